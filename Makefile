@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Jupyter refuses to start as root, which is the only user in many containers.
+LAB_FLAGS ?=
+AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
+
+.PHONY: lab test lint notebooks screenshot bench check-install
+
+lab: .venv/installed
+	$(BIN)/twentyone lab lessons $(AS_ROOT) $(LAB_FLAGS)
+
+test: .venv/with-test
+	$(BIN)/pytest
+
+lint: .venv/with-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: .venv/installed
+	$(BIN)/python scripts/run_notebooks.py
+
+screenshot: .venv/with-test
+	$(BIN)/python -m scripts.screenshot
+
+bench: .venv/with-test .venv/with-bench
+	$(BIN)/python -m benchmarks $(ONLY)
+
+check-install:
+	PYTHON=$(PYTHON) bash scripts/check_install.sh
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/with-%: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@

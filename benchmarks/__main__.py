@@ -1,0 +1,14 @@
+"""`make bench` runs every benchmark, and `make bench ONLY=clicks` runs one."""
+
+import sys
+from importlib import import_module
+
+NAMES = ["rules", "clicks"]
+
+met = []
+for name in sys.argv[1:] or NAMES:
+    print(f"\n{name}", flush=True)
+    for what, figure, target, ok in import_module(f"benchmarks.{name}").measure():
+        print(f"  {'ok    ' if ok else 'MISSED'} {what}: {figure} (target: {target})", flush=True)
+        met.append(ok)
+sys.exit(0 if all(met) else 1)

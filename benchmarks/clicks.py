@@ -1,0 +1,85 @@
+"""What a click costs: in the browser against a bare button, and late in a game against early."""
+
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from tests.browser.lab import chromium, jupyter_lab
+from tests.support import state
+from twentyone_widget import play
+
+CLICKS = 100
+BARE = """import ipywidgets as w
+button, label = w.Button(description="Go"), w.HTML("0").add_class("watched")
+button.on_click(lambda _: setattr(label, "value", str(int(label.value) + 1)))
+w.VBox([button, label]).add_class("bare")"""
+PANELS = {
+    "classic": "from twentyone_widget import play\nplay(1, bankroll=10**6)",
+}
+
+# From the click to just after the first frame that shows the change.
+CLICK_TO_PAINT = """async ([box, watched]) => {
+    const root = document.querySelector(box);
+    root.scrollIntoView({ block: "center" });
+    await new Promise(done => setTimeout(done, 450 + 17 * Math.random()));
+    const buttons = [...root.querySelectorAll("button:enabled")];
+    const button = buttons.find(each => /^(Go|Deal|Stand|Pass)$/.test(each.textContent));
+    return new Promise(done => {
+        new MutationObserver((_, observer) => {
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+        }).observe(root.querySelector(watched), { childList: true, subtree: true });
+        const start = performance.now();
+        button.click();
+    });
+}"""
+
+
+def click_to_paint(lab, cell):
+    """Median milliseconds for the panel and for the bare button, clicked in turn."""
+    page = lab.run(BARE, cell, viewport={"width": 1100, "height": 1200})
+    page.locator(".t21 button").first.wait_for()
+    targets = [[".t21", ".t21-table"], [".bare", ".watched"]]
+    times = [[page.evaluate(CLICK_TO_PAINT, each) for each in targets] for _ in range(CLICKS)]
+    page.close()
+    return [median(column) for column in zip(*times, strict=True)]
+
+
+def play_a_hand(panel):
+    """Seconds for one Deal and one Stand, in the kernel."""
+    start = time.perf_counter()
+    panel.deal_button.click()
+    panel.stand_button.click()
+    return time.perf_counter() - start
+
+
+def cost_ratio(panel, peer, hands=100):
+    times = [(play_a_hand(panel), play_a_hand(peer)) for _ in range(hands)]
+    return median(mine for mine, _ in times) / median(theirs for _, theirs in times)
+
+
+def after(hands):
+    panel = play(1, bankroll=10**6)
+    for _ in range(hands):
+        play_a_hand(panel)
+    return panel
+
+
+def measure():
+    early, late = after(100), after(5000)
+    sizes = len(state(late)), len(state(early))
+    ratio = cost_ratio(late, early)
+    yield "a click after 5,000 hands, over one after 100", f"{ratio:.2f}", "1.2", ratio <= 1.2
+    figure = f"{sizes[0]:,} against {sizes[1]:,} characters"
+    yield "the widget's state then", figure, "no growth", sizes[0] < 1.05 * sizes[1]
+
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        chromium() as browser,
+        jupyter_lab(browser, Path(scratch)) as lab,
+    ):
+        for name, cell in PANELS.items():
+            panel, bare = click_to_paint(lab, cell)
+            figure = f"{panel / bare:.2f} ({panel:.0f} ms against {bare:.0f} ms)"
+            yield f"click to paint, {name}, over a bare button", figure, "1.5", panel <= 1.5 * bare

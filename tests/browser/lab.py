@@ -1,0 +1,111 @@
+"""Real JupyterLab in real Chromium, for the tests, the benchmarks and the screenshot."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+KERNEL_IS_READY = """() => {
+    const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+    return kernel?.status === "idle" && kernel.connectionStatus === "connected";
+}"""
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update"]
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        yield browser
+        browser.close()
+
+
+def new_page(browser, **options):
+    """A page that can reach nothing but this machine."""
+    page = browser.new_page(**{"viewport": {"width": 1100, "height": 900}, **options})
+    page.context.route(
+        lambda url: (
+            urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname != "127.0.0.1"
+        ),
+        lambda route: route.abort(),
+    )
+    page.set_default_timeout(60_000)
+    return page
+
+
+def run_all(page):
+    page.wait_for_function(KERNEL_IS_READY)
+    command(page, "notebook:run-all-cells")
+
+
+def command(page, name, **args):
+    page.evaluate(
+        "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, args]
+    )
+
+
+class Lab:
+    def __init__(self, browser, folder, url, token):
+        self.browser, self.folder, self.url, self.token = browser, folder, url, token
+
+    def open(self, name, **options):
+        page = new_page(self.browser, **options)
+        workspace = secrets.token_hex(4)
+        page.goto(f"{self.url}/lab/workspaces/{workspace}/tree/{name}?token={self.token}")
+        page.wait_for_function(KERNEL_IS_READY)
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+        return page
+
+    def run(self, *cells, **options):
+        """Open a new notebook of these cells, and run it."""
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        name = f"{secrets.token_hex(4)}.ipynb"
+        nbformat.write(notebook, self.folder / name)
+        page = self.open(name, **options)
+        run_all(page)
+        return page
+
+
+@contextmanager
+def jupyter_lab(browser, scratch):
+    """`twentyone lab`, with settings of its own."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    token = secrets.token_hex(16)
+    homes = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    flags = f"""--no-browser --allow-root --ip 127.0.0.1 --port {port}
+        --IdentityProvider.token={token} --LabApp.expose_app_in_browser=True
+        --LabApp.news_url=None --LabApp.extension_manager=readonly
+        --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"""
+    with (scratch / "lab.log").open("w") as log:
+        server = subprocess.Popen(
+            [sys.executable, "-m", "twentyone_widget", "lab", scratch / "lessons", *flags.split()],
+            env=os.environ | {name: str(scratch / name) for name in homes},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        while not _is_listening(port):
+            assert server.poll() is None, (scratch / "lab.log").read_text()
+            time.sleep(0.1)
+        yield Lab(browser, scratch / "lessons", f"http://127.0.0.1:{port}", token)
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,0 +1,22 @@
+"""Twenty-one, for learning functions.
+
+Each name loads on first use, so that the console starts without ipywidgets.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "play": "panel.classic",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,70 @@
+"""The assignment's deck, and a stacked one for trying out a particular hand."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
+
+from twentyone_widget.cards.card import RANKS, SUITS, Card
+from twentyone_widget.cards.hand import Hand
+from twentyone_widget.cards.java_random import JavaRandom
+from twentyone_widget.errors import OutOfCards
+
+NEW_DECK = tuple(Card(f"{rank}:{suit}") for suit in SUITS for rank in RANKS)
+
+
+class Deck:
+    """52 cards. The same seed gives the same shuffles; `Deck()` picks one and keeps it."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._random: JavaRandom | None = JavaRandom(seed)
+        self._cards = NEW_DECK
+        self._drawn = 0
+
+    @classmethod
+    def stacked(cls, cards: str | Iterable[Card]) -> "Deck":
+        """A deck that deals these cards in order, hand after hand, whatever is shuffled."""
+        deck = cls(0)
+        deck._random = None
+        deck._cards = tuple(Hand(cards))
+        return deck
+
+    @property
+    def seed(self) -> int | None:
+        """The number that replays this deck. A stacked deck has none."""
+        return self._random.seed if self._random else None
+
+    def shuffle(self) -> None:
+        """Gather all the cards and shuffle them."""
+        if self._random is None:
+            return
+        cards = list(self._cards)
+        # Swapping with any position is slightly biased, but it is what the Java deck does.
+        for here in range(len(cards)):
+            there = self._random.next_int(len(cards))
+            cards[here], cards[there] = cards[there], cards[here]
+        self._cards = tuple(cards)
+        self._drawn = 0
+
+    def draw(self) -> Card:
+        """Take the next card."""
+        if self._drawn == len(self._cards):
+            which = "deck" if self._random else "stacked deck"
+            raise OutOfCards(f"The {which} is empty: it has run out after {self._drawn} cards.")
+        self._drawn += 1
+        return self._cards[self._drawn - 1]
+
+    def __repr__(self) -> str:
+        if self._random:
+            return f"Deck({self.seed})"
+        return f'Deck.stacked("{" ".join(map(str, self._cards[self._drawn :]))}")'
+
+
+@contextmanager
+def put_back_on_error(deck: Deck) -> Iterator[None]:
+    """Undo the block's shuffles and draws if it fails."""
+    before = copy(deck._random), deck._cards, deck._drawn
+    try:
+        yield
+    except BaseException:
+        deck._random, deck._cards, deck._drawn = before
+        raise

@@ -1,0 +1,6 @@
+"""The classic game: you against the dealer, with $100."""
+
+from twentyone_widget.classic.game import Game
+from twentyone_widget.errors import IllegalMove
+
+__all__ = ["Game", "IllegalMove"]

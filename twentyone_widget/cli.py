@@ -1,0 +1,99 @@
+"""The `twentyone` command. Each subcommand imports only what it needs."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import cast
+
+from twentyone_widget import classic, console
+from twentyone_widget.typed import read_answers
+
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports them
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    args = _parse(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status: int | None = args.run(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except (EOFError, OSError, ValueError) as error:
+        print(f"twentyone: {error}", file=sys.stderr)
+        return 1
+    return status or 0
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="twentyone", description="Twenty-one, for learning functions."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    lab = commands.add_parser(
+        "lab",
+        help="copy the lessons if they are absent, and open JupyterLab on them",
+        epilog="Flags after DIR go to JupyterLab, as in: twentyone lab --port 9000",
+    )
+    lab.add_argument("dir", metavar="DIR", nargs="?", type=Path, default=Path("lessons"))
+    lab.set_defaults(run=_lab, flags=[])
+
+    play = commands.add_parser("play", help="play the classic game in this terminal")
+    play.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
+    play.set_defaults(run=_play)
+
+    lessons = commands.add_parser(
+        "lessons", help="write the lessons to DIR and worked ones to DIR/worked; overwrite nothing"
+    )
+    lessons.add_argument("dir", metavar="DIR", type=Path)
+    lessons.set_defaults(run=_lessons)
+
+    flags = [place for place, word in enumerate(argv) if word.startswith("-")]
+    if argv[:1] == ["lab"] and flags and argv[flags[0]] not in ("-h", "--help"):
+        args = parser.parse_args(argv[: flags[0]])
+        args.flags = argv[flags[0] :]
+        return args
+    return parser.parse_args(argv)
+
+
+def _whole_number(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a whole number") from None
+
+
+def _answers() -> Iterator[str]:
+    if sys.stdin is not None:
+        yield from read_answers(cast(io.BufferedReader, sys.stdin.buffer))
+
+
+def _play(args: argparse.Namespace) -> None:
+    console.play_classic(classic.Game(args.seed), _answers())
+
+
+def _lessons(args: argparse.Namespace) -> None:
+    from twentyone_widget.course.editions import hand_out
+
+    written, kept = hand_out(args.dir)
+    print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
+
+
+def _lab(args: argparse.Namespace) -> None:
+    from jupyterlab.labapp import LabApp
+
+    _lessons(args)
+    sys.stdout.flush()
+    os.chdir(args.dir)
+    LabApp.launch_instance(["--LabApp.default_url=/lab/tree/00_play.ipynb", *args.flags])

@@ -1,0 +1,51 @@
+"""The games in a terminal."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from twentyone_widget import classic
+from twentyone_widget.classic import transcript
+from twentyone_widget.typed import parse_dollars, parse_yes
+
+T = TypeVar("T")
+
+
+def play_classic(game: classic.Game, answers: Iterator[str]) -> None:
+    """Play until the player quits, goes broke, or has no answer to the question of a bet."""
+
+    def bet(answer: str) -> None:
+        if amount := parse_dollars(answer):
+            game.bet(amount)
+        else:
+            game.quit()
+
+    shown = 0
+    while True:
+        news = transcript.printed(game._events[shown:])
+        shown = len(game._events)
+        if not (game.can_bet or game.can_hit):
+            print(news, end="")
+            return
+        *lines, question = news.splitlines()
+        print(*lines, sep="\n")
+        if game.can_bet:
+            _ask(question, bet, answers, at_end="0")
+        elif _ask(question, parse_yes, answers):
+            game.hit()
+        else:
+            game.stand()
+
+
+def _ask(
+    question: str, accept: Callable[[str], T], answers: Iterator[str], at_end: str | None = None
+) -> T:
+    """Ask until `accept` takes an answer. `at_end` is the answer once the input has ended."""
+    while True:
+        print(question, flush=True)
+        answer = next(answers, at_end)
+        if answer is None:
+            raise EOFError("The input ended in the middle of a hand.")
+        try:
+            return accept(answer)
+        except ValueError as reason:
+            print(reason)

@@ -1,0 +1,77 @@
+"""The classic game's panel."""
+
+from typing import Any
+
+import ipywidgets as widgets
+
+from twentyone_widget.cards import Deck
+from twentyone_widget.classic import Game, transcript
+from twentyone_widget.classic.rules import STARTING_BANKROLL, is_legal_bet
+from twentyone_widget.panel import classic_scene
+from twentyone_widget.panel.base import LOG_LINES, Panel
+from twentyone_widget.panel.felt import Scene
+
+FIRST_BET = 10
+
+
+def play(
+    seed: int | None = None, *, bankroll: int = STARTING_BANKROLL, deck: Deck | None = None
+) -> "ClassicPanel":
+    """Play twenty-one against the dealer. The same seed deals the same cards."""
+    return ClassicPanel(Game(seed, bankroll=bankroll, deck=deck))
+
+
+class ClassicPanel(Panel):
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self.game = game
+        self.deal_button = self._button("Deal", self._deal, lambda: self.game.can_bet)
+        self.hit_button = self._button("Hit", self._hit, lambda: self.game.can_hit)
+        self.stand_button = self._button("Stand", self._stand, lambda: self.game.can_hit)
+        self._quit_button = self._button("Quit", self._quit, lambda: self.game.can_bet, main=False)
+        self._new_button = self._button("New game", self._restart, lambda: True, main=False)
+
+        self.bet_slider = widgets.IntSlider(FIRST_BET, min=1, max=game.bankroll, readout=False)
+        # The box has no bounds: a mistyped 500 should be refused, not quietly turned into all in.
+        self._bet_box = widgets.IntText(self.bet_slider.value, description="Bet $")
+        widgets.dlink((self.bet_slider, "value"), (self._bet_box, "value"))
+        self._bet_box.observe(self._follow_box, "value")
+        self._legal[self.bet_slider] = self._legal[self._bet_box] = lambda: self.game.can_bet
+
+        self._lay_out(
+            [self._bet_box, self.bet_slider],
+            [self.deal_button, self.hit_button, self.stand_button],
+            [self._quit_button, self._new_button],
+        )
+
+    def _deal(self) -> None:
+        self.game.bet(self._bet_box.value)
+        self._on_table = [(), ()]
+
+    def _hit(self) -> None:
+        self.game.hit()
+
+    def _stand(self) -> None:
+        self.game.stand()
+
+    def _quit(self) -> None:
+        self.game.quit()
+
+    def _restart(self) -> None:
+        self.game = Game(bankroll=self.game._bankrolls[0])
+        self.bet_slider.max = self.game.bankroll
+        self.bet_slider.value = self._bet_box.value = min(FIRST_BET, self.game.bankroll)
+
+    def _follow_box(self, change: dict[str, Any]) -> None:
+        if is_legal_bet(change["new"], self.game.bankroll):
+            self.bet_slider.value = change["new"]
+
+    def _refresh(self) -> None:
+        super()._refresh()
+        self.bet_slider.max = max(self.game.bankroll, self.bet_slider.min)
+
+    def _scene(self) -> Scene:
+        return classic_scene.scene(self.game)
+
+    def _recent_text(self) -> str:
+        return transcript.printed(self.game._events[-LOG_LINES:])

@@ -1,0 +1,109 @@
+"""Drawing a scene: live as HTML that fits any width, or still as one SVG."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from itertools import count
+
+from twentyone_widget.assets import fill
+from twentyone_widget.cards import drawing
+
+GREEN, CREAM, GOLD = "#14573a", "#fffefa", "#ffd76a"
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    cards: tuple[str, ...] = ()  # each one drawn, as SVG
+    note: str = ""
+    lit: bool = False
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that the player may see. A hidden card is already a card back here."""
+
+    seats: Sequence[Seat]
+    headline: str
+    detail: str
+    seed: int | None
+    score: str
+    chart: str = ""  # SVG
+    spoken: str = ""  # what a screen reader needs to hear that others see on the cards
+
+
+def live(scene: Scene, before: Sequence[Sequence[str]]) -> str:
+    """The table. Cards that were not in their place `before` slide in, one after another."""
+    order = count()
+    seats = []
+    for place, seat in enumerate(scene.seats):
+        old = before[place] if before else seat.cards
+        cards = [
+            f"<span>{card}</span>"
+            if index < len(old) and old[index] == card
+            else f'<span class="t21-new" style="--order:{next(order)}">{card}</span>'
+            for index, card in enumerate(seat.cards)
+        ]
+        seats.append(
+            fill(
+                "panel/seat.html",
+                name=escape(seat.name),
+                note=escape(seat.note),
+                lit=" t21-lit" if seat.lit else "",
+                cards="".join(cards) or '<span class="t21-spot"></span>' * 2,
+            )
+        )
+    return fill(
+        "panel/felt.html",
+        seats="".join(seats),
+        score=escape(scene.score),
+        chart=scene.chart,
+        seed=_origin(scene),
+    )
+
+
+def status(scene: Scene) -> str:
+    return fill(
+        "panel/status.html",
+        spoken=escape(scene.spoken),
+        headline=escape(scene.headline),
+        detail=escape(scene.detail),
+    )
+
+
+def still(scene: Scene) -> str:
+    """The table as a picture that needs no style sheet and no kernel."""
+    width, height = 560, 190 + 130 * ((len(scene.seats) - 1) // 2) + 60
+    art = f'<rect width="{width}" height="{height}" rx="14" fill="{GREEN}"/>'
+    art += drawing.text(scene.score, 20, 30, 16, GOLD, "start")
+    art += drawing.text(_origin(scene), width - 20, 30, 12, CREAM, "end")
+    for place, seat in enumerate(scene.seats):
+        cards = seat.cards or (drawing.back(),) * 2
+        step = min(drawing.STEP, 180 // max(len(cards) - 1, 1))
+        drawn = drawing.text(f"{seat.name} {seat.note}", 0, 0, 13, CREAM, "start")
+        drawn += "".join(drawing.moved(card, i * step, 10) for i, card in enumerate(cards))
+        art += drawing.moved(drawn, 20 + place % 2 * 270, 66 + place // 2 * 130)
+    art += drawing.text(scene.headline, 20, height - 48, 16, GOLD, "start")
+    art += drawing.text(
+        "This is a picture. Run the cell to play.", 20, height - 22, 13, CREAM, "start"
+    )
+    return drawing.svg("a card table", width, height, art)
+
+
+def chart(amounts: Sequence[int]) -> str:
+    """A small line through the amounts, over a dashed one at the level of the first."""
+    width, height = 120, 32
+    low, span = min(amounts), max(amounts) - min(amounts)
+    heights = [round(28 - 24 * (amount - low) / span) if span else 16 for amount in amounts]
+    step = (width - 8) / max(len(amounts) - 1, 10)
+    points = " ".join(f"{4 + i * step:.0f},{y}" for i, y in enumerate(heights))
+    art = (
+        f'<path d="M0 {heights[0]}H{width}" stroke="{CREAM}" stroke-dasharray="2 3" opacity=".6"/>'
+        f'<polyline points="{points}" fill="none" stroke="{GOLD}" stroke-width="2"/>'
+        f'<circle cx="{4 + (len(amounts) - 1) * step:.0f}" cy="{heights[-1]}" r="3" fill="{GOLD}"/>'
+    )
+    return drawing.svg(f"Bankroll chart: from ${amounts[0]} to ${amounts[-1]}", width, height, art)
+
+
+def _origin(scene: Scene) -> str:
+    return "stacked cards" if scene.seed is None else f"seed {scene.seed}"
