@@ -3,13 +3,13 @@
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from tests.browser.lab import chromium, jupyter_lab
 from tests.support import state
 from twentyone_widget import play
 
-CLICKS = 100
+TURNS = 40
 BARE = """import ipywidgets as w
 button, label = w.Button(description="Go"), w.HTML("0").add_class("watched")
 button.on_click(lambda _: setattr(label, "value", str(int(label.value) + 1)))
@@ -37,11 +37,15 @@ CLICK_TO_PAINT = """async ([box, watched]) => {
 
 
 def click_to_paint(lab, cell):
-    """Median milliseconds for the panel and for the bare button, clicked in turn."""
+    """Median milliseconds until the cards, the log and the bare button's label are painted."""
     page = lab.run(BARE, cell, viewport={"width": 1100, "height": 1200})
     page.locator(".t21 button").first.wait_for()
-    targets = [[".t21", ".t21-table"], [".bare", ".watched"]]
-    times = [[page.evaluate(CLICK_TO_PAINT, each) for each in targets] for _ in range(CLICKS)]
+    targets = [[".t21", ".t21-table"], [".t21", ".t21-log"], [".bare", ".watched"]]
+    # Two clicks each, so that every target sees a deal and the end of a hand.
+    times = [
+        [mean(page.evaluate(CLICK_TO_PAINT, each) for _ in range(2)) for each in targets]
+        for _ in range(TURNS)
+    ]
     page.close()
     return [median(column) for column in zip(*times, strict=True)]
 
@@ -80,6 +84,6 @@ def measure():
         jupyter_lab(browser, Path(scratch)) as lab,
     ):
         for name, cell in PANELS.items():
-            panel, bare = click_to_paint(lab, cell)
-            figure = f"{panel / bare:.2f} ({panel:.0f} ms against {bare:.0f} ms)"
+            panel, log, bare = click_to_paint(lab, cell)
+            figure = f"{panel / bare:.2f} ({panel:.0f} ms against {bare:.0f}; log at {log:.0f})"
             yield f"click to paint, {name}, over a bare button", figure, "1.5", panel <= 1.5 * bare

@@ -1,5 +1,6 @@
 """What the panels share: the felt, a status line, buttons, the log and a still picture."""
 
+import time
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
@@ -12,6 +13,7 @@ from twentyone_widget.errors import IllegalMove
 from twentyone_widget.panel import felt
 
 LOG_LINES = 200
+ONE_FRAME = 1 / 60
 
 
 class Panel(widgets.VBox):  # type: ignore[misc]
@@ -25,6 +27,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._status = widgets.HTML().add_class("t21-status")
         self._legal: dict[widgets.Widget, Callable[[], bool]] = {}
         self._on_table: list[tuple[str, ...]] = []
+        self._clicked_in_browser = False
 
     def _scene(self) -> felt.Scene:
         """What the player may see now."""
@@ -59,6 +62,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             button.add_class("t21-main")
         self._legal[button] = legal
         button.on_click(lambda _: self._click(button, move))
+        button.on_msg(lambda *_: setattr(self, "_clicked_in_browser", True))
         return button
 
     def _click(self, button: widgets.Button, move: Callable[[], None]) -> None:
@@ -88,6 +92,9 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     def _refresh(self) -> None:
         scene = self._scene()
         self._felt.value = felt.live(scene, self._on_table)
+        if self._clicked_in_browser:
+            # Each change below is a message of its own. Sent at once, they hold up the cards.
+            time.sleep(ONE_FRAME)
         self._on_table = [seat.cards for seat in scene.seats]
         self._status.value = felt.status(scene)
         for control, legal in self._legal.items():
