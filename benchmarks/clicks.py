@@ -16,6 +16,7 @@ button.on_click(lambda _: setattr(label, "value", str(int(label.value) + 1)))
 w.VBox([button, label]).add_class("bare")"""
 PANELS = {
     "classic": "from twentyone_widget import play\nplay(1, bankroll=10**6)",
+    "table": "from twentyone_widget import play_table\nplay_table(1)",
 }
 
 # From the click to just after the first frame that shows the change.

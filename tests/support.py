@@ -51,3 +51,22 @@ def enabled(panel):
 def log(panel):
     (entry,) = panel.log_output.outputs
     return entry["text"]
+
+
+SAMPLE_CARDS = "5 2 9 3 8 10 3 10 8"
+SAMPLE_ROUND = """\
+Manny takes 5 (hidden)
+Moe takes 2 (hidden)
+Jack takes 9 (hidden)
+Manny takes 3
+Moe takes 8
+Jack takes 10
+Manny takes 3
+Moe takes 10
+Jack passes.
+Manny takes 8
+Moe passes.
+Manny passes.
+  Moe wins with 20!
+  Manny has 19, Moe has 20, Jack has 19.
+"""

@@ -8,6 +8,7 @@ from typing import Any
 
 _HOMES = {
     "play": "panel.classic",
+    "play_table": "panel.table",
 }
 __all__ = list(_HOMES)
 

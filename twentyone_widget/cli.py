@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
-from twentyone_widget import classic, console
+from twentyone_widget import classic, console, table
 from twentyone_widget.typed import read_answers
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports them
@@ -53,6 +53,13 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     play.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
     play.set_defaults(run=_play)
 
+    seats = commands.add_parser("table", help="watch or join the table game in this terminal")
+    seats.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
+    seats.add_argument("--join", metavar="NAME", help="take the fourth seat")
+    seats.add_argument("--rounds", metavar="N", type=_count, help="default: ask after each round")
+    seats.add_argument("--cards", metavar='"5 2 9 ..."', help="deal these, in order")
+    seats.set_defaults(run=_table)
+
     lessons = commands.add_parser(
         "lessons", help="write the lessons to DIR and worked ones to DIR/worked; overwrite nothing"
     )
@@ -74,6 +81,12 @@ def _whole_number(text: str) -> int:
         raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a whole number") from None
 
 
+def _count(text: str) -> int:
+    if _whole_number(text) < 0:
+        raise argparse.ArgumentTypeError(f"{text} is negative: give 0 or more")
+    return int(text)
+
+
 def _answers() -> Iterator[str]:
     if sys.stdin is not None:
         yield from read_answers(cast(io.BufferedReader, sys.stdin.buffer))
@@ -81,6 +94,11 @@ def _answers() -> Iterator[str]:
 
 def _play(args: argparse.Namespace) -> None:
     console.play_classic(classic.Game(args.seed), _answers())
+
+
+def _table(args: argparse.Namespace) -> None:
+    game = table.Game(args.seed, name=args.join, cards=args.cards)
+    console.play_table(game, args.rounds, _answers())
 
 
 def _lessons(args: argparse.Namespace) -> None:

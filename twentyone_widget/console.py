@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from twentyone_widget import classic
+from twentyone_widget import classic, table
 from twentyone_widget.classic import transcript
+from twentyone_widget.table import transcript as table_transcript
 from twentyone_widget.typed import parse_dollars, parse_yes
 
 T = TypeVar("T")
@@ -34,6 +35,33 @@ def play_classic(game: classic.Game, answers: Iterator[str]) -> None:
             game.hit()
         else:
             game.stand()
+
+
+def play_table(game: table.Game, rounds: int | None, answers: Iterator[str]) -> None:
+    """Play that many rounds, or with None, for as long as the user likes."""
+    played = 0
+    while played != rounds:
+        _play_round(game, answers)
+        played += 1
+        if rounds is None and not _ask("Play another round?[y/n]", parse_yes, answers, at_end="n"):
+            break
+    if played > 1:
+        print(f"\n{table_transcript.tally(game._wins, played)}")
+
+
+def _play_round(game: table.Game, answers: Iterator[str]) -> None:
+    move = game.deal
+    while True:
+        shown = len(game._events)
+        move()
+        print(table_transcript.printed(game._events[shown:]), end="")
+        if game._turn is None:
+            return
+        if game.can_step:
+            move = game.step
+        else:
+            question = f"You have {game._turn.total}. {transcript.CARD_QUESTION}"
+            move = game.take if _ask(question, parse_yes, answers) else game.pass_
 
 
 def _ask(

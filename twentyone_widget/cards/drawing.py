@@ -34,6 +34,14 @@ def face(rank: str, suit: str) -> str:
     return _card(f"{rank} of {suit}", art)
 
 
+def number(value: int, hidden: bool = False) -> str:
+    """A card of the table game. A hidden one is marked so, for whoever may see it."""
+    art = text(str(value), 13, 20, 17, BLUE) + text(str(value), 34, 62, 36, BLUE)
+    if hidden:
+        return _card(f"{value}, the hidden card", art + text("hidden", 32, 81, 12, BLACK))
+    return _card(f"card {value}", art)
+
+
 def back() -> str:
     """Any card, face down."""
     art = (

@@ -10,6 +10,7 @@ import ipywidgets as widgets
 from twentyone_widget.assets import asset
 from twentyone_widget.cards import drawing
 from twentyone_widget.errors import IllegalMove
+from twentyone_widget.guard import Problem
 from twentyone_widget.panel import felt
 
 LOG_LINES = 200
@@ -85,7 +86,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             self._status.value += f'<p class="t21-error">⚠ {escape(self._explain(error))}</p>'
 
     def _explain(self, error: BaseException) -> str:
-        if isinstance(error, IllegalMove):
+        if isinstance(error, IllegalMove | Problem):
             return str(error)
         return f"That did not work. {type(error).__name__}: {error}"
 

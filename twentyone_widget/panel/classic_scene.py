@@ -3,7 +3,7 @@
 from twentyone_widget.cards import Hand, drawing
 from twentyone_widget.classic import Game, rules, transcript
 from twentyone_widget.classic import events as ev
-from twentyone_widget.panel.felt import Scene, Seat, chart
+from twentyone_widget.panel.felt import Scene, Seat, chart, since_last
 
 CHART_HANDS = 50
 
@@ -11,7 +11,7 @@ CHART_HANDS = 50
 def scene(game: Game) -> Scene:
     player = dealer = None
     bet, headline, detail = 0, "Place your bet.", "Then press Deal."
-    for event in _this_hand(game._events):
+    for event in since_last(ev.Dealt, game._events):
         match event:
             case ev.Dealt():
                 bet, player, dealer = event.bet, event.player, event.dealer
@@ -30,14 +30,9 @@ def scene(game: Game) -> Scene:
     seats = [_seat("Dealer", dealer), _seat("You", player, lit=game.can_hit)]
     spoken = f"You have {_spoken(player)}. Dealer: {_spoken(dealer)}." if player and dealer else ""
     course = chart(game._bankrolls[-CHART_HANDS - 1 :])
-    return Scene(seats, headline, detail, game.seed, f"Bankroll ${game.bankroll}", course, spoken)
-
-
-def _this_hand(events: list[ev.Event]) -> list[ev.Event]:
-    start = len(events) - 1
-    while start > 0 and not isinstance(events[start], ev.Dealt):
-        start -= 1
-    return events[start:]
+    return Scene(
+        seats, headline, detail, game.seed, f"Bankroll ${game.bankroll}", course, spoken=spoken
+    )
 
 
 def _seat(name: str, hand: ev.Seen | None, lit: bool = False) -> Seat:

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import count
+from typing import TypeVar
 
 from twentyone_widget.assets import fill
 from twentyone_widget.cards import drawing
+
+Event = TypeVar("Event")
 
 GREEN, CREAM, GOLD = "#14573a", "#fffefa", "#ffd76a"
 
@@ -29,7 +32,16 @@ class Scene:
     seed: int | None
     score: str
     chart: str = ""  # SVG
+    footer: str = ""
     spoken: str = ""  # what a screen reader needs to hear that others see on the cards
+
+
+def since_last(kind: type, events: list[Event]) -> list[Event]:
+    """The events from the latest deal on, found without reading the whole game."""
+    start = len(events) - 1
+    while start > 0 and not isinstance(events[start], kind):
+        start -= 1
+    return events[start:]
 
 
 def live(scene: Scene, before: Sequence[Sequence[str]]) -> str:
@@ -58,6 +70,7 @@ def live(scene: Scene, before: Sequence[Sequence[str]]) -> str:
         seats="".join(seats),
         score=escape(scene.score),
         chart=scene.chart,
+        footer=escape(scene.footer),
         seed=_origin(scene),
     )
 

@@ -1,0 +1,75 @@
+"""Stopping a student's code from inside, even past a bare `except:`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from functools import cache, partial
+from types import FrameType
+
+_LIBRARIES = (
+    os.path.dirname(os.path.dirname(__file__)) + os.sep,
+    os.path.dirname(os.__file__) + os.sep,
+    "<frozen",
+)
+
+
+@cache
+def is_students(filename: str) -> bool:
+    """Whether code from this file is a student's, rather than ours or a library's."""
+    return not filename.startswith(_LIBRARIES) and "site-packages" not in filename
+
+
+def is_students_frame(frame: FrameType) -> bool:
+    filename = frame.f_code.co_filename
+    if filename == "<string>":  # also the methods that our dataclasses generate
+        return not str(frame.f_globals.get("__name__")).startswith("twentyone_widget.")
+    return is_students(filename)
+
+
+def students_frames(frame: FrameType | None, outermost: FrameType) -> Iterator[FrameType]:
+    """The student's calls that are in progress, innermost first."""
+    while frame is not None:
+        if is_students_frame(frame):
+            yield frame
+        frame = None if frame is outermost else frame.f_back
+
+
+class Stopped(BaseException):
+    """Raised in a student's code. `except Exception` does not catch it."""
+
+
+class Brake:
+    """Once pulled, every line of the student's raises `Stopped`, handlers included."""
+
+    def __init__(self, outermost: FrameType) -> None:
+        self.outermost = outermost
+        self.pulled = False
+        # If that is a `with` line, it runs again to clean up, and must be left to finish.
+        self._spared = outermost, outermost.f_lineno
+        self._old_trace = sys.gettrace()
+
+    def pull(self, innermost: FrameType) -> None:
+        self.pulled = True
+        for frame in students_frames(innermost, self.outermost):
+            self.arm(frame)
+
+    def release(self) -> None:
+        self.pulled = False
+        sys.settrace(self._old_trace)
+
+    def arm(self, frame: FrameType) -> None:
+        sys.settrace(lambda *_: None)  # a frame's own trace function runs only if one is set here
+        frame.f_trace = _Tripwire(Brake._trip, self, frame)
+
+    def _trip(self, frame: FrameType, _: FrameType, event: str, __: object) -> None:
+        if self.pulled and event == "line" and (frame, frame.f_lineno) != self._spared:
+            raise Stopped
+
+
+class _Tripwire(partial[None]):
+    """Python discards a trace function that raises. This one then puts another in its place."""
+
+    def __del__(self) -> None:
+        brake, frame = self.args
+        if brake.pulled and frame.f_trace is None:
+            brake.arm(frame)
