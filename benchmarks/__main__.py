@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ["rules", "clicks"]
+NAMES = ["rules", "clicks", "checks"]
 
 met = []
 for name in sys.argv[1:] or NAMES:

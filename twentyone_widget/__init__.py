@@ -9,6 +9,12 @@ from typing import Any
 _HOMES = {
     "play": "panel.classic",
     "play_table": "panel.table",
+    "answers": "guard.script",
+    "check": "course.checking",
+    "hint": "course.help",
+    "solution": "course.help",
+    "trace": "course.tracing",
+    "review": "course.review",
 }
 __all__ = list(_HOMES)
 

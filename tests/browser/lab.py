@@ -47,6 +47,21 @@ def run_all(page):
     command(page, "notebook:run-all-cells")
 
 
+def rewrite_cell(page, containing, code):
+    """Put new code in the code cell that contains some text, and run it."""
+    page.evaluate(
+        """([containing, code]) => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.activeCellIndex = notebook.widgets.findIndex(
+                ({ model }) => model.type === "code" && model.sharedModel.source.includes(containing)
+            );
+            notebook.activeCell.model.sharedModel.setSource(code);
+        }""",
+        [containing, code],
+    )
+    command(page, "notebook:run-cell")
+
+
 def command(page, name, **args):
     page.evaluate(
         "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, args]

@@ -1,7 +1,12 @@
+import re
+
 import nbformat
 import pytest
+from nbclient import NotebookClient
 
-from tests.support import ROOT
+from tests.support import ROOT, twentyone
+from twentyone_widget.course.editions import SOLUTION
+from twentyone_widget.course.exercises import EXERCISES
 
 WORKED = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
@@ -13,3 +18,32 @@ def test_a_worked_lesson_is_saved_executed_and_needs_no_kernel_to_read(path):
     counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
     assert counts == list(range(1, len(counts) + 1))
     assert "vnd.jupyter.widget" not in path.read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def handed_out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lessons")
+    twentyone("lessons", folder)
+    return folder
+
+
+@pytest.mark.parametrize("path", WORKED, ids=lambda path: path.name)
+def test_a_students_edition_holds_no_answer_and_runs_untouched(path, handed_out):
+    worked = nbformat.read(handed_out / "worked" / path.name, as_version=4)
+    assert worked == nbformat.read(path, as_version=4)
+    edition = nbformat.read(handed_out / path.name, as_version=4)
+    nbformat.validate(edition)
+    code = [cell for cell in edition.cells if cell.cell_type == "code"]
+    text = "\n".join(cell.source for cell in edition.cells)
+    assert "SOLUTION" not in text
+    for cell in worked.cells:
+        for _, answer in SOLUTION.findall(cell.source):
+            assert answer.strip() not in text
+    saved = {output.data["text/plain"] for cell in code for output in cell.outputs}
+    assert saved <= {"<twenty-one panel>"}
+
+    NotebookClient(edition).execute()
+    verdicts = [cell.outputs for cell in edition.cells if re.search(r"^check\(", cell.source, re.M)]
+    assert len(verdicts) == sum(each.lesson == path.name[:2] for each in EXERCISES.values())
+    for (verdict,) in verdicts:
+        assert "not attempted" in verdict.data["text/plain"]

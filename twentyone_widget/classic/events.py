@@ -24,6 +24,7 @@ class Dealt:
     bet: int
     player: Seen
     dealer: Seen
+    bust: bool  # only a faulty is_bust says so of two cards
 
 
 @dataclass(frozen=True)

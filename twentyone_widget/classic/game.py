@@ -47,6 +47,7 @@ class Game:
         self._events: list[ev.Event] = [ev.Started(int(bankroll))]
         self._bankrolls = [int(bankroll)]
         self._bet = 0
+        self._values: dict[Card, int] = {}
         self._player = self._dealer = Hand()
 
     @property
@@ -88,19 +89,18 @@ class Game:
             if not rules.is_legal_bet(amount, self.bankroll):
                 raise IllegalMove(f"You can bet from $1 to ${self.bankroll}.")
             self._bet = int(amount)
+            self._values.clear()
+            self._deck.shuffle()
             self._player, self._dealer = rules.deal(self._deck)
-            player, upcard = self._see(self._player), self._see(self._dealer[:1])
-            self._events.append(ev.Dealt(self._bet, player, upcard))
+            player, shown = self._see(self._player), self._dealer[:1]
+            upcard = ev.Seen(tuple(shown), self._card_values(shown), rules.hand_value(shown))
+            self._record(ev.Dealt(self._bet, player, upcard, self._rules.is_bust(self._player)))
 
     def hit(self) -> None:
         """Take a card. Going bust ends the hand, and the dealer draws nothing."""
         with self._move(self.can_hit, "Place a bet first."):
             self._player = Hand([*self._player, self._deck.draw()])
-            hit = ev.Hit(self._see(self._player), self._rules.is_bust(self._player))
-            self._events.append(hit)
-            if hit.bust:
-                self._events.append(ev.Revealed(self._see(self._dealer)))
-                self._settle()
+            self._record(ev.Hit(self._see(self._player), self._rules.is_bust(self._player)))
 
     def stand(self) -> None:
         """Take no more cards. The dealer plays, and the bet is settled."""
@@ -116,9 +116,21 @@ class Game:
         with self._move(self.can_bet, "Finish this hand first."):
             self._events.append(ev.Quit())
 
+    def _record(self, event: ev.Dealt | ev.Hit) -> None:
+        self._events.append(event)
+        if event.bust:
+            self._events.append(ev.Revealed(self._see(self._dealer)))
+            self._settle()
+
     def _see(self, hand: Hand) -> ev.Seen:
-        values = tuple(self._rules.card_value(card) for card in hand)
-        return ev.Seen(tuple(hand), values, self._rules.hand_value(hand))
+        return ev.Seen(tuple(hand), self._card_values(hand), self._rules.hand_value(hand))
+
+    def _card_values(self, hand: Hand) -> tuple[int, ...]:
+        """Asks about each card once in a hand, since the panel lists every call."""
+        for card in hand:
+            if card not in self._values:
+                self._values[card] = self._rules.card_value(card)
+        return tuple(self._values[card] for card in hand)
 
     def _settle(self) -> None:
         result = self._rules.outcome(self._player, self._dealer)

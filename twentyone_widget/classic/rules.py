@@ -18,8 +18,7 @@ def is_legal_bet(bet: int, bankroll: int) -> bool:
 
 
 def deal(deck: Deck) -> tuple[Hand, Hand]:
-    """Shuffle, then give two cards each, one at a time and to the player first."""
-    deck.shuffle()
+    """Two cards each, one at a time and to the player first."""
     player, dealer = Hand(), Hand()
     for _ in range(2):
         player.add(deck.draw())

@@ -31,8 +31,9 @@ def _lines(event: ev.Event) -> list[str]:
     match event:
         case ev.Started(bankroll):
             return [WELCOME, BET_QUESTION.format(bankroll)]
-        case ev.Dealt(_, player, dealer):
-            return [DEALT.format(Hand(player.cards), Hand(dealer.cards).show_one()), CARD_QUESTION]
+        case ev.Dealt(_, player, dealer, bust):
+            dealt = DEALT.format(Hand(player.cards), Hand(dealer.cards).show_one())
+            return [dealt] + ([] if bust else [CARD_QUESTION])
         case ev.Hit(player, bust):
             return [HIT.format(Hand(player.cards))] + ([] if bust else [CARD_QUESTION])
         case ev.Revealed(dealer):

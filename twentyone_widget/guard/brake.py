@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from types import FrameType
 
+STEPS = ("line", "opcode")
 _LIBRARIES = (
     os.path.dirname(os.path.dirname(__file__)) + os.sep,
     os.path.dirname(os.__file__) + os.sep,
@@ -58,11 +59,14 @@ class Brake:
         sys.settrace(self._old_trace)
 
     def arm(self, frame: FrameType) -> None:
-        sys.settrace(lambda *_: None)  # a frame's own trace function runs only if one is set here
-        frame.f_trace = _Tripwire(Brake._trip, self, frame)
+        sys.settrace(self.on_call)
+        frame.f_trace = self.on_call(frame)
+
+    def on_call(self, frame: FrameType, *_: object) -> "_Tripwire | None":
+        return _Tripwire(Brake._trip, self, frame) if is_students_frame(frame) else None
 
     def _trip(self, frame: FrameType, _: FrameType, event: str, __: object) -> None:
-        if self.pulled and event == "line" and (frame, frame.f_lineno) != self._spared:
+        if self.pulled and event in STEPS and (frame, frame.f_lineno) != self._spared:
             raise Stopped
 
 

@@ -82,7 +82,7 @@ def describe(error: BaseException, function: Callable[..., object], count: int) 
     if isinstance(error, SystemExit):
         return Problem("exit", "tried to end the program.", "Use return instead.", where)
     if isinstance(error, OutOfCards):
-        return Problem("endless-loop", "drew cards until the deck was empty.", place=where)
+        return Problem("out-of-cards", "drew cards until the deck was empty.", place=where)
     if isinstance(error, FrozenInstanceError):
         return Problem("changes-argument", "tried to change a card.", "Only read it.", where)
     detail = _message(error)

@@ -1,6 +1,7 @@
 """One call of a student's function, with a budget of steps, scripted input and captured output."""
 
 import builtins
+import dis
 import io
 import sys
 import time
@@ -9,13 +10,16 @@ from dataclasses import dataclass, field
 from types import CodeType, FrameType, FunctionType
 from typing import Any, NoReturn
 
-from twentyone_widget.guard.brake import Brake, Stopped, is_students_frame, students_frames
+from twentyone_widget.guard.brake import STEPS, Brake, Stopped, is_students_frame, students_frames
 from twentyone_widget.guard.problems import Problem, definition, describe, place, truth
 
 MAX_STEPS = 300_000
 MAX_SECONDS = 1.2  # for a loop whose few steps are slow
 MAX_DEPTH = 200
 MAX_PRINTED = 100_000
+
+# Python 3.11 reports no lines for `while True: pass`, so there we count instructions.
+_JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 Observer = Callable[[FrameType, str, Any], None]
 
@@ -28,7 +32,8 @@ class Run:
     printed: str = ""
     asked: int = 0  # calls of input() that got an answer
     problem: Problem | None = None
-    borrowed: set[CodeType] = field(default_factory=set)  # code that ran and is not the student's
+    # Code that ran and is not the student's. By id, because code is slow to hash.
+    borrowed: dict[int, CodeType] = field(default_factory=dict)
 
 
 def run(function: Callable[..., Any], *args: object, answers: Sequence[str] = ()) -> Run:
@@ -112,19 +117,23 @@ class Guard:
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         if self._observer:
             self._observer(frame, event, arg)
-        if not is_students_frame(frame):
-            self._run.borrowed.add(frame.f_code)
-            if frame.f_code.co_name == "exec_module":  # a first import is slow, but no loop
+        code, borrowed = frame.f_code, self._run.borrowed
+        if id(code) in borrowed or not is_students_frame(frame):
+            borrowed[id(code)] = code
+            if code.co_name == "exec_module":  # a first import is slow, but no loop
                 self._deadline = time.monotonic() + MAX_SECONDS
             return self._observer
+        if _JUMP_TO_ITSELF in code.co_code:
+            frame.f_trace_opcodes = True
         self._depth += 1
         if self._depth > MAX_DEPTH:
             advice = "What makes the calls stop, and does each call get closer to that?"
             self._stop(frame.f_back or frame, "recursion", "kept calling itself.", advice)
+            return self._brake.on_call(frame)
         return self._on_step
 
     def _on_step(self, frame: FrameType, event: str, arg: Any) -> None:
-        if event == "line":
+        if event in STEPS:
             self._steps += 1
             if self._steps > MAX_STEPS or time.monotonic() > self._deadline:
                 advice = "Does something inside the loop change what its condition tests?"

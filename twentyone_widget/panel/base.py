@@ -38,7 +38,9 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         """The end of the transcript: at least LOG_LINES lines of it, if there are that many."""
         raise NotImplementedError
 
-    def _lay_out(self, *controls: Sequence[widgets.Widget]) -> None:
+    def _lay_out(
+        self, *controls: Sequence[widgets.Widget], below: Sequence[widgets.Widget] = ()
+    ) -> None:
         style = widgets.HTML(f"<style>{asset('panel/panel.css')}</style>")
         script = widgets.Output()
         data = {"application/javascript": asset("panel/labels.js")}
@@ -49,6 +51,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             self._felt,
             self._status,
             widgets.HBox(groups).add_class("t21-controls"),
+            *below,
             self.log_output,
             script.add_class("t21-unseen"),
         ]

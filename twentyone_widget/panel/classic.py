@@ -1,5 +1,6 @@
 """The classic game's panel."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import ipywidgets as widgets
@@ -10,21 +11,31 @@ from twentyone_widget.classic.rules import STARTING_BANKROLL, is_legal_bet
 from twentyone_widget.panel import classic_scene
 from twentyone_widget.panel.base import LOG_LINES, Panel
 from twentyone_widget.panel.felt import Scene
+from twentyone_widget.panel.workbench import Workbench
 
 FIRST_BET = 10
 
 
 def play(
-    seed: int | None = None, *, bankroll: int = STARTING_BANKROLL, deck: Deck | None = None
+    seed: int | None = None,
+    *,
+    bankroll: int = STARTING_BANKROLL,
+    deck: Deck | None = None,
+    using: Iterable[Callable[..., Any]] = (),
 ) -> "ClassicPanel":
-    """Play twenty-one against the dealer. The same seed deals the same cards."""
-    return ClassicPanel(Game(seed, bankroll=bankroll, deck=deck))
+    """Play twenty-one against the dealer. The same seed deals the same cards.
+
+    `using` lists your own functions from lessons 02 and 03, for the game to run on.
+    """
+    return ClassicPanel(Game(seed, bankroll=bankroll, deck=deck), Workbench(using))
 
 
 class ClassicPanel(Panel):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, workbench: Workbench) -> None:
         super().__init__()
-        self.game = game
+        self._workbench = workbench
+        self._calls = widgets.HTML()
+        self._sit_down(game)
         self.deal_button = self._button("Deal", self._deal, lambda: self.game.can_bet)
         self.hit_button = self._button("Hit", self._hit, lambda: self.game.can_hit)
         self.stand_button = self._button("Stand", self._stand, lambda: self.game.can_hit)
@@ -42,9 +53,16 @@ class ClassicPanel(Panel):
             [self._bet_box, self.bet_slider],
             [self.deal_button, self.hit_button, self.stand_button],
             [self._quit_button, self._new_button],
+            below=[self._calls],
         )
 
+    def _sit_down(self, game: Game) -> None:
+        self.game = game
+        game._rules = self._workbench.rules
+        self._workbench.calls.clear()
+
     def _deal(self) -> None:
+        self._workbench.calls.clear()
         self.game.bet(self._bet_box.value)
         self._on_table = [(), ()]
 
@@ -58,7 +76,7 @@ class ClassicPanel(Panel):
         self.game.quit()
 
     def _restart(self) -> None:
-        self.game = Game(bankroll=self.game._bankrolls[0])
+        self._sit_down(Game(bankroll=self.game._bankrolls[0]))
         self.bet_slider.max = self.game.bankroll
         self.bet_slider.value = self._bet_box.value = min(FIRST_BET, self.game.bankroll)
 
@@ -68,10 +86,11 @@ class ClassicPanel(Panel):
 
     def _refresh(self) -> None:
         super()._refresh()
+        self._calls.value = self._workbench.html()
         self.bet_slider.max = max(self.game.bankroll, self.bet_slider.min)
 
     def _scene(self) -> Scene:
-        return classic_scene.scene(self.game)
+        return classic_scene.scene(self.game, show_values="card_value" in self._workbench.theirs)
 
     def _recent_text(self) -> str:
         return transcript.printed(self.game._events[-LOG_LINES:])

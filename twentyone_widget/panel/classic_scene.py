@@ -8,63 +8,73 @@ from twentyone_widget.panel.felt import Scene, Seat, chart, since_last
 CHART_HANDS = 50
 
 
-def scene(game: Game) -> Scene:
-    player = dealer = None
-    bet, headline, detail = 0, "Place your bet.", "Then press Deal."
+def scene(game: Game, show_values: bool) -> Scene:
+    player: ev.Seen | None = None
+    dealer: ev.Seen | None = None
+    bet, bust, headline, detail = 0, False, "Place your bet.", "Then press Deal."
     for event in since_last(ev.Dealt, game._events):
         match event:
-            case ev.Dealt():
-                bet, player, dealer = event.bet, event.player, event.dealer
+            case ev.Dealt(bet, player, dealer, bust):
                 headline, detail = "Hit or stand?", f"Your bet is ${bet}."
             case ev.Hit():
-                player = event.player
+                player, bust = event.player, event.bust
             case ev.Revealed() | ev.DealerDrew():
                 dealer = event.dealer
-            case ev.Settled() if player and dealer:
-                headline = _headline(event.result, bet)
-                detail = _reason(event.result, player, dealer)
-                if rules.is_broke(event.bankroll):
+            case ev.Settled(result, bankroll) if player and dealer:
+                headline = _headline(result, bet)
+                detail = _reason(result, player, dealer, bust)
+                if bankroll != rules.settle(game._bankrolls[-2], bet, result):
+                    detail += f" Your settle made the bankroll ${bankroll}."
+                if rules.is_broke(bankroll):
                     detail += f" {transcript.BROKE}"
             case ev.Quit():
                 headline, detail = f"You leave with ${game.bankroll}.", "Thanks for playing."
-    seats = [_seat("Dealer", dealer), _seat("You", player, lit=game.can_hit)]
-    spoken = f"You have {_spoken(player)}. Dealer: {_spoken(dealer)}." if player and dealer else ""
+    seats, spoken = [Seat("Dealer"), Seat("You")], ""
+    if player and dealer:
+        seats = [
+            Seat("Dealer", _cards(dealer), _note(dealer, dealer.total > rules.LIMIT, show_values)),
+            Seat("You", _cards(player), _note(player, bust, show_values), lit=game.can_hit),
+        ]
+        spoken = (
+            f"You: {_ranks(player)}; {seats[1].note}. Dealer: {_ranks(dealer)}; {seats[0].note}."
+        )
     course = chart(game._bankrolls[-CHART_HANDS - 1 :])
-    return Scene(
-        seats, headline, detail, game.seed, f"Bankroll ${game.bankroll}", course, spoken=spoken
-    )
+    score = f"Bankroll ${game.bankroll}"
+    return Scene(seats, headline, detail, game.seed, score, course, spoken=spoken)
 
 
-def _seat(name: str, hand: ev.Seen | None, lit: bool = False) -> Seat:
-    if hand is None:
-        return Seat(name)
-    cards = tuple(drawing.face(card.rank, card.suit) for card in hand.cards)
+def _cards(hand: ev.Seen) -> tuple[str, ...]:
+    faces = tuple(drawing.face(card.rank, card.suit) for card in hand.cards)
+    return faces if len(faces) > 1 else (*faces, drawing.back())
+
+
+def _ranks(hand: ev.Seen) -> str:
+    return ", ".join(card.rank for card in hand.cards)
+
+
+def _note(hand: ev.Seen, bust: bool, show_values: bool) -> str:
+    cards = Hand(hand.cards)
+    soft = rules.is_soft(cards) and hand.total == rules.hand_value(cards)
+    note = f"{'soft ' if soft else ''}{hand.total}{', bust' if bust else ''}"
     if len(cards) == 1:
-        return Seat(name, (*cards, drawing.back()), f"showing {_total(hand)}")
-    return Seat(name, cards, _total(hand), lit)
-
-
-def _total(hand: ev.Seen) -> str:
-    if hand.total > rules.LIMIT:
-        return f"{hand.total}, bust"
-    return f"soft {hand.total}" if rules.is_soft(Hand(hand.cards)) else str(hand.total)
-
-
-def _spoken(hand: ev.Seen) -> str:
-    return f"{', '.join(card.rank for card in hand.cards)}, total {_total(hand)}"
+        note = f"showing {note}"
+    return f"{note} (cards: {' + '.join(map(str, hand.values))})" if show_values else note
 
 
 def _headline(result: str, bet: int) -> str:
     return {"win": f"You win ${bet}.", "lose": f"You lose ${bet}.", "push": "Push."}[result]
 
 
-def _reason(result: str, player: ev.Seen, dealer: ev.Seen) -> str:
-    if player.total > rules.LIMIT:
-        return f"You went bust with {player.total}."
-    if dealer.total > rules.LIMIT:
-        return f"The dealer went bust with {dealer.total}."
-    if result == "win":
-        return f"Your {player.total} beats the dealer's {dealer.total}."
-    if result == "lose":
-        return f"The dealer's {dealer.total} beats your {player.total}."
-    return f"You both have {player.total}, so you keep your bet."
+def _reason(result: str, player: ev.Seen, dealer: ev.Seen, bust: bool) -> str:
+    mine, theirs = player.total, dealer.total
+    if result == "lose" and bust:
+        return f"You went bust with {mine}."
+    if result == "win" and mine <= rules.LIMIT < theirs:
+        return f"The dealer went bust with {theirs}."
+    if result == "win" and theirs < mine <= rules.LIMIT:
+        return f"Your {mine} beats the dealer's {theirs}."
+    if result == "lose" and mine < theirs <= rules.LIMIT:
+        return f"The dealer's {theirs} beats your {mine}."
+    if result == "push" and mine == theirs:
+        return f"You both have {mine}, so you keep your bet."
+    return f"That does not fit {mine} against {theirs}: look at the calls below."

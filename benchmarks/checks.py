@@ -1,0 +1,24 @@
+"""How long a passing check takes the first time, and how long an endless loop holds one up."""
+
+import time
+
+from tests.course.students import cell, last_function
+from twentyone_widget import check, solution
+from twentyone_widget.course.exercises import EXERCISES
+
+
+def timed(function, expected):
+    start = time.perf_counter()
+    assert check(function).mistake == expected
+    return 1000 * (time.perf_counter() - start)
+
+
+def measure():
+    rules = [name for name, exercise in EXERCISES.items() if exercise.is_rule]
+    times = {name: timed(cell(repr(solution(name)))[name], None) for name in rules}
+    slowest = max(times, key=times.get)
+    figure = f"{times[slowest]:.0f} ms ({slowest})"
+    yield "slowest first check of a rule", figure, "100 ms", times[slowest] <= 100
+    for name, body in {"quick": "pass", "slow": "sum(range(10**6))"}.items():
+        took = timed(last_function(f"def is_bust(hand):\n    while True: {body}"), "endless-loop")
+        yield f"stopping a loop of {name} steps", f"{took:.0f} ms", "2,000 ms", took <= 2000

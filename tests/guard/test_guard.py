@@ -1,0 +1,63 @@
+import builtins
+import sys
+
+import pytest
+
+from tests.course.students import cell, last_function
+from twentyone_widget import answers
+from twentyone_widget.guard import run
+
+SWALLOWS = "while True:\n        try:\n            {}\n        except:\n            {}"
+BODIES = [
+    ("while True: pass", "endless-loop", 2),
+    ("while True:\n        sum(range(10**6))", "endless-loop", (2, 3)),
+    ("return sum(1 for _ in iter(int, 1))", "endless-loop", 2),
+    ("import time\n    while True: time.sleep(5)", "endless-loop", 3),
+    (SWALLOWS.format("while True: x = 1", "pass"), "endless-loop", 4),
+    (SWALLOWS.format("x = int(input())", "print('again')"), "stray-input", 4),
+    (SWALLOWS.format("input()", "while True: pass"), "stray-input", 4),
+    (SWALLOWS.format("input()", "f()"), "stray-input", 4),
+    (SWALLOWS.format("f()", "f()"), "recursion", 4),
+    ("while True: print('x' * 100)", "print-flood", 2),
+    ("return f()", "recursion", 2),
+    ("exit()", "exit", 2),
+    ("import sys; sys.exit(3)", "exit", 2),
+    ("x = 1\n    return x / 0", "error", 3),
+    ("raise GeneratorExit", "error", 2),
+]
+
+
+@pytest.mark.parametrize(("body", "kind", "line"), BODIES)
+def test_whatever_a_function_does_ends_in_a_message_with_its_line(body, kind, line):
+    before = sys.gettrace(), sys.stdin, sys.stdout, builtins.input
+    problem = run(last_function(f"def f():\n    {body}")).problem
+    assert problem.kind == kind
+    lines = line if isinstance(line, tuple) else [line]
+    assert any(problem.place.startswith(f"Look at line {number}") for number in lines)
+    assert (sys.gettrace(), sys.stdin, sys.stdout, builtins.input) == before
+
+
+def test_a_notebooks_own_exit_is_not_reached():
+    ended = []
+    function = last_function("def f(): exit()", exit=lambda: ended.append(True))
+    assert (run(function).problem.kind, ended) == ("exit", [])
+
+
+def test_an_interrupt_gets_through():
+    with pytest.raises(KeyboardInterrupt):
+        run(last_function("def f(): raise KeyboardInterrupt"))
+    assert sys.gettrace() is None
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"def f():\n    {SWALLOWS.format('input()', 'pass')}\nwith answers('1'):\n    f()",
+        f"with answers('1'):\n    {SWALLOWS.format('input()', 'pass')}",
+    ],
+)
+def test_answers_that_run_out_stop_a_loop_with_a_bare_except(code):
+    before = sys.gettrace(), builtins.input
+    with pytest.raises(EOFError, match="after the last answer"):
+        cell(code, answers=answers)
+    assert (sys.gettrace(), builtins.input) == before

@@ -1,0 +1,65 @@
+import pytest
+
+from tests.course.students import last_function
+from tests.support import enabled, shown
+from twentyone_widget import play, supplied
+from twentyone_widget.cards import Deck
+
+
+def on(code, cards="K 10 7 6 3"):
+    panel = play(deck=Deck.stacked(cards), using=[last_function(code)])
+    panel.deal_button.click()
+    return panel
+
+
+def test_their_answer_decides_and_is_flagged_beside_the_right_one():
+    panel = on("def outcome(a, b): return 'win'")
+    panel.stand_button.click()
+    assert panel.game.bankroll == 110
+    text = shown(panel).replace("&quot;", '"')
+    assert 'outcome(Hand("K 7"), Hand("10 6 3")) → "win"<b> ✗ the rules say "lose"' in text
+    assert "<b>Yours:</b> outcome<" in text
+    assert "card_value, hand_value, is_bust, dealer_should_hit, settle" in text
+
+
+def test_no_call_gives_the_hidden_card_away():
+    code = "def card_value(card): return 5"
+    assert shown(on(code, "K 10 7 6")) == shown(on(code, "K 10 7 A"))
+    assert "(cards: 5 + 5)" in shown(on(code))
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ("return 1 / 0", "ZeroDivisionError"),
+        ("while True: pass", "too long"),
+        ("player.add(Card('2')); return 'win'", "left the hand"),
+        ("return 'draw'", "It must be"),
+        ("print('win')", "It prints"),
+    ],
+)
+def test_a_function_that_fails_leaves_the_game_as_it_was(body, said):
+    panel = on(f"def outcome(player, dealer):\n    {body}")
+    before = panel.game.transcript
+    panel.stand_button.click()
+    assert said in shown(panel)
+    assert "in outcome" in shown(panel)
+    assert (panel.game.transcript, enabled(panel)) == (before, {"Hit", "Stand", "New game"})
+    panel.hit_button.click()
+    assert "King:clubs  7:clubs  3:clubs" in panel.game.transcript
+
+
+def test_a_failed_deal_does_not_use_up_a_shuffle():
+    code = (
+        "tries = []\ndef is_bust(hand):\n    tries.append(1)\n    return 1 / (len(tries) - 1) > 9"
+    )
+    panel = play(9, using=[last_function(code)])
+    panel.deal_button.click()
+    assert panel.game.inputs == ""
+    panel.deal_button.click()
+    assert "You have: 2:clubs  4:diamonds" in panel.game.transcript
+
+
+def test_another_function_is_refused_by_name():
+    with pytest.raises(ValueError, match="cannot run on ask_bet"):
+        play(using=[supplied.ask_bet])

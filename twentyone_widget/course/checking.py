@@ -1,0 +1,121 @@
+"""`check`: is this function right?"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from random import Random
+from typing import Any
+
+from twentyone_widget import classic, table
+from twentyone_widget.cards import Card, Hand
+from twentyone_widget.course import explaining
+from twentyone_widget.course.cases import Case
+from twentyone_widget.course.diagnosis import Trial, diagnose, is_stub, wording
+from twentyone_widget.course.exercises import EXERCISES, Exercise, find
+from twentyone_widget.course.games import hard_games
+from twentyone_widget.course.judging import Attempt, Fault, attempt, judge
+from twentyone_widget.course.shown import Shown, box, paragraphs
+from twentyone_widget.guard import Guard
+
+LESSON_SEED = 21  # fixed, so that a check says the same thing until the code changes
+_ENGINES = (classic.Game.bet, table.Game.deal)
+
+
+@dataclass(repr=False)
+class Verdict(Shown):
+    """What `check` found. It is true if the function passed."""
+
+    passed: bool
+    message: str
+    mistake: str | None = None
+    _cards: dict[str, Hand | Card] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_html_(self) -> str:
+        if self.mistake == "not-attempted":
+            return box("note", "○ Not attempted", paragraphs(self.message))
+        if self.passed:
+            return box("pass", "✓ Passed", paragraphs(self.message))
+        figures = "".join(
+            f"<figure>{cards._repr_html_()}<figcaption>{name}</figcaption></figure>"
+            for name, cards in self._cards.items()
+        )
+        return box("fail", "✗ Not yet", f"<div>{figures}</div>{paragraphs(self.message)}")
+
+
+def check(function: Callable[..., Any]) -> Verdict:
+    """Try an exercise's function on many cases, and explain the smallest that it gets wrong."""
+    try:
+        exercise = find(None if isinstance(function, str) else function)
+    except ValueError as error:
+        return Verdict(False, str(error), "unknown-exercise")._show()
+    return examine(exercise, function, _lesson_trials(exercise.name))._show()
+
+
+def make_cases(exercise: Exercise, seed: int) -> list[Case]:
+    return (exercise.cases or hard_games)(Random(seed))
+
+
+def make_trials(exercise: Exercise, cases: Sequence[Case]) -> list[Trial]:
+    with Guard(exercise.model) as guard:
+        return [(case, attempt(guard, case)) for case in cases]
+
+
+@cache
+def _lesson_trials(name: str) -> list[Trial]:
+    return make_trials(EXERCISES[name], make_cases(EXERCISES[name], LESSON_SEED))
+
+
+def not_attempted(name: str) -> Verdict:
+    return Verdict(False, f"{name} is not attempted yet: write its body.", "not-attempted")
+
+
+def borrowed(name: str) -> Verdict:
+    message = f"That runs the package's own answer to {name}. Write yours without it."
+    return Verdict(False, message, "borrowed")
+
+
+def examine(exercise: Exercise, function: Callable[..., Any], trials: list[Trial]) -> Verdict:
+    if is_stub(function):
+        return not_attempted(exercise.name)
+    answers = {id(each.__code__) for each in (exercise.model, *_ENGINES)}
+    with Guard(function) as guard:
+        for trial in trials:
+            theirs = attempt(guard, trial[0])
+            if answers & theirs.run.borrowed.keys():
+                return borrowed(exercise.name)
+            if fault := judge(exercise, theirs, trial[1]):
+                break
+        else:
+            return Verdict(True, f"{exercise.name} is right on all {len(trials)} cases.")
+    mistake = diagnose(exercise, function, fault, [trial, *trials])
+    return _failure(exercise, function, trial[0], theirs, fault, mistake)
+
+
+def _failure(
+    exercise: Exercise, function: object, case: Case, theirs: Attempt, fault: Fault, mistake: str
+) -> Verdict:
+    advice = (
+        "" if theirs.run.problem and mistake == theirs.run.problem.kind else wording(mistake)[1]
+    )
+    if unwritten := _unwritten_helper(function):
+        advice = f"It uses {unwritten}, which has no body yet. Write that one first."
+        mistake = "helper-not-written"
+    happened = explaining.what_happened(exercise, case, theirs, fault)
+    lines = [happened, advice, explaining.replay(exercise, case)]
+    named = zip(exercise.parameters, case.args, strict=True)
+    cards = {name: arg for name, arg in named if isinstance(arg, Hand | Card)}
+    if "deck" in exercise.parameters:
+        deck = case.args[0]
+        cards["top of the deck"] = Hand(deck._cards[: max(theirs.args[0]._drawn, 4)])
+    return Verdict(False, "\n".join(filter(None, lines)), mistake, cards)
+
+
+def _unwritten_helper(function: Any) -> str | None:
+    names = function.__code__.co_names if hasattr(function, "__globals__") else ()
+    return next((name for name in names if is_stub(function.__globals__.get(name))), None)

@@ -1,0 +1,73 @@
+"""Running the classic game on a student's own rule functions, and listing each call."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from functools import partial
+from html import escape
+from typing import Any
+
+from twentyone_widget.assets import fill
+from twentyone_widget.classic.game import Rules
+from twentyone_widget.course import explaining
+from twentyone_widget.course.cases import Case
+from twentyone_widget.course.diagnosis import is_stub, wording
+from twentyone_widget.course.exercises import EXERCISES, Exercise, find
+from twentyone_widget.course.judging import Attempt, attempt_once, judge
+from twentyone_widget.guard import Problem, Run
+from twentyone_widget.guard.problems import definition
+
+RULE_NAMES = [name for name, exercise in EXERCISES.items() if exercise.is_rule]
+MOST_CALLS = 100
+
+
+class Workbench:
+    def __init__(self, functions: Iterable[Callable[..., Any]]) -> None:
+        given = {
+            _rule_name(each): each for each in ([functions] if callable(functions) else functions)
+        }
+        self.theirs = {name: f for name, f in given.items() if f is not EXERCISES[name].model}
+        self.rules = Rules(**{name: partial(self._call, EXERCISES[name]) for name in self.theirs})
+        self.calls: deque[str] = deque(maxlen=MOST_CALLS)
+
+    def html(self) -> str:
+        if not self.theirs:
+            return ""
+        return fill(
+            "panel/workbench.html",
+            theirs=", ".join(name for name in RULE_NAMES if name in self.theirs),
+            built_in=", ".join(name for name in RULE_NAMES if name not in self.theirs) or "none",
+            calls="".join(self.calls) or "<li>Calls to your functions will appear here.</li>",
+        )
+
+    def _call(self, exercise: Exercise, *args: object) -> Any:
+        """Their answer, right or wrong. If there is none that the game can use, a Problem."""
+        function = self.theirs[exercise.name]
+        if is_stub(function):
+            raise Problem(
+                "not-attempted",
+                f"{exercise.name} has no body yet.",
+                "Write it, and then run this cell again.",
+            )
+        call = f"{exercise.name}({', '.join(map(explaining.written, args))})"
+        theirs = attempt_once(function, Case(args))
+        if theirs.run.problem:
+            raise theirs.run.problem.about(call)
+        right = exercise.model(*args)
+        fault = judge(exercise, theirs, Attempt(Run(right), list(args)))
+        if fault and fault.kind != "wrong-answer":
+            happened = explaining.what_happened(exercise, Case(args), theirs, fault)
+            raise Problem(fault.kind, happened, wording(fault.kind)[1], definition(function))
+        assert exercise.returns
+        answer = exercise.returns.read(theirs.run.value)
+        line = f"{call} → {explaining.written(answer)}"
+        flag = f" ✗ the rules say {explaining.written(right)}" if fault else ""
+        printed = f" printed: {theirs.run.printed.strip()[:120]}" if theirs.run.printed else ""
+        self.calls.append(f"<li>{escape(line)}<b>{escape(flag)}</b><i>{escape(printed)}</i></li>")
+        return answer
+
+
+def _rule_name(function: object) -> str:
+    name = find(None if isinstance(function, str) else function).name
+    if name not in RULE_NAMES:
+        raise ValueError(f"The panel cannot run on {name}. It takes {', '.join(RULE_NAMES)}.")
+    return name
