@@ -1,9 +1,13 @@
 """`make bench` runs every benchmark, and `make bench ONLY=clicks` runs one."""
 
+import os
 import sys
 from importlib import import_module
 
-NAMES = ["rules", "clicks", "checks"]
+NAMES = ["rules", "clicks", "checks", "simulation", "solver"]
+
+# One core, for us and for the peers. NumPy reads this when it loads.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 met = []
 for name in sys.argv[1:] or NAMES:

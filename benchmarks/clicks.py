@@ -16,6 +16,7 @@ button.on_click(lambda _: setattr(label, "value", str(int(label.value) + 1)))
 w.VBox([button, label]).add_class("bare")"""
 PANELS = {
     "classic": "from twentyone_widget import play\nplay(1, bankroll=10**6)",
+    "coach": "from twentyone_widget import play\nplay(1, bankroll=10**6, coach=True)",
     "table": "from twentyone_widget import play_table\nplay_table(1)",
 }
 
@@ -78,6 +79,9 @@ def measure():
     yield "a click after 5,000 hands, over one after 100", f"{ratio:.2f}", "1.2", ratio <= 1.2
     figure = f"{sizes[0]:,} against {sizes[1]:,} characters"
     yield "the widget's state then", figure, "no growth", sizes[0] < 1.05 * sizes[1]
+    coached, plain = play(1, bankroll=10**6, coach=True), play(1, bankroll=10**6)
+    ratio = cost_ratio(coached, plain, hands=500)
+    yield "a click with the coach, over one without", f"{ratio:.2f}", "1.5", ratio <= 1.5
 
     with (
         tempfile.TemporaryDirectory() as scratch,

@@ -1,6 +1,7 @@
 """Twenty-one, for learning functions.
 
-Each name loads on first use, so that the console starts without ipywidgets.
+Each name loads on first use, so that the console starts without ipywidgets, and the games and
+the lessons on functions without NumPy.
 """
 
 from importlib import import_module
@@ -15,6 +16,13 @@ _HOMES = {
     "solution": "course.help",
     "trace": "course.tracing",
     "review": "course.review",
+    "odds": "strategy.exact",
+    "expected_value": "strategy.exact",
+    "simulate": "strategy.simulation",
+    "simulate_table": "strategy.tournament",
+    "strategy_chart": "strategy.charts",
+    "convergence_chart": "strategy.charts",
+    "bankroll_chart": "strategy.charts",
 }
 __all__ = list(_HOMES)
 

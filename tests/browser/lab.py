@@ -53,7 +53,7 @@ def rewrite_cell(page, containing, code):
         """([containing, code]) => {
             const notebook = jupyterapp.shell.currentWidget.content;
             notebook.activeCellIndex = notebook.widgets.findIndex(
-                ({ model }) => model.type === "code" && model.sharedModel.source.includes(containing)
+                ({ model: m }) => m.type === "code" && m.sharedModel.source.includes(containing)
             );
             notebook.activeCell.model.sharedModel.setSource(code);
         }""",

@@ -28,7 +28,8 @@ def test_from_a_wrong_answer_through_its_fix_to_playing_on_it(lab):
 
 def test_exit_in_a_checked_function_does_not_end_the_kernel(lab):
     page = lab.run(
-        "from twentyone_widget import check, review\ndef is_bust(hand):\n    exit()\ncheck(is_bust)",
+        "from twentyone_widget import check, review",
+        "def is_bust(hand):\n    exit()\ncheck(is_bust)",
         "def main(seed):\n    print(is_bust(seed))\nreview(main)",
     )
     expect(page.locator(".t21-fail")).to_contain_text("tried to end the program")

@@ -88,6 +88,17 @@ def test_a_wrong_transcript_shows_its_first_wrong_line_with_the_spaces():
     assert "yours:    Dealer·now·has:··" in message
 
 
+def test_a_faulty_helper_is_pointed_out():
+    code = dict(WRONG)["one-ace-demoted"] + "def is_bust(hand): return hand_value(hand) > 21"
+    assert check(last_function(code)).message.startswith("This uses hand_value, which is not right")
+
+
+def test_a_question_in_other_words_passes_with_a_warning():
+    verdict = check(last_function("def wants_card(): return input('More? ') == 'y'"))
+    assert verdict
+    assert "expected: Do·you·want·another·card?[y/n]" in verdict.message
+
+
 def test_a_students_text_stays_text():
     verdict = check(last_function("def is_bust(hand):\n    return '<img src=x>'"))
     assert "&lt;img src=x&gt;" in verdict._repr_html_()

@@ -125,8 +125,14 @@ def table_rounds(rng: Random) -> list[Case]:
     chosen = ["5 2 9 3 8 10 3 10 8", "10 10 10 9 9 8", "10 10 10 8 8 9", "10 10 10 6 6 6 6 7 8"]
     chosen += ["10 10 10 5 10 6 6 6", "1 10 10 10 7 8 9", "10 10 10 7 7 7"]
     scripts = [[*map(int, text.split()), 5, 10, 4] for text in chosen]
+    scripts += [[2] * 30, [1] * 54]
     scripts += [rng.choices(CARDS, k=12) + [10] * 6 for _ in range(80)]
     return [Case((script,)) for script in scripts]
+
+
+def situations(rng: Random) -> list[Case]:
+    every = product((False, True), range(4, rules.LIMIT + 1), range(1, 11))
+    return [Case((total, soft, up)) for soft, total, up in every if total >= 12 or not soft]
 
 
 def in_deal_order(player: Hand, dealer: Hand) -> list[Card]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from random import Random
+from types import FunctionType
 from typing import Any
 
 from twentyone_widget import classic, table
@@ -13,7 +14,7 @@ from twentyone_widget.course.cases import Case
 from twentyone_widget.course.diagnosis import Trial, diagnose, is_stub, wording
 from twentyone_widget.course.exercises import EXERCISES, Exercise, find
 from twentyone_widget.course.games import hard_games
-from twentyone_widget.course.judging import Attempt, Fault, attempt, judge
+from twentyone_widget.course.judging import RUNAWAY, Attempt, Fault, attempt, attempt_once, judge
 from twentyone_widget.course.shown import Shown, box, paragraphs
 from twentyone_widget.guard import Guard
 
@@ -54,7 +55,23 @@ def check(function: Callable[..., Any]) -> Verdict:
         exercise = find(None if isinstance(function, str) else function)
     except ValueError as error:
         return Verdict(False, str(error), "unknown-exercise")._show()
-    return examine(exercise, function, _lesson_trials(exercise.name))._show()
+    trials = _lesson_trials(exercise.name)
+    verdict = examine(exercise, function, trials)
+    case, model = trials[0]
+    if verdict and case.answers and not exercise.prints:
+        printed = attempt_once(function, case).run.printed
+        verdict.message += explaining.question_note(printed, model.run.printed)
+    elif not verdict and verdict.mistake not in (*RUNAWAY, "helper-not-written"):
+        verdict.message = _blame_a_helper(function) + verdict.message
+    return verdict._show()
+
+
+def _blame_a_helper(function: object) -> str:
+    for name, helper in _helpers(function).items():
+        is_theirs = name in EXERCISES and helper not in (function, EXERCISES[name].model)
+        if is_theirs and not examine(EXERCISES[name], helper, _lesson_trials(name)):
+            return f"This uses {name}, which is not right yet. Start with check({name}).\n"
+    return ""
 
 
 def make_cases(exercise: Exercise, seed: int) -> list[Case]:
@@ -103,11 +120,11 @@ def _failure(
     advice = (
         "" if theirs.run.problem and mistake == theirs.run.problem.kind else wording(mistake)[1]
     )
-    if unwritten := _unwritten_helper(function):
-        advice = f"It uses {unwritten}, which has no body yet. Write that one first."
+    if unwritten := [name for name, helper in _helpers(function).items() if is_stub(helper)]:
+        advice = f"It uses {unwritten[0]}, which has no body yet. Write that one first."
         mistake = "helper-not-written"
     happened = explaining.what_happened(exercise, case, theirs, fault)
-    lines = [happened, advice, explaining.replay(exercise, case)]
+    lines = [happened, advice, explaining.replay(exercise, case, fault.kind in RUNAWAY)]
     named = zip(exercise.parameters, case.args, strict=True)
     cards = {name: arg for name, arg in named if isinstance(arg, Hand | Card)}
     if "deck" in exercise.parameters:
@@ -116,6 +133,8 @@ def _failure(
     return Verdict(False, "\n".join(filter(None, lines)), mistake, cards)
 
 
-def _unwritten_helper(function: Any) -> str | None:
-    names = function.__code__.co_names if hasattr(function, "__globals__") else ()
-    return next((name for name in names if is_stub(function.__globals__.get(name))), None)
+def _helpers(function: object) -> dict[str, FunctionType]:
+    if not isinstance(function, FunctionType):
+        return {}
+    used = {name: function.__globals__.get(name) for name in function.__code__.co_names}
+    return {name: value for name, value in used.items() if isinstance(value, FunctionType)}

@@ -17,7 +17,7 @@ from twentyone_widget.course.mistakes import MISTAKES
 
 Trial = tuple[Case, Attempt]  # a case, and what the model does with it
 
-SECONDS_TO_COMPARE = 0.5
+SECONDS_TO_COMPARE = 5  # reached only by a function that is very slow on every case
 _STUB_OPERATIONS = {"NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
@@ -82,8 +82,8 @@ def _known_mistake(
             if judge(exercise, attempt_once(mistake.program[name], case), model) == fault
         ]
         if not suspects or time.monotonic() > deadline:
-            break
-    return suspects[0].id if suspects else None
+            return None
+    return suspects[0].id
 
 
 def _leans_on_a_global(function: Callable[..., Any]) -> bool:

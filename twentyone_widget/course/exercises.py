@@ -9,7 +9,7 @@ from typing import Any
 
 from twentyone_widget import supplied, table
 from twentyone_widget.cards import Hand
-from twentyone_widget.classic import transcript
+from twentyone_widget.classic import rules, transcript
 from twentyone_widget.course import cases
 from twentyone_widget.guard import name_of, truth
 from twentyone_widget.guard.problems import nearest
@@ -39,8 +39,8 @@ def _two_hands(value: Any) -> tuple[Hand, ...] | None:
 
 NUMBER = Returns("a whole number", _whole)
 TRUTH = Returns("True or False", truth)
-RESULT = Returns('"win", "lose" or "push"', _word)
-HANDS = Returns("two hands", _two_hands)
+RESULT = Returns('"win", "lose" or "push", spelt just so', _word)
+HANDS = Returns("two hands, each made with Hand()", _two_hands)
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,14 @@ def _play_round(cards: list[int]) -> None:
     print(game.transcript, end="")
 
 
+def _like_the_dealer(total: int, soft: bool, upcard: int) -> bool:
+    return total < rules.DEALER_STANDS_ON
+
+
+def _watchful(total: int, soft: bool, upcard: int) -> bool:
+    return total < (18 if soft else 13 if 2 <= upcard <= 6 else 17)
+
+
 EXERCISES = {
     exercise.name: exercise
     for exercise in [
@@ -88,6 +96,8 @@ EXERCISES = {
         Exercise("main", "06", supplied.main, None, prints=True),
         Exercise("untangled", "07", supplied.main, None, prints=True),
         Exercise("play_round", "08", _play_round, cases.table_rounds, prints=True),
+        Exercise("like_the_dealer", "09", _like_the_dealer, cases.situations, TRUTH),
+        Exercise("watchful", "09", _watchful, cases.situations, TRUTH),
     ]
 }
 

@@ -17,7 +17,7 @@ def spoken(value: object) -> str:
     """A value as a person would say it."""
     if isinstance(value, Hand):
         return ", ".join(card.rank for card in value[:12]) or "no cards"
-    return value.rank if isinstance(value, Card) else brief(value)
+    return f"the card {value.rank}" if isinstance(value, Card) else brief(value)
 
 
 def written(value: object) -> str:
@@ -50,14 +50,17 @@ def what_happened(exercise: Exercise, case: Case, theirs: Attempt, fault: Fault)
         return f"{name} drew {fault.got} cards{given}. It should draw {fault.expected}."
     sentence = f"{name} gave {fault.got}{given}, but the right answer is {brief(fault.expected)}."
     if fault.kind == "wrong-type" and exercise.returns:
-        kind = type(theirs.run.value).__name__
-        sentence += f"\nThat is a value of type {kind}. It must be {exercise.returns.wanted}."
+        is_text = isinstance(theirs.run.value, str) and not isinstance(fault.expected, str)
+        sentence += f"\nIt must be {exercise.returns.wanted}{', not text' if is_text else ''}."
     return sentence
 
 
-def replay(exercise: Exercise, case: Case) -> str:
-    """Code that runs the case again."""
-    call = f"{exercise.name}({', '.join(map(_exactly, case.args))})"
+def replay(exercise: Exercise, case: Case, runaway: bool) -> str:
+    """Code that runs the case again, without freezing the notebook."""
+    arguments = list(map(_exactly, case.args))
+    call = f"{exercise.name}({', '.join(arguments)})"
+    if runaway:
+        call = f"trace({', '.join([exercise.name, *arguments])})"
     if case.answers:
         typed = ", ".join(f'"{answer}"' for answer in case.answers)
         call = f"with answers({typed}):\n    {call}"
@@ -116,6 +119,17 @@ def _problem(exercise: Exercise, given: str, problem: Problem) -> str:
         first_line = f"def {exercise.name}({', '.join(exercise.parameters)}):"
         return f"{problem.about(exercise.name)}\nIt should start like this:\n    {first_line}"
     return str(problem.about(f"{exercise.name}{f', tried{given},' if given else ''}"))
+
+
+def question_note(printed: str, expected: str) -> str:
+    """For a prompting function that passes, but whose words would spoil a transcript."""
+    if printed == expected:
+        return ""
+    rows = f"yours:    {_visible(printed)}\nexpected: {_visible(expected)}"
+    return (
+        "\nIts question is not exact yet, which will matter in a transcript. "
+        f"It needs a line to itself, and each · is a space.\n{indent(rows, '    ')}"
+    )
 
 
 def _lines(printed: str, fault: Fault) -> str:

@@ -34,6 +34,10 @@ class Mistake:
 
 MISTAKES = [
     Mistake("face-cards-11-to-13", "card_value", faulty.value_by_position),
+    Mistake("or-is-always-true", "card_value", lambda card: 1 if card.rank == "Ace" else 10),
+    Mistake("or-is-always-true", "card_value", lambda card: 10),
+    Mistake("returns-in-loop", "hand_value", lambda hand: rules.card_value(hand[0])),
+    Mistake("returns-in-loop", "hand_value", lambda hand: rules.hand_value(hand[:1])),
     Mistake("ace-always-11", "card_value", faulty.ace_is_11),
     Mistake("ace-always-11", "hand_value", partial(faulty.demoting_aces, most=0)),
     Mistake("ace-always-11", "hand_value", lambda hand: hand.value_ace11()),

@@ -53,9 +53,9 @@ def truth(value: object) -> bool | None:
     return None
 
 
-def nearest(name: str, names: Iterable[str]) -> str:
+def nearest(name: str, names: Iterable[str], cutoff: float = 0.6) -> str:
     """A question that offers the most similar name, if any is similar."""
-    close = difflib.get_close_matches(name, [each for each in names if isinstance(each, str)], 1)
+    close = difflib.get_close_matches(name, list(map(str, names)), 1, cutoff)
     return f" Did you mean {close[0]}?" if close else ""
 
 
@@ -90,10 +90,16 @@ def describe(error: BaseException, function: Callable[..., object], count: int) 
         name = detail.partition("'")[2].partition("'")[0]
         if name in steps[-1][0].f_globals:
             advice = f"The {name} outside it is another variable. Pass it in, or start one inside."
+            if callable(steps[-1][0].f_globals[name]):
+                summary = f"has a variable with the same name as the function {name}."
+                return Problem("error", summary, "Call the variable something else.", where)
             return Problem("global-state", f"used {name} before giving it a value.", advice, where)
     if isinstance(error, NameError) and error.name and steps:
         frame = steps[-1][0]
-        detail += nearest(error.name, [*frame.f_locals, *frame.f_globals, *vars(builtins)])
+        known = [*frame.f_locals, *frame.f_globals, *vars(builtins)]
+        detail += nearest(error.name, known, cutoff=0.75) or (
+            " If it is text, it needs quotes. If it is another function's variable, pass it in."
+        )
     elif isinstance(error, AttributeError) and error.name:
         detail += nearest(error.name, dir(error.obj))
     return Problem("error", f"raised {type(error).__name__}.", detail, where)

@@ -75,7 +75,7 @@ class Guard:
         result = self._run = Run()
         self._pieces: list[str] = []
         self._steps = self._depth = self._length = 0
-        self._deadline = time.monotonic() + MAX_SECONDS
+        self._start_clock()
         self._stdin = sys.stdin = io.StringIO("".join(f"{answer}\n" for answer in answers))
         self._brake = Brake(sys._getframe())
         error = None
@@ -88,8 +88,6 @@ class Guard:
             error = caught
         finally:
             self._brake.release()
-        if isinstance(error, SystemExit):
-            result.value = error
         if error is not None and result.problem is None:
             result.problem = describe(error, self._function, len(args))
         result.printed = "".join(self._pieces)
@@ -114,6 +112,15 @@ class Guard:
         self._replaced.append((namespace, name, namespace[name]))
         namespace[name] = value
 
+    def _start_clock(self) -> None:
+        self._deadline = time.monotonic() + MAX_SECONDS
+        self._processor_time = time.process_time()
+
+    def _had_its_time(self) -> bool:
+        """On a busy machine, a right answer can be late without having had the processor."""
+        worked = time.process_time() - self._processor_time
+        return worked > MAX_SECONDS / 2 or time.monotonic() > self._deadline + 5 * MAX_SECONDS
+
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         if self._observer:
             self._observer(frame, event, arg)
@@ -121,7 +128,7 @@ class Guard:
         if id(code) in borrowed or not is_students_frame(frame):
             borrowed[id(code)] = code
             if code.co_name == "exec_module":  # a first import is slow, but no loop
-                self._deadline = time.monotonic() + MAX_SECONDS
+                self._start_clock()
             return self._observer
         if _JUMP_TO_ITSELF in code.co_code:
             frame.f_trace_opcodes = True
@@ -135,7 +142,9 @@ class Guard:
     def _on_step(self, frame: FrameType, event: str, arg: Any) -> None:
         if event in STEPS:
             self._steps += 1
-            if self._steps > MAX_STEPS or time.monotonic() > self._deadline:
+            if self._steps > MAX_STEPS or (
+                time.monotonic() > self._deadline and self._had_its_time()
+            ):
                 advice = "Does something inside the loop change what its condition tests?"
                 self._stop(frame, "endless-loop", "ran for too long and was stopped.", advice)
             return

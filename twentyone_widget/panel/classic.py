@@ -1,6 +1,7 @@
 """The classic game's panel."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as widgets
@@ -10,6 +11,7 @@ from twentyone_widget.classic import Game, transcript
 from twentyone_widget.classic.rules import STARTING_BANKROLL, is_legal_bet
 from twentyone_widget.panel import classic_scene
 from twentyone_widget.panel.base import LOG_LINES, Panel
+from twentyone_widget.panel.coach import advice
 from twentyone_widget.panel.felt import Scene
 from twentyone_widget.panel.workbench import Workbench
 
@@ -22,16 +24,18 @@ def play(
     bankroll: int = STARTING_BANKROLL,
     deck: Deck | None = None,
     using: Iterable[Callable[..., Any]] = (),
+    coach: bool = False,
 ) -> "ClassicPanel":
     """Play twenty-one against the dealer. The same seed deals the same cards.
 
     `using` lists your own functions from lessons 02 and 03, for the game to run on.
+    `coach=True` shows the odds of each move.
     """
-    return ClassicPanel(Game(seed, bankroll=bankroll, deck=deck), Workbench(using))
+    return ClassicPanel(Game(seed, bankroll=bankroll, deck=deck), Workbench(using), coach)
 
 
 class ClassicPanel(Panel):
-    def __init__(self, game: Game, workbench: Workbench) -> None:
+    def __init__(self, game: Game, workbench: Workbench, coach: bool) -> None:
         super().__init__()
         self._workbench = workbench
         self._calls = widgets.HTML()
@@ -49,10 +53,13 @@ class ClassicPanel(Panel):
         self._bet_box.observe(self._follow_box, "value")
         self._legal[self.bet_slider] = self._legal[self._bet_box] = lambda: self.game.can_bet
 
+        self._coach_switch = widgets.Checkbox(bool(coach), description="Coach", indent=False)
+        self._coach_switch.observe(lambda _: self._attempt(lambda: None), "value")
+
         self._lay_out(
             [self._bet_box, self.bet_slider],
             [self.deal_button, self.hit_button, self.stand_button],
-            [self._quit_button, self._new_button],
+            [self._coach_switch, self._quit_button, self._new_button],
             below=[self._calls],
         )
 
@@ -90,7 +97,8 @@ class ClassicPanel(Panel):
         self.bet_slider.max = max(self.game.bankroll, self.bet_slider.min)
 
     def _scene(self) -> Scene:
-        return classic_scene.scene(self.game, show_values="card_value" in self._workbench.theirs)
+        scene = classic_scene.scene(self.game, show_values="card_value" in self._workbench.theirs)
+        return replace(scene, coaching=advice(self.game)) if self._coach_switch.value else scene
 
     def _recent_text(self) -> str:
         return transcript.printed(self.game._events[-LOG_LINES:])

@@ -33,6 +33,7 @@ class Scene:
     score: str
     chart: str = ""  # SVG
     footer: str = ""
+    coaching: Sequence[str] = ()
     spoken: str = ""  # what a screen reader needs to hear that others see on the cards
 
 
@@ -81,6 +82,7 @@ def status(scene: Scene) -> str:
         spoken=escape(scene.spoken),
         headline=escape(scene.headline),
         detail=escape(scene.detail),
+        coaching="".join(f"<p><b>Coach:</b> {escape(line)}</p>" for line in scene.coaching),
     )
 
 

@@ -10,6 +10,7 @@ from twentyone_widget.course.review.program import (
     Function,
     Program,
     called_name,
+    changed_names,
     size,
     walk,
 )
@@ -52,6 +53,7 @@ Remarks = Iterator[tuple[int, str]]
 
 def _global_state(program: Program, function: Function) -> Remarks:
     outside = (program.variables | function.shared) - function.own
+    outside |= changed_names(function.nodes) & (function.own - function.locals)
     if uses := [name for name in function.names if name.id in outside]:
         names = ", ".join(dict.fromkeys(name.id for name in uses))
         advice = "Pass in what it needs, and return what it works out."
@@ -91,6 +93,16 @@ def _ignored_result(program: Program, function: Function) -> Remarks:
                 wasted = bool(callee.results) and only_a_result
             if wasted:
                 yield node.lineno, f"calls {name} and drops the result. Assign it, or return it."
+    yield from _lost_assignment(program, function)
+
+
+def _lost_assignment(program: Program, function: Function) -> Remarks:
+    """A new value for a parameter, in a function that then has no way to pass it on."""
+    if not function.results and not program.has_effects(function):
+        for name in function.names:
+            if isinstance(name.ctx, ast.Store) and name.id in function.parameters:
+                yield name.lineno, f"assigns to {name.id}, which its caller never sees. Return it."
+                return
 
 
 def _mixed_io(program: Program, function: Function) -> Remarks:

@@ -88,10 +88,13 @@ class Function:
     @cached_property
     def own(self) -> set[str]:
         """Its parameters and local variables, and those of a function around it."""
+        return (self.locals | (self.outer.own if self.outer else set())) - self.shared
+
+    @cached_property
+    def locals(self) -> set[str]:
         stored = {name.id for name in self.names if isinstance(name.ctx, ast.Store)}
         stored |= {node.arg for node in self.nodes if isinstance(node, ast.arg)}
-        around = self.outer.own if self.outer else set()
-        return ({*self.parameters} | stored | around) - self.shared
+        return ({*self.parameters} | stored) - self.shared
 
     @cached_property
     def calls(self) -> set[str]:
@@ -146,7 +149,7 @@ class Program:
         """Whether calling it can matter other than through its result."""
         allowed = (_HARMLESS if but_for_printing else _HARMLESS - {"print"}) | {*self.functions}
         for each in self.reached([function.name]):
-            made_here = each.own - {*each.parameters}
+            made_here = each.locals - {*each.parameters}
             statements = [node.value for node in each.nodes if isinstance(node, ast.Expr)]
             objects = [call.func for call in statements if isinstance(call, ast.Call)]
             others = {ast.unparse(f.value) for f in objects if isinstance(f, ast.Attribute)}

@@ -20,6 +20,7 @@ FULL_MARKS = 10
 NOT_DECOMPOSED = 4
 # For each kind: the cost of one finding, and the most that the kind can cost.
 COSTS = {"global-state": (2, 6), "long-function": (2, 4), "top-level-code": (2, 2)}
+COSTS |= {"recursion-as-loop": (1, 4)}
 OTHER_COST = (1, 2)
 
 

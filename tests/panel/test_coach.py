@@ -1,0 +1,47 @@
+import ipywidgets
+
+from tests.support import parts, shown
+from twentyone_widget import play
+from twentyone_widget.cards import Deck
+
+
+def dealt(cards, coach=True):
+    panel = play(deck=Deck.stacked(cards), coach=coach)
+    panel.deal_button.click()
+    return panel
+
+
+def test_the_coach_gives_the_odds_and_then_the_cost_of_the_choice():
+    panel = dealt("10 K 6 9")
+    assert "better move is to hit" in shown(panel)
+    assert "standing loses 58.0¢ and hitting loses 54.0¢" in shown(panel)
+    assert "busts you is 59%" in shown(panel)
+    panel.stand_button.click()
+    assert "stand on 16 cost 4.0¢ for each $1 on average, or $0.40" in shown(panel)
+
+
+def test_a_right_choice_costs_nothing_even_when_it_busts():
+    panel = dealt("10 K 6 9 Q")
+    panel.hit_button.click()
+    assert "hit on 16 was the better move" in shown(panel)
+
+
+def test_the_coach_does_not_see_the_hidden_card():
+    assert shown(dealt("10 K 6 A")) == shown(dealt("10 K 6 5"))
+
+
+def test_the_switch_works_in_mid_hand():
+    panel = dealt("10 K 6 9", coach=False)
+    assert "Coach:" not in shown(panel)
+    (switch,) = (part for part in parts(panel) if isinstance(part, ipywidgets.Checkbox))
+    switch.value = True
+    assert "better move is to hit" in shown(panel)
+
+
+def test_a_hand_that_no_real_deck_deals_can_still_be_played():
+    panel = dealt("A A A 9 A A")
+    panel.hit_button.click()
+    panel.hit_button.click()
+    assert "no odds for this" in shown(panel)
+    panel.stand_button.click()
+    assert panel.game.bankroll == 90

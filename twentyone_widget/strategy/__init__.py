@@ -1,0 +1,1 @@
+"""Exact odds, simulation and charts. The only part of the package that uses NumPy."""

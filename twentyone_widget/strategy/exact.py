@@ -1,0 +1,75 @@
+"""`odds` and `expected_value`, and the best chart by totals."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from twentyone_widget.cards import Card, Hand
+from twentyone_widget.classic import rules
+from twentyone_widget.strategy.asking import TOTALS, Chart, Strategy, chart_of
+from twentyone_widget.strategy.solver import Floats, solved
+
+
+@dataclass(frozen=True, repr=False)
+class Odds:
+    """What each move wins on average for $1 bet, and the chance that the next card busts."""
+
+    stand: float
+    hit: float
+    bust: float
+
+    @property
+    def best(self) -> str:
+        return "hit" if self.hit > self.stand else "stand"
+
+    def __repr__(self) -> str:
+        values = f"stand={self.stand:+.4f}, hit={self.hit:+.4f}, bust={self.bust:.4f}"
+        return f"Odds({values}, best={self.best!r})"
+
+
+def odds(hand: Iterable[Card] | str, upcard: Card | str) -> Odds:
+    """The exact odds of a hand against the dealer's card. A hit is followed by perfect play."""
+    hand, upcard = Hand(hand), upcard if isinstance(upcard, Card) else Card(upcard)
+    if len(hand) < 2:
+        raise ValueError(f"A hand starts with two cards, and this one has {len(hand)}.")
+    [(rank, count)] = Counter(card.rank for card in (*hand, upcard)).most_common(1)
+    if count > 4:
+        raise ValueError(f"That is impossible: it has {count} {rank}s, and a deck has only four.")
+    if rules.is_bust(hand):
+        raise ValueError(f"That hand is bust at {rules.hand_value(hand)}: no move is left.")
+    solver = solved()
+    index = solver.find([rules.card_value(card) for card in hand])
+    position = rules.card_value(upcard) - 1, index
+    bust = min(float(solver.chance[position] @ solver.busts[index]), 1.0)
+    return Odds(float(solver.stand[position]), float(solver.perfect_hit[position]), bust)
+
+
+def expected_value(strategy: Strategy | None = None) -> float:
+    """What `strategy(total, soft, upcard)`, or else perfect play, wins on average for $1 bet."""
+    return value_of(None if strategy is None else chart_of(strategy))
+
+
+def value_of(chart: Chart | None) -> float:
+    return float(solved().value_by_upcard(chart).sum())
+
+
+def gain_from_switching(chart: Chart, total: int, soft: bool) -> Floats:
+    """For each upcard, what the other move on this one total would add to a chart's value."""
+    switched = chart.copy()
+    switched[:, int(soft), total] ^= True
+    return solved().value_by_upcard(switched) - solved().value_by_upcard(chart)
+
+
+@cache
+def best_chart() -> Chart:
+    """Start by playing like the dealer, and switch moves until no switch gains anything."""
+    chart = chart_of(lambda total, soft, upcard: total < rules.DEALER_STANDS_ON)
+    while True:
+        before = chart.copy()
+        for total, soft in reversed(TOTALS):
+            chart[:, int(soft), total] ^= gain_from_switching(chart, total, soft) > 1e-15
+        if np.array_equal(chart, before):
+            return chart

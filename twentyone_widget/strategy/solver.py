@@ -1,0 +1,132 @@
+"""The classic game solved exactly: one deck, a fair shuffle, and no peek.
+
+A hand is a row of ten counts, one for each card value. Every array covers all the hands that are
+not bust, so that NumPy does the looping.
+"""
+
+from collections import Counter
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twentyone_widget.classic.rules import ACE_BONUS, DEALER_STANDS_ON, LIMIT
+from twentyone_widget.strategy.asking import Chart
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+VALUES = np.arange(1, 11)
+DECK = np.array([4] * 9 + [16])
+DIGITS = 8 ** np.arange(10)  # counts as one number: no hand holds eight cards of a value
+IMPOSSIBLE = -80.0  # stands for log(0), which a matrix product would turn into NaN
+
+
+class Solver:
+    """Arrays are indexed [upcard - 1, hand], and then by the value of the next card."""
+
+    def __init__(self) -> None:
+        self.counts = _all_hands()
+        self.keys = self.counts @ DIGITS
+        hard = self.counts @ VALUES
+        self.soft = (self.counts[:, 0] > 0) & (hard + ACE_BONUS <= LIMIT)
+        self.total = hard + ACE_BONUS * self.soft
+        self.busts = hard[:, None] + VALUES > LIMIT
+        # A bust leads to an extra hand at the end, which is worth -1.
+        after = np.searchsorted(self.keys, self.keys[:, None] + DIGITS)
+        self.after = np.where(self.busts, len(self.keys), after)
+        self.highest_first = [np.flatnonzero(hard == total) for total in range(LIMIT, -1, -1)]
+
+        unseen = np.maximum(DECK - self.counts - np.eye(10, dtype=int)[:, None], 0)
+        self.chance = unseen / unseen.sum(axis=2, keepdims=True)
+        self.stand = np.array([_standing(up, unseen[up - 1], self.total) for up in range(1, 11)])
+
+    def find(self, values: list[int]) -> int:
+        """The index of a hand."""
+        return int(np.searchsorted(self.keys, sum(DIGITS[value - 1] for value in values)))
+
+    @cached_property
+    def perfect_hit(self) -> Floats:
+        return self.hit(None)
+
+    def hit(self, chart: Chart | None) -> Floats:
+        """The value of one more card, then playing by a chart or, with None, perfectly."""
+        hit = np.zeros_like(self.stand)
+        value = np.full((len(VALUES), len(self.keys) + 1), -1.0)
+        still_dealing = self.counts.sum(axis=1) < 2
+        for hands in self.highest_first:
+            hit[:, hands] = (self.chance[:, hands] * value[:, self.after[hands]]).sum(axis=2)
+            if chart is None:
+                hits = hit[:, hands] > self.stand[:, hands]
+            else:
+                hits = chart[:, self.soft[hands].astype(int), self.total[hands]]
+            hits |= still_dealing[hands]
+            value[:, hands] = np.where(hits, hit[:, hands], self.stand[:, hands])
+        return hit
+
+    def value_by_upcard(self, chart: Chart | None) -> Floats:
+        """Each upcard's share of a hand's value. The deal is a hit on the empty hand."""
+        shares: Floats = self.hit(chart)[:, 0] * DECK / DECK.sum()
+        return shares
+
+
+@cache
+def solved() -> Solver:
+    return Solver()
+
+
+def _all_hands() -> Ints:
+    """Every hand that is not bust, in the order of their keys. The first is empty."""
+    hands = np.zeros((1, len(VALUES)), dtype=np.int64)
+    for one_card, most in zip(np.eye(10, dtype=np.int64), DECK, strict=True):
+        hands = np.concatenate([hands + count * one_card for count in range(most + 1)])
+        hands = hands[hands @ VALUES <= LIMIT]
+    return hands
+
+
+def _dealer_endings(upcard: int) -> tuple[Ints, Ints, Ints]:
+    """Each set of cards that the dealer can stand on: its counts, total and orderings."""
+    endings: Counter[tuple[int, int]] = Counter()
+    drawing = Counter({(0, upcard): 1})
+    while drawing:
+        before, drawing = drawing, Counter()
+        for (key, hard), orderings in before.items():
+            for value in range(1, 11):
+                digit = 8 ** (value - 1)
+                if key // digit % 8 == 4:
+                    continue
+                new_key, new_hard = key + digit, hard + value
+                soft = (upcard == 1 or new_key % 8 > 0) and new_hard + ACE_BONUS <= LIMIT
+                total = new_hard + ACE_BONUS if soft else new_hard
+                if total < DEALER_STANDS_ON:
+                    drawing[new_key, new_hard] += orderings
+                elif total <= LIMIT:
+                    endings[new_key, total] += orderings
+    keys, totals = np.array(list(endings)).T
+    return keys[:, None] // DIGITS % 8, totals, np.array(list(endings.values()))
+
+
+def _standing(upcard: int, unseen: Ints, totals: Ints) -> Floats:
+    """The value of standing on each hand.
+
+    The chance of one ordering of the dealer's cards is a product: for each card, how many like it
+    are left, over how many cards are left. In logarithms that is a sum, so one matrix product
+    weighs every ending against every hand.
+    """
+    drawn, dealer_totals, orderings = _dealer_endings(upcard)
+    nth_alike, nth_card = np.arange(drawn.max()), np.arange(drawn.sum(axis=1).max())
+    alike_left = (unseen[:, :, None] - nth_alike).reshape(len(unseen), -1)
+    cards_left = unseen.sum(axis=1, keepdims=True) - nth_card
+    log_alike = np.where(alike_left > 0, np.log(np.maximum(alike_left, 1)), IMPOSSIBLE)
+    logs = np.hstack([log_alike, -np.log(cards_left)])
+    alike_drawn = (drawn[:, :, None] > nth_alike).reshape(len(drawn), -1)
+    factors = np.hstack([alike_drawn, drawn.sum(axis=1, keepdims=True) > nth_card])
+
+    used = factors.any(axis=0)
+    chances = logs[:, used] @ factors[:, used].T.astype(float)
+    np.exp(chances, out=chances)
+    finals = np.arange(DEALER_STANDS_ON, LIMIT + 1)
+    ends_on = chances @ (orderings[:, None] * (dealer_totals[:, None] == finals)).astype(float)
+    busts = 1 - ends_on.sum(axis=1)
+    values: Floats = busts + (ends_on * np.sign(totals[:, None] - finals)).sum(axis=1)
+    return values
