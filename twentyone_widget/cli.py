@@ -12,6 +12,10 @@ from twentyone_widget import classic, console, table
 from twentyone_widget.typed import read_answers
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports them
+NO_SANDBOX = (
+    "This runs students' code with your rights. It is no sandbox: that code can read, change and "
+    "send anything that you can."
+)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -66,6 +70,27 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     lessons.add_argument("dir", metavar="DIR", type=Path)
     lessons.set_defaults(run=_lessons)
 
+    check = commands.add_parser(
+        "check", help="check a .py program or a lesson's notebook", description=NO_SANDBOX
+    )
+    check.add_argument("file", metavar="FILE", type=Path)
+    check.add_argument("--lesson", metavar="NN", type=_lesson, help="default: the notebook's own")
+    check.set_defaults(run=_check)
+
+    grade = commands.add_parser(
+        "grade", help="mark a class's work; runs their code, in no sandbox", description=NO_SANDBOX
+    )
+    grade.add_argument("download", metavar="ZIP_OR_DIR", type=Path)
+    grade.add_argument(
+        "-o", dest="out", metavar="DIR", type=Path, required=True, help="for results"
+    )
+    grade.add_argument(
+        "--lesson", metavar="NN", type=_lesson, nargs="+", action="extend", help="default: 06"
+    )
+    grade.set_defaults(run=_grade)
+    for command in (check, grade):
+        command.add_argument("--seed", type=_whole_number, help="repeat an earlier run's cases")
+
     flags = [place for place, word in enumerate(argv) if word.startswith("-")]
     if argv[:1] == ["lab"] and flags and argv[flags[0]] not in ("-h", "--help"):
         args = parser.parse_args(argv[: flags[0]])
@@ -87,6 +112,10 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _lesson(text: str) -> str:
+    return text.zfill(2)
+
+
 def _answers() -> Iterator[str]:
     if sys.stdin is not None:
         yield from read_answers(cast(io.BufferedReader, sys.stdin.buffer))
@@ -106,6 +135,18 @@ def _lessons(args: argparse.Namespace) -> None:
 
     written, kept = hand_out(args.dir)
     print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
+
+
+def _check(args: argparse.Namespace) -> int:
+    from twentyone_widget.grading.commands import check_file
+
+    return 0 if check_file(args.file, args.lesson, args.seed) else 1
+
+
+def _grade(args: argparse.Namespace) -> None:
+    from twentyone_widget.grading.commands import grade
+
+    grade(args.download, args.out, args.lesson, args.seed)
 
 
 def _lab(args: argparse.Namespace) -> None:

@@ -1,5 +1,6 @@
 """A failed case in words: what was tried, what happened, and how to see it again."""
 
+import shlex
 from textwrap import indent
 
 from twentyone_widget.cards import Card, Deck, Hand, drawing
@@ -38,6 +39,8 @@ def written(value: object) -> str:
 def what_happened(exercise: Exercise, case: Case, theirs: Attempt, fault: Fault) -> str:
     name, given = exercise.name, _given(exercise, case)
     if fault.kind == "wrong-transcript":
+        if name.lower().endswith(".py") and not theirs.run.printed:
+            return f"{name} printed nothing. Does its last line call your main function?"
         return f"{name} printed something else{given}.\n{_lines(theirs.run.printed, fault)}"
     if theirs.run.problem:
         return _problem(exercise, given, theirs.run.problem)
@@ -57,6 +60,9 @@ def what_happened(exercise: Exercise, case: Case, theirs: Attempt, fault: Fault)
 
 def replay(exercise: Exercise, case: Case, runaway: bool) -> str:
     """Code that runs the case again, without freezing the notebook."""
+    if exercise.name.lower().endswith(".py"):
+        command = f"python {shlex.quote(exercise.name)} {case.args[0]}"
+        return f"To try it yourself, run this and type {' '.join(case.answers)}:\n    {command}"
     arguments = list(map(_exactly, case.args))
     call = f"{exercise.name}({', '.join(arguments)})"
     if runaway:

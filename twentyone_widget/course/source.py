@@ -49,6 +49,8 @@ def read_source(path: Path) -> Source:
     text = _decode(path.read_bytes())
     if not text.strip():
         raise Unreadable("empty", f"{path.name} is empty.")
+    if "\0" in text:
+        raise Unreadable("corrupt", f"{path.name} is damaged, or is not text.")
     is_notebook = kind == ".ipynb" or (text.lstrip().startswith("{") and '"nbformat"' in text)
     texts, lesson = _code_cells(path.name, text) if is_notebook else ([text], None)
     if sum(map(len, texts)) > MAX_CODE_CHARACTERS:
@@ -97,7 +99,10 @@ def _notebook_cell(text: str) -> Cell:
 def _cell(text: str) -> Cell:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return Cell(text, ast.parse(text))
+            tree = ast.parse(text)
+            # Some errors, such as a return outside a function, show only in compiling.
+            compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+            return Cell(text, tree)
     except SyntaxError as error:
         line = f":\n    {error.text.strip()[:120]}" if error.text else "."
         reason = f"Python cannot read line {error.lineno or 1} ({error.msg}){line}"

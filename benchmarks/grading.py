@@ -1,0 +1,56 @@
+"""`twentyone grade` against running each notebook through `jupyter execute`."""
+
+import csv
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.grading.submissions import finished
+from tests.support import twentyone
+from twentyone_widget.course import editions
+
+HEALTHY = json.dumps(editions.worked("06"))
+BROKEN = [
+    HEALTHY[:999],
+    HEALTHY.replace("while bankroll > 0:", "while bankroll > 0"),
+    HEALTHY.replace("    deck.shuffle()", "    while True: pass"),
+    finished("06", "while True: print(1)", "input()"),
+    finished("06", "import os; os._exit(1)"),
+    "",
+]
+PEER_RUNS = 20
+
+
+def seconds_to_grade(scratch, count):
+    download, out = scratch / f"in{count}", scratch / f"out{count}"
+    download.mkdir()
+    for n in range(count):
+        text = HEALTHY if n % 10 else BROKEN[n // 10 % len(BROKEN)]
+        (download / f"student{n}_{n + 1}_{n + 1000}_06.ipynb").write_text(text)
+    start = time.perf_counter()
+    twentyone("grade", download, "-o", out, "--seed", 1)
+    seconds = time.perf_counter() - start
+    with (out / "grades.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert all(row["points"] == "2" for row in rows if int(row["id"]) % 10 != 1)
+    return seconds, len(rows)
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        (few, _), (many, rows) = seconds_to_grade(scratch, 30), seconds_to_grade(scratch, 300)
+        (scratch / "one.ipynb").write_text(HEALTHY)
+        start = time.perf_counter()
+        for _ in range(PEER_RUNS):
+            command = [Path(sys.executable).with_name("jupyter"), "execute", scratch / "one.ipynb"]
+            subprocess.run(command, check=True, capture_output=True)
+        peer = (time.perf_counter() - start) / PEER_RUNS
+    yield "rows for 300 submissions, 30 of them broken", rows, 300, rows == 300
+    ratio = peer / (many / 300)
+    figure = f"{ratio:.1f} ({many / 300:.2f} s each against {peer:.2f} s)"
+    yield "speed over jupyter execute", figure, 2, ratio >= 2
+    yield "time for 300 over 30", f"{many / few:.1f}", 11, many <= 11 * few

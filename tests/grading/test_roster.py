@@ -1,0 +1,21 @@
+import pytest
+
+from twentyone_widget.grading.download import Entry
+from twentyone_widget.grading.roster import roster
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        ("a_1_5_x.py a_1_5_x-2.py a_1_5_x-1.py", [("a", ["x-2.py"])]),
+        ("a_1_5_x.py a_2_6_x.py", [("a", ["x.py"]), ("a", ["x.py"])]),
+        ("a/part-2.py a/part-3.py b/x.py", [("a", ["part-3.py", "part-2.py"]), ("b", ["x.py"])]),
+        ("week/a.py week/a-1.py", [("a", ["a-1.py"])]),
+        ("s-1.py s-2.py", [("s-1", ["s-1.py"]), ("s-2", ["s-2.py"])]),
+        ("h_6_1_a.py h_6_1_b.py", [("h_6_1_a", ["h_6_1_a.py"]), ("h_6_1_b", ["h_6_1_b.py"])]),
+        ("A_B_7_assignsubmission_file_/x.py", [("A_B", ["x.py"])]),
+    ],
+)
+def test_no_student_is_lost_and_the_latest_version_counts(paths, expected):
+    students = roster([Entry(tuple(path.split("/")), 0, (), open) for path in paths.split()])
+    assert [(each.name, [u.name for u in each.uploads]) for each in students] == expected

@@ -1,0 +1,92 @@
+"""`twentyone check` and `twentyone grade`."""
+
+import json
+import os
+import re
+import signal
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+from random import SystemRandom
+from tempfile import TemporaryDirectory
+
+from tqdm import tqdm
+
+from twentyone_widget.course.source import read_source
+from twentyone_widget.grading import reports
+from twentyone_widget.grading.choosing import WHOLE_PROGRAM
+from twentyone_widget.grading.download import entries
+from twentyone_widget.grading.reports import Row
+from twentyone_widget.grading.results import NOT_MARKED, Result
+from twentyone_widget.grading.roster import roster
+from twentyone_widget.grading.supervisor import Supervisor
+
+MOST_WORKERS = 8
+OUTPUTS = ("grades.csv", "class.html", "run.json", "feedback")
+
+
+def check_file(path: Path, lesson: str | None, seed: int | None) -> bool:
+    """Print what a student's file gets right and wrong, and return whether all is right."""
+    source = read_source(path)
+    lesson = lesson or (source.lesson if source.is_notebook else WHOLE_PROGRAM)
+    if lesson is None:
+        raise ValueError(f"{path.name} does not say which lesson it is. Add, say, --lesson 06.")
+    run = _supervisor([lesson], seed)
+    result = run.mark([path.resolve()])
+    verdicts = {f"{'ok' if each else 'NOT YET'}: {each}": 0 for each in result.verdicts.values()}
+    summary = f"{result.points} of {len(run.exercises)} right. To repeat: --seed {run.seed}"
+    print(*result.notes, *verdicts, *result.reviews, summary, sep="\n\n")
+    return result.points == len(run.exercises)
+
+
+def grade(download: Path, folder: Path, lessons: list[str], seed: int | None) -> None:
+    """Mark a download. Whatever stops the run, the finished rows are written."""
+    for name in OUTPUTS:
+        if (folder / name).exists():
+            raise FileExistsError(f"{folder / name} already exists. Choose another folder with -o.")
+    with entries(download) as found:
+        run = _supervisor(sorted(set(lessons or [WHOLE_PROGRAM])), seed)
+        waiting = Result(NOT_MARKED, ["Marking was interrupted."])
+        rows = [Row(number, each, waiting) for number, each in enumerate(roster(found), start=1)]
+        (folder / "feedback").mkdir(parents=True)
+        record = {"seed": run.seed, "lessons": run.lessons}
+        (folder / "run.json").write_text(json.dumps(record) + "\n")
+        try:
+            _mark_all(rows, run)
+        finally:
+            reports.write_grades(folder / "grades.csv", rows, run)
+            reports.write_class_page(folder / "class.html", rows, run)
+            for row in rows:
+                reports.write_feedback(folder, row, run)
+            done = sum(row.result.status != NOT_MARKED for row in rows)
+            print(f"Marked {done} of {len(rows)} students, with --seed {run.seed}.")
+            print(f"Open grades.csv and class.html in {folder}.")
+
+
+def _supervisor(lessons: list[str], seed: int | None) -> Supervisor:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are ended too
+    return Supervisor(lessons, SystemRandom().randrange(1_000_000) if seed is None else seed)
+
+
+def _mark_all(rows: list[Row], run: Supervisor) -> None:
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS)) as pool:
+        try:
+            jobs = [pool.submit(_mark, row, run) for row in rows]
+            for job in tqdm(as_completed(jobs), total=len(jobs), unit=" students"):
+                job.result()
+        finally:
+            run.stopping.set()
+
+
+def _mark(row: Row, run: Supervisor) -> None:
+    if run.stopping.is_set():
+        return
+    with TemporaryDirectory(prefix="twentyone-", ignore_cleanup_errors=True) as scratch:
+        files = {Path(scratch, _safe(each.name)): each for each in row.student.uploads[::-1]}
+        for path, upload in files.items():
+            upload.entry.copy_to(path)
+        row.result = run.mark(list(files)[::-1])
+
+
+def _safe(name: str) -> str:
+    """A name that is one ordinary file on any system."""
+    return re.sub(r"[^\w .()-]", "_", name)[-60:].strip(" .") or "file"
