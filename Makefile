@@ -4,7 +4,7 @@ BIN := .venv/bin
 LAB_FLAGS ?=
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: lab test lint notebooks screenshot bench check-install
+.PHONY: lab test lint site notebooks screenshot bench check-install
 
 lab: .venv/installed
 	$(BIN)/twentyone lab lessons $(AS_ROOT) $(LAB_FLAGS)
@@ -16,6 +16,9 @@ lint: .venv/with-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+site: .venv/with-site
+	$(BIN)/python scripts/build_site.py site
 
 notebooks: .venv/installed
 	$(BIN)/python scripts/run_notebooks.py

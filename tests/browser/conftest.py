@@ -8,10 +8,14 @@ from tests.browser.lab import CHROMIUM, chromium, jupyter_lab
 expect.set_options(timeout=30_000)
 
 
+def need(program, reason):
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 @pytest.fixture(scope="package")
 def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no chromium on the PATH")
+    need(CHROMIUM, "no chromium on the PATH")
     with chromium() as browser:
         yield browser
 
