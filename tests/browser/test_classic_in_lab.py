@@ -64,6 +64,20 @@ def test_a_typed_bet_past_the_bankroll_is_refused(lab):
     expect(page.locator(".t21-error")).to_contain_text("You can bet from $1 to $100.")
 
 
+def test_going_broke_and_starting_again(lab):
+    page = lab.run(IMPORTS + 'play(deck=Deck.stacked("K 10 7 8"))')
+    page.get_by_role("spinbutton").fill("100")
+    button(page, "Deal").click()
+    button(page, "Stand").click()
+    expect(page.locator(".t21-status")).to_contain_text("You are out of money.")
+    expect(button(page, "New game")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("slider", name="Bet slider")).to_have_attribute(
+        "aria-valuemax", "100.0"
+    )
+    expect(page.get_by_role("spinbutton")).to_have_value("10")
+
+
 def test_a_long_hand_fits_a_phone_and_stays_still_under_reduced_motion(lab):
     page = lab.run(
         IMPORTS + 'panel = play(deck=Deck.stacked("A K A K A A 2 2 2 2 3 3 3"))\n'

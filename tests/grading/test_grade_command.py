@@ -17,6 +17,7 @@ ONE_ACE = edited("while total > limit", "if total > limit")
 CELLS = worked_cells("06")
 BAD_CELLS = ["while True: pass", "input()", "exit()", "%matplotlib inline\n!ls", "def (", "1/0"]
 BAD_CELLS += ["%%bash\nls", "import os; os._exit(0)", "x = 'a' * 2**31", "while 1: print('x')"]
+EVERYTHING = "from twentyone_widget.supplied import *"
 BLANK_MAIN = "def main(seed):\n    ..."
 
 # The name in the zip, its content, and the row that it must get: status and points.
@@ -31,11 +32,12 @@ CLASS = {
     "李雷_6_assignsubmission_file/a.ipynb": (finished().encode("utf-8-sig"), "marked", 2),
     "=Eve <b>_7_assignsubmission_file_a.py": (ONE_ACE.replace("\n", "\r\n"), "marked", 0),
     "shuffled.ipynb": (notebook(*CELLS[:0:-1], BLANK_MAIN), "marked", 2),
+    "imports.ipynb": (notebook("def deal(d): return 0", *CELLS, EVERYTHING), "marked", 2),
     "messy.ipynb": (finished("06", *BAD_CELLS), "crashed", 2),
     "timed.ipynb": (notebook(*(f"%%time\n{cell}" for cell in CELLS)), "marked", 2),
     "half.ipynb": (finished().replace("while bankroll > 0:", "while bankroll > 0"), "marked", 1),
     "untouched.ipynb": (json.dumps(editions.for_students("06")), "marked", 0),
-    "thief.ipynb": (notebook("from twentyone_widget.supplied import *\nmain = main"), "marked", 0),
+    "thief.ipynb": (notebook(EVERYTHING, "main = main"), "marked", 0),
     "truncated.ipynb": (finished()[:500], "corrupt", 0),
     "nothing.py": ("", "empty", 0),
     "essay.docx": (b"PK\3\4", "wrong-file", 0),

@@ -39,7 +39,7 @@ class Verdict(Shown):
 
     def _repr_html_(self) -> str:
         if self.mistake == "not-attempted":
-            return box("note", "○ Not attempted", paragraphs(self.message))
+            return box("plain", "○ Not attempted", paragraphs(self.message))
         if self.passed:
             return box("pass", "✓ Passed", paragraphs(self.message))
         figures = "".join(

@@ -25,7 +25,7 @@ class Note(Shown):
 
     def _repr_html_(self) -> str:
         body = f"<pre>{escape(self.text)}</pre>" if self.is_code else paragraphs(self.text)
-        return box("note", self.title, body)
+        return box("plain", self.title, body)
 
 
 def hint(function: object) -> Note:

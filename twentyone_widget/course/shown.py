@@ -29,7 +29,7 @@ class Shown:
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
 
     def _repr_html_(self) -> str:
-        return box("note", "", paragraphs(repr(self)))
+        return box("plain", "", paragraphs(repr(self)))
 
 
 def box(tone: str, title: str, body: str) -> str:

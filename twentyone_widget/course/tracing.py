@@ -39,7 +39,7 @@ class Trace(Shown):
 
     def _repr_html_(self) -> str:
         title = "Calls: arguments go in, and → shows what comes back"
-        return box("note", title, _tree(self._calls) + paragraphs(self._notes))
+        return box("plain", title, _tree(self._calls) + paragraphs(self._notes))
 
 
 def trace(function: Callable[..., Any], *args: object) -> Trace:

@@ -54,7 +54,7 @@ def write_feedback(folder: Path, row: Row, run: Supervisor) -> None:
     shown = {id(verdict): (name, verdict) for name, verdict in result.verdicts.items()}
     body += "".join(f"<h2>{name}</h2>{verdict._repr_html_()}" for name, verdict in shown.values())
     for review in result.reviews:
-        body += f"<h2>Decomposition</h2>{box('note', '', paragraphs(review))}"
+        body += f"<h2>Decomposition</h2>{box('plain', '', paragraphs(review))}"
     _write_page(folder / row.page, f"Feedback for {row.student.name}", body)
 
 

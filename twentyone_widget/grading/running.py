@@ -13,6 +13,7 @@ from twentyone_widget import guard
 from twentyone_widget.course import editions
 from twentyone_widget.course.review.program import size
 from twentyone_widget.course.source import Cell, Source
+from twentyone_widget.grading.results import exercises_of
 
 # Announces a step that might hang or crash, and says whether to go ahead with it.
 Begin = Callable[[str], bool]
@@ -27,12 +28,14 @@ def load(source: Source, lesson: str, begin: Begin) -> dict[str, Any]:
             exec(compile(ast.Module(imports, []), "<lesson>", "exec"), names)
     waiting = _statements(source)
     for _ in range(2):  # again for what came before a name that it needs
-        waiting = [
-            (filename, statement)
-            for filename, statement in waiting
-            if begin(f"line {statement.lineno} of {filename}")
-            and _lacks_a_name(filename, statement, names)
-        ]
+        early, waiting = waiting, []
+        for filename, statement in early:
+            exercises = {name: names[name] for name in exercises_of(lesson) if name in names}
+            step = f"line {statement.lineno} of {filename}"
+            if begin(step) and _lacks_a_name(filename, statement, names):
+                waiting.append((filename, statement))
+            if _is_import(statement):  # it must not replace the student's own work
+                names |= exercises
     return names
 
 
@@ -55,7 +58,7 @@ def as_main(path: Path, script: Cell) -> Callable[[int], None]:
 
 
 def _statements(source: Source) -> list[tuple[str, ast.stmt]]:
-    """Imports first, so that none replaces the student's own work; nor may a copied blank."""
+    """In order, but for any blank copy of a function that is written elsewhere."""
     found = []
     for number, cell in enumerate(source.cells, start=1):
         filename = _registered(f"<code cell {number}>", cell.text)
@@ -63,8 +66,7 @@ def _statements(source: Source) -> list[tuple[str, ast.stmt]]:
     functions = [each for _, each in found if isinstance(each, ast.FunctionDef)]
     written = {function.name for function in functions if size(function.body)}
     blanks = [each for each in functions if each.name in written and not size(each.body)]
-    kept = [pair for pair in found if pair[1] not in blanks]
-    return sorted(kept, key=lambda pair: not _is_import(pair[1]))
+    return [pair for pair in found if pair[1] not in blanks]
 
 
 def _lacks_a_name(filename: str, statement: ast.stmt, names: dict[str, Any]) -> bool:
