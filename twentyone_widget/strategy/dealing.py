@@ -15,7 +15,7 @@ from twentyone_widget.cards.deck import NEW_DECK
 from twentyone_widget.classic import rules
 from twentyone_widget.strategy.asking import Chart
 
-BATCH = 2**16  # small enough for the processor's cache
+BATCH = 2**15  # any larger, and a third of the time goes on getting fresh memory for each step
 RESULTS = ("lose", "push", "win")
 ROW = 128  # a state's moves: one for each card, and from REPEAT on, one for each card already out
 REPEAT = 64
