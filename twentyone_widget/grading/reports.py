@@ -68,9 +68,17 @@ def write_class_page(path: Path, rows: list[Row], run: Supervisor) -> None:
     body = f"<p>{right} of {len(rows)} students have every exercise right.</p>"
     for mistake, group in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
         links = (f'<a href="{quote(row.page)}">{escape(row.student.name)}</a>' for row in group)
-        body += f"<h2>{len(group)} {escape(wording(mistake)[0])}</h2><p>{', '.join(links)}</p>"
+        body += f"<h2>{escape(_heading(len(group), mistake))}</h2><p>{', '.join(links)}</p>"
     body += f"<hr><p>To repeat this run, add <code>--seed {run.seed}</code>.</p>"
     _write_page(path, f"The class, on lesson {', '.join(run.lessons)}", body)
+
+
+def _heading(count: int, mistake: str) -> str:
+    """Such as "41 demote only one ace", or "1 demotes only one ace"."""
+    verb, _, rest = wording(mistake)[0].partition(" ")
+    if count == 1:
+        verb = {"have": "has", "do": "does"}.get(verb, f"{verb}s")
+    return f"{count} {verb} {rest}"
 
 
 def _marks(result: Result, run: Supervisor) -> list[object]:
