@@ -34,7 +34,10 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     except (EOFError, OSError, ValueError) as error:
-        print(f"twentyone: {error}", file=sys.stderr)
+        reason = str(error)
+        if isinstance(error, OSError) and error.filename:
+            reason = f"{error.filename}: {error.strerror}"
+        print(f"twentyone: {reason}", file=sys.stderr)
         return 1
     return status or 0
 

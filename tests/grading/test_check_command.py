@@ -14,7 +14,7 @@ def checked(tmp_path, text, *flags, name="game.py"):
 
 
 def test_a_right_program_passes_and_is_reviewed(tmp_path):
-    done = checked(tmp_path, PROGRAM + "    sys.exit()\n")
+    done = checked(tmp_path, f"import sys; sys.stdout.reconfigure()\n{PROGRAM}    exit()\n")
     assert done.returncode == 0
     assert "Suggested mark: 10 out of 10" in done.stdout
 

@@ -12,7 +12,7 @@ from textwrap import dedent
 MAX_FILE_BYTES = 20 * 2**20
 MAX_CODE_CHARACTERS = 200_000
 
-_TIMING_MAGIC = re.compile(r"\A\s*%%(time|capture)\b.*")
+_PYTHON_MAGIC = re.compile(r"\A\s*%%(time|capture|writefile)\b.*")
 _LINE_MAGIC = re.compile(r"^([ \t]*)(?:%[a-z].*|![^=].*|\w+ *= *[%!].*|\?*[\w.]+\?+[ \t]*)$", re.M)
 
 
@@ -90,7 +90,7 @@ def _code_cells(name: str, text: str) -> tuple[list[str], str | None]:
 def _notebook_cell(text: str) -> Cell:
     cell = _cell(text)
     if cell.error:
-        plain = _TIMING_MAGIC.sub("", dedent(text))
+        plain = _PYTHON_MAGIC.sub("", dedent(text))
         if not plain.lstrip().startswith("%%"):
             return _cell(_LINE_MAGIC.sub(r"\1pass", plain))
     return cell

@@ -17,7 +17,7 @@ from twentyone_widget.grading.choosing import WHOLE_PROGRAM
 from twentyone_widget.grading.download import entries
 from twentyone_widget.grading.reports import Row
 from twentyone_widget.grading.results import NOT_MARKED, Result
-from twentyone_widget.grading.roster import roster
+from twentyone_widget.grading.roster import roster, version
 from twentyone_widget.grading.supervisor import Supervisor
 
 MOST_WORKERS = 8
@@ -84,7 +84,14 @@ def _mark(row: Row, run: Supervisor) -> None:
         files = {Path(scratch, _safe(each.name)): each for each in row.student.uploads[::-1]}
         for path, upload in files.items():
             upload.entry.copy_to(path)
+            original = path.with_name(version(path.name)[0])
+            if original not in files:  # a program still imports helpers, not helpers-1
+                upload.entry.copy_to(original)
         row.result = run.mark(list(files)[::-1])
+    marked = [each for path, each in files.items() if path.name in row.result.files]
+    row.late = any(each.late for each in marked or files.values())
+    if marked and (others := [each.name for each in files.values() if each not in marked]):
+        row.result.notes.append(f"Also handed in: {', '.join(others[:10])}.")
 
 
 def _safe(name: str) -> str:

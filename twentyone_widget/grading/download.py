@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -78,10 +79,19 @@ def _in_folder(folder: Path) -> Iterator[Entry]:
         if {"grades.csv", "run.json"} <= {*names}:  # the results of an earlier run
             folders.clear()
             continue
+        if not names and not folders:
+            yield from _empty_submission(Path(here).relative_to(folder).as_posix())
         for path in (Path(here, name) for name in sorted(names)):
             if path.is_file():
                 parts, info = _parts(path.relative_to(folder).as_posix()), path.stat()
                 yield Entry(parts, info.st_size, (info.st_mtime,), partial(_open, path))
+
+
+def _empty_submission(folder: str) -> Iterator[Entry]:
+    """Moodle's folder for a student stands for them even with nothing in it."""
+    parts = _parts(folder)
+    if parts and "_assignsubmission_" in parts[-1]:
+        yield Entry((*parts, "An empty folder"), 0, (), BytesIO)
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -89,6 +99,7 @@ def _open(path: Path) -> IO[bytes]:
 
 
 def _in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    parents = {name.rstrip("/").rpartition("/")[0] + "/" for name in archive.namelist()}
     for info in archive.infolist():
         name = info.filename.replace("\\", "/")
         if not info.flag_bits & _UTF8_NAME:
@@ -96,6 +107,8 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
                 name = name.encode("cp437").decode()
         if not name.endswith("/"):
             yield Entry(_parts(name), info.file_size, info.date_time, partial(archive.open, info))
+        elif info.filename not in parents:
+            yield from _empty_submission(name)
 
 
 def _parts(path: str) -> tuple[str, ...]:

@@ -15,7 +15,6 @@ from twentyone_widget.course.source import Source, Unreadable
 from twentyone_widget.grading.choosing import choose, defines
 from twentyone_widget.grading.results import Result, exercises_of
 from twentyone_widget.grading.running import Begin, as_main, load
-from twentyone_widget.guard.problems import nearest
 
 _NOT_THEIR_WORK = ("not-attempted", "borrowed")
 
@@ -60,8 +59,7 @@ class Marker:
                 message = f"The cell with {name} does not run. {broken[-1].error}"
                 verdicts[name] = Verdict(False, message, "syntax-error")
             elif not callable(function):
-                similar = nearest(name, names.keys() - EXERCISES.keys(), cutoff=0.75)
-                message = f"No function is called {name}.{similar and ' Is one misspelt?'}"
+                message = f"{name} is not attempted: no function has exactly that name."
                 verdicts[name] = Verdict(False, message, "not-attempted")
             elif self.begin(name):
                 verdicts[name] = examine(EXERCISES[name], function, self.trials[name])

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from html import escape
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
@@ -24,6 +25,7 @@ class Row:
     number: int
     student: Student
     result: Result
+    late: bool = False
 
     @property
     def page(self) -> str:
@@ -39,7 +41,7 @@ def write_grades(path: Path, rows: list[Row], run: Supervisor) -> None:
         writer.writerow(["student", "status", *marks, "id", "late", "file", "note", "feedback"])
         for row in rows:
             student, result = row.student, row.result
-            late = "late" if student.uploads[0].late else ""
+            late = "late" if row.late else ""
             cells = [student.name, result.status, *_marks(result, run), student.id, late]
             cells += [", ".join(result.files), " ".join(result.notes), row.page]
             writer.writerow(_FORMULA.sub(r"\1'", " ".join(str(cell).split())) for cell in cells)
@@ -50,9 +52,9 @@ def write_feedback(folder: Path, row: Row, run: Supervisor) -> None:
     body = f"<p>{result.points} of {len(run.exercises)} exercises are right.</p>"
     body = body if result.status != NOT_MARKED else ""
     body += f"<p>Marked: {escape(', '.join(result.files))}</p>" if result.files else ""
-    body += "".join(box("fail", "", paragraphs(note)) for note in result.notes)
-    shown = {id(verdict): (name, verdict) for name, verdict in result.verdicts.items()}
-    body += "".join(f"<h2>{name}</h2>{verdict._repr_html_()}" for name, verdict in shown.values())
+    body += "".join(box("plain", "", paragraphs(note)) for note in result.notes)
+    for verdict, pairs in groupby(result.verdicts.items(), key=lambda pair: pair[1]):
+        body += f"<h2>{' and '.join(name for name, _ in pairs)}</h2>{verdict._repr_html_()}"
     for review in result.reviews:
         body += f"<h2>Decomposition</h2>{box('plain', '', paragraphs(review))}"
     _write_page(folder / row.page, f"Feedback for {row.student.name}", body)

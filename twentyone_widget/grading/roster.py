@@ -2,12 +2,16 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from twentyone_widget.grading.download import Entry
 
-_CANVAS = re.compile(r"(.+?)_((?i:late)_)?([1-9]\d*)_(\d{1,20})_(.+)", re.S)
+_CANVAS = re.compile(
+    r"(?P<name>.+?)_(?P<late>(?i:late)_)?(?P<user>[1-9]\d*)_"
+    r"(?:(?P<file>\d{1,20})_|(?=(?:text|link)\.html$))(?P<original>.+)",
+    re.S,
+)
 _MOODLE = re.compile(r"(.+)_(\d+)_assignsubmission_(?:file|onlinetext)_?(.*)", re.S)
 _COPY = re.compile(r"(.+?)(?:-| ?\()(\d{1,3})\)?", re.S)  # work-1, work (2)
 
@@ -19,74 +23,94 @@ class Upload:
     number: int = 0  # Canvas numbers files in the order of their arrival
     late: bool = False
 
-    @property
-    def version(self) -> tuple[str, int]:
-        """Its name without the mark of a resubmission, and which resubmission it is."""
-        path = PurePosixPath(self.name)
-        copy = _COPY.fullmatch(path.stem)
-        return (copy[1] + path.suffix, int(copy[2])) if copy else (self.name, 0)
-
 
 @dataclass
 class Student:
     name: str
     id: str
-    uploads: list[Upload] = field(default_factory=list)  # newest first
+    uploads: list[Upload]  # newest first
+
+
+Claim = tuple[tuple[str, str], Upload]  # a student's name and id, and a file of theirs
 
 
 def roster(entries: list[Entry]) -> list[Student]:
     """Every student, in order of name, with the latest version of each of their files."""
-    uploads = defaultdict(list)
     wrappers = _wrapping_folders(entries)
-    stems = {PurePosixPath(entry.parts[-1]).stem for entry in entries}
-    claims = [_from_a_system(entry) for entry in entries]
-    originals = defaultdict(set)
-    for name, number, upload in filter(None, claims):
-        originals[name, number, upload.number].add(upload.version[0])
-    for entry, claim in zip(entries, claims, strict=True):
-        # hw_6_1_ada.py and hw_6_1_bo.py only look like Canvas, which numbers each file apart.
-        if claim and claim[2].number and len(originals[*claim[:2], claim[2].number]) > 1:
-            claim = None
-        name, number, upload = claim or _from_a_folder(entry, wrappers, stems)
-        uploads[name, number].append(upload)
+    canvas = _canvas_claims(entries, wrappers)
+    uploads = defaultdict(list)
+    for entry in entries:
+        who, upload = _moodle_claim(entry) or canvas.get(entry) or _plain_claim(entry, wrappers)
+        uploads[who].append(upload)
     students = [Student(name, number, _latest(each)) for (name, number), each in uploads.items()]
     return sorted(students, key=lambda student: (student.name.casefold(), student.id))
 
 
-def _from_a_system(entry: Entry) -> tuple[str, str, Upload] | None:
+def version(name: str) -> tuple[str, int]:
+    """A file's name without the mark of a resubmission, and which resubmission it is."""
+    path = PurePosixPath(name)
+    copy = _COPY.fullmatch(path.stem)
+    return (copy[1] + path.suffix, int(copy[2])) if copy else (name, 0)
+
+
+def _moodle_claim(entry: Entry) -> Claim | None:
     for part in entry.parts:
-        if moodle := _MOODLE.fullmatch(part):
-            is_prefix = part == entry.parts[-1] and PurePosixPath(moodle[3]).suffix
-            return moodle[1], moodle[2], Upload(moodle[3] if is_prefix else entry.parts[-1], entry)
-    if canvas := _CANVAS.fullmatch(entry.parts[-1]):
-        return canvas[1], canvas[3], Upload(canvas[5], entry, int(canvas[4]), bool(canvas[2]))
+        if found := _MOODLE.fullmatch(part):
+            is_prefix = part == entry.parts[-1] and PurePosixPath(found[3]).suffix
+            return (found[1], found[2]), Upload(found[3] if is_prefix else entry.parts[-1], entry)
     return None
 
 
-def _from_a_folder(entry: Entry, wrappers: int, stems: set[str]) -> tuple[str, str, Upload]:
-    """A folder for each student, or a file. ada-1 is Ada's only if there is an ada too."""
-    name, *inside = entry.parts[wrappers:]
-    if not inside:
-        name = PurePosixPath(name).stem
-        if (copy := _COPY.fullmatch(name)) and copy[1] in stems:
-            name = copy[1]
-    return name, "", Upload(entry.parts[-1], entry)
+def _canvas_claims(entries: list[Entry], wrappers: int) -> dict[Entry, Claim]:
+    """Names such as hw_6_1_ada.py only look like Canvas's, and must not merge two students."""
+    matches = {entry: found for entry in entries if (found := _CANVAS.fullmatch(entry.parts[-1]))}
+    originals, users = defaultdict(set), defaultdict(set)
+    for entry, found in matches.items():
+        originals[found.group("name", "user", "file")].add(version(found["original"])[0])
+        users[entry.parts[:-1]].add(found["user"])
+    return {
+        entry: (
+            (found["name"], found["user"]),
+            Upload(found["original"], entry, int(found["file"] or 0), bool(found["late"])),
+        )
+        for entry, found in matches.items()
+        if len(originals[found.group("name", "user", "file")]) == 1
+        and (len(entry.parts) <= wrappers + 1 or len(users[entry.parts[:-1]]) > 1)
+    }
+
+
+def _plain_claim(entry: Entry, wrappers: int) -> Claim:
+    """A folder for each student, or else a file."""
+    name, *inside = entry.parts[wrappers:] or entry.parts
+    return (name if inside else PurePosixPath(name).stem, ""), Upload(entry.parts[-1], entry)
 
 
 def _wrapping_folders(entries: list[Entry]) -> int:
-    """How many folders hold everything, as when a whole folder is zipped."""
+    """How many folders hold all the work, as when a whole folder is zipped."""
+    paths = [entry.parts for entry in entries]
+    paths = [
+        path for path in paths if len(path) > 1 or path[0].endswith((".py", ".ipynb"))
+    ] or paths
     count = 0
-    while all(
-        len(e.parts) > count + 1 and e.parts[count] == entries[0].parts[count] for e in entries
-    ):
+    while all(len(path) > count + 1 and path[count] == paths[0][count] for path in paths):
         count += 1
     return count
 
 
 def _latest(uploads: list[Upload]) -> list[Upload]:
     """Newest first. part-2 replaces part only if there is a part: it may be another lesson."""
+    dates: dict[str, tuple[float, ...]] = defaultdict(tuple)
+    for upload in uploads:
+        base, _ = version(upload.name)
+        dates[base] = max(dates[base], upload.entry.saved)
+
+    def age(upload: Upload) -> tuple[object, ...]:
+        base, copy = version(upload.name)
+        return upload.number, dates[base], copy, upload.entry.saved
+
     names = {upload.name for upload in uploads}
     latest: dict[str, Upload] = {}
-    for upload in sorted(uploads, key=lambda u: (u.number, u.version[1], u.entry.saved))[::-1]:
-        latest.setdefault(upload.version[0] if upload.version[0] in names else upload.name, upload)
+    for upload in sorted(uploads, key=age)[::-1]:
+        base, _ = version(upload.name)
+        latest.setdefault(base if base in names else upload.name, upload)
     return list(latest.values())

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import twentyone_widget
+from twentyone_widget.course.checking import Verdict
 from twentyone_widget.grading.marking import Marker
 
 MAX_MEMORY_BYTES = 2**30
@@ -20,7 +21,7 @@ def main(folder: Path) -> None:
     _set_limits()
     # A notebook's own checks, panels and charts would only take time here.
     for tool in set(twentyone_widget.__all__) - {"answers"}:
-        setattr(twentyone_widget, tool, lambda *_, **__: None)
+        setattr(twentyone_widget, tool, lambda *_, **__: Verdict(True, ""))
 
     with (folder / "steps").open("w", encoding="utf-8", buffering=1) as steps:
 

@@ -190,6 +190,9 @@ class _Output(io.StringIO):
         super().__init__()
         self._take = take
 
+    def reconfigure(self, **_: object) -> None:
+        """A program may set its output's encoding, which makes no difference here."""
+
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
