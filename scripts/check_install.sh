@@ -15,9 +15,9 @@ jupyter execute lessons/00_play.ipynb
 
 # The package must be installed after the repository is copied in, on the Python asked for.
 pip install --quiet jupyter-repo2docker
-repo2docker --no-build --user-id 1000 --user-name jovyan . > "$scratch/Dockerfile"
+repo2docker --no-build --user-id 1000 --user-name jovyan . > "$scratch/Dockerfile" 2> "$scratch/log"
 sed -n '\|^COPY .* src/\.* \${REPO_DIR}|,$p' "$scratch/Dockerfile" | grep 'binder/requirements.txt'
-grep -F "py-$(cut -d- -f2 binder/runtime.txt)" "$scratch/Dockerfile" | sed -n 1p
+grep -F "environment for $(tr - = < binder/runtime.txt)" "$scratch/log"
 
 cd "$scratch"
 pip install --quiet --force-reinstall --no-deps "git+file://$scratch/clone"
