@@ -14,7 +14,7 @@ def test_from_a_wrong_answer_through_its_fix_to_playing_on_it(lab):
     expect(page.get_by_text("○ Not attempted")).to_have_count(3)
 
     rewrite_cell(page, "def card_value", CARD_VALUE.format(13))
-    expect(page.locator(".t21-fail")).to_contain_text("card_value gave 13 for King")
+    expect(page.locator(".t21-fail")).to_contain_text("card_value gave 13 for the card King")
     expect(page.locator(".t21-fail").get_by_role("img", name="King:clubs")).to_be_visible()
 
     rewrite_cell(page, "def card_value", CARD_VALUE.format(10))

@@ -46,9 +46,7 @@ def test_a_students_edition_holds_no_answer_and_runs_untouched(path, handed_out)
         no_numpy = "import sys; assert not {'numpy', 'matplotlib'} & sys.modules.keys()"
         edition.cells.append(nbformat.v4.new_code_cell(no_numpy))
     NotebookClient(edition).execute()
-    verdicts = [
-        cell.outputs for cell in edition.cells if re.search(r"\bcheck\(", cell.source, re.M)
-    ]
+    verdicts = [cell.outputs for cell in code if re.search(r"\bcheck\(", cell.source)]
     assert len(verdicts) == sum(each.lesson == path.name[:2] for each in EXERCISES.values())
     for (verdict,) in verdicts:
         assert "not attempted" in verdict.data["text/plain"]
