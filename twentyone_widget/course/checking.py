@@ -1,6 +1,6 @@
 """`check`: is this function right?"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from random import Random
@@ -74,22 +74,15 @@ def _blame_a_helper(function: object) -> str:
     return ""
 
 
-def make_cases(exercise: Exercise, seed: int) -> list[Case]:
-    return (exercise.cases or hard_games)(Random(seed))
-
-
-def make_trials(exercise: Exercise, cases: Sequence[Case]) -> list[Trial]:
+def make_trials(exercise: Exercise, seed: int) -> list[Trial]:
+    cases = (exercise.cases or hard_games)(Random(seed))
     with Guard(exercise.model) as guard:
         return [(case, attempt(guard, case)) for case in cases]
 
 
 @cache
 def _lesson_trials(name: str) -> list[Trial]:
-    return make_trials(EXERCISES[name], make_cases(EXERCISES[name], LESSON_SEED))
-
-
-def not_attempted(name: str) -> Verdict:
-    return Verdict(False, f"{name} is not attempted yet: write its body.", "not-attempted")
+    return make_trials(EXERCISES[name], LESSON_SEED)
 
 
 def borrowed(name: str) -> Verdict:
@@ -99,7 +92,8 @@ def borrowed(name: str) -> Verdict:
 
 def examine(exercise: Exercise, function: Callable[..., Any], trials: list[Trial]) -> Verdict:
     if is_stub(function):
-        return not_attempted(exercise.name)
+        message = f"{exercise.name} is not attempted yet: write its body."
+        return Verdict(False, message, "not-attempted")
     answers = {id(each.__code__) for each in (exercise.model, *_ENGINES)}
     with Guard(function) as guard:
         for trial in trials:

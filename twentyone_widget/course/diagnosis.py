@@ -94,10 +94,11 @@ def _leans_on_a_global(function: Callable[..., Any]) -> bool:
     steps = list(dis.get_instructions(code))
     if any(step.opname == "STORE_GLOBAL" for step in steps):
         return True
-    read = str([step.argval for step in steps if "LOAD_FAST" in step.opname]) + str(
-        code.co_cellvars
-    )
-    ignores_one = any(repr(name) not in read for name in code.co_varnames[: code.co_argcount])
+    read = set(code.co_cellvars)
+    for step in steps:
+        if "LOAD_FAST" in step.opname:  # from Python 3.13, one step can load two names
+            read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+    ignores_one = not read.issuperset(code.co_varnames[: code.co_argcount])
     outside = [step.argval for step in steps if step.opname == "LOAD_GLOBAL"]
     return ignores_one and any(
         isinstance(function.__globals__.get(name), Hand | Card | Deck | int | str)

@@ -32,7 +32,7 @@ def check_file(path: Path, lesson: str | None, seed: int | None) -> bool:
         raise ValueError(f"{path.name} does not say which lesson it is. Add, say, --lesson 06.")
     run = _supervisor([lesson], seed)
     result = run.mark([path.resolve()])
-    verdicts = {f"{'ok' if each else 'NOT YET'}: {each}": 0 for each in result.verdicts.values()}
+    verdicts = [f"{'ok' if each else 'NOT YET'}: {each}" for _, each in result.distinct_verdicts]
     summary = f"{result.points} of {len(run.exercises)} right. To repeat: --seed {run.seed}"
     print(*result.notes, *verdicts, *result.reviews, summary, sep="\n\n")
     return result.points == len(run.exercises)
@@ -45,8 +45,7 @@ def grade(download: Path, folder: Path, lessons: list[str], seed: int | None) ->
             raise FileExistsError(f"{folder / name} already exists. Choose another folder with -o.")
     with entries(download) as found:
         run = _supervisor(sorted(set(lessons or [WHOLE_PROGRAM])), seed)
-        waiting = Result(NOT_MARKED, ["Marking was interrupted."])
-        rows = [Row(number, each, waiting) for number, each in enumerate(roster(found), start=1)]
+        rows = [Row(n, each, Result.interrupted()) for n, each in enumerate(roster(found), start=1)]
         (folder / "feedback").mkdir(parents=True)
         record = {"seed": run.seed, "lessons": run.lessons}
         (folder / "run.json").write_text(json.dumps(record) + "\n")

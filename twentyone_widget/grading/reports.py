@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from html import escape
-from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
@@ -53,8 +52,8 @@ def write_feedback(folder: Path, row: Row, run: Supervisor) -> None:
     body = body if result.status != NOT_MARKED else ""
     body += f"<p>Marked: {escape(', '.join(result.files))}</p>" if result.files else ""
     body += "".join(box("plain", "", paragraphs(note)) for note in result.notes)
-    for verdict, pairs in groupby(result.verdicts.items(), key=lambda pair: pair[1]):
-        body += f"<h2>{' and '.join(name for name, _ in pairs)}</h2>{verdict._repr_html_()}"
+    for names, verdict in result.distinct_verdicts:
+        body += f"<h2>{' and '.join(names)}</h2>{verdict._repr_html_()}"
     for review in result.reviews:
         body += f"<h2>Decomposition</h2>{box('plain', '', paragraphs(review))}"
     _write_page(folder / row.page, f"Feedback for {row.student.name}", body)

@@ -1,6 +1,7 @@
 """What marking one student gives."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from twentyone_widget.course.checking import Verdict
 from twentyone_widget.course.exercises import EXERCISES
@@ -18,6 +19,16 @@ class Result:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     reviews: list[str] = field(default_factory=list)
     scores: list[int] = field(default_factory=list)
+
+    @classmethod
+    def interrupted(cls) -> "Result":
+        return cls(NOT_MARKED, ["Marking was interrupted."])
+
+    @property
+    def distinct_verdicts(self) -> list[tuple[list[str], Verdict]]:
+        """Each verdict once, with its exercises: a script gets one for both of its own."""
+        groups = groupby(self.verdicts, key=self.verdicts.__getitem__)
+        return [(list(names), verdict) for verdict, names in groups]
 
     @property
     def points(self) -> int:

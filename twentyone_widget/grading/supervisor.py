@@ -14,10 +14,10 @@ from tempfile import TemporaryDirectory
 from threading import Event
 
 import twentyone_widget
-from twentyone_widget.course.checking import make_cases, make_trials
+from twentyone_widget.course.checking import make_trials
 from twentyone_widget.course.diagnosis import Trial
 from twentyone_widget.course.exercises import EXERCISES
-from twentyone_widget.grading.results import NOT_MARKED, Result, exercises_of
+from twentyone_widget.grading.results import Result, exercises_of
 
 STEP_SECONDS = 10
 STUDENT_SECONDS = 90
@@ -46,7 +46,7 @@ class Supervisor:
                 status = self._run_worker(folder, deadline)
                 result, step = _outcome(folder)
             if result is None and self.stopping.is_set():
-                return Result(NOT_MARKED, ["Marking was interrupted."])
+                return Result.interrupted()
             if result is None:
                 hopeless = not step or len(skipped) == MOST_RESTARTS or time.monotonic() > deadline
                 skipped[step or "reading the file"] = status
@@ -90,7 +90,7 @@ class Supervisor:
 
 def _portable_trials(name: str, seed: int) -> list[Trial]:
     """Without the record of which code ran, which cannot be pickled."""
-    trials = make_trials(EXERCISES[name], make_cases(EXERCISES[name], seed))
+    trials = make_trials(EXERCISES[name], seed)
     return [(case, replace(model, run=replace(model.run, borrowed={}))) for case, model in trials]
 
 

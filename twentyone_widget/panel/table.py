@@ -57,12 +57,12 @@ class TablePanel(Panel):
             with guard.Guard(strategy) as guarded:
                 return guarded.decide(total, showing)
         except guard.Problem as problem:
-            if self.game._person:
-                # The details could give the hidden total away.
-                detail = "To see the values, watch with name=None."
-                problem = guard.Problem(problem.kind, problem.summary, detail, problem.place)
-            asked = "" if self.game._person else f", given {total} and {showing},"
-            raise problem.about(f"{who}'s strategy{asked}") from None
+            if not self.game._person:
+                raise problem.about(f"{who}'s strategy, given {total} and {showing},") from None
+            # The details could give the hidden total away.
+            detail = "To see the values, watch with name=None."
+            discreet = guard.Problem(problem.kind, problem.summary, detail, problem.place)
+            raise discreet.about(f"{who}'s strategy") from None
 
     def _deal(self) -> None:
         self.game.deal()
