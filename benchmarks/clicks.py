@@ -2,14 +2,15 @@
 
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 from tests.browser.lab import chromium, jupyter_lab
 from tests.support import state
 from twentyone_widget import play
 
-TURNS = 40
+TURNS = 75
 BARE = """import ipywidgets as w
 button, label = w.Button(description="Go"), w.HTML("0").add_class("watched")
 button.on_click(lambda _: setattr(label, "value", str(int(label.value) + 1)))
@@ -20,18 +21,28 @@ PANELS = {
     "table": "from twentyone_widget import play_table\nplay_table(1)",
 }
 
-# From the click to just after the first frame that shows the change.
-CLICK_TO_PAINT = """async ([box, watched]) => {
+# From the click to just after the first frame in which all that it changes has changed.
+CLICK_TO_PAINT = """async ([box, names, watched]) => {
     const root = document.querySelector(box);
     root.scrollIntoView({ block: "center" });
     await new Promise(done => setTimeout(done, 450 + 17 * Math.random()));
-    const buttons = [...root.querySelectorAll("button:enabled")];
-    const button = buttons.find(each => /^(Go|Deal|Stand|Pass)$/.test(each.textContent));
+    const enabled = () => [...root.querySelectorAll("button:enabled")];
+    const button = names.map(name => enabled().find(b => b.textContent == name)).find(Boolean);
+    const read = () => watched.map(each => root.querySelector(each).innerHTML);
+    const lastLines = () => root.querySelector(".t21-log")?.textContent.trim() ?? Math.random();
+    const [before, log] = [read(), lastLines()];
+    const nextMoveIsReady = () => {
+        const inPlay = /Hit or stand|Take or pass/.test(root.textContent);
+        return enabled().some(b => (inPlay ? /Stand|Pass/ : /Deal|Go/).test(b.textContent));
+    };
     return new Promise(done => {
         new MutationObserver((_, observer) => {
+            const changed = read().every((now, place) => now != before[place]);
+            if (!changed || ["", log].includes(lastLines()) || !nextMoveIsReady()) return;
             observer.disconnect();
-            requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
-        }).observe(root.querySelector(watched), { childList: true, subtree: true });
+            const finish = () => done([button.textContent, performance.now() - start]);
+            requestAnimationFrame(() => setTimeout(finish));
+        }).observe(root, { childList: true, subtree: true, attributes: true, characterData: true });
         const start = performance.now();
         button.click();
     });
@@ -39,17 +50,18 @@ CLICK_TO_PAINT = """async ([box, watched]) => {
 
 
 def click_to_paint(lab, cell):
-    """Median milliseconds until the cards, the log and the bare button's label are painted."""
+    """The median milliseconds for each of the panel's buttons, and for the bare one, "Go"."""
     page = lab.run(BARE, cell, viewport={"width": 1100, "height": 1200})
     page.locator(".t21 button").first.wait_for()
-    targets = [[".t21", ".t21-table"], [".t21", ".t21-log"], [".bare", ".watched"]]
-    # Two clicks each, so that every target sees a deal and the end of a hand.
-    times = [
-        [mean(page.evaluate(CLICK_TO_PAINT, each) for _ in range(2)) for each in targets]
-        for _ in range(TURNS)
-    ]
+    times = defaultdict(list)
+    for turn in range(TURNS):
+        names = ["Deal", *(["Hit", "Take"] if turn % 5 < 2 else []), "Stand", "Pass"]
+        clicks = [[".t21", names, [".t21-table", ".t21-status"]], [".bare", ["Go"], [".watched"]]]
+        for click in clicks:
+            name, milliseconds = page.evaluate(CLICK_TO_PAINT, click)
+            times[name].append(milliseconds)
     page.close()
-    return [median(column) for column in zip(*times, strict=True)]
+    return {name: median(each) for name, each in times.items()}
 
 
 def play_a_hand(panel):
@@ -89,6 +101,8 @@ def measure():
         jupyter_lab(browser, Path(scratch)) as lab,
     ):
         for name, cell in PANELS.items():
-            panel, log, bare = click_to_paint(lab, cell)
-            figure = f"{panel / bare:.2f} ({panel:.0f} ms against {bare:.0f}; log at {log:.0f})"
-            yield f"click to paint, {name}, over a bare button", figure, "1.5", panel <= 1.5 * bare
+            times = click_to_paint(lab, cell)
+            bare = times.pop("Go")
+            for move, took in times.items():
+                figure = f"{took / bare:.2f} ({took:.0f} ms against {bare:.0f})"
+                yield f"{move}, {name}, over a bare button", figure, "2", took <= 2 * bare

@@ -35,9 +35,10 @@ def state(panel):
 
 
 def shown(panel):
-    """The panel's HTML, without its style sheet."""
-    pieces = [part.value for part in parts(panel) if isinstance(part, ipywidgets.HTML)]
-    return "".join(piece for piece in pieces if not piece.startswith("<style>"))
+    """The panel's HTML."""
+    view = panel.children[0].shown
+    notes = [part.value for part in parts(panel) if isinstance(part, ipywidgets.HTML)]
+    return "".join([view["felt"], view["words"], *notes])
 
 
 def buttons(panel):

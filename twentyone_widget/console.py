@@ -22,8 +22,8 @@ def play_classic(game: classic.Game, answers: Iterator[str]) -> None:
 
     shown = 0
     while True:
-        news = transcript.printed(game._events[shown:])
-        shown = len(game._events)
+        news = transcript.printed(game.events[shown:])
+        shown = len(game.events)
         if not (game.can_bet or game.can_hit):
             print(news, end="")
             return
@@ -46,21 +46,21 @@ def play_table(game: table.Game, rounds: int | None, answers: Iterator[str]) -> 
         if rounds is None and not _ask("Play another round?[y/n]", parse_yes, answers, at_end="n"):
             break
     if played > 1:
-        print(f"\n{table_transcript.tally(game._wins, played)}")
+        print(f"\n{table_transcript.tally(game.wins, played)}")
 
 
 def _play_round(game: table.Game, answers: Iterator[str]) -> None:
     move = game.deal
     while True:
-        shown = len(game._events)
+        shown = len(game.events)
         move()
-        print(table_transcript.printed(game._events[shown:]), end="")
-        if game._turn is None:
+        print(table_transcript.printed(game.events[shown:]), end="")
+        if game.can_deal:
             return
         if game.can_step:
             move = game.step
         else:
-            question = f"You have {game._turn.total}. {transcript.CARD_QUESTION}"
+            question = f"You have {game.own_total}. {transcript.CARD_QUESTION}"
             move = game.take if _ask(question, parse_yes, answers) else game.pass_
 
 

@@ -18,6 +18,8 @@ KERNEL_IS_READY = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
     return kernel?.status === "idle" && kernel.connectionStatus === "connected";
 }"""
+SLOW_LINE = """const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 200) };"""
 
 
 @contextmanager
@@ -29,9 +31,11 @@ def chromium():
         browser.close()
 
 
-def new_page(browser, **options):
+def new_page(browser, slow=False, **options):
     """A page that can reach nothing but this machine."""
     page = browser.new_page(**{"viewport": {"width": 1100, "height": 900}, **options})
+    if slow:
+        page.add_init_script(SLOW_LINE)
     page.context.route(
         lambda url: (
             urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname != "127.0.0.1"
@@ -62,6 +66,18 @@ def rewrite_cell(page, containing, code):
     command(page, "notebook:run-cell")
 
 
+def button(page, name):
+    return page.locator(".t21").get_by_role("button", name=name, exact=True)
+
+
+def press(page, *names):
+    """Click each button, and wait for the kernel's answer as a player would."""
+    for name in names:
+        before = page.locator(".t21-status > *").first.element_handle()
+        button(page, name).click()
+        page.wait_for_function("old => !old.isConnected", arg=before)
+
+
 def command(page, name, **args):
     page.evaluate(
         "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, args]
@@ -69,13 +85,14 @@ def command(page, name, **args):
 
 
 class Lab:
-    def __init__(self, browser, folder, url, token):
+    def __init__(self, browser, folder, url, token, app):
         self.browser, self.folder, self.url, self.token = browser, folder, url, token
+        self.app = app
 
     def open(self, name, **options):
         page = new_page(self.browser, **options)
-        workspace = secrets.token_hex(4)
-        page.goto(f"{self.url}/lab/workspaces/{workspace}/tree/{name}?token={self.token}")
+        view = f"lab/workspaces/{secrets.token_hex(4)}/tree" if self.app == "lab" else "notebooks"
+        page.goto(f"{self.url}/{view}/{name}?token={self.token}")
         page.wait_for_function(KERNEL_IS_READY)
         page.evaluate("jupyterapp.shell.collapseLeft()")
         return page
@@ -92,8 +109,8 @@ class Lab:
 
 
 @contextmanager
-def jupyter_lab(browser, scratch):
-    """`twentyone lab`, with settings of its own."""
+def jupyter_lab(browser, scratch, python=sys.executable, app="lab"):
+    """`twentyone lab`, or else Jupyter Notebook, with settings of its own."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -101,11 +118,14 @@ def jupyter_lab(browser, scratch):
     homes = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     flags = f"""--no-browser --allow-root --ip 127.0.0.1 --port {port}
         --IdentityProvider.token={token} --LabApp.expose_app_in_browser=True
+        --JupyterNotebookApp.expose_app_in_browser=True
         --LabApp.news_url=None --LabApp.extension_manager=readonly
         --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"""
+    (scratch / "lessons").mkdir(exist_ok=True)
+    program = ["twentyone_widget", "lab"] if app == "lab" else [app]
     with (scratch / "lab.log").open("w") as log:
         server = subprocess.Popen(
-            [sys.executable, "-m", "twentyone_widget", "lab", scratch / "lessons", *flags.split()],
+            [python, "-m", *program, scratch / "lessons", *flags.split()],
             env=os.environ | {name: str(scratch / name) for name in homes},
             stdin=subprocess.DEVNULL,
             stdout=log,
@@ -115,7 +135,7 @@ def jupyter_lab(browser, scratch):
         while not _is_listening(port):
             assert server.poll() is None, (scratch / "lab.log").read_text()
             time.sleep(0.1)
-        yield Lab(browser, scratch / "lessons", f"http://127.0.0.1:{port}", token)
+        yield Lab(browser, scratch / "lessons", f"http://127.0.0.1:{port}", token, app)
     finally:
         server.terminate()
         server.wait()

@@ -1,13 +1,9 @@
 from playwright.sync_api import expect
 
-from tests.browser.lab import new_page
+from tests.browser.lab import button, new_page, press
 from tests.support import SAMPLE_IN, SAMPLE_OUT
 
 IMPORTS = "from twentyone_widget import play\nfrom twentyone_widget.cards import Deck\n"
-
-
-def button(page, name):
-    return page.locator(".t21").get_by_role("button", name=name, exact=True)
 
 
 def test_lab_opens_on_the_first_lesson_with_a_picture_of_the_table(lab):
@@ -21,13 +17,10 @@ def test_the_sample_run_clicked_through(lab):
     page = lab.run(IMPORTS + "play(9)")
     names = {"10": "Deal", "y": "Hit", "n": "Stand", "0": "Quit"}
     for answer in SAMPLE_IN.split():
-        before = page.locator(".t21-table").inner_html()
-        button(page, names[answer]).click()
-        page.wait_for_function(
-            "old => document.querySelector('.t21-table').innerHTML != old", arg=before
-        )
+        press(page, names[answer])
     expect(page.locator(".t21-status")).to_contain_text("You leave with $110.")
     log = page.get_by_role("region", name="Game log")
+    expect(log).to_contain_text(SAMPLE_OUT)
     assert log.locator("pre").text_content() == SAMPLE_OUT
     frame, text = log.bounding_box(), log.locator("pre").bounding_box()
     assert abs(frame["y"] + frame["height"] - text["y"] - text["height"]) < 20
@@ -35,7 +28,7 @@ def test_the_sample_run_clicked_through(lab):
 
 def test_a_game_by_keyboard_alone(lab):
     page = lab.run(IMPORTS + 'play(deck=Deck.stacked("2 10 3 8 4"))')
-    page.get_by_role("spinbutton", name="Bet $").focus()
+    page.get_by_role("textbox", name="Bet $").focus()
     page.keyboard.press("Control+a")
     page.keyboard.type("25")
     page.keyboard.press("Tab")
@@ -43,7 +36,7 @@ def test_a_game_by_keyboard_alone(lab):
     expect(slider).to_be_focused()
     expect(slider).to_have_attribute("aria-valuenow", "25.0")
     page.keyboard.press("ArrowRight")
-    expect(page.get_by_role("spinbutton")).to_have_value("26")
+    expect(page.get_by_label("Bet $")).to_have_value("26")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(button(page, "Hit")).to_be_focused()
@@ -52,30 +45,31 @@ def test_a_game_by_keyboard_alone(lab):
     assert "8 of clubs" not in page.locator(".t21").inner_html()
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(button(page, "Deal")).to_be_focused()
+    expect(page.locator(".t21-status")).to_be_focused()
     expect(page.locator(".t21").get_by_role("status")).to_contain_text("You lose $26.")
     expect(slider).to_have_attribute("aria-valuemax", "74.0")
 
 
 def test_a_typed_bet_past_the_bankroll_is_refused(lab):
     page = lab.run(IMPORTS + "play(9)")
-    page.get_by_role("spinbutton").fill("500")
+    page.get_by_label("Bet $").fill("500")
     button(page, "Deal").click()
     expect(page.locator(".t21-error")).to_contain_text("You can bet from $1 to $100.")
 
 
 def test_going_broke_and_starting_again(lab):
     page = lab.run(IMPORTS + 'play(deck=Deck.stacked("K 10 7 8"))')
-    page.get_by_role("spinbutton").fill("100")
+    page.get_by_label("Bet $").fill("100")
     button(page, "Deal").click()
     button(page, "Stand").click()
     expect(page.locator(".t21-status")).to_contain_text("You are out of money.")
-    expect(button(page, "New game")).to_be_focused()
+    expect(page.locator(".t21-status")).to_be_focused()
+    button(page, "New game").focus()
     page.keyboard.press("Enter")
     expect(page.get_by_role("slider", name="Bet slider")).to_have_attribute(
         "aria-valuemax", "100.0"
     )
-    expect(page.get_by_role("spinbutton")).to_have_value("10")
+    expect(page.get_by_label("Bet $")).to_have_value("10")
 
 
 def test_a_long_hand_fits_a_phone_and_stays_still_under_reduced_motion(lab):

@@ -16,4 +16,4 @@ def test_a_round_by_keyboard_under_a_name_full_of_markup(lab):
     page.keyboard.press("Enter")
     expect(panel.get_by_role("status")).to_contain_text("<b>$x$</b> wins with 20!")
     expect(panel.get_by_role("img", name="9, the hidden card")).to_have_count(3)
-    expect(panel.get_by_role("button", name="Deal")).to_be_focused()
+    expect(panel.get_by_role("status")).to_be_focused()

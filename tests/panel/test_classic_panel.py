@@ -1,6 +1,9 @@
 from xml.etree import ElementTree
 
-from tests.support import buttons, enabled, log, shown, state, twentyone
+import ipywidgets
+import pytest
+
+from tests.support import buttons, enabled, log, parts, shown, state, twentyone
 from twentyone_widget import play
 from twentyone_widget.cards import Deck
 
@@ -116,3 +119,50 @@ def test_the_log_keeps_the_newest_200_lines():
 def test_the_saved_form_is_a_picture_of_the_table():
     picture = ElementTree.fromstring(dealt("A 10 7 6")._repr_mimebundle_()["image/svg+xml"])
     assert "Ace of clubs" in [each.get("aria-label") for each in picture.iter()]
+
+
+def bet_typed(text):
+    panel = play(9, bankroll=5000)
+    (box,) = (part for part in parts(panel) if isinstance(part, ipywidgets.Text))
+    box.value = text
+    panel.deal_button.click()
+    return panel
+
+
+@pytest.mark.parametrize("text", ["2.5", "5.0", "7,5", "1e2", "-5", "", "1 0", "ten", "<b>"])
+def test_a_bet_that_is_no_whole_number_is_refused_with_the_reason(text):
+    panel = bet_typed(text)
+    assert panel.game.inputs == ""
+    assert "A bet is a whole number of dollars" in shown(panel)
+    assert "<b>&quot;" not in shown(panel)
+
+
+@pytest.mark.parametrize(("text", "typed"), [(" $25", "25"), ("1,000", "1000"), ("0", "0")])
+def test_the_box_takes_what_the_console_takes(text, typed):
+    assert bet_typed(text).game.inputs == f"{typed}\n"
+
+
+def test_new_game_takes_a_second_press_and_any_other_move_calls_it_off():
+    panel = dealt("K 10 9 8")
+    game = panel.game
+    buttons(panel)["New game"].click()
+    panel.stand_button.click()
+    buttons(panel)["New game"].click()
+    assert panel.game is game
+    buttons(panel)["Yes, new game"].click()
+    assert (panel.game.bankroll, panel.game.inputs) == (100, "")
+
+
+def test_the_panel_follows_moves_made_on_its_game():
+    panel = play(9)
+    panel.game.bet(10)
+    assert enabled(panel) == {"Hit", "Stand", "New game"}
+    panel.game.stand()
+    assert "You lose $10." in shown(panel)
+    assert log(panel) == panel.game.transcript
+
+
+def test_a_face_down_card_shows_no_number():
+    picture = ElementTree.fromstring(dealt("A 10 7 6")._repr_mimebundle_()["image/svg+xml"])
+    (back,) = (each for each in picture.iter() if each.get("aria-label") == "face-down card")
+    assert "".join(back.itertext()) == ""

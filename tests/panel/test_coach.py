@@ -11,19 +11,21 @@ def dealt(cards, coach=True):
     return panel
 
 
-def test_the_coach_gives_the_odds_and_then_the_cost_of_the_choice():
+def test_the_coach_gives_the_odds_and_then_compares_the_two_moves():
     panel = dealt("10 K 6 9")
     assert "better move is to hit" in shown(panel)
     assert "standing loses 58.0¢ and hitting loses 54.0¢" in shown(panel)
     assert "busts you is 59%" in shown(panel)
     panel.stand_button.click()
-    assert "stand on 16 cost 4.0¢ for each $1 on average, or $0.40" in shown(panel)
+    assert "stand on 16 was the worse move on average" in shown(panel)
+    assert "standing loses 58.0¢ and hitting loses 54.0¢" in shown(panel)
 
 
-def test_a_right_choice_costs_nothing_even_when_it_busts():
+def test_a_right_choice_is_called_better_on_average_even_when_it_busts():
     panel = dealt("10 K 6 9 Q")
     panel.hit_button.click()
-    assert "hit on 16 was the better move" in shown(panel)
+    assert "hit on 16 was the better move on average" in shown(panel)
+    assert "not about how this one hand ended" in shown(panel)
 
 
 def test_the_coach_does_not_see_the_hidden_card():

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tests.course.students import cell
 from tests.support import SAMPLE_CARDS, SAMPLE_ROUND, buttons, enabled, log, shown
 from twentyone_widget import play_table
 
@@ -93,3 +94,20 @@ def test_a_watcher_is_told_what_the_strategy_was_given():
 def test_a_strategy_for_no_seat_is_refused():
     with pytest.raises(ValueError, match="'Curly' is not a computer player"):
         play_table(strategies={"Curly": loops})
+
+
+def test_a_corrected_strategy_takes_over():
+    names = cell("def mine(total, showing): return 1 / 0")
+    panel = play_table(1, strategies={"Moe": names["mine"]})
+    panel.deal_button.click()
+    exec("def mine(total, showing): return False", names)
+    buttons(panel)["Try again"].click()
+    assert "Moe passes." in log(panel)
+
+
+def test_the_panel_follows_moves_made_on_its_game():
+    panel = play_table(name=None, cards=SAMPLE_CARDS)
+    panel.game.deal()
+    while panel.game.can_step:
+        panel.game.step()
+    assert log(panel) == SAMPLE_ROUND

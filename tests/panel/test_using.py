@@ -1,6 +1,6 @@
 import pytest
 
-from tests.course.students import last_function
+from tests.course.students import cell, last_function
 from tests.support import enabled, shown
 from twentyone_widget import play, supplied
 from twentyone_widget.cards import Deck
@@ -63,3 +63,15 @@ def test_a_failed_deal_does_not_use_up_a_shuffle():
 def test_another_function_is_refused_by_name():
     with pytest.raises(ValueError, match="cannot run on ask_bet"):
         play(using=[supplied.ask_bet])
+
+
+def test_a_corrected_function_takes_over_and_the_undone_calls_are_not_listed():
+    names = cell("def outcome(a, b): return 1 / 0\ndef dealer_should_hit(h): return len(h) < 3")
+    using = [names["outcome"], names["dealer_should_hit"]]
+    panel = play(deck=Deck.stacked("K 10 7 6 3"), using=using)
+    panel.deal_button.click()
+    panel.stand_button.click()
+    exec("def outcome(a, b): return 'lose'", names)
+    panel.stand_button.click()
+    assert panel.game.bankroll == 90
+    assert shown(panel).count("dealer_should_hit(") == 2

@@ -14,7 +14,7 @@ _PIPS = {
     "hearts": "M0 10C-3 5-10 1-10-4C-10-10-2-11 0-5C2-11 10-10 10-4C10 1 3 5 0 10Z",
     "spades": "M0-10C3-5 9-2 9 2C9 7 3 8 1 4Q1 8 4 10H-4Q-1 8-1 4C-3 8-9 7-9 2C-9-2-3-5 0-10Z",
 }
-_LOZENGES = "M32 12L53 45L32 78L11 45ZM32 22L47 45L32 68L17 45Z"
+_LOZENGES = "M32 12L53 45L32 78L11 45ZM32 22L47 45L32 68L17 45ZM32 32L41 45L32 58L23 45Z"
 _CROWN = "M27 44L24 29L32 35L38 25L44 35L52 29L49 44Z"
 
 
@@ -48,7 +48,7 @@ def back() -> str:
         f'<rect x="5" y="5" width="54" height="80" rx="4" fill="{BLUE}"/>'
         f'<path d="{_LOZENGES}" fill="none" stroke="#b9c8f0"/>'
     )
-    return _card("face-down card", art + text("21", 32, 50, 14, "#fff"))
+    return _card("face-down card", art)
 
 
 def text(words: str, x: float, y: float, size: int, ink: str, anchor: str = "middle") -> str:

@@ -10,12 +10,13 @@ from twentyone_widget.cards.deck import put_back_on_error
 from twentyone_widget.classic import events as ev
 from twentyone_widget.classic import rules, transcript
 from twentyone_widget.errors import IllegalMove
+from twentyone_widget.history import History
 
 MAX_BANKROLL = 10**15  # a browser's numbers are exact to about nine times this
 
 
 @dataclass(frozen=True)
-class Rules:
+class RuleFunctions:
     """The rule functions that a game calls, so that a student's own can stand in for them."""
 
     card_value: Callable[[Card], int] = rules.card_value
@@ -35,6 +36,7 @@ class Game:
         *,
         bankroll: int = rules.STARTING_BANKROLL,
         deck: Deck | None = None,
+        functions: RuleFunctions | None = None,
     ) -> None:
         if seed is not None and deck is not None:
             raise ValueError("Give a seed or a deck, not both: a deck has its own order.")
@@ -43,9 +45,10 @@ class Game:
         if not _is_whole(bankroll) or not 1 <= bankroll <= MAX_BANKROLL:
             raise ValueError(f"A bankroll is a whole number of dollars from 1 to {MAX_BANKROLL:,}.")
         self._deck = Deck(seed) if deck is None else deck
-        self._rules = Rules()
+        self._rules = functions or RuleFunctions()
         self._events: list[ev.Event] = [ev.Started(int(bankroll))]
         self._bankrolls = [int(bankroll)]
+        self.events = History(self._events)
         self._bet = 0
         self._values: dict[Card, int] = {}
         self._player = self._dealer = Hand()
@@ -59,6 +62,10 @@ class Game:
     def bankroll(self) -> int:
         """Your money. A bet stays in it until the hand is settled."""
         return self._bankrolls[-1]
+
+    def last_bankrolls(self, count: int) -> list[int]:
+        """Your money between the latest hands, oldest first."""
+        return self._bankrolls[-count:]
 
     @property
     def transcript(self) -> str:
@@ -150,6 +157,8 @@ class Game:
             count, self._bet, self._player, self._dealer = before
             del self._events[count:]
             raise
+        finally:
+            self.events.tell_watchers()
 
 
 def _is_whole(number: object) -> bool:

@@ -1,20 +1,32 @@
-"""What the panels share: the felt, a status line, buttons, the log and a still picture."""
+"""What the panels share: the table, buttons, notes, the log and a still picture."""
 
-import time
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
+import anywidget
 import ipywidgets as widgets
+import traitlets
+from IPython.display import display
 
-from twentyone_widget.assets import asset
+from twentyone_widget.assets import asset, fill
 from twentyone_widget.cards import drawing
 from twentyone_widget.errors import IllegalMove
 from twentyone_widget.guard import Problem
 from twentyone_widget.panel import felt
 
 LOG_LINES = 200
-ONE_FRAME = 1 / 60
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+NEW_GAME, SURE = "New game", "Yes, new game"
+
+
+class TableView(anywidget.AnyWidget):
+    """The cards and the status line, which reach the browser in one message. See view.js."""
+
+    _esm = asset("panel/view.js")
+    _css = asset("panel/panel.css")
+    shown = traitlets.Dict().tag(sync=True)
+    panel_id = traitlets.Unicode().tag(sync=True)
 
 
 class Panel(widgets.VBox):  # type: ignore[misc]
@@ -24,11 +36,15 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         super().__init__()
         self.add_class("t21")
         self.log_output = widgets.Output().add_class("t21-log")
-        self._felt = widgets.HTML().add_class("t21-table")
-        self._status = widgets.HTML().add_class("t21-status")
+        self._view = TableView(panel_id=self.model_id)
+        self._view.on_msg(lambda _, press, __: self._on_press(press))
+        self._notes = widgets.HTML().add_class("t21-notes")
         self._legal: dict[widgets.Widget, Callable[[], bool]] = {}
+        self._buttons: list[widgets.Button] = []  # in the order of the page, with Deal first
+        self._new_button: widgets.Button
         self._on_table: list[tuple[str, ...]] = []
-        self._clicked_in_browser = False
+        self._turn = 0
+        self._is_acting = self._asks_to_restart = False
 
     def _scene(self) -> felt.Scene:
         """What the player may see now."""
@@ -38,84 +54,105 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         """The end of the transcript: at least LOG_LINES lines of it, if there are that many."""
         raise NotImplementedError
 
-    def _lay_out(
-        self, *controls: Sequence[widgets.Widget], below: Sequence[widgets.Widget] = ()
-    ) -> None:
-        style = widgets.HTML(f"<style>{asset('panel/panel.css')}</style>")
-        script = widgets.Output()
-        data = {"application/javascript": asset("panel/labels.js")}
-        script.outputs = ({"output_type": "display_data", "data": data, "metadata": {}},)
+    def _remarks(self) -> str:
+        """HTML for below the buttons, where it can grow without moving them."""
+        return ""
+
+    def _lay_out(self, *controls: Sequence[widgets.Widget]) -> None:
         groups = [widgets.HBox(group).add_class("t21-group") for group in controls]
-        self.children = [
-            style.add_class("t21-unseen"),
-            self._felt,
-            self._status,
-            widgets.HBox(groups).add_class("t21-controls"),
-            *below,
-            self.log_output,
-            script.add_class("t21-unseen"),
-        ]
+        row = widgets.HBox(groups).add_class("t21-controls")
         self._refresh()
+        self.children = [self._view, row, self._notes, self.log_output]
 
     def _button(
-        self, label: str, move: Callable[[], None], legal: Callable[[], bool], main: bool = True
+        self, label: str, move: Callable[[], None], legal: Callable[[], bool], style: str = "main"
     ) -> widgets.Button:
-        """A button for a move. The keyboard's focus falls to the first legal button made."""
-        button = widgets.Button(description=label)
-        if main:
-            button.add_class("t21-main")
+        button = widgets.Button(description=label).add_class(f"t21-{style}")
+        self._buttons.append(button)
         self._legal[button] = legal
-        button.on_click(lambda _: self._click(button, move))
-        button.on_msg(lambda *_: setattr(self, "_clicked_in_browser", True))
+        # In Python, .click() works on a disabled button too.
+        button.on_click(lambda _: self._attempt(move) if legal() else None)
         return button
 
-    def _click(self, button: widgets.Button, move: Callable[[], None]) -> None:
-        # A fast second click arrives before the browser has heard that the button is disabled.
-        if not self._legal[button]():
-            return
-        self._attempt(move)
-        if button.disabled:
-            buttons = (each for each in self._legal if isinstance(each, widgets.Button))
-            next(each for each in buttons if not each.disabled).focus()
+    def _restart_button(self, restart: Callable[[], None], at_stake: Callable[[], bool]) -> Any:
+        """New game, which takes a second press if there is a game to lose."""
+
+        def ask_or_restart() -> None:
+            self._asks_to_restart = at_stake() and self._new_button.description != SURE
+            if not self._asks_to_restart:
+                restart()
+
+        self._new_button = self._button(NEW_GAME, ask_or_restart, lambda: True, "restart")
+        return self._new_button
+
+    def _on_press(self, press: dict[str, Any]) -> None:
+        """A press that was made before the last one's result showed is no move."""
+        if press["turn"] == self._turn:
+            self._buttons[press["button"]].click()
+
+    def _on_move(self) -> None:
+        """Follow a move that a program made through `panel.game`."""
+        if not self._is_acting:
+            self._attempt(lambda: None)
 
     def _attempt(self, action: Callable[[], None]) -> None:
         """Act and redraw. Jupyter hides an error in a callback, so the panel shows it."""
+        self._turn += 1
+        self._is_acting, self._asks_to_restart, trouble = True, False, ""
         try:
-            try:
-                action()
-            finally:
-                self._refresh()
+            action()
+        except (IllegalMove, Problem) as error:
+            trouble = str(error)
         except (Exception, KeyboardInterrupt) as error:
-            self._status.value += f'<p class="t21-error">⚠ {escape(self._explain(error))}</p>'
+            trouble = f"That did not work. {type(error).__name__}: {error}"
+        self._is_acting = False
+        self._refresh(trouble)
 
-    def _explain(self, error: BaseException) -> str:
-        if isinstance(error, IllegalMove | Problem):
-            return str(error)
-        return f"That did not work. {type(error).__name__}: {error}"
-
-    def _refresh(self) -> None:
-        scene = self._scene()
-        self._felt.value = felt.live(scene, self._on_table)
-        if self._clicked_in_browser:
-            # Each change below is a message of its own. Sent at once, they hold up the cards.
-            time.sleep(ONE_FRAME)
-        self._on_table = [seat.cards for seat in scene.seats]
-        self._status.value = felt.status(scene)
-        for control, legal in self._legal.items():
-            control.disabled = not legal()
+    def _refresh(self, trouble: str = "") -> None:
+        """Each widget that changes is a message, so what the player waits for goes first."""
+        self._show(self._scene())
         # One entry of bounded length: appending to an Output makes every click slower.
         text = "".join(self._recent_text().splitlines(keepends=True)[-LOG_LINES:])
         self.log_output.outputs = ({"output_type": "stream", "name": "stdout", "text": text},)
+        if self._asks_to_restart:
+            trouble = f"That would end this game. Press {SURE} to do so, or play on to keep it."
+        warning = f'<p class="t21-error">⚠ {escape(trouble)}</p>' if trouble else ""
+        self._notes.value = warning + self._remarks()
+        self._new_button.description = SURE if self._asks_to_restart else NEW_GAME
+        for control, legal in self._legal.items():
+            control.disabled = not legal()
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        """The widget, and a picture of it for wherever no kernel is running."""
+    def _show(self, scene: felt.Scene) -> None:
+        legal = [self._legal[button]() for button in self._buttons]
+        self._view.shown = {
+            "felt": felt.live(scene, self._on_table),
+            "words": felt.status(scene),
+            "turn": self._turn,
+            "legal": legal,
+            "next": legal.index(True) if scene.in_play else None,
+        }
+        self._on_table = [seat.cards for seat in scene.seats]
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        """The widget, and a picture of it for wherever widgets are not shown."""
         scene = self._scene()
         picture = felt.still(scene)
+        words = f"A card table. {scene.headline} {felt.RUN_THE_CELL}"
         return {
-            **super()._repr_mimebundle_(**kwargs),
+            WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.model_id},
             "image/svg+xml": picture,
-            "text/html": drawing.image(picture, f"A card table. {scene.headline}"),
+            "text/html": drawing.image(picture, words),
+            "text/plain": repr(self),
         }
+
+    def _ipython_display_(self, **_: Any) -> None:
+        """The panel, and then its stand-in for when the kernel is gone. See stand_in.css."""
+        bundle = self._repr_mimebundle_()
+        _, for_colab = self._view._repr_mimebundle_() or ({}, {})
+        display(bundle, metadata=for_colab, raw=True)
+        style = asset("panel/stand_in.css")
+        stand_in = fill("panel/stand_in.html", style=style, picture=bundle["text/html"])
+        display({"text/html": stand_in}, raw=True)
 
     def __repr__(self) -> str:
         return "<twenty-one panel>"

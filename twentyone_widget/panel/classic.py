@@ -1,19 +1,21 @@
 """The classic game's panel."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from html import escape
 from typing import Any
 
 import ipywidgets as widgets
 
 from twentyone_widget.cards import Deck
-from twentyone_widget.classic import Game, transcript
+from twentyone_widget.classic import Game, IllegalMove, transcript
+from twentyone_widget.classic.events import Dealt
 from twentyone_widget.classic.rules import STARTING_BANKROLL, is_legal_bet
 from twentyone_widget.panel import classic_scene
 from twentyone_widget.panel.base import LOG_LINES, Panel
 from twentyone_widget.panel.coach import advice
 from twentyone_widget.panel.felt import Scene
 from twentyone_widget.panel.workbench import Workbench
+from twentyone_widget.typed import parse_dollars
 
 FIRST_BET = 10
 
@@ -31,74 +33,109 @@ def play(
     `using` lists your own functions from lessons 02 and 03, for the game to run on.
     `coach=True` shows the odds of each move.
     """
-    return ClassicPanel(Game(seed, bankroll=bankroll, deck=deck), Workbench(using), coach)
+    return ClassicPanel(seed, bankroll, deck, Workbench(using), coach)
 
 
 class ClassicPanel(Panel):
-    def __init__(self, game: Game, workbench: Workbench, coach: bool) -> None:
+    def __init__(
+        self, seed: int | None, bankroll: int, deck: Deck | None, bench: Workbench, coach: bool
+    ) -> None:
         super().__init__()
-        self._workbench = workbench
-        self._calls = widgets.HTML()
-        self._sit_down(game)
-        self.deal_button = self._button("Deal", self._deal, lambda: self.game.can_bet)
-        self.hit_button = self._button("Hit", self._hit, lambda: self.game.can_hit)
-        self.stand_button = self._button("Stand", self._stand, lambda: self.game.can_hit)
-        self._quit_button = self._button("Quit", self._quit, lambda: self.game.can_bet, main=False)
-        self._new_button = self._button("New game", self._restart, lambda: True, main=False)
+        self._workbench, self._first_bankroll = bench, bankroll
+        self._sit_down(seed, deck)
+        self.deal_button = self._button("Deal", self._deal, self._can_bet)
+        self.hit_button = self._button("Hit", lambda: self.game.hit(), self._can_hit)
+        self.stand_button = self._button("Stand", lambda: self.game.stand(), self._can_hit)
+        leave = self._button("Quit", lambda: self.game.quit(), self._can_bet, "plain")
+        restart = self._restart_button(self._restart, self._is_under_way)
 
-        self.bet_slider = widgets.IntSlider(FIRST_BET, min=1, max=game.bankroll, readout=False)
-        # The box has no bounds: a mistyped 500 should be refused, not quietly turned into all in.
-        self._bet_box = widgets.IntText(self.bet_slider.value, description="Bet $")
-        widgets.dlink((self.bet_slider, "value"), (self._bet_box, "value"))
+        self.bet_slider = widgets.IntSlider(FIRST_BET, min=1, max=self.game.bankroll)
+        # Text, because a box for numbers would turn 2.5 into 25, and 500 into all in.
+        self._bet_box = widgets.Text(str(self.bet_slider.value), description="Bet $")
+        self.bet_slider.observe(self._follow_slider, "value")
         self._bet_box.observe(self._follow_box, "value")
-        self._legal[self.bet_slider] = self._legal[self._bet_box] = lambda: self.game.can_bet
+        self._legal[self.bet_slider] = self._legal[self._bet_box] = self._can_bet
 
         self._coach_switch = widgets.Checkbox(bool(coach), description="Coach", indent=False)
-        self._coach_switch.observe(lambda _: self._attempt(lambda: None), "value")
+        self._coach_switch.observe(lambda _: self._refresh(), "value")
 
         self._lay_out(
             [self._bet_box, self.bet_slider],
             [self.deal_button, self.hit_button, self.stand_button],
-            [self._coach_switch, self._quit_button, self._new_button],
-            below=[self._calls],
+            [self._coach_switch, leave, restart],
         )
 
-    def _sit_down(self, game: Game) -> None:
-        self.game = game
-        game._rules = self._workbench.rules
-        self._workbench.calls.clear()
+    def _can_bet(self) -> bool:
+        return self.game.can_bet
 
-    def _deal(self) -> None:
-        self._workbench.calls.clear()
-        self.game.bet(self._bet_box.value)
-        self._on_table = [(), ()]
+    def _can_hit(self) -> bool:
+        return self.game.can_hit
 
-    def _hit(self) -> None:
-        self.game.hit()
+    def _is_under_way(self) -> bool:
+        return len(self.game.events) > 1 and (self.game.can_bet or self.game.can_hit)
 
-    def _stand(self) -> None:
-        self.game.stand()
-
-    def _quit(self) -> None:
-        self.game.quit()
+    def _sit_down(self, seed: int | None = None, deck: Deck | None = None) -> None:
+        functions = self._workbench.functions
+        self.game = Game(seed, bankroll=self._first_bankroll, deck=deck, functions=functions)
+        self.game.events.watch(self._on_move)
+        self._events_seen = len(self.game.events)
+        self._workbench.new_hand()
 
     def _restart(self) -> None:
-        self._sit_down(Game(bankroll=self.game._bankrolls[0]))
+        self._sit_down()
         self.bet_slider.max = self.game.bankroll
-        self.bet_slider.value = self._bet_box.value = min(FIRST_BET, self.game.bankroll)
+        self._bet_box.value = str(min(FIRST_BET, self.game.bankroll))
 
-    def _follow_box(self, change: dict[str, Any]) -> None:
-        if is_legal_bet(change["new"], self.game.bankroll):
-            self.bet_slider.value = change["new"]
+    def _on_press(self, press: dict[str, Any]) -> None:
+        if self.game.can_bet and press["turn"] == self._turn:
+            self._bet_box.value = press["bet"]
+        super()._on_press(press)
 
-    def _refresh(self) -> None:
-        super()._refresh()
-        self._calls.value = self._workbench.html()
+    def _on_move(self) -> None:
+        news = self.game.events[self._events_seen :]
+        self._events_seen += len(news)
+        if news and isinstance(news[0], Dealt):
+            self._on_table = [(), ()]
+            self._workbench.new_hand()
+        self._workbench.end_move(happened=bool(news))
+        super()._on_move()
+
+    def _deal(self) -> None:
+        amount = self._typed_bet()
+        if amount is None:
+            typed = self._bet_box.value.strip()[:20]
+            raise IllegalMove(f'A bet is a whole number of dollars, such as 10, and not "{typed}".')
+        if amount == 0:
+            self.game.quit()
+        else:
+            self.game.bet(amount)
+
+    def _typed_bet(self) -> int | None:
+        try:
+            return parse_dollars(self._bet_box.value)
+        except ValueError:
+            return None
+
+    def _follow_slider(self, _: object) -> None:
+        if self._typed_bet() != self.bet_slider.value:
+            self._bet_box.value = str(self.bet_slider.value)
+
+    def _follow_box(self, _: object) -> None:
+        amount = self._typed_bet()
+        if amount and is_legal_bet(amount, self.game.bankroll):
+            self.bet_slider.value = amount
+
+    def _refresh(self, trouble: str = "") -> None:
+        super()._refresh(trouble)
         self.bet_slider.max = max(self.game.bankroll, self.bet_slider.min)
 
     def _scene(self) -> Scene:
-        scene = classic_scene.scene(self.game, show_values="card_value" in self._workbench.theirs)
-        return replace(scene, coaching=advice(self.game)) if self._coach_switch.value else scene
+        return classic_scene.scene(self.game, show_values="card_value" in self._workbench.theirs)
+
+    def _remarks(self) -> str:
+        lines = advice(self.game) if self._coach_switch.value else []
+        coaching = "".join(f'<p class="t21-coach"><b>Coach:</b> {escape(x)}</p>' for x in lines)
+        return coaching + self._workbench.html()
 
     def _recent_text(self) -> str:
-        return transcript.printed(self.game._events[-LOG_LINES:])
+        return transcript.printed(self.game.events[-LOG_LINES:])

@@ -3,7 +3,7 @@
 from twentyone_widget.cards import Hand, drawing
 from twentyone_widget.classic import Game, rules, transcript
 from twentyone_widget.classic import events as ev
-from twentyone_widget.panel.felt import Scene, Seat, chart, since_last
+from twentyone_widget.panel.felt import Scene, Seat, chart
 
 CHART_HANDS = 50
 
@@ -12,7 +12,7 @@ def scene(game: Game, show_values: bool) -> Scene:
     player: ev.Seen | None = None
     dealer: ev.Seen | None = None
     bet, bust, headline, detail = 0, False, "Place your bet.", "Then press Deal."
-    for event in since_last(ev.Dealt, game._events):
+    for event in game.events.since_last(ev.Dealt):
         match event:
             case ev.Dealt(bet, player, dealer, bust):
                 headline, detail = "Hit or stand?", f"Your bet is ${bet}."
@@ -23,7 +23,7 @@ def scene(game: Game, show_values: bool) -> Scene:
             case ev.Settled(result, bankroll) if player and dealer:
                 headline = _headline(result, bet)
                 detail = _reason(result, player, dealer, bust)
-                if bankroll != rules.settle(game._bankrolls[-2], bet, result):
+                if bankroll != rules.settle(game.last_bankrolls(2)[0], bet, result):
                     detail += f" Your settle made the bankroll ${bankroll}."
                 if rules.is_broke(bankroll):
                     detail += f" {transcript.BROKE}"
@@ -38,9 +38,9 @@ def scene(game: Game, show_values: bool) -> Scene:
         spoken = (
             f"You: {_ranks(player)}; {seats[1].note}. Dealer: {_ranks(dealer)}; {seats[0].note}."
         )
-    course = chart(game._bankrolls[-CHART_HANDS - 1 :])
+    course = chart(game.last_bankrolls(CHART_HANDS + 1))
     score = f"Bankroll ${game.bankroll}"
-    return Scene(seats, headline, detail, game.seed, score, course, spoken=spoken)
+    return Scene(seats, headline, detail, game.seed, score, game.can_hit, course, spoken=spoken)
 
 
 def _cards(hand: ev.Seen) -> tuple[str, ...]:

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import count
-from typing import TypeVar
 
 from twentyone_widget.assets import fill
 from twentyone_widget.cards import drawing
 
-Event = TypeVar("Event")
-
 GREEN, CREAM, GOLD = "#14573a", "#fffefa", "#ffd76a"
+RUN_THE_CELL = "This is a picture. Run the cell to play."
 
 
 @dataclass(frozen=True)
@@ -31,18 +29,10 @@ class Scene:
     detail: str
     seed: int | None
     score: str
+    in_play: bool  # whether a hand or a round is waiting for a move
     chart: str = ""  # SVG
     footer: str = ""
-    coaching: Sequence[str] = ()
     spoken: str = ""  # what a screen reader needs to hear that others see on the cards
-
-
-def since_last(kind: type, events: list[Event]) -> list[Event]:
-    """The events from the latest deal on, found without reading the whole game."""
-    start = len(events) - 1
-    while start > 0 and not isinstance(events[start], kind):
-        start -= 1
-    return events[start:]
 
 
 def live(scene: Scene, before: Sequence[Sequence[str]]) -> str:
@@ -82,7 +72,6 @@ def status(scene: Scene) -> str:
         spoken=escape(scene.spoken),
         headline=escape(scene.headline),
         detail=escape(scene.detail),
-        coaching="".join(f"<p><b>Coach:</b> {escape(line)}</p>" for line in scene.coaching),
     )
 
 
@@ -99,9 +88,7 @@ def still(scene: Scene) -> str:
         drawn += "".join(drawing.moved(card, i * step, 10) for i, card in enumerate(cards))
         art += drawing.moved(drawn, 20 + place % 2 * 270, 66 + place // 2 * 130)
     art += drawing.text(scene.headline, 20, height - 48, 16, GOLD, "start")
-    art += drawing.text(
-        "This is a picture. Run the cell to play.", 20, height - 22, 13, CREAM, "start"
-    )
+    art += drawing.text(RUN_THE_CELL, 20, height - 22, 13, CREAM, "start")
     return drawing.svg("a card table", width, height, art)
 
 

@@ -7,8 +7,9 @@ from twentyone_widget import guard
 from twentyone_widget.panel import table_scene
 from twentyone_widget.panel.base import LOG_LINES, Panel
 from twentyone_widget.panel.felt import Scene
+from twentyone_widget.panel.redefinition import follow
 from twentyone_widget.table import Game, transcript
-from twentyone_widget.table.rules import Strategy, take_below_17
+from twentyone_widget.table.rules import Strategy
 
 
 def play_table(
@@ -19,8 +20,29 @@ def play_table(
     strategies: Mapping[str, Strategy] | None = None,
 ) -> "TablePanel":
     """Play against Manny, Moe and Jack, or watch them with `name=None`."""
+    if isinstance(strategies, Mapping):
+        strategies = {
+            who: partial(_consult, who, follow(each), name is None) if callable(each) else each
+            for who, each in strategies.items()
+        }
     new_game = partial(Game, name=name, strategies=strategies)
     return TablePanel(new_game(seed, cards=cards), new_game)
+
+
+def _consult(
+    who: str, latest: Callable[[], Strategy], watched: bool, total: int, showing: tuple[int, ...]
+) -> bool:
+    """A student's strategy, asked under guard."""
+    try:
+        with guard.Guard(latest()) as guarded:
+            return guarded.decide(total, showing)
+    except guard.Problem as problem:
+        if watched:
+            raise problem.about(f"{who}'s strategy, given {total} and {showing},") from None
+        # The details could give the hidden total away.
+        detail = "To see the values, watch with name=None."
+        discreet = guard.Problem(problem.kind, problem.summary, detail, problem.place)
+        raise discreet.about(f"{who}'s strategy") from None
 
 
 class TablePanel(Panel):
@@ -28,46 +50,35 @@ class TablePanel(Panel):
         super().__init__()
         self._sit_down(game)
         self.deal_button = self._button("Deal", self._deal, lambda: self.game.can_deal)
-        self.take_button = self._button("Take", self._take, lambda: self.game.can_take)
-        self.pass_button = self._button("Pass", self._pass, lambda: self.game.can_take)
-        if game._person:
+        for_person = "main" if game.person else "absent"
+        self.take_button = self._button("Take", self._take, self._can_take, for_person)
+        self.pass_button = self._button("Pass", self._pass, self._can_take, for_person)
+        if game.person:
             # The others play unasked, so this is needed only after a student's strategy fails.
-            retry = self._button("Try again", self._let_them_play, self._can_step)
-            moves = [self.take_button, self.pass_button, retry.add_class("t21-if-needed")]
+            self._button("Try again", self._let_them_play, self._can_step, "if-needed")
         else:
-            step = self._button("Step", lambda: self.game.step(), self._can_step)
-            moves = [step, self._button("Finish round", self._let_them_play, self._can_step)]
-        restart = self._button(
-            "New game", lambda: self._sit_down(new_game()), lambda: True, main=False
+            self._button("Step", lambda: self.game.step(), self._can_step)
+            self._button("Finish round", self._let_them_play, self._can_step)
+        moves = list(self._buttons)
+        restart = self._restart_button(
+            lambda: self._sit_down(new_game()), at_stake=lambda: bool(self.game.events)
         )
-        self._lay_out([self.deal_button, *moves], [restart])
+        self._lay_out(moves, [restart])
+
+    def _can_take(self) -> bool:
+        return self.game.can_take
 
     def _can_step(self) -> bool:
         return self.game.can_step
 
     def _sit_down(self, game: Game) -> None:
         self.game = game
-        for player in game._players:
-            if player.strategy and player.strategy is not take_below_17:
-                player.strategy = partial(self._consult, player.name, player.strategy)
-
-    def _consult(self, who: str, strategy: Strategy, total: int, showing: tuple[int, ...]) -> bool:
-        """A student's strategy, asked under guard."""
-        try:
-            with guard.Guard(strategy) as guarded:
-                return guarded.decide(total, showing)
-        except guard.Problem as problem:
-            if not self.game._person:
-                raise problem.about(f"{who}'s strategy, given {total} and {showing},") from None
-            # The details could give the hidden total away.
-            detail = "To see the values, watch with name=None."
-            discreet = guard.Problem(problem.kind, problem.summary, detail, problem.place)
-            raise discreet.about(f"{who}'s strategy") from None
+        game.events.watch(self._on_move)
 
     def _deal(self) -> None:
         self.game.deal()
         self._on_table = [() for _ in self._on_table]
-        if self.game._person:
+        if self.game.person:
             self._let_them_play()
 
     def _take(self) -> None:
@@ -86,4 +97,4 @@ class TablePanel(Panel):
         return table_scene.scene(self.game)
 
     def _recent_text(self) -> str:
-        return transcript.printed(self.game._events[-LOG_LINES - 1 :])
+        return transcript.printed(self.game.events[-LOG_LINES - 1 :])

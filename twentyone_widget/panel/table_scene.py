@@ -1,38 +1,38 @@
 """What the person sees of the table game. Cards come from its events, which hold no secret."""
 
 from twentyone_widget.cards import drawing
-from twentyone_widget.panel.felt import Scene, Seat, since_last
+from twentyone_widget.panel.felt import Scene, Seat
 from twentyone_widget.table import Game, rules, transcript
 from twentyone_widget.table import events as ev
 
 
 def scene(game: Game) -> Scene:
-    events = since_last(ev.Began, game._events)
+    events = game.events.since_last(ev.Began)
     end = events[-1] if events and isinstance(events[-1], ev.Ended) else None
-    turn = game._turn.name if game._turn else None
     spoken = " ".join(f"{line.rstrip('.')}." for line in _latest_moves(game, events))
     if end:
         seats = [_revealed(end, seat) for seat in range(len(end.names))]
         headline, detail = transcript.result(end), transcript.totals(end)
     else:
-        seats = [_in_play(name, events, name == turn) for name in game._wins]
+        seats = [_in_play(name, events, name == game.turn) for name in game.wins]
         headline, detail = _prompt(game)
-    score = f"Round {game._rounds + (0 if end else 1)}"
-    tally = transcript.tally(game._wins, game._rounds) if game._rounds else ""
-    return Scene(seats, headline, detail, game.seed, score, spoken=spoken, footer=tally)
+    in_play = not game.can_deal
+    score = f"Round {game.rounds + (0 if end else 1)}"
+    tally = transcript.tally(game.wins, game.rounds) if game.rounds else "No round is finished yet."
+    return Scene(seats, headline, detail, game.seed, score, in_play, spoken=spoken, footer=tally)
 
 
 def _prompt(game: Game) -> tuple[str, str]:
-    if game._turn is None:
+    if game.can_deal:
         return "Closest to 21 wins.", "Press Deal to start."
     if game.can_take:
-        return "Take or pass?", f"You have {game._turn.total}. A pass is final."
-    return f"It is {game._turn.name}'s turn.", ""
+        return "Take or pass?", f"You have {game.own_total}. A pass is final."
+    return f"It is {game.turn}'s turn.", ""
 
 
 def _latest_moves(game: Game, events: list[ev.Event]) -> list[str]:
     moves = [event for event in events if isinstance(event, ev.Took | ev.Passed)]
-    return transcript.printed(moves[-len(game._wins) if game._person else -1 :]).splitlines()
+    return transcript.printed(moves[-len(game.wins) if game.person else -1 :]).splitlines()
 
 
 def _in_play(name: str, events: list[ev.Event], to_play: bool) -> Seat:

@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from twentyone_widget.assets import fill
-from twentyone_widget.classic.game import Rules
+from twentyone_widget.classic.game import RuleFunctions
 from twentyone_widget.course import explaining
 from twentyone_widget.course.cases import Case
 from twentyone_widget.course.diagnosis import is_stub, wording
@@ -15,6 +15,7 @@ from twentyone_widget.course.exercises import EXERCISES, Exercise, find
 from twentyone_widget.course.judging import Attempt, attempt_once, judge
 from twentyone_widget.guard import Problem, Run
 from twentyone_widget.guard.problems import definition
+from twentyone_widget.panel.redefinition import follow
 
 RULE_NAMES = [name for name, exercise in EXERCISES.items() if exercise.is_rule]
 MOST_CALLS = 100
@@ -25,9 +26,21 @@ class Workbench:
         given = {
             _rule_name(each): each for each in ([functions] if callable(functions) else functions)
         }
-        self.theirs = {name: f for name, f in given.items() if f is not EXERCISES[name].model}
-        self.rules = Rules(**{name: partial(self._call, EXERCISES[name]) for name in self.theirs})
-        self.calls: deque[str] = deque(maxlen=MOST_CALLS)
+        self.theirs = {
+            name: follow(each) for name, each in given.items() if each is not EXERCISES[name].model
+        }
+        guarded = {name: partial(self._call, EXERCISES[name]) for name in self.theirs}
+        self.functions = RuleFunctions(**guarded)
+        self._calls: deque[str] = deque(maxlen=MOST_CALLS)
+        self._in_this_move: list[str] = []
+
+    def new_hand(self) -> None:
+        self._calls.clear()
+
+    def end_move(self, happened: bool) -> None:
+        """A move that failed was undone, so its calls are not listed."""
+        self._calls += self._in_this_move if happened else []
+        self._in_this_move = []
 
     def html(self) -> str:
         if not self.theirs:
@@ -36,17 +49,17 @@ class Workbench:
             "panel/workbench.html",
             theirs=", ".join(name for name in RULE_NAMES if name in self.theirs),
             built_in=", ".join(name for name in RULE_NAMES if name not in self.theirs) or "none",
-            calls="".join(self.calls) or "<li>Calls to your functions will appear here.</li>",
+            calls="".join(self._calls) or "<li>Calls to your functions will appear here.</li>",
         )
 
     def _call(self, exercise: Exercise, *args: object) -> Any:
         """Their answer, right or wrong. If there is none that the game can use, a Problem."""
-        function = self.theirs[exercise.name]
+        function = self.theirs[exercise.name]()
         if is_stub(function):
             raise Problem(
                 "not-attempted",
                 f"{exercise.name} has no body yet.",
-                "Write it, and then run this cell again.",
+                "Write it, run its cell, and try again.",
             )
         call = f"{exercise.name}({', '.join(map(explaining.written, args))})"
         theirs = attempt_once(function, Case(args))
@@ -62,7 +75,8 @@ class Workbench:
         line = f"{call} → {explaining.written(answer)}"
         flag = f" ✗ the rules say {explaining.written(right)}" if fault else ""
         printed = f" printed: {theirs.run.printed.strip()[:120]}" if theirs.run.printed else ""
-        self.calls.append(f"<li>{escape(line)}<b>{escape(flag)}</b><i>{escape(printed)}</i></li>")
+        item = f"<li>{escape(line)}<b>{escape(flag)}</b><i>{escape(printed)}</i></li>"
+        self._in_this_move.append(item)
         return answer
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from twentyone_widget.errors import IllegalMove
+from twentyone_widget.history import History
 from twentyone_widget.table import events as ev
 from twentyone_widget.table import rules, transcript
 from twentyone_widget.table.dealer import Dealer
@@ -27,6 +28,7 @@ class Game:
         self._events: list[ev.Event] = []
         self._rounds = 0
         self._wins = {player.name: 0 for player in self._players}
+        self.events = History(self._events)
 
     @property
     def seed(self) -> int | None:
@@ -37,6 +39,31 @@ class Game:
     def transcript(self) -> str:
         """All the rounds so far, in words."""
         return transcript.printed(self._events)
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds are finished."""
+        return self._rounds
+
+    @property
+    def wins(self) -> dict[str, int]:
+        """How many rounds each player has won, in the order of their seats."""
+        return dict(self._wins)
+
+    @property
+    def person(self) -> str | None:
+        """The name of the person at the table, if there is one."""
+        return self._person.name if self._person else None
+
+    @property
+    def turn(self) -> str | None:
+        """Whose turn it is, or None between rounds."""
+        return self._turn.name if self._turn else None
+
+    @property
+    def own_total(self) -> int:
+        """The total of the person's cards."""
+        return self._person.total if self._person else 0
 
     @property
     def can_deal(self) -> bool:
@@ -65,6 +92,7 @@ class Game:
         for player in self._players:
             self._give(player, next(cards))
         self._turn = self._players[0]
+        self.events.tell_watchers()
 
     def step(self) -> None:
         """Play one computer player's turn. If its strategy raises, nothing has changed."""
@@ -101,6 +129,7 @@ class Game:
             self._end_round()
         elif self.can_take and rules.is_bust(self._turn.total):
             self.pass_()
+        self.events.tell_watchers()
 
     def _give(self, player: Player, card: int) -> None:
         hidden = not player.cards

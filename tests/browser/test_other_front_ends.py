@@ -1,0 +1,46 @@
+"""A school's own Jupyter: the package installs beside it without changing it, and plays in it."""
+
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from packaging.requirements import Requirement
+from playwright.sync_api import expect
+
+from tests.browser.lab import jupyter_lab, press
+from tests.browser.test_coming_back import CELLS, expect_only_pictures, restart
+from tests.support import ROOT
+
+NEEDS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+FLOORS = [
+    f"{need.name}=={bound.version}"
+    for need in map(Requirement, NEEDS)
+    for bound in need.specifier
+    if bound.operator == ">="
+]
+SCHOOLS = {"notebook": ["notebook==7.4.7"], "lab": [*FLOORS, "jupyterlab_widgets<2"]}
+
+
+@pytest.mark.parametrize("app", SCHOOLS, ids=["Notebook 7", "every floor"])
+def test_both_games_play_beside_what_a_school_has(browser, tmp_path, app):
+    python = tmp_path / "venv" / "bin" / "python"
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    install = [python, "-m", "pip", "install", "--quiet", "--no-compile", *SCHOOLS[app], ROOT]
+    subprocess.run(install, check=True)
+    with jupyter_lab(browser, tmp_path, python, app) as lab:
+        page = lab.run(CELLS["table"])
+        press(page, "Deal", "Pass")
+        expect(page.locator(".t21-log")).to_contain_text("You pass.")
+        page = lab.run(CELLS["using"].replace("play(9", "play(9, coach=True"))
+        page.locator(".t21 .widget-text input").fill("25")
+        press(page, "Deal", "Hit", "Stand")
+        expect(page.locator(".t21-status")).to_contain_text("You lose $25.")
+        expect(page.locator(".t21-coach")).to_contain_text("worse move on average")
+        restart(page)
+        expect_only_pictures(page, 1)
+    for context in browser.contexts:
+        context.close()
+    if app == "lab":
+        lessons = sorted((lab.folder / "worked").glob("*.ipynb"))
+        subprocess.run([python.with_name("jupyter"), "execute", *lessons], check=True)
