@@ -1,16 +1,26 @@
 import os
 import subprocess
 import sys
+import venv
 import zipfile
+
+import nbformat
+import pytest
 
 from tests.support import ROOT, twentyone
 
 
-def test_the_wheel_ships_the_lessons_and_the_panel(tmp_path):
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT]
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp('a "wheel\'s" {folder}')
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, ROOT]
     subprocess.run(build, check=True, capture_output=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(tmp_path / "installed")
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_ships_the_lessons_and_the_panel(wheel, tmp_path):
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path / "installed")
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "installed")}}
 
     assert twentyone("lessons", "here", **elsewhere).returncode == 0
@@ -31,3 +41,62 @@ def test_a_file_in_the_way_is_named(tmp_path):
     done = twentyone("lessons", tmp_path / "taken")
     assert done.returncode == 1
     assert "taken" in done.stderr
+
+
+def install_cell(folder, address):
+    """The code with which every lesson begins, when it is handed out with this address."""
+    assert twentyone("lessons", folder, "--install-from", address).returncode == 0
+    notebooks = [nbformat.read(path, as_version=4) for path in folder.rglob("*.ipynb")]
+    for notebook in notebooks:
+        nbformat.validate(notebook)
+    (code,) = {notebook.cells[0].source for notebook in notebooks}
+    return code
+
+
+def test_the_first_cell_installs_the_package_alone_and_only_where_it_is_missing(wheel, tmp_path):
+    venv.create(tmp_path / "bare", with_pip=True)
+
+    def run(code):
+        command = [tmp_path / "bare" / "bin" / "python", "-c", code]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    from_nowhere = install_cell(tmp_path / "wrong", tmp_path / "absent.zip")
+    failure = run(from_nowhere).stderr
+    assert "The course did not install" in failure
+    assert "absent.zip" in failure
+
+    installed = run(install_cell(tmp_path / "right", wheel) + "\nimport twentyone_widget")
+    assert installed.returncode == 0, installed.stderr
+    names = {path.name.split("-")[0] for path in (tmp_path / "bare").rglob("*.dist-info")}
+    assert names - {"pip", "setuptools"} == {"twentyone_widget"}
+
+    again = run(from_nowhere)
+    assert (again.returncode, again.stdout, again.stderr) == (0, "", "")
+
+
+@pytest.mark.parametrize(
+    ("address", "for_pip"),
+    [
+        ("https://school.example/course.git", "git+https://school.example/course.git"),
+        ("git+https://school.example/course@v2", "git+https://school.example/course@v2"),
+        ("https://school.example/main.zip?a=1&b=$c", "https://school.example/main.zip?a=1&b=$c"),
+    ],
+)
+def test_an_address_reaches_pip_in_a_form_that_it_takes(address, for_pip, tmp_path):
+    assert repr(for_pip) in install_cell(tmp_path, address)
+
+
+@pytest.mark.parametrize("address", ["", "https://school.example/course", "-r.zip", "a\nb.zip"])
+def test_an_address_that_cannot_be_installed_is_refused_before_any_lesson(address, tmp_path):
+    done = twentyone("lessons", tmp_path, f"--install-from={address}")
+    assert done.returncode == 1
+    assert f"cannot install from {address!r}" in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_first_cell_changes_no_mark(tmp_path):
+    twentyone("lessons", tmp_path, "--install-from", tmp_path / "absent.zip")
+    name = "06_whole_game.ipynb"
+    with_cell = twentyone("check", tmp_path / "worked" / name, "--seed", 1)
+    without = twentyone("check", ROOT / "notebooks" / name, "--seed", 1)
+    assert (with_cell.returncode, with_cell.stdout) == (0, without.stdout)

@@ -54,7 +54,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         epilog="Flags after DIR go to JupyterLab, as in: twentyone lab --port 9000",
     )
     lab.add_argument("dir", metavar="DIR", nargs="?", type=Path, default=Path("lessons"))
-    lab.set_defaults(run=_lab, flags=[])
+    lab.set_defaults(run=_lab, flags=[], install_from=None)
 
     play = commands.add_parser("play", help="play the classic game in this terminal")
     play.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
@@ -71,6 +71,11 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         "lessons", help="write the lessons to DIR and worked ones to DIR/worked; overwrite nothing"
     )
     lessons.add_argument("dir", metavar="DIR", type=Path)
+    lessons.add_argument(
+        "--install-from",
+        metavar="ADDRESS",
+        help="for Colab: begin each lesson with a cell that installs this git URL, wheel or zip",
+    )
     lessons.set_defaults(run=_lessons)
 
     check = commands.add_parser(
@@ -136,7 +141,7 @@ def _table(args: argparse.Namespace) -> None:
 def _lessons(args: argparse.Namespace) -> None:
     from twentyone_widget.course.editions import hand_out
 
-    written, kept = hand_out(args.dir)
+    written, kept = hand_out(args.dir, args.install_from)
     print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
 
 

@@ -1,11 +1,13 @@
 import re
+import subprocess
+import sys
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
 from tests.support import ROOT, twentyone
-from twentyone_widget.course.editions import SOLUTION
+from twentyone_widget.course.editions import SOLUTION, lesson_of
 from twentyone_widget.course.exercises import EXERCISES
 
 WORKED = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -39,14 +41,24 @@ def test_a_students_edition_holds_no_answer_and_runs_untouched(path, handed_out)
     for cell in worked.cells:
         for _, answer in SOLUTION.findall(cell.source):
             assert answer.strip() not in text
-    saved = {output.data["text/plain"] for cell in code for output in cell.outputs}
-    assert saved <= {"<twenty-one panel>"}
+    saved = [output.data for cell in code for output in cell.outputs]
+    shown = [each.get("data", {}) for cell in worked.cells for each in cell.get("outputs", [])]
+    assert saved == [data for data in shown if data.get("text/plain") == "<twenty-one panel>"]
+    assert not any(cell.execution_count for cell in code)
 
     if path.name < "09":
         no_numpy = "import sys; assert not {'numpy', 'matplotlib'} & sys.modules.keys()"
         edition.cells.append(nbformat.v4.new_code_cell(no_numpy))
     NotebookClient(edition).execute()
     verdicts = [cell.outputs for cell in code if re.search(r"\bcheck\(", cell.source)]
-    assert len(verdicts) == sum(each.lesson == path.name[:2] for each in EXERCISES.values())
+    assert len(verdicts) == sum(each.lesson == lesson_of(path) for each in EXERCISES.values())
     for (verdict,) in verdicts:
         assert "not attempted" in verdict.data["text/plain"]
+
+
+def test_the_students_edition_passes_nbval_lax(handed_out):
+    lessons = [path.name for path in WORKED]
+    command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", *lessons]
+    done = subprocess.run(command, cwd=handed_out, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    assert "skipped" not in done.stdout

@@ -1,16 +1,35 @@
 """The worked notebooks, and the students' edition that is derived from them."""
 
+import hashlib
 import json
 import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 Notebook = dict[str, Any]
+Cell = dict[str, Any]
 
 SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.M | re.S)
 BLANK = r"\1...  # Replace this line with your code."
 WORKED_ONLY = "worked"  # the tag of a cell that is all answer
 _PACKAGE = Path(__file__).parent.parent
+# Colab has all that the package needs, and a newer ipywidgets would break its widgets.
+_INSTALL = """\
+# Run this first. It installs the course where that is missing, as on Colab.
+import importlib.util
+import subprocess
+import sys
+
+if importlib.util.find_spec("twentyone_widget") is None:
+    pip = subprocess.run(
+        [sys.executable, "-m", "pip", "install", "--no-deps", "--", {address!r}],
+        capture_output=True,
+        text=True,
+    )
+    if pip.returncode != 0:
+        raise RuntimeError("The course did not install. Show your teacher this:\\n" + pip.stderr)
+    importlib.invalidate_caches()"""
 
 
 def lesson_files() -> list[Path]:
@@ -18,12 +37,17 @@ def lesson_files() -> list[Path]:
     folder = _PACKAGE / "notebooks"
     if not folder.is_dir():
         folder = _PACKAGE.parent / "notebooks"
-    return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+    return sorted(folder.glob("[0-9][0-9]*_*.ipynb"), key=lesson_of)
+
+
+def lesson_of(path: Path) -> str:
+    """The lesson that a file holds: "02" for 02_values.ipynb."""
+    return path.name.partition("_")[0]
 
 
 def worked(lesson: str) -> Notebook:
     """The worked edition of a lesson such as "02"."""
-    (path,) = (path for path in lesson_files() if path.name.startswith(lesson))
+    (path,) = (path for path in lesson_files() if lesson_of(path) == lesson)
     notebook: Notebook = json.loads(path.read_text("utf-8"))
     return notebook
 
@@ -37,20 +61,20 @@ def for_students(lesson: str) -> Notebook:
     for cell in cells:
         if cell["cell_type"] == "code":
             cell["source"] = SOLUTION.sub(BLANK, "".join(cell["source"]))
-            cell["outputs"] = [each for each in cell["outputs"] if _is_table(each)]
-            for counted in (cell, *cell["outputs"]):
-                if "execution_count" in counted:
-                    counted["execution_count"] = None
+            _keep_only_pictures(cell)
+    notebook["metadata"]["twentyone"]["edition"] = _fingerprint(cells)
     return notebook | {"cells": cells}
 
 
-def hand_out(folder: Path) -> tuple[int, int]:
+def hand_out(folder: Path, install_from: str | None = None) -> tuple[int, int]:
     """Write each lesson that is absent. Return how many were written, and how many kept."""
+    opening = [] if install_from is None else [_install_cell(install_from)]
     written = []
     for path in lesson_files():
-        lesson = path.name[:2]
-        written.append(write_new(folder / path.name, for_students(lesson)))
-        written.append(write_new(folder / "worked" / path.name, worked(lesson)))
+        for place, edition in ((folder, for_students), (folder / "worked", worked)):
+            notebook = edition(lesson_of(path))
+            notebook["cells"] = opening + notebook["cells"]
+            written.append(write_new(place / path.name, notebook))
     return written.count(True), written.count(False)
 
 
@@ -62,6 +86,46 @@ def write_new(path: Path, notebook: Notebook) -> bool:
     except FileExistsError:
         return False
     return True
+
+
+def _keep_only_pictures(cell: Cell) -> None:
+    cell["outputs"] = [each for each in cell["outputs"] if _is_table(each)]
+    # nbval refuses outputs in a cell with no count, and Jupyter shows a count of 0 as not yet run.
+    cell["execution_count"] = 0 if cell["outputs"] else None
+    for output in cell["outputs"]:
+        if "execution_count" in output:
+            output["execution_count"] = None
+
+
+def _fingerprint(cells: list[Cell]) -> str:
+    """Changes with the lesson's words and code, so that the site can tell an older copy."""
+    text = json.dumps(["".join(cell["source"]) for cell in cells])
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def _install_cell(address: str) -> Cell:
+    return {
+        "cell_type": "code",
+        "id": "install",
+        "metadata": {},
+        "source": _INSTALL.format(address=_for_pip(address.strip())),
+        "execution_count": None,
+        "outputs": [],
+    }
+
+
+def _for_pip(address: str) -> str:
+    """Refuse now what pip would refuse later, in front of a class."""
+    if address.isprintable() and not address.startswith("-"):
+        parts = urlsplit(address)
+        if address.startswith("git+") or parts.path.endswith((".whl", ".zip", ".tar.gz")):
+            return address
+        if parts.scheme and parts.path.endswith(".git"):
+            return f"git+{address}"
+    raise ValueError(
+        f"cannot install from {address!r}. Give a git URL, as in git+https://HOST/OWNER/NAME, "
+        "or the address of a .whl, .zip or .tar.gz file."
+    )
 
 
 def _is_table(output: dict[str, Any]) -> bool:
