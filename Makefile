@@ -18,7 +18,7 @@ lint: .venv/with-test
 	$(BIN)/mypy
 
 site: .venv/with-site
-	$(BIN)/python scripts/build_site.py site
+	$(BIN)/python -m scripts.build_site site $(if $(PYODIDE),--pyodide "$(PYODIDE)")
 
 notebooks: .venv/installed
 	$(BIN)/python scripts/run_notebooks.py

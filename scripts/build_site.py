@@ -1,51 +1,134 @@
-"""Build the students' edition as a JupyterLite site: `python scripts/build_site.py DIR`."""
+"""Build the students' edition as a JupyterLite site: `python -m scripts.build_site DIR`."""
 
+import argparse
+import hashlib
+import json
+import shutil
 import subprocess
 import sys
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
+from string import Template
 
-import nbformat
+from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_KERNEL_PLUGIN_ID
 
+from scripts import pyodide_release
 from twentyone_widget.course import editions
 
 ROOT = Path(__file__).resolve().parent.parent
+PARTS = ROOT / "scripts" / "site"
+NAME = "Twenty-one"
 # The widgets' Python side must match the JavaScript that the build copies from this environment.
-WHEELS = ["ipywidgets", "jupyterlab_widgets", "comm", "tqdm"]
-INSTALL = """\
-# Run this first. It loads the course into your browser, and takes a moment.
-%pip install -q ipywidgets{more}
-%pip install -q --no-deps twentyone-widget"""
-MORE = {"09": " numpy matplotlib tqdm"}
-KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
+LIBRARIES = ["ipywidgets", "anywidget", "psygnal", "typing_extensions", "comm", "tqdm"]
 
 
-def python(*arguments, cwd=None):
-    subprocess.run([sys.executable, "-m", *map(str, arguments)], check=True, cwd=cwd)
+def build(site: Path, pyodide: Path | None) -> None:
+    """Write the site. Given a release of Pyodide, it needs no other host."""
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        source, built = scratch / "source", scratch / "built"
+        if pyodide:
+            pyodide_release.copy(pyodide, scratch / "pyodide")
+        write_lessons(source / "files")
+        (source / "jupyter-lite.json").write_text(json.dumps(settings(bool(pyodide))))
+        flags = ["--output-dir", built, "--apps", "lab", "--no-sourcemaps"]
+        python("jupyterlite_core", "build", *flags, cwd=source)
+        if pyodide:
+            shutil.move(scratch / "pyodide", built)
+        add_our_parts(built)
+        pack_python(built / "course" / "packages", scratch)
+        shutil.copytree(built, site, dirs_exist_ok=True, copy_function=shutil.copyfile)
 
 
-def prepare(folder: Path) -> None:
-    """Lay out the lessons and the wheels where JupyterLite looks for them."""
+def write_lessons(folder: Path) -> None:
     for path in editions.lesson_files():
-        lesson = path.name[:2]
-        notebook = editions.for_students(lesson)
-        install = nbformat.v4.new_code_cell(INSTALL.format(more=MORE.get(lesson, "")), id="install")
-        notebook["cells"].insert(1, install)
-        notebook["metadata"]["kernelspec"] = KERNEL
-        editions.write_new(folder / "files" / path.name, notebook)
-    python("build", "--wheel", "--no-isolation", "--outdir", folder / "pypi", ROOT)
-    pins = [f"{name}=={version(name)}" for name in WHEELS]
-    python("pip", "download", "--quiet", "--no-deps", "--dest", folder / "pypi", *pins)
+        editions.write_new(folder / path.name, editions.for_students(editions.lesson_of(path)))
 
 
-def build(folder: Path, site: Path) -> None:
-    flags = ["--output-dir", site.resolve(), "--apps", "lab", "--no-sourcemaps"]
-    python("jupyterlite_core", "build", *flags, cwd=folder)
+def settings(self_contained: bool) -> dict:
+    kernel = {
+        "pyodideUrl": f"./course/python.js?{stamp()}",
+        "disablePyPIFallback": self_contained,
+        "loadPyodideOptions": {
+            "indexURL": "./pyodide/" if self_contained else f"{PYODIDE_CDN_URL}/",
+            "packages": pyodide_release.KERNEL_NEEDS,
+        },
+    }
+    notebooks = {"autoStartDefaultKernel": True}  # whichever kernel a notebook was saved with
+    config = {
+        "appName": NAME,
+        "exposeAppInBrowser": True,
+        "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: kernel},
+        "settingsOverrides": {"@jupyterlab/notebook-extension:tracker": notebooks},
+    }
+    return {"jupyter-lite-schema-version": 0, "jupyter-config-data": config}
+
+
+def add_our_parts(site: Path) -> None:
+    """Put the notices on JupyterLite's page, and make the root open the first lesson."""
+    names = {editions.lesson_of(path): path.name for path in editions.lesson_files()}
+    values = {"name": NAME, "stamp": stamp(), "first": editions.lesson_files()[0].name}
+    shutil.copytree(PARTS, site / "course", ignore=shutil.ignore_patterns("*.html", "*.py", "__*"))
+    (site / "course" / "lessons.json").write_text(json.dumps(names))
+    (site / "index.html").write_text(filled("index.html", values), "utf-8")
+
+    lab = site / "lab" / "index.html"
+    page = lab.read_text("utf-8")
+    page = replaced(page, "<title>JupyterLite</title>", filled("head.html", values))
+    page = replaced(page, "</body>", filled("notices.html", values) + "</body>")
+    lab.write_text(page, "utf-8")
+
+
+def pack_python(archive: Path, scratch: Path) -> None:
+    """Zip the package and its libraries, for the kernel to unpack before its first cell."""
+    python("build", "--wheel", "--no-isolation", "--outdir", scratch, ROOT)
+    wanted = [*scratch.glob("*.whl"), *(f"{name}=={version(name)}" for name in LIBRARIES)]
+    packages = scratch / "packages"
+    pure = ["--no-deps", "--no-compile", "--only-binary=:all:", "--platform=any"]
+    python("pip", "install", *pure, "--target", packages, *wanted)
+    for unused in ("bin", "etc", "share"):
+        shutil.rmtree(packages / unused, ignore_errors=True)
+    shutil.copy(PARTS / "twentyone_site.py", packages)
+    shutil.make_archive(str(archive), "zip", packages)
+
+
+def stamp() -> str:
+    """Ends the address of each of our scripts, so that a changed one is never read from a cache."""
+    parts = b"".join(path.read_bytes() for path in sorted(PARTS.glob("*.*")))
+    return hashlib.sha256(parts).hexdigest()[:8]
+
+
+def filled(template: str, values: dict[str, str]) -> str:
+    return Template((PARTS / template).read_text("utf-8")).substitute(values)
+
+
+def replaced(page: str, old: str, new: str) -> str:
+    if old not in page:
+        raise ValueError(f"the page of JupyterLite {version('jupyterlite-core')} has no {old}")
+    return page.replace(old, new, 1)
+
+
+def python(module: str, *arguments: object, cwd: Path | None = None) -> None:
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    if done.returncode != 0:
+        raise ValueError(f"{module} failed:\n{done.stdout}{done.stderr}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("site", metavar="DIR", type=Path)
+    parser.add_argument(
+        "--pyodide", metavar="PATH", type=Path, help="a release of Pyodide, packed or unpacked"
+    )
+    args = parser.parse_args()
+    try:
+        build(args.site, args.pyodide and args.pyodide.expanduser())
+    except (OSError, ValueError) as error:
+        sys.exit(f"The site was not built: {error}")
+    print(f"Put {args.site} on a static host with HTTPS, and give the class its address.")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        prepare(Path(scratch))
-        build(Path(scratch), Path(sys.argv[1]))
-    print(f"Put {sys.argv[1]} on a static host, and link to lab/index.html?path=00_play.ipynb")
+    main()

@@ -1,49 +1,42 @@
-"""Pyodide without a network, for the test of the site. A real site loads it from a CDN."""
+"""A release of Pyodide for the tests of the site, put together from npm's runtime and pip's wheels.
+
+It holds what the kernel needs, and NumPy. pip has no matplotlib for a browser.
+"""
 
 import hashlib
 import json
-import shutil
 import subprocess
 import sys
 import tarfile
 
-from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
+from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION, PYODIDE_VERSION
 from packaging.utils import canonicalize_name
 
-KERNEL_NEEDS = ["micropip", "ipython", "jedi"]
-PLUGIN = "@jupyterlite/pyodide-kernel-extension:kernel"
+from scripts.pyodide_release import KERNEL_NEEDS, LOCK, with_dependencies
+
+NUMPY = "numpy>=2.6.0rc1"  # the first with a wheel for browsers, and later than Pyodide's own
 
 
-def add_to(folder, scratch):
-    """Put the runtime, with the pure wheels that its kernel needs, in a site's source folder."""
+def release_in(folder):
+    """Write the release as an archive, and return its path."""
     npm = ["npm", "pack", "--silent", f"pyodide@{PYODIDE_VERSION}"]
-    subprocess.run(npm, cwd=scratch, check=True)
-    runtime = folder / "static" / "pyodide"
-    runtime.mkdir(parents=True)
-    with tarfile.open(next(scratch.glob("pyodide-*.tgz"))) as package:
-        for member in filter(tarfile.TarInfo.isfile, package):
-            (runtime / member.name.split("/")[-1]).write_bytes(package.extractfile(member).read())
+    subprocess.run(npm, cwd=folder, check=True)
+    with tarfile.open(next(folder.glob("pyodide-*.tgz"))) as package:
+        package.extractall(folder, filter="data")
+    runtime = folder / "package"
 
-    lock = json.loads((runtime / "pyodide-lock.json").read_text())
-    names = list(KERNEL_NEEDS)
-    for name in names:
-        needs = map(canonicalize_name, lock["packages"][name]["depends"])
-        names += [each for each in needs if each not in names]
-    lock["packages"] = {name: lock["packages"][name] for name in names}
-    pins = [f"{name}=={entry['version']}" for name, entry in lock["packages"].items()]
-    pure = ["--no-deps", "--only-binary=:all:", "--platform=any", "--python-version=3.14"]
-    subprocess.run(
-        [sys.executable, "-m", "pip", "download", "-q", *pure, *pins], cwd=scratch, check=True
-    )
-    for wheel in scratch.glob("*.whl"):
+    lock = json.loads((runtime / LOCK).read_text())
+    needed = with_dependencies(KERNEL_NEEDS, lock["packages"])
+    pins = [f"{name}=={entry['version']}" for name, entry in needed.items()]
+    flags = f"""--quiet --no-deps --only-binary=:all: --python-version={PYODIDE_PYTHON_VERSION}
+        --platform=pyemscripten_{lock["info"]["abi_version"]}_wasm32"""
+    download = [sys.executable, "-m", "pip", "download", *flags.split(), *pins, NUMPY]
+    subprocess.run(download, cwd=runtime, check=True)
+    for wheel in runtime.glob("*.whl"):
         entry = lock["packages"][canonicalize_name(wheel.name.split("-")[0])]
         entry.update(file_name=wheel.name, sha256=hashlib.sha256(wheel.read_bytes()).hexdigest())
-        shutil.copy(wheel, runtime)
-    (runtime / "pyodide-lock.json").write_text(json.dumps(lock))
+    (runtime / LOCK).write_text(json.dumps(lock))
 
-    settings = {
-        "litePluginSettings": {PLUGIN: {"disablePyPIFallback": True}},
-        "exposeAppInBrowser": True,
-    }
-    config = {"jupyter-lite-schema-version": 0, "jupyter-config-data": settings}
-    (folder / "jupyter-lite.json").write_text(json.dumps(config))
+    with tarfile.open(folder / "pyodide.tar", "w") as archive:
+        archive.add(runtime, "pyodide")
+    return folder / "pyodide.tar"
