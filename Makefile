@@ -4,7 +4,7 @@ BIN := .venv/bin
 LAB_FLAGS ?=
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: lab test lint site notebooks screenshot bench check-install
+.PHONY: lab test test-newest lint site notebooks screenshot bench check-install
 
 lab: .venv/installed
 	$(BIN)/twentyone lab lessons $(AS_ROOT) $(LAB_FLAGS)
@@ -12,10 +12,19 @@ lab: .venv/installed
 test: .venv/with-test
 	$(BIN)/pytest
 
+# The guard, the checks and the review read bytecode and trace, which change between Pythons.
+test-newest: .venv/installed
+	$$(bash scripts/newest_python.sh) -m venv --clear .venv/newest
+	.venv/newest/bin/python -m pip install --quiet --editable . hypothesis nbval pytest
+	.venv/newest/bin/pytest tests/guard tests/checks tests/design
+
 lint: .venv/with-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	@echo "Looking for imports of private names"
+	@! grep -rnE --include='*.py' '^ *from twentyone_widget.* import (.*, )?_|^    _\w+,$$' twentyone_widget
 
 site: .venv/with-site
 	$(BIN)/python -m scripts.build_site site $(if $(PYODIDE),--pyodide "$(PYODIDE)")

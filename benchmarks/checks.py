@@ -2,7 +2,7 @@
 
 import time
 
-from tests.course.students import cell, last_function
+from tests.students import cell, last_function
 from twentyone_widget import check, solution
 from twentyone_widget.course.exercises import EXERCISES
 

@@ -5,17 +5,17 @@ the lessons on functions without NumPy.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
 _HOMES = {
     "play": "panel.classic",
     "play_table": "panel.table",
-    "answers": "guard.script",
-    "check": "course.checking",
-    "hint": "course.help",
-    "solution": "course.help",
-    "trace": "course.tracing",
-    "review": "course.review",
+    "answers": "guard",
+    "check": "course.tools",
+    "hint": "course.hints",
+    "solution": "course.hints",
+    "trace": "course.call_tree",
+    "review": "course.tools",
     "odds": "strategy.exact",
     "expected_value": "strategy.exact",
     "simulate": "strategy.simulation",
@@ -26,11 +26,28 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 
+if TYPE_CHECKING:  # editors and mypy see the real functions
+    from twentyone_widget.course.call_tree import trace as trace
+    from twentyone_widget.course.hints import hint as hint
+    from twentyone_widget.course.hints import solution as solution
+    from twentyone_widget.course.tools import check as check
+    from twentyone_widget.course.tools import review as review
+    from twentyone_widget.guard import answers as answers
+    from twentyone_widget.panel.classic import play as play
+    from twentyone_widget.panel.table import play_table as play_table
+    from twentyone_widget.strategy.charts import bankroll_chart as bankroll_chart
+    from twentyone_widget.strategy.charts import convergence_chart as convergence_chart
+    from twentyone_widget.strategy.charts import strategy_chart as strategy_chart
+    from twentyone_widget.strategy.exact import expected_value as expected_value
+    from twentyone_widget.strategy.exact import odds as odds
+    from twentyone_widget.strategy.simulation import simulate as simulate
+    from twentyone_widget.strategy.tournament import simulate_table as simulate_table
+else:
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,4 +1,4 @@
-from tests.course.students import last_function
+from tests.students import last_function
 from twentyone_widget import answers, supplied, trace
 from twentyone_widget.cards import Deck, Hand
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tests.course.students import PROGRAM, edited
 from tests.grading.submissions import finished
+from tests.students import PROGRAM, edited
 from tests.support import ROOT, twentyone
 from twentyone_widget.course import editions
 

@@ -7,11 +7,11 @@ import zipfile
 import psutil
 import pytest
 
-from tests.course.students import PROGRAM, edited
 from tests.grading.submissions import finished, notebook, worked_cells
+from tests.students import PROGRAM, edited
 from tests.support import COMMAND, twentyone
 from twentyone_widget.course import editions
-from twentyone_widget.grading import download
+from twentyone_widget.grading.intake import download
 
 ONE_ACE = edited("while total > limit", "if total > limit")
 CELLS = worked_cells("06")

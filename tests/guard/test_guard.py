@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.course.students import cell, last_function
+from tests.students import cell, last_function
 from twentyone_widget import answers
 from twentyone_widget.guard import run
 

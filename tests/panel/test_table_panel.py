@@ -2,7 +2,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from tests.course.students import cell
+from tests.students import cell
 from tests.support import SAMPLE_CARDS, SAMPLE_ROUND, buttons, enabled, log, shown
 from twentyone_widget import play_table
 

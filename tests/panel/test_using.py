@@ -1,6 +1,6 @@
 import pytest
 
-from tests.course.students import cell, last_function
+from tests.students import cell, last_function
 from tests.support import enabled, shown
 from twentyone_widget import play, supplied
 from twentyone_widget.cards import Deck

@@ -17,15 +17,15 @@ class Deck:
 
     def __init__(self, seed: int | None = None) -> None:
         self._random: JavaRandom | None = JavaRandom(seed)
-        self._cards = NEW_DECK
-        self._drawn = 0
+        self.order = NEW_DECK
+        self.drawn = 0
 
     @classmethod
     def stacked(cls, cards: str | Iterable[Card]) -> "Deck":
         """A deck that deals these cards in order, hand after hand, whatever is shuffled."""
         deck = cls(0)
         deck._random = None
-        deck._cards = tuple(Hand(cards))
+        deck.order = tuple(Hand(cards))
         return deck
 
     @property
@@ -37,34 +37,34 @@ class Deck:
         """Gather all the cards and shuffle them."""
         if self._random is None:
             return
-        cards = list(self._cards)
+        cards = list(self.order)
         # Swapping with any position is slightly biased, but it is what the Java deck does.
         for here in range(len(cards)):
             there = self._random.next_int(len(cards))
             cards[here], cards[there] = cards[there], cards[here]
-        self._cards = tuple(cards)
-        self._drawn = 0
+        self.order = tuple(cards)
+        self.drawn = 0
 
     def draw(self) -> Card:
         """Take the next card."""
-        if self._drawn == len(self._cards):
+        if self.drawn == len(self.order):
             which = "deck" if self._random else "stacked deck"
-            raise OutOfCards(f"The {which} is empty: it has run out after {self._drawn} cards.")
-        self._drawn += 1
-        return self._cards[self._drawn - 1]
+            raise OutOfCards(f"The {which} is empty: it has run out after {self.drawn} cards.")
+        self.drawn += 1
+        return self.order[self.drawn - 1]
 
     def __repr__(self) -> str:
         if self._random:
             return f"Deck({self.seed})"
-        return f'Deck.stacked("{" ".join(map(str, self._cards[self._drawn :]))}")'
+        return f'Deck.stacked("{" ".join(map(str, self.order[self.drawn :]))}")'
 
 
 @contextmanager
 def put_back_on_error(deck: Deck) -> Iterator[None]:
     """Undo the block's shuffles and draws if it fails."""
-    before = copy(deck._random), deck._cards, deck._drawn
+    before = copy(deck._random), deck.order, deck.drawn
     try:
         yield
     except BaseException:
-        deck._random, deck._cards, deck._drawn = before
+        deck._random, deck.order, deck.drawn = before
         raise

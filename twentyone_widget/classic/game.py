@@ -78,6 +78,11 @@ class Game:
         return transcript.typed(self._events)
 
     @property
+    def hand(self) -> Hand:
+        """A copy of your cards."""
+        return Hand(self._player)
+
+    @property
     def can_bet(self) -> bool:
         """Whether `bet` and `quit` are legal now."""
         between_hands = isinstance(self._events[-1], ev.Started | ev.Settled)

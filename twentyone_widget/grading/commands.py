@@ -11,14 +11,12 @@ from tempfile import TemporaryDirectory
 
 from tqdm import tqdm
 
-from twentyone_widget.course.source import read_source
 from twentyone_widget.grading import reports
-from twentyone_widget.grading.choosing import WHOLE_PROGRAM
-from twentyone_widget.grading.download import entries
+from twentyone_widget.grading.intake import WHOLE_PROGRAM, entries, roster, version
 from twentyone_widget.grading.reports import Row
-from twentyone_widget.grading.results import NOT_MARKED, Result
-from twentyone_widget.grading.roster import roster, version
+from twentyone_widget.grading.results import Result, Status
 from twentyone_widget.grading.supervisor import Supervisor
+from twentyone_widget.source import read_source
 
 MOST_WORKERS = 8
 OUTPUTS = ("grades.csv", "class.html", "run.json", "feedback")
@@ -56,7 +54,7 @@ def grade(download: Path, folder: Path, lessons: list[str], seed: int | None) ->
             reports.write_class_page(folder / "class.html", rows, run)
             for row in rows:
                 reports.write_feedback(folder, row, run)
-            done = sum(row.result.status != NOT_MARKED for row in rows)
+            done = sum(row.result.status is not Status.NOT_MARKED for row in rows)
             print(f"Marked {done} of {len(rows)} students, with --seed {run.seed}.")
             print(f"Open grades.csv and class.html in {folder}.")
 

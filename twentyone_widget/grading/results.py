@@ -1,19 +1,29 @@
 """What marking one student gives."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from itertools import groupby
 
-from twentyone_widget.course.checking import Verdict
-from twentyone_widget.course.exercises import EXERCISES
+from twentyone_widget.checks import Verdict
 
-MARKED, NOT_MARKED = "marked", "not-marked"
+
+class Status(StrEnum):
+    MARKED = "marked"
+    NOT_MARKED = "not-marked"
+    TIMEOUT = "timeout"
+    CRASHED = "crashed"
+    SYNTAX_ERROR = "syntax-error"
+    EMPTY = "empty"
+    CORRUPT = "corrupt"
+    WRONG_FILE = "wrong-file"
+    TOO_LARGE = "too-large"
 
 
 @dataclass
 class Result:
     """`status` is MARKED, or names the first thing that kept some work from being marked."""
 
-    status: str = MARKED
+    status: Status = Status.MARKED
     notes: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
@@ -22,7 +32,7 @@ class Result:
 
     @classmethod
     def interrupted(cls) -> "Result":
-        return cls(NOT_MARKED, ["Marking was interrupted."])
+        return cls(Status.NOT_MARKED, ["Marking was interrupted."])
 
     @property
     def distinct_verdicts(self) -> list[tuple[list[str], Verdict]]:
@@ -34,15 +44,7 @@ class Result:
     def points(self) -> int:
         return sum(verdict.passed for verdict in self.verdicts.values())
 
-    def trouble(self, status: str, note: str) -> None:
-        self.status = status if self.status == MARKED else self.status
+    def trouble(self, status: Status, note: str) -> None:
+        self.status = status if self.status is Status.MARKED else self.status
         if note not in self.notes:
             self.notes.append(note)
-
-
-def exercises_of(lesson: str) -> list[str]:
-    names = [name for name, exercise in EXERCISES.items() if exercise.lesson == lesson]
-    if not names:
-        lessons = ", ".join(sorted({exercise.lesson for exercise in EXERCISES.values()}))
-        raise ValueError(f"Lesson {lesson[:20]} has no exercises to check. Choose from {lessons}.")
-    return names

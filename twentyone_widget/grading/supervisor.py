@@ -14,10 +14,9 @@ from tempfile import TemporaryDirectory
 from threading import Event
 
 import twentyone_widget
-from twentyone_widget.course.checking import make_trials
-from twentyone_widget.course.diagnosis import Trial
-from twentyone_widget.course.exercises import EXERCISES
-from twentyone_widget.grading.results import Result, exercises_of
+from twentyone_widget.checks import Trial, make_trials
+from twentyone_widget.course.exercises import EXERCISES, exercises_of
+from twentyone_widget.grading.results import Result, Status
 
 STEP_SECONDS = 10
 STUDENT_SECONDS = 90
@@ -36,7 +35,7 @@ class Supervisor:
     def mark(self, files: list[Path]) -> Result:
         """If a step hangs or kills the worker, another starts and leaves that step out."""
         deadline = time.monotonic() + STUDENT_SECONDS
-        skipped: dict[str, str] = {}
+        skipped: dict[str, Status] = {}
         while True:
             with TemporaryDirectory(prefix="twentyone-", ignore_cleanup_errors=True) as scratch:
                 folder = Path(scratch)
@@ -54,11 +53,11 @@ class Supervisor:
                     continue
                 result = Result()
             for step, status in skipped.items():
-                what = "ran for too long" if status == "timeout" else "ended Python"
+                what = "ran for too long" if status == Status.TIMEOUT else "ended Python"
                 result.trouble(status, f"Left out {step}, which {what}.")
             return result
 
-    def _run_worker(self, folder: Path, deadline: float) -> str:
+    def _run_worker(self, folder: Path, deadline: float) -> Status:
         """What to call it if the worker leaves no result."""
         (folder / "work").mkdir()
         (folder / "steps").touch()
@@ -78,8 +77,8 @@ class Supervisor:
                     if (size := (folder / "steps").stat().st_size) != progress:
                         progress, since = size, time.monotonic()
                 if time.monotonic() > min(since + STEP_SECONDS, deadline):
-                    return "timeout"
-            return "crashed"
+                    return Status.TIMEOUT
+            return Status.CRASHED
         finally:
             if sys.platform != "win32":
                 with suppress(ProcessLookupError, PermissionError):

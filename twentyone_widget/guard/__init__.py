@@ -3,7 +3,32 @@
 There are no threads or signals here, so it also works on Windows and in a browser.
 """
 
-from twentyone_widget.guard.problems import Problem, brief, name_of, truth
-from twentyone_widget.guard.running import Guard, Run, run
+from twentyone_widget.guard.brake import is_students, is_students_frame
+from twentyone_widget.guard.guarded_call import Guard, Run, run
+from twentyone_widget.guard.problems import (
+    Problem,
+    Trouble,
+    brief,
+    definition,
+    name_of,
+    nearest,
+    truth,
+)
+from twentyone_widget.guard.scripted_input import Script, answers
 
-__all__ = ["Guard", "Problem", "Run", "brief", "name_of", "run", "truth"]
+__all__ = [
+    "Guard",
+    "Problem",
+    "Run",
+    "Script",
+    "Trouble",
+    "answers",
+    "brief",
+    "definition",
+    "is_students",
+    "is_students_frame",
+    "name_of",
+    "nearest",
+    "run",
+    "truth",
+]

@@ -71,7 +71,13 @@ class Brake:
 
 
 class _Tripwire(partial[None]):
-    """Python discards a trace function that raises. This one then puts another in its place."""
+    """A trace function that comes back after it has raised.
+
+    Python drops a trace function that raises, so a loop with a bare `except:` would catch the
+    first `Stopped` and then run free. Only its frame refers to a tripwire, so dropping it calls
+    `__del__` at once, before the handler's first line, and that sets a new one. It is a `partial`
+    because a method's `self` would be kept alive by the traceback.
+    """
 
     def __del__(self) -> None:
         brake, frame = self.args

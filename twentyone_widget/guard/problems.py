@@ -6,12 +6,12 @@ import inspect
 import linecache
 import reprlib
 from collections.abc import Callable, Iterable
-from dataclasses import FrozenInstanceError
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from numbers import Integral
 from traceback import walk_tb
 from types import CodeType
 
-from twentyone_widget.errors import OutOfCards
 from twentyone_widget.guard.brake import is_students, is_students_frame
 
 _SHORT = reprlib.Repr()
@@ -19,19 +19,41 @@ _SHORT.maxstring = _SHORT.maxother = 160
 _SHORT.maxlist = _SHORT.maxtuple = 16
 
 
+class Trouble(StrEnum):
+    """What can keep a call from giving an answer."""
+
+    ERROR = "error"
+    EXIT = "exit"
+    ENDLESS_LOOP = "endless-loop"
+    PRINT_FLOOD = "print-flood"
+    RECURSION = "recursion"
+    STRAY_INPUT = "stray-input"
+    EXTRA_INPUT = "extra-input"
+    WRONG_SIGNATURE = "wrong-signature"
+    GLOBAL_STATE = "global-state"
+    WRONG_TYPE = "wrong-type"
+
+    @property
+    def is_runaway(self) -> bool:
+        return self in (Trouble.ENDLESS_LOOP, Trouble.PRINT_FLOOD, Trouble.RECURSION)
+
+
+@dataclass(eq=False)
 class Problem(ValueError):
     """Reads on from a function's name. Only `detail` may quote the values that it was given."""
 
-    def __init__(self, kind: str, summary: str, detail: str = "", place: str = "") -> None:
-        super().__init__(kind, summary, detail, place)
-        self.kind, self.summary, self.detail, self.place = kind, summary, detail, place
+    kind: Trouble
+    summary: str
+    detail: str = ""
+    place: str = ""
+    error: BaseException | None = None  # what the code raised
 
     def __str__(self) -> str:
         return "\n".join(filter(None, [f"{self.summary} {self.detail}".strip(), self.place]))
 
     def about(self, subject: str) -> "Problem":
         """The same problem, with what it happened to put in front."""
-        return Problem(self.kind, f"{subject} {self.summary}", self.detail, self.place)
+        return replace(self, summary=f"{subject} {self.summary}")
 
 
 def brief(value: object) -> str:
@@ -77,14 +99,10 @@ def describe(error: BaseException, function: Callable[..., object], count: int) 
     if not steps and isinstance(error, TypeError) and not _accepts(function, count):
         wanted = f"{count} argument{'' if count == 1 else 's'}"
         summary = f"is called with {wanted}, and its parameters do not fit that."
-        return Problem("wrong-signature", summary, place=definition(function))
+        return Problem(Trouble.WRONG_SIGNATURE, summary, place=definition(function))
     where = place(steps[-1][0].f_code, steps[-1][1]) if steps else ""
     if isinstance(error, SystemExit):
-        return Problem("exit", "tried to end the program.", "Use return instead.", where)
-    if isinstance(error, OutOfCards):
-        return Problem("out-of-cards", "drew cards until the deck was empty.", place=where)
-    if isinstance(error, FrozenInstanceError):
-        return Problem("changes-argument", "tried to change a card.", "Only read it.", where)
+        return Problem(Trouble.EXIT, "tried to end the program.", "Use return instead.", where)
     detail = _message(error)
     if isinstance(error, UnboundLocalError) and steps:
         name = detail.partition("'")[2].partition("'")[0]
@@ -92,8 +110,10 @@ def describe(error: BaseException, function: Callable[..., object], count: int) 
             advice = f"The {name} outside it is another variable. Pass it in, or start one inside."
             if callable(steps[-1][0].f_globals[name]):
                 summary = f"has a variable with the same name as the function {name}."
-                return Problem("error", summary, "Call the variable something else.", where)
-            return Problem("global-state", f"used {name} before giving it a value.", advice, where)
+                return Problem(Trouble.ERROR, summary, "Call the variable something else.", where)
+            return Problem(
+                Trouble.GLOBAL_STATE, f"used {name} before giving it a value.", advice, where
+            )
     if isinstance(error, NameError) and error.name and steps:
         frame = steps[-1][0]
         known = [*frame.f_locals, *frame.f_globals, *vars(builtins)]
@@ -102,7 +122,7 @@ def describe(error: BaseException, function: Callable[..., object], count: int) 
         )
     elif isinstance(error, AttributeError) and error.name:
         detail += nearest(error.name, dir(error.obj))
-    return Problem("error", f"raised {type(error).__name__}.", detail, where)
+    return Problem(Trouble.ERROR, f"raised {type(error).__name__}.", detail, where, error)
 
 
 def _message(error: BaseException) -> str:

@@ -148,8 +148,9 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     def _ipython_display_(self, **_: Any) -> None:
         """The panel, and then its stand-in for when the kernel is gone. See stand_in.css."""
         bundle = self._repr_mimebundle_()
-        _, for_colab = self._view._repr_mimebundle_() or ({}, {})
-        display(bundle, metadata=for_colab, raw=True)
+        # Colab must be told to load anywidget. Where it is not Colab, the metadata is empty.
+        _, for_colab = getattr(self._view, "_repr_mimebundle_", lambda: ({}, {}))()
+        display(bundle, metadata=for_colab | {"twentyone": {"panel": True}}, raw=True)
         style = asset("panel/stand_in.css")
         stand_in = fill("panel/stand_in.html", style=style, picture=bundle["text/html"])
         display({"text/html": stand_in}, raw=True)

@@ -19,7 +19,9 @@ function label(panel) {
 // After a reload, JupyterLab shows no widget in an untrusted notebook, even one that is still
 // running. A cell that names this live panel was run in this kernel, so it gets its trust back.
 function initialize({ model }) {
-  for (const cell of model.widget_manager?.context?.model?.cells ?? []) {
+  const cells = model.widget_manager?.context?.model?.cells;
+  for (let place = 0; place < cells?.length; place++) {
+    const cell = cells.get(place);
     const outputs = cell.trusted ? [] : (cell.outputs?.toJSON() ?? []);
     const ids = outputs.map((each) => each.data?.["application/vnd.jupyter.widget-view+json"]?.model_id);
     if (ids.includes(model.get("panel_id"))) cell.trusted = true;

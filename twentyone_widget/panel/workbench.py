@@ -7,17 +7,25 @@ from html import escape
 from typing import Any
 
 from twentyone_widget.assets import fill
+from twentyone_widget.checks import (
+    Attempt,
+    Case,
+    Exercise,
+    Flaw,
+    Kind,
+    attempt_once,
+    in_the_games_words,
+    judge,
+    messages,
+    wording,
+)
 from twentyone_widget.classic.game import RuleFunctions
-from twentyone_widget.course import explaining
-from twentyone_widget.course.cases import Case
-from twentyone_widget.course.diagnosis import is_stub, wording
-from twentyone_widget.course.exercises import EXERCISES, Exercise, find
-from twentyone_widget.course.judging import Attempt, attempt_once, judge
-from twentyone_widget.guard import Problem, Run
-from twentyone_widget.guard.problems import definition
+from twentyone_widget.course.exercises import EXERCISES, find
+from twentyone_widget.guard import Problem, Run, Trouble, definition
 from twentyone_widget.panel.redefinition import follow
+from twentyone_widget.source import is_blank
 
-RULE_NAMES = [name for name, exercise in EXERCISES.items() if exercise.is_rule]
+RULE_NAMES = [name for name, exercise in EXERCISES.items() if exercise.kind is Kind.RULE]
 MOST_CALLS = 100
 
 
@@ -55,25 +63,27 @@ class Workbench:
     def _call(self, exercise: Exercise, *args: object) -> Any:
         """Their answer, right or wrong. If there is none that the game can use, a Problem."""
         function = self.theirs[exercise.name]()
-        if is_stub(function):
+        if is_blank(function):
             raise Problem(
-                "not-attempted",
+                Trouble.WRONG_TYPE,
                 f"{exercise.name} has no body yet.",
                 "Write it, run its cell, and try again.",
             )
-        call = f"{exercise.name}({', '.join(map(explaining.written, args))})"
+        call = f"{exercise.name}({', '.join(map(messages.written, args))})"
         theirs = attempt_once(function, Case(args))
         if theirs.run.problem:
-            raise theirs.run.problem.about(call)
+            raise in_the_games_words(theirs.run.problem).about(call)
         right = exercise.model(*args)
         fault = judge(exercise, theirs, Attempt(Run(right), list(args)))
-        if fault and fault.kind != "wrong-answer":
-            happened = explaining.what_happened(exercise, Case(args), theirs, fault)
-            raise Problem(fault.kind, happened, wording(fault.kind)[1], definition(function))
+        if fault and fault.kind != Flaw.WRONG_ANSWER:
+            happened = messages.what_happened(exercise, Case(args), theirs, fault)
+            raise Problem(
+                Trouble.WRONG_TYPE, happened, wording(fault.kind)[1], definition(function)
+            )
         assert exercise.returns
         answer = exercise.returns.read(theirs.run.value)
-        line = f"{call} → {explaining.written(answer)}"
-        flag = f" ✗ the rules say {explaining.written(right)}" if fault else ""
+        line = f"{call} → {messages.written(answer)}"
+        flag = f" ✗ the rules say {messages.written(right)}" if fault else ""
         printed = f" printed: {theirs.run.printed.strip()[:120]}" if theirs.run.printed else ""
         item = f"<li>{escape(line)}<b>{escape(flag)}</b><i>{escape(printed)}</i></li>"
         self._in_this_move.append(item)

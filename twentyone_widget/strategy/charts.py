@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from twentyone_widget.classic.rules import STARTING_BANKROLL
-from twentyone_widget.strategy.asking import TOTALS, Chart, Strategy, chart_of
+from twentyone_widget.strategy.answer_table import TOTALS, Chart, Strategy, chart_of
 from twentyone_widget.strategy.exact import (
     best_chart,
     expected_value,

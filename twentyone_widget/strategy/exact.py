@@ -9,7 +9,7 @@ import numpy as np
 
 from twentyone_widget.cards import Card, Hand
 from twentyone_widget.classic import rules
-from twentyone_widget.strategy.asking import TOTALS, Chart, Strategy, chart_of
+from twentyone_widget.strategy.answer_table import TOTALS, Chart, Strategy, chart_of
 from twentyone_widget.strategy.solver import Floats, solved
 
 

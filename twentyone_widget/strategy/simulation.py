@@ -5,8 +5,8 @@ from math import inf, sqrt
 
 import numpy as np
 
-from twentyone_widget.strategy.asking import Strategy, chart_of
-from twentyone_widget.strategy.dealing import BATCH, RESULTS, deal_batch, table_of_moves
+from twentyone_widget.strategy.answer_table import Strategy, chart_of
+from twentyone_widget.strategy.batch_deals import BATCH, RESULTS, deal_batch, table_of_moves
 from twentyone_widget.strategy.runs import Z_95, batches, generator, whole_count
 
 NO_BAR_UP_TO = 10_000_000

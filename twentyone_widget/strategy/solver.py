@@ -2,6 +2,10 @@
 
 A hand is a row of ten counts, one for each card value. Every array covers all the hands that are
 not bust, so that NumPy does the looping.
+
+A hand's *key* is its counts read as the digits of one number in base 8, the aces last: two aces
+and a 3 are 0o102. No hand holds eight of a value, so no digit overflows. Drawing a card adds that
+value's place to the key, and a search in the sorted keys finds the new hand's row.
 """
 
 from collections import Counter
@@ -11,14 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twentyone_widget.classic.rules import ACE_BONUS, DEALER_STANDS_ON, LIMIT
-from twentyone_widget.strategy.asking import Chart
+from twentyone_widget.strategy.answer_table import Chart
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 VALUES = np.arange(1, 11)
 DECK = np.array([4] * 9 + [16])
-DIGITS = 8 ** np.arange(10)  # counts as one number: no hand holds eight cards of a value
+DIGITS = 8 ** np.arange(10)  # what one card of each value adds to a key
 IMPOSSIBLE = -80.0  # stands for log(0), which a matrix product would turn into NaN
 
 
@@ -110,8 +114,10 @@ def _standing(upcard: int, unseen: Ints, totals: Ints) -> Floats:
     """The value of standing on each hand.
 
     The chance of one ordering of the dealer's cards is a product: for each card, how many like it
-    are left, over how many cards are left. In logarithms that is a sum, so one matrix product
-    weighs every ending against every hand.
+    are left, over how many cards are left. For 5, 5, 9 from 49 cards that is 4/49 * 3/48 * 4/47.
+    A row of `logs` has the logarithm of every factor that a hand could need, and a row of `factors`
+    says which of them an ending uses. Adding logarithms multiplies, so one matrix product weighs
+    every ending against every hand.
     """
     drawn, dealer_totals, orderings = _dealer_endings(upcard)
     nth_alike, nth_card = np.arange(drawn.max()), np.arange(drawn.sum(axis=1).max())

@@ -8,7 +8,7 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from twentyone_widget.strategy.asking import ask_twice
+from twentyone_widget.strategy.answer_table import ask_twice
 from twentyone_widget.strategy.runs import Z_95, batches, generator, whole_count
 from twentyone_widget.table.rules import CARDS, COMPUTERS, LIMIT, Strategy
 

@@ -1,0 +1,39 @@
+"""One function against its model: the cases, the comparison, the mistake and the message."""
+
+from twentyone_widget.checks.cases import Case
+from twentyone_widget.checks.comparison import (
+    Attempt,
+    Flaw,
+    attempt_once,
+    in_the_games_words,
+    judge,
+)
+from twentyone_widget.checks.diagnosis import Trial, wording
+from twentyone_widget.checks.exercise import HANDS, NUMBER, RESULT, TRUTH, Exercise, Kind
+from twentyone_widget.checks.messages import written
+from twentyone_widget.checks.verdict import Verdict, borrowed, examine, helpers_of, make_trials
+from twentyone_widget.checks.whole_games import hard_games
+
+__all__ = [
+    "HANDS",
+    "NUMBER",
+    "RESULT",
+    "TRUTH",
+    "Attempt",
+    "Case",
+    "Exercise",
+    "Flaw",
+    "Kind",
+    "Trial",
+    "Verdict",
+    "attempt_once",
+    "borrowed",
+    "examine",
+    "hard_games",
+    "helpers_of",
+    "in_the_games_words",
+    "judge",
+    "make_trials",
+    "wording",
+    "written",
+]

@@ -1,0 +1,164 @@
+"""Functions that are wrong on purpose, in the ways that beginners' are. See `mistakes`."""
+
+from collections.abc import Callable
+
+from twentyone_widget import supplied
+from twentyone_widget.cards import Card, Deck, Hand
+from twentyone_widget.cards.card import RANKS
+from twentyone_widget.classic import transcript
+from twentyone_widget.classic.rules import (
+    card_value,
+    dealer_should_hit,
+    hand_value,
+    hard_total,
+    is_bust,
+    is_soft,
+    outcome,
+    settle,
+)
+
+
+def value_by_position(card: Card) -> int:
+    return RANKS.index(card.rank) + 1
+
+
+def ace_is_11(card: Card) -> int:
+    return 11 if card.rank == "Ace" else card_value(card)
+
+
+def demoting_aces(hand: Hand, most: int) -> int:
+    total = sum(map(ace_is_11, hand))
+    for _ in range(most):
+        if total > max(21, hard_total(hand)):
+            total -= 10
+    return total
+
+
+def demoting_all_aces(hand: Hand) -> int:
+    total = sum(map(ace_is_11, hand))
+    return total if total <= 21 else hard_total(hand)
+
+
+def deciding_aces_in_turn(hand: Hand) -> int:
+    total = 0
+    for card in hand:
+        total += ace_is_11(card) if total <= 10 else card_value(card)
+    return total
+
+
+def upgrading_below_21(hand: Hand) -> int:
+    return hand_value(hand) if hand_value(hand) < 21 else hard_total(hand)
+
+
+def hits_soft_17(hand: Hand) -> bool:
+    return dealer_should_hit(hand) or (hand_value(hand) == 17 and is_soft(hand))
+
+
+def tie_is(result: str, player: Hand, dealer: Hand) -> str:
+    return outcome(player, dealer).replace("push", result)
+
+
+def tie_first(player: Hand, dealer: Hand) -> str:
+    return "push" if hand_value(player) == hand_value(dealer) else outcome(player, dealer)
+
+
+def dealer_bust_first(player: Hand, dealer: Hand) -> str:
+    return "win" if is_bust(dealer) else outcome(player, dealer)
+
+
+def ignoring_busts(players: bool, dealers: bool, player: Hand, dealer: Hand) -> str:
+    if is_bust(player) and not players:
+        return "lose"
+    if is_bust(dealer) and not dealers:
+        return "win"
+    lead = hand_value(player) - hand_value(dealer)
+    return "win" if lead > 0 else "lose" if lead < 0 else "push"
+
+
+def blackjack_wins(player: Hand, dealer: Hand) -> str:
+    natural = len(player) == 2 < len(dealer) and hand_value(player) == 21
+    return "win" if natural else outcome(player, dealer)
+
+
+def push_is(instead: str, bankroll: int, bet: int, result: str) -> int:
+    return settle(bankroll, bet, result.replace("push", instead))
+
+
+def push_empties(bankroll: int, bet: int, result: str) -> int:
+    return 0 if result == "push" else settle(bankroll, bet, result)
+
+
+def deal_in_order(order: str, deck: Deck) -> tuple[Hand, Hand]:
+    hands = {"p": Hand(), "d": Hand()}
+    for who in order:
+        hands[who].add(deck.draw())
+    return hands["p"], hands["d"]
+
+
+def dealer_draws_at_most(most: int, deck: Deck, hand: Hand) -> None:
+    _draw_while(lambda: dealer_should_hit(hand) and len(hand) < 2 + most, deck, hand)
+
+
+def ask_until(accept: Callable[[int, int], bool], bankroll: int) -> int:
+    while True:
+        print(transcript.BET_QUESTION.format(bankroll))
+        if accept(bet := int(input()), bankroll):
+            return bet
+
+
+def ask_twice(bankroll: int) -> int:
+    bet = ask_until(lambda *_: True, bankroll)
+    return bet if 0 <= bet <= bankroll else ask_until(lambda *_: True, bankroll)
+
+
+def retry_and_forget(bankroll: int, keep_first: bool) -> int | None:
+    bet = ask_until(lambda *_: True, bankroll)
+    if 0 <= bet <= bankroll:
+        return bet
+    supplied.ask_bet(bankroll)
+    return bet if keep_first else None
+
+
+def answer_as_typed() -> str:
+    return input(f"{transcript.CARD_QUESTION}\n")
+
+
+def any_answer_is_yes() -> bool:
+    return bool(answer_as_typed())
+
+
+def player_draws_below(limit: int, deck: Deck, hand: Hand, most: int = 52) -> None:
+    while hand_value(hand) < limit and len(hand) < 2 + most and supplied.wants_card():
+        hand.add(deck.draw())
+        print(transcript.HIT.format(hand))
+
+
+def dealer_always_plays(deck: Deck, player: Hand, dealer: Hand) -> None:
+    supplied.dealer_turn(deck, dealer)
+
+
+def dealer_chases(deck: Deck, player: Hand, dealer: Hand, from_17: bool, ties: bool) -> None:
+    def draws() -> bool:
+        lead = hand_value(player) - hand_value(dealer)
+        behind = lead >= 0 if ties else lead > 0
+        return not is_bust(player) and (behind or (from_17 and dealer_should_hit(dealer)))
+
+    _draw_while(draws, deck, dealer)
+
+
+def dealer_stops_when_ahead(deck: Deck, player: Hand, dealer: Hand) -> None:
+    def draws() -> bool:
+        return dealer_should_hit(dealer) and hand_value(dealer) <= hand_value(player) <= 21
+
+    _draw_while(draws, deck, dealer)
+
+
+def shuffling(times: int, deck: Deck) -> None:
+    for _ in range(times):
+        deck.shuffle()
+
+
+def _draw_while(condition: Callable[[], bool], deck: Deck, dealer: Hand) -> None:
+    while condition():
+        dealer.add(deck.draw())
+        print(transcript.DEALER_DREW.format(dealer))

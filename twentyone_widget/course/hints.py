@@ -1,0 +1,69 @@
+"""`hint` and `solution`."""
+
+import ast
+import tomllib
+from collections import Counter
+from dataclasses import dataclass
+from html import escape
+
+from twentyone_widget.assets import asset
+from twentyone_widget.checks import Exercise
+from twentyone_widget.course import editions
+from twentyone_widget.course.exercises import EXERCISES, find
+from twentyone_widget.display import Shown, box, paragraphs
+
+_asked: Counter[str] = Counter()
+
+
+@dataclass(repr=False)
+class Note(Shown):
+    title: str
+    text: str
+    is_code: bool = False
+
+    def __repr__(self) -> str:
+        return f"{'# ' if self.is_code else ''}{self.title}\n{self.text}"
+
+    def _repr_html_(self) -> str:
+        body = f"<pre>{escape(self.text)}</pre>" if self.is_code else paragraphs(self.text)
+        return box("plain", self.title, body)
+
+
+def hint(function: object) -> Note:
+    """The next hint for an exercise. After the last, they start again."""
+    try:
+        name = find(function).name
+    except ValueError as error:
+        return Note("No hint", str(error)).show()
+    hints = tomllib.loads(asset("course/hints.toml"))[name]
+    number = _asked[name] % len(hints) + 1
+    _asked[name] += 1
+    more = "Run this again for another." if number < len(hints) else f"Next is solution({name})."
+    return Note(f"Hint {number} of {len(hints)} for {name}", f"{hints[number - 1]}\n{more}").show()
+
+
+def solution(function: object) -> Note:
+    """The answer to an exercise, as it stands in the worked notebook."""
+    try:
+        exercise = find(function)
+    except ValueError as error:
+        return Note("No solution", str(error)).show()
+    return Note(f"One way to write {exercise.name}", _worked_source(exercise), is_code=True).show()
+
+
+def _worked_source(exercise: Exercise) -> str:
+    """The function, after those of its helpers that are not exercises themselves."""
+    sources = {}
+    for cell in editions.worked(exercise.lesson)["cells"]:
+        if cell["cell_type"] == "code":
+            code = editions.SOLUTION.sub(lambda found: found[2].rstrip(), "".join(cell["source"]))
+            for node in ast.parse(code).body:
+                if isinstance(node, ast.FunctionDef):
+                    sources[node.name] = ast.get_source_segment(code, node) or ""
+    needed = [exercise.name]
+    for name in needed:
+        used = {
+            node.id for node in ast.walk(ast.parse(sources[name])) if isinstance(node, ast.Name)
+        }
+        needed += sorted((used & sources.keys()) - {*needed, *EXERCISES})
+    return "\n\n\n".join(source for name, source in sources.items() if name in needed)

@@ -1,0 +1,13 @@
+"""Reading a student's code as Python and IPython would, without running it."""
+
+from twentyone_widget.source.blanks import is_blank
+from twentyone_widget.source.files import (
+    MAX_FILE_BYTES,
+    Cell,
+    Damage,
+    Source,
+    Unreadable,
+    read_source,
+)
+
+__all__ = ["MAX_FILE_BYTES", "Cell", "Damage", "Source", "Unreadable", "is_blank", "read_source"]

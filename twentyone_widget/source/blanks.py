@@ -1,0 +1,31 @@
+"""Whether a function has been written yet."""
+
+import ast
+import dis
+from types import CodeType
+
+_IDLE = {"NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+
+
+def is_blank(function: object) -> bool:
+    """Whether a function, or its `def`, is only a docstring, `pass`, `...` or NotImplementedError.
+
+    This reads instructions, because a live function's source cannot always be found.
+    """
+    code = (
+        _compiled(function) if isinstance(function, ast.stmt) else getattr(function, "__code__", 0)
+    )
+    if not isinstance(code, CodeType):
+        return False
+    for step in dis.get_instructions(code):
+        if step.opname != "RESUME" and not (step.opname in _IDLE and step.argval in (None, ...)):
+            return step.argval in ("NotImplementedError", NotImplementedError)
+    return True
+
+
+def _compiled(definition: ast.stmt) -> CodeType | None:
+    try:
+        module = compile(ast.Module([definition], []), "", "exec", dont_inherit=True)
+    except (SyntaxError, RecursionError):  # such as a nonlocal with no function around it
+        return None
+    return [each for each in module.co_consts if isinstance(each, CodeType)][-1]
