@@ -13,27 +13,3 @@ from twentyone_widget.checks.exercise import HANDS, NUMBER, RESULT, TRUTH, Exerc
 from twentyone_widget.checks.messages import written
 from twentyone_widget.checks.verdict import Verdict, borrowed, examine, helpers_of, make_trials
 from twentyone_widget.checks.whole_games import hard_games
-
-__all__ = [
-    "HANDS",
-    "NUMBER",
-    "RESULT",
-    "TRUTH",
-    "Attempt",
-    "Case",
-    "Exercise",
-    "Flaw",
-    "Kind",
-    "Trial",
-    "Verdict",
-    "attempt_once",
-    "borrowed",
-    "examine",
-    "hard_games",
-    "helpers_of",
-    "in_the_games_words",
-    "judge",
-    "make_trials",
-    "wording",
-    "written",
-]

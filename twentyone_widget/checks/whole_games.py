@@ -21,10 +21,9 @@ def hard_games(rng: Random) -> list[cases.Case]:
     while unseen:
         game = cases.game(rng, hands=8)
         right = attempt_once(supplied.main, game).run.printed
+        runs = [(each, attempt_once(each.program.main, game).run) for each in unseen]
         still_unseen = [
-            mistake
-            for mistake in unseen
-            if not first_difference(attempt_once(mistake.program.main, game).run.printed, right)
+            each for each, run in runs if not (run.problem or first_difference(run.printed, right))
         ]
         if len(still_unseen) < len(unseen) or len(games) < 2 + ORDINARY_GAMES:
             games.append(game)

@@ -129,4 +129,4 @@ def _for_pip(address: str) -> str:
 
 
 def _is_table(output: dict[str, Any]) -> bool:
-    return "".join(output.get("data", {}).get("text/plain", "")) == "<twenty-one panel>"
+    return bool(output.get("metadata", {}).get("twentyone", {}).get("panel"))

@@ -3,5 +3,3 @@
 from twentyone_widget.design.loading import from_function, from_source
 from twentyone_widget.design.program import Library
 from twentyone_widget.design.report import Review, assess
-
-__all__ = ["Library", "Review", "assess", "from_function", "from_source"]

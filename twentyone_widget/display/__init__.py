@@ -1,5 +1,3 @@
 """Results that show themselves, in a notebook and on a page."""
 
 from twentyone_widget.display.shown import Shown, box, paragraphs
-
-__all__ = ["Shown", "box", "paragraphs"]

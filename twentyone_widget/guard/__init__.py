@@ -15,20 +15,3 @@ from twentyone_widget.guard.problems import (
     truth,
 )
 from twentyone_widget.guard.scripted_input import Script, answers
-
-__all__ = [
-    "Guard",
-    "Problem",
-    "Run",
-    "Script",
-    "Trouble",
-    "answers",
-    "brief",
-    "definition",
-    "is_students",
-    "is_students_frame",
-    "name_of",
-    "nearest",
-    "run",
-    "truth",
-]

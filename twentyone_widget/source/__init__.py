@@ -9,5 +9,3 @@ from twentyone_widget.source.files import (
     Unreadable,
     read_source,
 )
-
-__all__ = ["MAX_FILE_BYTES", "Cell", "Damage", "Source", "Unreadable", "is_blank", "read_source"]

@@ -3,5 +3,3 @@
 from twentyone_widget.grading.intake.choice import WHOLE_PROGRAM, choose, defines
 from twentyone_widget.grading.intake.download import entries
 from twentyone_widget.grading.intake.roster import Student, roster, version
-
-__all__ = ["WHOLE_PROGRAM", "Student", "choose", "defines", "entries", "roster", "version"]

@@ -2,5 +2,3 @@
 
 from twentyone_widget.grading.reports.pages import write_class_page, write_feedback
 from twentyone_widget.grading.reports.table import Row, write_grades
-
-__all__ = ["Row", "write_class_page", "write_feedback", "write_grades"]
