@@ -17,7 +17,8 @@ def test_the_readmes_python_runs(tmp_path):
 def test_mypy_sees_the_real_signature_of_every_public_name(tmp_path):
     names = twentyone_widget.__all__
     code = "".join(f"from twentyone_widget import {x}\nreveal_type({x})\n" for x in names)
-    mypy = [sys.executable, "-m", "mypy", "-c", code]
+    (tmp_path / "user.py").write_text(code)
+    mypy = [sys.executable, "-m", "mypy", tmp_path / "user.py"]
     notes = subprocess.run(mypy, cwd=ROOT, capture_output=True, text=True).stdout.splitlines()
     for name, note in zip(names, notes[:-1], strict=True):
         first, *_ = inspect.signature(getattr(twentyone_widget, name)).parameters

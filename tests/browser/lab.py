@@ -117,11 +117,13 @@ def jupyter_lab(browser, scratch, python=sys.executable, app="lab"):
     token = secrets.token_hex(16)
     homes = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     flags = f"""--no-browser --allow-root --ip 127.0.0.1 --port {port}
-        --IdentityProvider.token={token} --LabApp.expose_app_in_browser=True
-        --JupyterNotebookApp.expose_app_in_browser=True
+        --IdentityProvider.token={token}
         --LabApp.news_url=None --LabApp.extension_manager=readonly
         --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"""
     (scratch / "lessons").mkdir(exist_ok=True)
+    settings = scratch / "JUPYTER_CONFIG_DIR" / "labconfig"
+    settings.mkdir(parents=True, exist_ok=True)
+    (settings / "page_config.json").write_text('{"exposeAppInBrowser": true}')
     program = ["twentyone_widget", "lab"] if app == "lab" else [app]
     with (scratch / "lab.log").open("w") as log:
         server = subprocess.Popen(

@@ -27,7 +27,8 @@ def test_both_games_play_beside_what_a_school_has(browser, tmp_path, app):
     python = tmp_path / "venv" / "bin" / "python"
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
     install = [python, "-m", "pip", "install", "--quiet", "--no-compile", *SCHOOLS[app], ROOT]
-    subprocess.run(install, check=True)
+    installed = subprocess.run(install, capture_output=True, text=True)
+    assert installed.returncode == 0, installed.stderr
     with jupyter_lab(browser, tmp_path, python, app) as lab:
         page = lab.run(CELLS["table"])
         press(page, "Deal", "Pass")

@@ -11,7 +11,7 @@ def advice(game: Game) -> list[str]:
     try:  # NumPy loads here, so that a game without the coach never needs it
         from twentyone_widget.strategy.exact import odds
     except ImportError:
-        return ["I need NumPy. Run %pip install numpy in a cell, then switch me on again."]
+        return ["I need NumPy, and this Python does not have it."]
 
     dealt, *later = game.events.since_last(ev.Dealt)
     if not isinstance(dealt, ev.Dealt):
