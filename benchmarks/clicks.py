@@ -22,6 +22,8 @@ PANELS = {
 }
 
 # From the click to just after the first frame in which all that it changes has changed.
+# A new ResizeObserver is called just before the next paint. requestAnimationFrame would be a frame
+# late for the log, which JupyterLab writes from within such a callback.
 CLICK_TO_PAINT = """async ([box, names, watched]) => {
     const root = document.querySelector(box);
     root.scrollIntoView({ block: "center" });
@@ -41,7 +43,8 @@ CLICK_TO_PAINT = """async ([box, names, watched]) => {
             if (!changed || ["", log].includes(lastLines()) || !nextMoveIsReady()) return;
             observer.disconnect();
             const finish = () => done([button.textContent, performance.now() - start]);
-            requestAnimationFrame(() => setTimeout(finish));
+            const beforePaint = (_, sizes) => (sizes.disconnect(), setTimeout(finish));
+            new ResizeObserver(beforePaint).observe(root);
         }).observe(root, { childList: true, subtree: true, attributes: true, characterData: true });
         const start = performance.now();
         button.click();
