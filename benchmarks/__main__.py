@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-NAMES = ["rules", "clicks", "checks", "simulation", "solver", "grading", "memory"]
+NAMES = ["rules", "clicks", "checks", "mutation", "simulation", "solver", "grading", "memory"]
 
 # One core, for us and for the peers. NumPy reads this when it loads.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -4,6 +4,7 @@ import time
 
 from tests.students import cell, last_function
 from twentyone_widget import check, solution
+from twentyone_widget.checks import Kind
 from twentyone_widget.course.exercises import EXERCISES
 
 
@@ -14,11 +15,12 @@ def timed(function, expected):
 
 
 def measure():
-    rules = [name for name, exercise in EXERCISES.items() if exercise.is_rule]
-    times = {name: timed(cell(repr(solution(name)))[name], None) for name in rules}
-    slowest = max(times, key=times.get)
-    figure = f"{times[slowest]:.0f} ms ({slowest})"
-    yield "slowest first check of a rule", figure, "100 ms", times[slowest] <= 100
+    for kind, limit in ((Kind.RULE, 100), (Kind.GAME, 2000)):
+        names = [name for name, exercise in EXERCISES.items() if exercise.kind is kind]
+        times = {name: timed(cell(repr(solution(name)))[name], None) for name in names}
+        slowest = max(times, key=times.get)
+        figure, is_met = f"{times[slowest]:.0f} ms ({slowest})", times[slowest] <= limit
+        yield f"slowest first check of a {kind.name.lower()}", figure, f"{limit} ms", is_met
     for name, body in {"quick": "pass", "slow": "sum(range(10**6))"}.items():
         took = timed(last_function(f"def is_bust(hand):\n    while True: {body}"), "endless-loop")
         yield f"stopping a loop of {name} steps", f"{took:.0f} ms", "2,000 ms", took <= 2000

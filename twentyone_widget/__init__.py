@@ -4,6 +4,7 @@ Each name loads on first use, so that the console starts without ipywidgets, and
 the lessons on functions without NumPy.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -47,6 +48,8 @@ else:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if "IPython" in sys.modules:
+            import_module(f"{__name__}.course.kernel").prepare()
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 

@@ -6,10 +6,11 @@ import pytest
 from tests.students import EDITS, PROGRAM, cell, edited, examples, last_function
 from tests.support import SAMPLE_IN, SAMPLE_OUT, shown
 from twentyone_widget import answers, check, hint, play, solution, supplied
-from twentyone_widget.checks import cases
-from twentyone_widget.checks.diagnosis import wording
+from twentyone_widget.checks import Program, classic_games
 from twentyone_widget.checks.mistakes import MISTAKES
+from twentyone_widget.checks.wording import wording
 from twentyone_widget.classic import Game
+from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.guard import run
 
@@ -47,13 +48,13 @@ def test_every_known_mistake_has_advice():
 
 def test_the_supplied_program_prints_what_the_game_does():
     assert run(supplied.main, 9, answers=SAMPLE_IN.split()).printed == SAMPLE_OUT
-    rng = Random(1)
-    for case in (cases.game(rng, hands=10) for _ in range(100)):
+    for case in (case for seed in range(5) for case in classic_games(Random(seed))):
         game = Game(*case.args)
         for answer in case.answers:
             moves = {"y": game.hit, "n": game.stand, "0": game.quit}
             moves[answer]() if answer in moves else game.bet(int(answer))
         assert run(supplied.main, *case.args, answers=case.answers).printed == game.transcript
+        assert run(Program().main, *case.args, answers=case.answers).printed == game.transcript
 
 
 @pytest.mark.parametrize("name", supplied.__all__)
@@ -84,7 +85,7 @@ def test_the_replay_line_brings_the_mistake_up_in_the_panel(mistake):
 
 def test_a_wrong_transcript_shows_its_first_wrong_line_with_the_spaces():
     message = check(last_function(dict(WRONG)["wrong-spaces"])).message
-    assert "Line 2 is the first that differs" in message
+    assert "Printed line 2 is the first that differs" in message
     assert "yours:    Dealer·now·has:··" in message
 
 
@@ -121,12 +122,13 @@ def test_each_exercise_has_hints_and_a_solution_that_passes(name):
     hints = [repr(hint(name)) for _ in range(3)]
     assert hints[0].startswith("Hint 1 of")
     assert len(set(hints)) >= 2
-    assert check(cell(repr(solution(name)))[name])
+    stubs = "".join(editions.worked("01")["cells"][5]["source"])
+    assert check(cell(stubs + "\n" + repr(solution(name)))[name])
 
 
 def test_answers_are_echoed_and_then_run_out(capsys):
     with answers("10", 5):
-        assert (input("Bet? "), input()) == ("10", "5")
+        assert (input(prompt="Bet? "), input()) == ("10", "5")
         with pytest.raises(EOFError, match="after the last answer"):
             input()
     assert capsys.readouterr().out == "Bet? 10\n5\n"

@@ -25,6 +25,11 @@ def test_a_call_that_fails_is_marked():
     assert "ZeroDivisionError" in text
 
 
+def test_it_takes_keywords_and_shows_each_calls_own_variables():
+    function = last_function("def f(n):\n    twice = 2 * n\n    return twice + 1")
+    assert repr(trace(function, n=3)) == "f(n=3) → 7  [its own variables: twice = 6]"
+
+
 def test_an_endless_loop_gives_a_tree_of_bounded_size():
     text = repr(trace(last_function("def tick(): pass\ndef spin():\n    while True: tick()")))
     assert text.count("tick() → None") == 499

@@ -1,11 +1,12 @@
 import builtins
 import sys
+from functools import partial
 
 import pytest
 
 from tests.students import cell, last_function
 from twentyone_widget import answers
-from twentyone_widget.guard import run
+from twentyone_widget.guard import Guard, is_students, run
 
 SWALLOWS = "while True:\n        try:\n            {}\n        except:\n            {}"
 BODIES = [
@@ -32,14 +33,13 @@ def test_whatever_a_function_does_ends_in_a_message_with_its_line(body, kind, li
     before = sys.gettrace(), sys.stdin, sys.stdout, builtins.input
     problem = run(last_function(f"def f():\n    {body}")).problem
     assert problem.kind == kind
-    lines = line if isinstance(line, tuple) else [line]
-    assert any(problem.place.startswith(f"Look at line {number}") for number in lines)
+    assert problem.line.number in (line if isinstance(line, tuple) else [line])
     assert (sys.gettrace(), sys.stdin, sys.stdout, builtins.input) == before
 
 
 def test_a_notebooks_own_exit_is_not_reached():
     ended = []
-    function = last_function("def f(): exit()", exit=lambda: ended.append(True))
+    function = last_function("def f(): exit()", exit=partial(ended.append, True))
     assert (run(function).problem.kind, ended) == ("exit", [])
 
 
@@ -61,3 +61,17 @@ def test_answers_that_run_out_stop_a_loop_with_a_bare_except(code):
     with pytest.raises(EOFError, match="after the last answer"):
         cell(code, answers=answers)
     assert (sys.gettrace(), builtins.input) == before
+
+
+def test_guards_that_overlap_leave_everything_as_it_was():
+    before = sys.stdin, sys.stdout, builtins.input
+    first, second = (Guard(last_function("def f(): print(input())")).__enter__() for _ in "12")
+    assert first.run(answers=["a"]).printed == "a\n"
+    first.__exit__()
+    assert second.run(answers=["b"]).printed == "b\n"
+    second.__exit__()
+    assert (sys.stdin, sys.stdout, builtins.input) == before
+
+
+def test_debians_libraries_are_not_a_students_code():
+    assert not is_students("/usr/lib/python3/dist-packages/numpy/core.py")

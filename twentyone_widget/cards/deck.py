@@ -19,6 +19,7 @@ class Deck:
         self._random: JavaRandom | None = JavaRandom(seed)
         self.order = NEW_DECK
         self.drawn = 0
+        self.shuffles: list[int] = []  # how many cards were out at each shuffle of a stacked deck
 
     @classmethod
     def stacked(cls, cards: str | Iterable[Card]) -> "Deck":
@@ -36,6 +37,7 @@ class Deck:
     def shuffle(self) -> None:
         """Gather all the cards and shuffle them."""
         if self._random is None:
+            self.shuffles = [*self.shuffles, self.drawn]
             return
         cards = list(self.order)
         # Swapping with any position is slightly biased, but it is what the Java deck does.

@@ -1,5 +1,6 @@
 """Comparing one call of a function with the same call of the exercise's model."""
 
+import re
 from collections.abc import Callable
 from dataclasses import FrozenInstanceError, dataclass, field, replace
 from enum import StrEnum
@@ -27,6 +28,11 @@ class Flaw(StrEnum):
     HAND_NOT_CHANGED = "hand-not-changed"
     WRONG_DRAWS = "wrong-draws"
     OUT_OF_CARDS = "out-of-cards"
+    SHUFFLE_COUNT = "shuffle-count"
+    STRAY_SHUFFLE = "stray-shuffle"
+    READS_TOO_EARLY = "reads-too-early"
+    WRONG_QUESTION = "wrong-question"
+    TOO_SLOW = "too-slow"
     WRONG_TRANSCRIPT = "wrong-transcript"
     WRONG_SPACES = "wrong-spaces"
     PROMPT_NEWLINE = "prompt-newline"
@@ -44,6 +50,9 @@ class Attempt:
 
     run: Run
     args: list[Any]
+
+
+Trial = tuple[Case, Attempt]  # a case, and what the model does with it
 
 
 @dataclass(frozen=True)
@@ -85,9 +94,10 @@ def attempt_once(function: Callable[..., Any], case: Case) -> Attempt:
 def judge(exercise: Exercise, theirs: Attempt, model: Attempt) -> Fault | None:
     """The first thing wrong with a call, if anything is."""
     problem = theirs.run.problem
-    difference = (
-        first_difference(theirs.run.printed, model.run.printed) if exercise.prints else None
-    )
+    difference = None
+    if exercise.prints:
+        printed, expected = exercise.judged(theirs.run.printed), model.run.printed
+        difference = first_difference(printed, expected, exercise.ending_is_open)
     # After a wrong line, the scripted answers no longer fit the questions and errors follow.
     if difference and not (problem and (problem.kind.is_runaway or difference.got is None)):
         return difference
@@ -102,6 +112,29 @@ def judge(exercise: Exercise, theirs: Attempt, model: Attempt) -> Fault | None:
     for mine, right in zip(theirs.args, model.args, strict=True):
         if isinstance(right, Deck) and mine.drawn != right.drawn:
             return Fault(Flaw.WRONG_DRAWS, mine.drawn, right.drawn)
+        if isinstance(right, Deck) and mine.shuffles != right.shuffles:
+            return Fault(
+                Flaw.SHUFFLE_COUNT if right.shuffles else Flaw.STRAY_SHUFFLE, mine.shuffles
+            )
+    return _wrong_asking(exercise, theirs, model.run)
+
+
+def _wrong_asking(exercise: Exercise, theirs: Attempt, model: Run) -> Fault | None:
+    """An answer that is read before its question is out, or a question with the wrong amount."""
+    reads = theirs.run.reads
+    # A program that buffers its own input or output shows nothing of their order.
+    if theirs.run.read_ahead or (exercise.is_script and not any(reads)):
+        return None
+    # Where the words are free, any new ones will do. The question's newline may come after.
+    earliest = [at - 1 for at in model.reads] if exercise.prints else [at + 1 for at in [0, *reads]]
+    for number, (at, soonest) in enumerate(zip(reads, earliest, strict=False)):
+        if at < soonest:
+            return Fault(Flaw.READS_TOO_EARLY, number)
+    if reads and exercise.parameters == ["bankroll"]:
+        question = theirs.run.printed[: reads[0]]
+        amounts = set(re.findall(r"\d+", question.replace(",", "")))
+        if "{" in question or (amounts - {"0", "1"} and str(theirs.args[0]) not in amounts):
+            return Fault(Flaw.WRONG_QUESTION, question, model.printed[: model.reads[0]])
     return None
 
 
@@ -110,23 +143,23 @@ def _wrong_result(exercise: Exercise, run: Run, expected: object) -> Fault | Non
         return None
     answer = exercise.returns.read(run.value)
     if run.value is None:
-        printed_it = not exercise.prints and not run.asked and run.printed.strip()
+        printed_it = not exercise.prints and not run.reads and run.printed.strip()
         return Fault(Flaw.PRINTS_INSTEAD if printed_it else Flaw.NO_RETURN, "None", expected)
     if answer is None:
         return Fault(Flaw.WRONG_TYPE, brief(run.value), expected)
     return (
         None
         if answer == expected
-        else Fault(Flaw.WRONG_ANSWER, brief(answer), expected, asked=run.asked)
+        else Fault(Flaw.WRONG_ANSWER, brief(answer), expected, asked=len(run.reads))
     )
 
 
-def first_difference(printed: str, expected: str) -> Fault | None:
+def first_difference(printed: str, expected: str, ending_is_open: bool = True) -> Fault | None:
     """The first line that differs. A line that is missing is None."""
     if printed == expected:
         return None
     got, right = printed.splitlines(keepends=True), expected.splitlines(keepends=True)
-    if right[-1:] == [f"{BROKE}\n"]:  # the assignment leaves this last line open
+    if ending_is_open and right[-1:] == [f"{BROKE}\n"]:
         right[-1:] = got[len(right) - 1 : len(right)]
     for number, (mine, theirs) in enumerate(zip_longest(got, right), start=1):
         both_say_no_winner = all((line or "").startswith(NO_WINNER) for line in (mine, theirs))

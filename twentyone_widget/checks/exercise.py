@@ -59,7 +59,15 @@ class Exercise:
     returns: Returns | None = None
     prints: bool = False  # whether what it prints is judged
     is_script: bool = False  # if so, its name is the file's
+    builds_on: tuple["Exercise", ...] = ()  # the exercises before it in its lesson
+    is_marked: bool = True
+    ending_is_open: bool = True  # the assignment does not say what going broke prints
+    judged_lines: str = ""  # if set, only printed lines that start with this count
 
     @property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.model).parameters)
+
+    def judged(self, printed: str) -> str:
+        lines = printed.splitlines(keepends=True)
+        return "".join(line for line in lines if line.startswith(self.judged_lines))

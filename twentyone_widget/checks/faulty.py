@@ -80,6 +80,19 @@ def blackjack_wins(player: Hand, dealer: Hand) -> str:
     return "win" if natural else outcome(player, dealer)
 
 
+def any_21_wins(most_cards: int, player: Hand, dealer: Hand) -> str:
+    is_special = hand_value(player) == 21 and len(player) <= most_cards
+    return "win" if is_special else outcome(player, dealer)
+
+
+def either_blackjack_wins(player: Hand, dealer: Hand) -> str:
+    return (
+        "lose"
+        if len(dealer) == 2 < len(player) and hand_value(dealer) == 21
+        else blackjack_wins(player, dealer)
+    )
+
+
 def push_is(instead: str, bankroll: int, bet: int, result: str) -> int:
     return settle(bankroll, bet, result.replace("push", instead))
 

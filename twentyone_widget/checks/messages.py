@@ -1,16 +1,17 @@
 """A failed case in words: what was tried, what happened, and how to see it again."""
 
 import shlex
+from itertools import pairwise
 from textwrap import indent
 
 from twentyone_widget.cards import Card, Deck, Hand, drawing
+from twentyone_widget.checks import transcripts
 from twentyone_widget.checks.cases import SPARE_CARDS, Case, in_deal_order
-from twentyone_widget.checks.comparison import Attempt, Fault, Flaw, in_the_games_words
+from twentyone_widget.checks.comparison import Attempt, Fault, Flaw, Trial, in_the_games_words
 from twentyone_widget.checks.exercise import Exercise, Kind
 from twentyone_widget.classic import rules
-from twentyone_widget.guard import Problem, Trouble, brief
+from twentyone_widget.guard import Problem, Run, Trouble, brief
 
-LINES_BEFORE = 3
 _AFTER_STANDING = ("dealer_should_hit", "outcome", "settle")
 _HANDS_THAT = {"win": ("K 9", "10 7"), "lose": ("K 7", "10 9"), "push": ("K 8", "10 8")}
 
@@ -28,6 +29,8 @@ def written(value: object) -> str:
         return f'Hand("{_short(value)}")'
     if isinstance(value, Card):
         return f'Card("{drawing.corner(value.rank)}")'
+    if isinstance(value, Deck):
+        return "the deck"
     if isinstance(value, tuple) and len(value) == 2:
         return f"({written(value[0])}, {written(value[1])})"
     return (
@@ -37,12 +40,14 @@ def written(value: object) -> str:
     )
 
 
-def what_happened(exercise: Exercise, case: Case, theirs: Attempt, fault: Fault) -> str:
-    name, given = exercise.name, _given(exercise, case)
+def what_happened(exercise: Exercise, trial: Trial, theirs: Attempt, fault: Fault) -> str:
+    name, given = exercise.name, _given(exercise, trial[0])
     if fault.kind == Flaw.WRONG_TRANSCRIPT:
         if exercise.is_script and not theirs.run.printed:
             return f"{name} printed nothing. Does its last line call your main function?"
-        return f"{name} printed something else{given}.\n{_lines(theirs.run.printed, fault)}"
+        printed = exercise.judged(theirs.run.printed)
+        lines = transcripts.around(printed, trial[1].run.printed, fault.line)
+        return f"{name} printed something else{given}.\n{lines}"
     if theirs.run.problem:
         return _problem(exercise, given, in_the_games_words(theirs.run.problem))
     if fault.kind in (Flaw.CHANGES_ARGUMENT, Flaw.HAND_NOT_CHANGED):
@@ -52,6 +57,15 @@ def what_happened(exercise: Exercise, case: Case, theirs: Attempt, fault: Fault)
         )
     if fault.kind == Flaw.WRONG_DRAWS:
         return f"{name} drew {fault.got} cards{given}. It should draw {fault.expected}."
+    if fault.kind in (Flaw.SHUFFLE_COUNT, Flaw.STRAY_SHUFFLE):
+        times = {0: "did not shuffle the deck", 1: "shuffled the deck once"}
+        late = ", after drawing cards" if any(fault.got) else ""
+        return f"{name} {times.get(len(fault.got), 'shuffled the deck more than once')}{late}."
+    if fault.kind == Flaw.READS_TOO_EARLY:
+        return f"{name} read answer {fault.got + 1} before it printed a question for it{given}."
+    if fault.kind == Flaw.WRONG_QUESTION:
+        lines = transcripts.pair(fault.got, fault.expected)
+        return f"{name} asked the wrong question{given}.\n{lines}"
     sentence = f"{name} gave {fault.got}{given}, but the right answer is {brief(fault.expected)}."
     if fault.kind == Flaw.WRONG_TYPE and exercise.returns:
         is_text = isinstance(theirs.run.value, str) and not isinstance(fault.expected, str)
@@ -59,20 +73,18 @@ def what_happened(exercise: Exercise, case: Case, theirs: Attempt, fault: Fault)
     return sentence
 
 
-def replay(exercise: Exercise, case: Case, runaway: bool) -> str:
+def replay(exercise: Exercise, case: Case) -> str:
     """Code that runs the case again, without freezing the notebook."""
     if exercise.is_script:
         command = f"python {shlex.quote(exercise.name)} {case.args[0]}"
         return f"To try it yourself, run this and type {' '.join(case.answers)}:\n    {command}"
     arguments = list(map(_exactly, case.args))
-    call = f"{exercise.name}({', '.join(arguments)})"
-    if runaway:
-        call = f"trace({', '.join([exercise.name, *arguments])})"
+    call = f"trace({', '.join([exercise.name, *arguments])})"
     if case.answers:
         typed = ", ".join(f'"{answer}"' for answer in case.answers)
         call = f"with answers({typed}):\n    {call}"
     if exercise.kind is not Kind.RULE:
-        return f"To try it yourself:\n{indent(call, '    ')}"
+        return f"To see each call that it makes:\n{indent(call, '    ')}"
     player, dealer = _hands_for(exercise.name, case)
     order = Hand(in_deal_order(player, dealer))
     suits_count = any(hand != Hand(_short(hand)) for hand in (player, dealer))
@@ -128,32 +140,18 @@ def _problem(exercise: Exercise, given: str, problem: Problem) -> str:
     return str(problem.about(f"{exercise.name}{f', tried{given},' if given else ''}"))
 
 
-def question_note(printed: str, expected: str) -> str:
+def question_note(theirs: Run, model: Run) -> str:
     """For a prompting function that passes, but whose words would spoil a transcript."""
-    if printed == expected:
-        return ""
-    rows = f"yours:    {_visible(printed)}\nexpected: {_visible(expected)}"
-    return (
-        "\nIts question is not exact yet, which will matter in a transcript. "
-        f"It needs a line to itself, and each · is a space.\n{indent(rows, '    ')}"
-    )
-
-
-def _lines(printed: str, fault: Fault) -> str:
-    before = printed.splitlines()[: fault.line - 1][-LINES_BEFORE:]
-    rows = [f"          {_visible(line)}" for line in before]
-    rows += [f"yours:    {_visible(fault.got)}", f"expected: {_visible(fault.expected)}"]
-    if fault.got and not fault.got.endswith("\n"):
-        rows[-2] += " (and no newline)"
-    heading = f"Line {fault.line} is the first that differs. Each · is a space."
-    return heading + "\n" + indent("\n".join(rows), "    ")
-
-
-def _visible(line: str | None) -> str:
-    if line is None:
-        return "(nothing more)"
-    shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in line.rstrip("\n")[:200])
-    return shown.replace(" ", "·") or "(an empty line)"
+    question = model.printed[: model.reads[0]]
+    for start, end in pairwise([0, *theirs.reads]):
+        if not (words := theirs.printed[start:end]).endswith(question):
+            lines = transcripts.pair(words.splitlines(keepends=True)[-1] if words else "", question)
+            return (
+                f"\nIts question is not exact {'when it asks again' if start else 'yet'}, which "
+                "will matter in a transcript. It needs a line to itself, and each · is a space."
+                f"\n{lines}"
+            )
+    return ""
 
 
 def _hands_for(name: str, case: Case) -> tuple[Hand, Hand]:

@@ -1,7 +1,7 @@
 """Known mistakes, each as one faulty function.
 
-A student's function has a mistake when it behaves, on every case, as the supplied program does
-with that faulty function put in. So an ace scored wrongly is recognised even from a transcript.
+A student's function has a mistake when it goes wrong as the model program does with that faulty
+function put in. So an ace scored wrongly is recognised even from a transcript.
 """
 
 from collections.abc import Callable
@@ -25,10 +25,18 @@ class Mistake:
         return Program(**{self.replaces: self.function})
 
 
+# A mistake in scoring can lie only in code that scores. These patterns must match the student's.
+_SCORES = r"rank|value_ace|card_value|Ace"
+SIGNS = {
+    "face-cards-11-to-13": r"rank|Jack",
+    "returns-in-loop": r"(?s)\bfor .*\n {8,}return",
+    **dict.fromkeys(["ace-always-11", "ace-always-1", "soft-21-missed"], _SCORES),
+    **dict.fromkeys(["one-ace-demoted", "all-aces-demoted", "ace-decided-early"], _SCORES),
+    "bust-at-21": r"\b2[01]\b|limit|LIMIT",
+}
+
 MISTAKES = [
     Mistake("face-cards-11-to-13", "card_value", faulty.value_by_position),
-    Mistake("or-is-always-true", "card_value", lambda card: 1 if card.rank == "Ace" else 10),
-    Mistake("or-is-always-true", "card_value", lambda card: 10),
     Mistake("returns-in-loop", "hand_value", lambda hand: rules.card_value(hand[0])),
     Mistake("returns-in-loop", "hand_value", lambda hand: rules.hand_value(hand[:1])),
     Mistake("ace-always-11", "card_value", faulty.ace_is_11),
@@ -54,6 +62,9 @@ MISTAKES = [
     Mistake("bust-ignored", "outcome", partial(faulty.ignoring_busts, True, False)),
     Mistake("bust-ignored", "outcome", partial(faulty.ignoring_busts, False, True)),
     Mistake("blackjack-special", "outcome", faulty.blackjack_wins),
+    Mistake("blackjack-special", "outcome", faulty.either_blackjack_wins),
+    Mistake("blackjack-special", "outcome", partial(faulty.any_21_wins, 2)),
+    Mistake("any-21-wins", "outcome", partial(faulty.any_21_wins, 21)),
     Mistake("tie-wins", "settle", partial(faulty.push_is, "win")),
     Mistake("tie-loses", "settle", partial(faulty.push_is, "lose")),
     Mistake("tie-empties-bankroll", "settle", faulty.push_empties),
@@ -88,4 +99,5 @@ MISTAKES = [
     Mistake("shuffle-count", "shuffle", partial(faulty.shuffling, 0)),
     Mistake("shuffle-count", "shuffle", partial(faulty.shuffling, 2)),
     Mistake("plays-when-broke", "is_broke", lambda bankroll: False),
+    Mistake("stops-with-money", "is_broke", lambda bankroll: bankroll <= 1),
 ]

@@ -3,20 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from twentyone_widget import supplied
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.classic import rules, transcript
 
 
 class Program:
-    """`supplied`, calling its parts through `self`: `Program(is_bust=f)` uses `f` throughout."""
+    """It calls its parts through `self`, so `Program(is_bust=f)` uses `f` throughout."""
 
     card_value = staticmethod(rules.card_value)
     deal = staticmethod(rules.deal)
     settle = staticmethod(rules.settle)
     is_broke = staticmethod(rules.is_broke)
-    ask_bet = staticmethod(supplied.ask_bet)
-    wants_card = staticmethod(supplied.wants_card)
 
     def __init__(self, **parts: Callable[..., Any]) -> None:
         vars(self).update(parts)
@@ -37,6 +34,16 @@ class Program:
             return "lose" if self.is_bust(player) else "win"
         lead = self.hand_value(player) - self.hand_value(dealer)
         return "win" if lead > 0 else "lose" if lead < 0 else "push"
+
+    def ask_bet(self, bankroll: int) -> int:
+        while True:
+            print(transcript.BET_QUESTION.format(bankroll))
+            if 0 <= (bet := int(input())) <= bankroll:
+                return bet
+
+    def wants_card(self) -> bool:
+        print(transcript.CARD_QUESTION)
+        return input() == "y"
 
     def dealer_turn(self, deck: Deck, hand: Hand) -> None:
         while self.dealer_should_hit(hand):

@@ -1,23 +1,35 @@
 """The verdict on a function, and the steps that lead to it."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from random import Random
-from types import FunctionType
 from typing import Any
 
-from twentyone_widget import classic, table
+from twentyone_widget import classic, supplied, table
 from twentyone_widget.cards import Card, Hand
 from twentyone_widget.checks import messages
 from twentyone_widget.checks.cases import Case
-from twentyone_widget.checks.comparison import Attempt, Fault, Flaw, attempt, judge
-from twentyone_widget.checks.diagnosis import Trial, diagnose, wording
-from twentyone_widget.checks.exercise import Exercise
+from twentyone_widget.checks.comparison import (
+    Attempt,
+    Fault,
+    Flaw,
+    Trial,
+    attempt,
+    attempt_once,
+    judge,
+)
+from twentyone_widget.checks.diagnosis import Diagnosis
+from twentyone_widget.checks.exercise import Exercise, Kind
 from twentyone_widget.display import Shown, box, paragraphs
-from twentyone_widget.guard import Guard
+from twentyone_widget.guard import Guard, functions_reached
 from twentyone_widget.source import is_blank
 
 _ENGINES = (classic.Game.bet, table.Game.deal)
+MAX_SECONDS = 5  # of processor time, for all of an exercise's cases
+
+Failure = tuple[Trial, Attempt, Fault]
 
 
 @dataclass(repr=False)
@@ -28,7 +40,6 @@ class Verdict(Shown):
     message: str
     mistake: str | None = None
     _cards: dict[str, Hand | Card] = field(default_factory=dict)
-    ran_away: bool = False
 
     def __post_init__(self) -> None:
         self.mistake = self.mistake and str(self.mistake)  # a plain id, whichever kind it is
@@ -51,10 +62,16 @@ class Verdict(Shown):
         return box("fail", "✗ Not yet", f"<div>{figures}</div>{paragraphs(self.message)}")
 
 
+Trials = Callable[[Exercise], list[Trial]]
+
+
 def make_trials(exercise: Exercise, seed: int) -> list[Trial]:
-    cases = exercise.cases(Random(seed))
-    with Guard(exercise.model) as guard:
-        return [(case, attempt(guard, case)) for case in cases]
+    return [trial_of(exercise, case) for case in exercise.cases(Random(seed))]
+
+
+def trial_of(exercise: Exercise, case: Case) -> Trial:
+    with Guard(exercise.model, steps=None) as guard:
+        return case, attempt(guard, case)
 
 
 def borrowed(name: str) -> Verdict:
@@ -62,47 +79,105 @@ def borrowed(name: str) -> Verdict:
     return Verdict(False, message, Flaw.BORROWED)
 
 
-def examine(exercise: Exercise, function: Callable[..., Any], trials: list[Trial]) -> Verdict:
+def examine(exercise: Exercise, function: Callable[..., Any], trials_of: Trials) -> Verdict:
+    """Try a function on its exercise's cases, and explain the first that it gets wrong."""
+    found = try_cases(exercise, function, trials_of(exercise))
+    if isinstance(found, Verdict):
+        return found
+    failure = _shortened(exercise, function, found)
+    helpers_fault = _blame_a_helper(exercise, function, failure, trials_of)
+    if helpers_fault is not None:
+        return helpers_fault
+    return _explained(exercise, function, failure, trials_of(exercise))
+
+
+def try_cases(
+    exercise: Exercise, function: Callable[..., Any], trials: list[Trial]
+) -> Verdict | Failure:
+    """The first case that fails, or else a verdict that needs no explaining."""
+    name = exercise.name
     if is_blank(function):
-        message = f"{exercise.name} is not attempted yet: write its body."
-        return Verdict(False, message, Flaw.NOT_ATTEMPTED)
-    answers = {id(each.__code__) for each in (exercise.model, *_ENGINES)}
+        return Verdict(False, f"{name} is not attempted yet: write its body.", Flaw.NOT_ATTEMPTED)
+    own_answer = getattr(supplied, exercise.model.__name__, exercise.model)
+    answers = {id(each.__code__) for each in (own_answer, *_ENGINES)}
+    deadline, note = time.process_time() + MAX_SECONDS, ""
     with Guard(function) as guard:
-        for trial in trials:
+        for done, trial in enumerate(trials):
             theirs = attempt(guard, trial[0])
             if answers & theirs.run.borrowed.keys():
-                return borrowed(exercise.name)
+                return borrowed(name)
             if fault := judge(exercise, theirs, trial[1]):
                 break
+            if time.process_time() > deadline:
+                message = (
+                    f"{name} was right on {done + 1} cases of {len(trials)}, but took over "
+                    f"{MAX_SECONDS} seconds. Does it do far more work than it needs to?"
+                )
+                return Verdict(False, message, Flaw.TOO_SLOW)
+            if trial[0].answers and not exercise.prints:
+                note = note or messages.question_note(theirs.run, trial[1].run)
         else:
-            return Verdict(True, f"{exercise.name} is right on all {len(trials)} cases.")
-    mistake = diagnose(exercise, function, fault, [trial, *trials])
-    return _failure(exercise, function, trial[0], theirs, fault, mistake)
+            cases = f" on all {len(trials)} cases" if len(trials) > 1 else ""
+            return Verdict(True, f"{name} is right{cases}.{note}")
+    return trial, theirs, fault
 
 
-def _failure(
-    exercise: Exercise, function: object, case: Case, theirs: Attempt, fault: Fault, mistake: str
+def _shortened(exercise: Exercise, function: Callable[..., Any], failure: Failure) -> Failure:
+    """A game that quits after the hand that goes wrong, if it still goes wrong then."""
+    (case, _), theirs, fault = failure
+    if exercise.kind is Kind.GAME and fault.line:
+        start = len("".join(theirs.run.printed.splitlines(keepends=True)[: fault.line]))
+        read = sum(at < start for at in theirs.run.reads)
+        rest = takewhile(str.isalpha, case.answers[read:])
+        trial = trial_of(exercise, Case(case.args, (*case.answers[:read], *rest, "0")))
+        again = attempt_once(function, trial[0])
+        if len(trial[0].answers) < len(case.answers) and judge(exercise, again, trial[1]) == fault:
+            return trial, again, fault
+    return failure
+
+
+def _blame_a_helper(
+    exercise: Exercise, function: Callable[..., Any], failure: Failure, trials_of: Trials
+) -> Verdict | None:
+    """An earlier exercise is to blame if it is wrong, and the case passes with a right one."""
+    (case, model), _, _ = failure
+    helpers = {each.__name__: each for each in functions_reached(function)[1:]}
+    for name in (name for name in helpers if is_blank(helpers[name])):
+        message = (
+            f"{exercise.name} uses {name}, which has no body yet. Write that one first, "
+            "and run its cell."
+        )
+        return Verdict(False, message, Flaw.HELPER_NOT_WRITTEN)
+    for earlier in exercise.builds_on:
+        if earlier.name in helpers:
+            helper = helpers[earlier.name]
+            before = helper.__globals__.get(earlier.name)
+            helper.__globals__[earlier.name] = earlier.model
+            try:
+                is_mended = not judge(exercise, attempt_once(function, case), model)
+            finally:
+                helper.__globals__[earlier.name] = before
+            if is_mended and not (verdict := examine(earlier, helper, trials_of)):
+                start = f"This uses {earlier.name}, which is not right yet. Start with that one."
+                verdict.message = f"{start}\n{verdict.message}"
+                return verdict
+    return None
+
+
+def _explained(
+    exercise: Exercise, function: Callable[..., Any], failure: Failure, trials: list[Trial]
 ) -> Verdict:
-    advice = (
-        ""
-        if theirs.run.problem and mistake == fault.kind and fault.got is None
-        else wording(mistake)[1]
-    )
-    if unwritten := [name for name, helper in helpers_of(function).items() if is_blank(helper)]:
-        advice = f"It uses {unwritten[0]}, which has no body yet. Write that one first."
-        mistake = Flaw.HELPER_NOT_WRITTEN
-    happened = messages.what_happened(exercise, case, theirs, fault)
-    lines = [happened, advice, messages.replay(exercise, case, fault.ran_away)]
+    trial, theirs, fault = failure
+    case = trial[0]
+    cause = Diagnosis(exercise, function, trial, theirs.run.printed, fault, trials).cause()
+    happened = messages.what_happened(exercise, trial, theirs, fault)
+    if theirs.run.problem and f"Look at {theirs.run.problem.line}" in cause.words:
+        happened = happened.removesuffix(f"\nLook at {theirs.run.problem.line}")
+    elif cause.words.count("Look at "):
+        happened = happened.replace("\nLook at ", "\nIt stopped at ")
     named = zip(exercise.parameters, case.args, strict=True)
     cards = {name: arg for name, arg in named if isinstance(arg, Hand | Card)}
     if "deck" in exercise.parameters:
-        deck = case.args[0]
-        cards["top of the deck"] = Hand(deck.order[: max(theirs.args[0].drawn, 4)])
-    return Verdict(False, "\n".join(filter(None, lines)), mistake, cards, fault.ran_away)
-
-
-def helpers_of(function: object) -> dict[str, FunctionType]:
-    if not isinstance(function, FunctionType):
-        return {}
-    used = {name: function.__globals__.get(name) for name in function.__code__.co_names}
-    return {name: value for name, value in used.items() if isinstance(value, FunctionType)}
+        cards["top of the deck"] = Hand(case.args[0].order[: max(theirs.args[0].drawn, 4)])
+    lines = [happened, cause.words, messages.replay(exercise, case)]
+    return Verdict(False, "\n".join(filter(None, lines)), cause.mistake, cards)

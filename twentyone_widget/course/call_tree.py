@@ -9,7 +9,6 @@ from types import FrameType
 from typing import Any
 
 from twentyone_widget import supplied
-from twentyone_widget.cards import Deck
 from twentyone_widget.checks import written
 from twentyone_widget.display import Shown, box, paragraphs
 from twentyone_widget.guard import Guard, Run, Script, Trouble, is_students_frame, name_of
@@ -24,6 +23,7 @@ _SUPPLIED = {getattr(supplied, name).__code__ for name in supplied.__all__}
 class Call:
     text: str
     result: str = "did not finish"
+    variables: str = ""  # its own, as they were when it ended
     inner: list["Call"] = field(default_factory=list)
 
 
@@ -40,7 +40,7 @@ class Trace(Shown):
         return box("plain", title, _tree(self._calls) + paragraphs(self._notes))
 
 
-def trace(function: Callable[..., Any], *args: object) -> Trace:
+def trace(function: Callable[..., Any], *args: object, **keywords: object) -> Trace:
     """Call a function, and draw every call that it leads to. Answers come from `answers`."""
     if not callable(function):
         advice = 'Give the function and then its arguments, as in trace(is_bust, Hand("K 5")).'
@@ -48,8 +48,8 @@ def trace(function: Callable[..., Any], *args: object) -> Trace:
     script = builtins.input if isinstance(builtins.input, Script) else None
     recorder = _Recorder()
     with Guard(function, recorder.see) as guard:
-        run = guard.run(*args, answers=list(script.left) if script else ())
-    for _ in range(run.asked):
+        run = guard.run(*args, answers=list(script.left) if script else (), keywords=keywords)
+    for _ in run.reads:
         assert script
         script.left.popleft()
     return Trace(recorder.top.inner, _notes(name_of(function), run, recorder.count)).show()
@@ -70,11 +70,12 @@ class _Recorder:
                 call = Call(_call_text(frame))
                 (self._open[-1][1] if self._open else self.top).inner.append(call)
                 self._open.append((frame, call))
-        elif self._open and frame is self._open[-1][0]:
+        elif event != "print" and self._open and frame is self._open[-1][0]:
             if event == "return":
                 _, call = self._open.pop()
+                call.variables = _own_variables(frame)
                 if frame is not self._raising:
-                    call.result = _value_text(value)
+                    call.result = written(value)
             self._raising = frame if event == "exception" and not _ends_a_loop(value) else None
 
 
@@ -90,12 +91,16 @@ def _is_worth_showing(frame: FrameType) -> bool:
 
 def _call_text(frame: FrameType) -> str:
     names, rest, keywords, values = inspect.getargvalues(frame)
-    given = [f"{name}={_value_text(values[name])}" for name in [*names, rest, keywords] if name]
+    given = [f"{name}={written(values[name])}" for name in [*names, rest, keywords] if name]
     return f"{frame.f_code.co_name}({', '.join(given)})"
 
 
-def _value_text(value: object) -> str:
-    return "the deck" if isinstance(value, Deck) else written(value)
+def _own_variables(frame: FrameType) -> str:
+    parameters, rest, keywords, values = inspect.getargvalues(frame)
+    outside = {*parameters, rest, keywords, "_", *frame.f_code.co_freevars}
+    own = [name for name in values if name not in outside]
+    words = ", ".join(f"{name} = {written(values[name])}" for name in own)
+    return f"  [its own variables: {words}]" if own and is_students_frame(frame) else ""
 
 
 def _notes(name: str, run: Run, count: int) -> str:
@@ -116,7 +121,10 @@ def _notes(name: str, run: Run, count: int) -> str:
 def _outline(calls: list[Call], depth: int = 0) -> list[str]:
     lines = []
     for call in calls:
-        lines += [f"{'  ' * depth}{call.text} → {call.result}", *_outline(call.inner, depth + 1)]
+        lines += [
+            f"{'  ' * depth}{call.text} → {call.result}{call.variables}",
+            *_outline(call.inner, depth + 1),
+        ]
     return lines
 
 
@@ -124,6 +132,7 @@ def _tree(calls: list[Call], depth: int = 0) -> str:
     items = []
     for call in calls:
         line = f"<code>{escape(call.text)} → <b>{escape(call.result)}</b></code>"
+        line += f" <small>{escape(call.variables)}</small>" if call.variables else ""
         if call.inner:
             state = " open" if depth < OPEN_LEVELS else ""
             inner = _tree(call.inner, depth + 1)

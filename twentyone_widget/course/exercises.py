@@ -1,7 +1,21 @@
 """The course's exercises: what each is called, what it must do, and what it is tried on."""
 
+from dataclasses import replace
+
 from twentyone_widget import supplied, table
-from twentyone_widget.checks import HANDS, NUMBER, RESULT, TRUTH, Exercise, Kind, cases, hard_games
+from twentyone_widget.checks import (
+    HANDS,
+    NUMBER,
+    RESULT,
+    TRUTH,
+    Case,
+    Exercise,
+    Kind,
+    Program,
+    careless_games,
+    cases,
+    classic_games,
+)
 from twentyone_widget.classic import rules
 from twentyone_widget.design import Library
 from twentyone_widget.guard import name_of, nearest
@@ -25,32 +39,58 @@ def _watchful(total: int, soft: bool, upcard: int) -> bool:
     return total < (18 if soft else 13 if 2 <= upcard <= 6 else 17)
 
 
-EXERCISES = {
-    exercise.name: exercise
-    for exercise in [
-        Exercise("card_value", "02", RULE, supplied.card_value, cases.cards, NUMBER),
-        Exercise("hand_value", "02", RULE, supplied.hand_value, cases.player_hands, NUMBER),
-        Exercise("is_bust", "02", RULE, supplied.is_bust, cases.player_hands, TRUTH),
-        Exercise(
-            "dealer_should_hit", "03", RULE, supplied.dealer_should_hit, cases.dealer_hands, TRUTH
-        ),
-        Exercise("outcome", "03", RULE, supplied.outcome, cases.showdowns, RESULT),
-        Exercise("settle", "03", RULE, supplied.settle, cases.bets, NUMBER),
-        Exercise("deal", "04", STEP, supplied.deal, cases.decks, HANDS),
-        Exercise("dealer_turn", "04", STEP, supplied.dealer_turn, cases.dealer_turns, prints=True),
-        Exercise("ask_bet", "05", STEP, supplied.ask_bet, cases.typed_bets, NUMBER),
-        Exercise("wants_card", "05", STEP, supplied.wants_card, cases.yes_and_no, TRUTH),
-        Exercise("player_turn", "05", STEP, supplied.player_turn, cases.player_turns, prints=True),
-        Exercise(
-            "play_hand", "06", STEP, supplied.play_hand, cases.whole_hands, RESULT, prints=True
-        ),
-        Exercise("main", "06", GAME, supplied.main, hard_games, prints=True),
-        Exercise("untangled", "07", GAME, supplied.main, hard_games, prints=True),
-        Exercise("play_round", "08", GAME, _play_round, cases.table_rounds, prints=True),
-        Exercise("like_the_dealer", "09", STRATEGY, _like_the_dealer, cases.situations, TRUTH),
-        Exercise("watchful", "09", STRATEGY, _watchful, cases.situations, TRUTH),
-    ]
-}
+def _outline() -> int:
+    """What lesson 01's stubs print when they are called as they should be."""
+    for money in (100, 110, 120):
+        print(f"  (asking for a bet of up to {money} dollars)")
+        print("  (dealing, both turns, and deciding who won)")
+        print("  (settling a win of 10 dollars)")
+    return money + 10
+
+
+def _in_order(*exercises: Exercise) -> dict[str, Exercise]:
+    """By name. Each builds on those before it in its own lesson."""
+    table: dict[str, Exercise] = {}
+    for each in exercises:
+        earlier = tuple(other for other in table.values() if other.lesson == each.lesson)
+        table[each.name] = replace(each, builds_on=earlier)
+    return table
+
+
+EXERCISES = _in_order(
+    Exercise(
+        "outline",
+        "01",
+        STEP,
+        _outline,
+        lambda _: [Case(())],
+        NUMBER,
+        prints=True,
+        is_marked=False,
+        judged_lines="  (",
+    ),
+    Exercise("card_value", "02", RULE, supplied.card_value, cases.cards, NUMBER),
+    Exercise("hand_value", "02", RULE, supplied.hand_value, cases.player_hands, NUMBER),
+    Exercise("is_bust", "02", RULE, supplied.is_bust, cases.player_hands, TRUTH),
+    Exercise(
+        "dealer_should_hit", "03", RULE, supplied.dealer_should_hit, cases.dealer_hands, TRUTH
+    ),
+    Exercise("outcome", "03", RULE, supplied.outcome, cases.showdowns, RESULT),
+    Exercise("settle", "03", RULE, supplied.settle, cases.bets, NUMBER),
+    Exercise("deal", "04", STEP, supplied.deal, cases.decks, HANDS),
+    Exercise("dealer_turn", "04", STEP, supplied.dealer_turn, cases.dealer_turns, prints=True),
+    Exercise("ask_bet", "05", STEP, supplied.ask_bet, cases.typed_bets, NUMBER),
+    Exercise("wants_card", "05", STEP, supplied.wants_card, cases.yes_and_no, TRUTH),
+    Exercise("player_turn", "05", STEP, supplied.player_turn, cases.player_turns, prints=True),
+    Exercise("play_hand", "06", STEP, supplied.play_hand, cases.whole_hands, RESULT, prints=True),
+    Exercise("main", "06", GAME, supplied.main, classic_games, prints=True),
+    Exercise(
+        "untangled", "07", GAME, Program().main, careless_games, prints=True, ending_is_open=False
+    ),
+    Exercise("play_round", "08", GAME, _play_round, cases.table_rounds, prints=True),
+    Exercise("like_the_dealer", "09", STRATEGY, _like_the_dealer, cases.situations, TRUTH),
+    Exercise("watchful", "09", STRATEGY, _watchful, cases.situations, TRUTH),
+)
 # What a review needs to know of the functions that a lesson hands a student.
 LIBRARY = Library(
     functions={name: EXERCISES[name].parameters for name in supplied.__all__},
@@ -61,9 +101,11 @@ LIBRARY = Library(
 
 
 def exercises_of(lesson: str) -> list[str]:
-    names = [name for name, exercise in EXERCISES.items() if exercise.lesson == lesson]
+    """The names of a lesson's marked exercises."""
+    marked = [exercise for exercise in EXERCISES.values() if exercise.is_marked]
+    names = [exercise.name for exercise in marked if exercise.lesson == lesson]
     if not names:
-        lessons = ", ".join(sorted({exercise.lesson for exercise in EXERCISES.values()}))
+        lessons = ", ".join(sorted({exercise.lesson for exercise in marked}))
         raise ValueError(f"Lesson {lesson[:20]} has no exercises to check. Choose from {lessons}.")
     return names
 

@@ -9,17 +9,9 @@ from types import FunctionType
 from typing import Any
 
 from twentyone_widget import design
-from twentyone_widget.checks import (
-    Flaw,
-    Trial,
-    Verdict,
-    attempt_once,
-    examine,
-    helpers_of,
-    make_trials,
-    messages,
-)
-from twentyone_widget.course.exercises import EXERCISES, LIBRARY, find
+from twentyone_widget.checks import Exercise, Flaw, Kind, Trial, Verdict, examine, make_trials
+from twentyone_widget.course import kernel
+from twentyone_widget.course.exercises import LIBRARY, find
 from twentyone_widget.source import read_source
 
 LESSON_SEED = 21  # fixed, so that a check says the same thing until the code changes
@@ -31,15 +23,9 @@ def check(function: Callable[..., Any]) -> Verdict:
         exercise = find(None if isinstance(function, str) else function)
     except ValueError as error:
         return Verdict(False, str(error), Flaw.UNKNOWN_EXERCISE).show()
-    trials = _lesson_trials(exercise.name)
-    verdict = examine(exercise, function, trials)
-    case, model = trials[0]
-    if verdict and case.answers and not exercise.prints:
-        printed = attempt_once(function, case).run.printed
-        verdict.message += messages.question_note(printed, model.run.printed)
-    elif not verdict and not verdict.ran_away and verdict.mistake != Flaw.HELPER_NOT_WRITTEN:
-        verdict.message = _blame_a_helper(function) + verdict.message
-    return verdict.show()
+    if exercise.kind is Kind.GAME:
+        kernel.limit_output_of(function)
+    return examine(exercise, function, _lesson_trials).show()
 
 
 def review(program: Callable[..., Any] | str | os.PathLike[str]) -> design.Review:
@@ -55,14 +41,6 @@ def review(program: Callable[..., Any] | str | os.PathLike[str]) -> design.Revie
     return design.assess(design.from_function(function, LIBRARY)).show()
 
 
-def _blame_a_helper(function: object) -> str:
-    for name, helper in helpers_of(function).items():
-        is_theirs = name in EXERCISES and helper not in (function, EXERCISES[name].model)
-        if is_theirs and not examine(EXERCISES[name], helper, _lesson_trials(name)):
-            return f"This uses {name}, which is not right yet. Start with check({name}).\n"
-    return ""
-
-
 @cache
-def _lesson_trials(name: str) -> list[Trial]:
-    return make_trials(EXERCISES[name], LESSON_SEED)
+def _lesson_trials(exercise: Exercise) -> list[Trial]:
+    return make_trials(exercise, LESSON_SEED)

@@ -8,17 +8,16 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 
 import twentyone_widget
-from twentyone_widget.checks import Trial, make_trials
+from twentyone_widget.checks import make_trials
 from twentyone_widget.course.exercises import EXERCISES, exercises_of
 from twentyone_widget.grading.results import Result, Status
 
-STEP_SECONDS = 10
+STEP_SECONDS = 15
 STUDENT_SECONDS = 90
 MOST_RESTARTS = 5
 
@@ -30,7 +29,7 @@ class Supervisor:
         self.lessons, self.seed = lessons, seed
         self.exercises = [name for lesson in lessons for name in exercises_of(lesson)]
         self.stopping = Event()
-        self._trials = {name: _portable_trials(name, seed) for name in self.exercises}
+        self._trials = {name: make_trials(EXERCISES[name], seed) for name in self.exercises}
 
     def mark(self, files: list[Path]) -> Result:
         """If a step hangs or kills the worker, another starts and leaves that step out."""
@@ -85,12 +84,6 @@ class Supervisor:
                     os.killpg(worker.pid, signal.SIGKILL)  # and whatever it started
             worker.kill()
             worker.wait()
-
-
-def _portable_trials(name: str, seed: int) -> list[Trial]:
-    """Without the record of which code ran, which cannot be pickled."""
-    trials = make_trials(EXERCISES[name], seed)
-    return [(case, replace(model, run=replace(model.run, borrowed={}))) for case, model in trials]
 
 
 def _outcome(folder: Path) -> tuple[Result | None, str]:

@@ -1,38 +1,12 @@
 """Stopping a student's code from inside, even past a bare `except:`."""
 
-import os
 import sys
-from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from types import FrameType
 
+from twentyone_widget.guard.frames import is_students_frame, students_frames
+
 STEPS = ("line", "opcode")
-_LIBRARIES = (
-    os.path.dirname(os.path.dirname(__file__)) + os.sep,
-    os.path.dirname(os.__file__) + os.sep,
-    "<frozen",
-)
-
-
-@cache
-def is_students(filename: str) -> bool:
-    """Whether code from this file is a student's, rather than ours or a library's."""
-    return not filename.startswith(_LIBRARIES) and "site-packages" not in filename
-
-
-def is_students_frame(frame: FrameType) -> bool:
-    filename = frame.f_code.co_filename
-    if filename == "<string>":  # also the methods that our dataclasses generate
-        return not str(frame.f_globals.get("__name__")).startswith("twentyone_widget.")
-    return is_students(filename)
-
-
-def students_frames(frame: FrameType | None, outermost: FrameType) -> Iterator[FrameType]:
-    """The student's calls that are in progress, innermost first."""
-    while frame is not None:
-        if is_students_frame(frame):
-            yield frame
-        frame = None if frame is outermost else frame.f_back
 
 
 class Stopped(BaseException):

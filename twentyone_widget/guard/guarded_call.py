@@ -1,26 +1,27 @@
 """One call of a student's function, with a budget of steps, scripted input and captured output."""
 
-import builtins
 import dis
-import io
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from types import CodeType, FrameType, FunctionType
+from types import CodeType, FrameType
 from typing import Any, NoReturn
 
-from twentyone_widget.guard.brake import STEPS, Brake, Stopped, is_students_frame, students_frames
-from twentyone_widget.guard.problems import Problem, Trouble, definition, describe, place, truth
+from twentyone_widget.guard import stand_ins
+from twentyone_widget.guard.brake import STEPS, Brake, Stopped
+from twentyone_widget.guard.frames import Line, is_students_frame, students_frames
+from twentyone_widget.guard.problems import Problem, Trouble, definition, describe, truth
+from twentyone_widget.guard.terminal import MAX_PRINTED, Terminal, flush
 
 MAX_STEPS = 300_000
 MAX_SECONDS = 1.2  # for a loop whose few steps are slow
-MAX_DEPTH = 200
-MAX_PRINTED = 100_000
+MAX_DEPTH = 600
 
 # Python 3.11 reports no lines for `while True: pass`, so there we count instructions.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
+# It sees a trace function's events, and "print" and "input" with the frame that is running.
 Observer = Callable[[FrameType, str, Any], None]
 
 
@@ -30,7 +31,8 @@ class Run:
 
     value: Any = None
     printed: str = ""
-    asked: int = 0  # calls of input() that got an answer
+    reads: list[int] = field(default_factory=list)  # see Terminal
+    read_ahead: bool = False  # whether it took all of its input in one go
     problem: Problem | None = None
     # Code that ran and is not the student's. By id, because code is slow to hash.
     borrowed: dict[int, CodeType] = field(default_factory=dict)
@@ -42,55 +44,53 @@ def run(function: Callable[..., Any], *args: object, answers: Sequence[str] = ()
         return guard.run(*args, answers=answers)
 
 
-class Guard:
-    """Calls one function any number of times. An `observer` sees every call and return."""
+def running() -> "Guard | None":
+    """The guard whose call is in progress."""
+    return getattr(stand_ins.running, "guard", None)
 
-    def __init__(self, function: Callable[..., Any], observer: Observer | None = None) -> None:
-        self._function = function
-        self._observer = observer
-        self._replaced: list[tuple[dict[str, Any], str, Any]] = []
+
+@dataclass
+class Guard:
+    """Calls one function any number of times. One of our own needs no budget: `steps=None`."""
+
+    function: Callable[..., Any]
+    observer: Observer | None = None
+    steps: int | None = MAX_STEPS
 
     def __enter__(self) -> "Guard":
-        # In a notebook, exit() would end the kernel and display() would draw once for each case.
-        stand_ins: dict[str, object] = {"input": self._input, "exit": sys.exit, "quit": sys.exit}
-        stand_ins |= {"sleep": _do_nothing, "display": _do_nothing}
-        own = getattr(self._function, "__globals__", vars(sys.modules["__main__"]))
-        for namespace in (vars(builtins), vars(time), own):
-            for name, stand_in in stand_ins.items():
-                value = namespace.get(name)
-                is_own = isinstance(value, FunctionType) and value.__globals__ is own
-                if callable(value) and not is_own:
-                    self._replace(namespace, name, stand_in)
-        self._replace(vars(sys), "stdin", None)
-        self._replace(vars(sys), "stdout", _Output(self._keep))
-        self._replace(vars(sys), "stderr", _Output(self._count))
+        self._stand_ins = stand_ins.in_place(self.function)
+        self._stand_ins.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        while self._replaced:
-            namespace, name, value = self._replaced.pop()
-            namespace[name] = value
+        self._stand_ins.__exit__(None, None, None)
 
-    def run(self, *args: object, answers: Sequence[str] = ()) -> Run:
+    def run(
+        self, *args: object, answers: Sequence[str] = (), keywords: Mapping[str, object] = {}
+    ) -> Run:
         result = self._run = Run()
-        self._pieces: list[str] = []
-        self._steps = self._depth = self._length = 0
+        self.terminal = Terminal(answers, self._on_write)
+        self._steps_left, self._depth, self._has_ended = self.steps or 0, 0, False
         self._start_clock()
-        self._stdin = sys.stdin = io.StringIO("".join(f"{answer}\n" for answer in answers))
         self._brake = Brake(sys._getframe())
-        error = None
+        error, before = None, (running(), sys.stdin, sys.stdout, sys.stderr)
+        stand_ins.running.guard = self
+        sys.stdin, sys.stdout = stand_ins.STAND_INS["stdin"], stand_ins.STAND_INS["stdout"]
         try:
-            sys.settrace(self._on_call)
-            result.value = self._function(*args)
+            sys.settrace(self._on_call if self.steps else None)
+            result.value = self.function(*args, **keywords)
+            flush()
         except KeyboardInterrupt:
             raise
         except BaseException as caught:
             error = caught
         finally:
             self._brake.release()
-        if error is not None and result.problem is None:
-            result.problem = describe(error, self._function, len(args))
-        result.printed = "".join(self._pieces)
+            stand_ins.running.guard, sys.stdin, sys.stdout, sys.stderr = before
+        if error is not None and result.problem is None and not self._has_ended:
+            result.problem = describe(error, self.function, args, keywords)
+        result.printed, result.reads = self.terminal.printed(), self.terminal.reads
+        result.read_ahead = self.terminal.read_to_the_end and not result.problem
         return result
 
     def decide(self, *args: object) -> bool:
@@ -105,12 +105,28 @@ class Guard:
             )
             advice = "Does every path through it end in a return of one of those?"
             summary = f"returned {what}, not True or False."
-            raise Problem(Trouble.WRONG_TYPE, summary, advice, definition(self._function))
+            raise Problem(Trouble.WRONG_TYPE, summary, advice, definition(self.function))
         return answer
 
-    def _replace(self, namespace: dict[str, Any], name: str, value: object) -> None:
-        self._replaced.append((namespace, name, namespace[name]))
-        namespace[name] = value
+    def answer(self, prompt: object) -> str:
+        """`input`, which stops the call when there is nothing more to type."""
+        self._tell("input", prompt)
+        print(prompt, end="", flush=True)
+        if line := sys.stdin.readline():
+            return str(line).removesuffix("\n")
+        if self.terminal.keyboard.tell():
+            self._halt(Trouble.EXTRA_INPUT, "called input() again after the last answer.")
+        self._halt(Trouble.STRAY_INPUT, "called input(), but there is no one to ask here.")
+
+    def end(self, *_: object) -> NoReturn:
+        """End the call at once, as `os._exit` ends a program."""
+        self._has_ended = True
+        self._brake.pull(sys._getframe())
+        raise Stopped
+
+    def _tell(self, event: str, value: object) -> None:
+        if self.observer:
+            self.observer(sys._getframe(), event, value)
 
     def _start_clock(self) -> None:
         self._deadline = time.monotonic() + MAX_SECONDS
@@ -122,14 +138,18 @@ class Guard:
         return worked > MAX_SECONDS / 2 or time.monotonic() > self._deadline + 5 * MAX_SECONDS
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if self._observer:
-            self._observer(frame, event, arg)
         code, borrowed = frame.f_code, self._run.borrowed
         if id(code) in borrowed or not is_students_frame(frame):
             borrowed[id(code)] = code
             if code.co_name == "exec_module":  # a first import is slow, but no loop
                 self._start_clock()
-            return self._observer
+            if not self.observer or frame.f_globals.get("__package__") == __package__:
+                return None
+            frame.f_trace_lines = False
+            self.observer(frame, event, arg)
+            return self.observer
+        if self.observer:
+            self.observer(frame, event, arg)
         if _JUMP_TO_ITSELF in code.co_code:
             frame.f_trace_opcodes = True
         self._depth += 1
@@ -140,38 +160,22 @@ class Guard:
         return self._on_step
 
     def _on_step(self, frame: FrameType, event: str, arg: Any) -> None:
+        if self.observer:
+            self.observer(frame, event, arg)
         if event in STEPS:
-            self._steps += 1
-            if self._steps > MAX_STEPS or (
-                time.monotonic() > self._deadline and self._had_its_time()
-            ):
+            self._steps_left -= 1
+            if self._steps_left < 0 or (time.monotonic() > self._deadline and self._had_its_time()):
                 advice = "Does something inside the loop change what its condition tests?"
                 self._stop(frame, Trouble.ENDLESS_LOOP, "ran for too long and was stopped.", advice)
-            return
-        if event == "return":
+        elif event == "return":
             self._depth -= 1
-        if self._observer:
-            self._observer(frame, event, arg)
 
-    def _input(self, prompt: object = "") -> str:
-        self._keep(str(prompt))
-        line = self._stdin.readline()
-        if line:
-            self._run.asked += 1
-            return line.removesuffix("\n")
-        if self._stdin.tell():
-            self._halt(Trouble.EXTRA_INPUT, "called input() again after the last answer.")
-        self._halt(Trouble.STRAY_INPUT, "called input(), but there is no one to ask here.")
-
-    def _keep(self, text: str) -> None:
-        self._count(text)
-        self._pieces.append(text)
-
-    def _count(self, text: str) -> None:
-        self._length += len(text)
-        if self._length > MAX_PRINTED:
+    def _on_write(self, length: int) -> None:
+        if length > MAX_PRINTED:
             advice = "Is there a print in a loop that never ends?"
             self._halt(Trouble.PRINT_FLOOD, "printed far too much and was stopped.", advice)
+        if self.observer:
+            self._tell("print", self.terminal.screen.tell())
 
     def _halt(self, kind: Trouble, summary: str, advice: str = "") -> NoReturn:
         self._stop(sys._getframe(), kind, summary, advice)
@@ -180,25 +184,5 @@ class Guard:
     def _stop(self, frame: FrameType, kind: Trouble, summary: str, advice: str) -> None:
         if self._run.problem is None:
             here = next(students_frames(frame, self._brake.outermost), None)
-            where = place(here.f_code, here.f_lineno) if here else ""
-            self._run.problem = Problem(kind, summary, advice, where)
+            self._run.problem = Problem(kind, summary, advice, here and Line.of(here))
         self._brake.pull(frame)
-
-
-class _Output(io.StringIO):
-    def __init__(self, take: Callable[[str], None]) -> None:
-        super().__init__()
-        self._take = take
-
-    def reconfigure(self, **_: object) -> None:
-        """A program may set its output's encoding, which makes no difference here."""
-
-    def write(self, text: str) -> int:
-        if not isinstance(text, str):
-            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        self._take(text)
-        return len(text)
-
-
-def _do_nothing(*_: object, **__: object) -> None:
-    pass

@@ -1,18 +1,15 @@
 """Saying what went wrong in a student's code, and where."""
 
-import builtins
 import difflib
 import inspect
-import linecache
 import reprlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from numbers import Integral
 from traceback import walk_tb
-from types import CodeType
 
-from twentyone_widget.guard.brake import is_students, is_students_frame
+from twentyone_widget.guard.frames import Line, is_students, is_students_frame
 
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 160
@@ -45,11 +42,12 @@ class Problem(ValueError):
     kind: Trouble
     summary: str
     detail: str = ""
-    place: str = ""
+    line: Line | None = None
     error: BaseException | None = None  # what the code raised
 
     def __str__(self) -> str:
-        return "\n".join(filter(None, [f"{self.summary} {self.detail}".strip(), self.place]))
+        place = f"\nLook at {self.line}" if self.line else ""
+        return f"{self.summary} {self.detail}".strip() + place
 
     def about(self, subject: str) -> "Problem":
         """The same problem, with what it happened to put in front."""
@@ -81,48 +79,36 @@ def nearest(name: str, names: Iterable[str], cutoff: float = 0.6) -> str:
     return f" Did you mean {close[0]}?" if close else ""
 
 
-def place(code: CodeType, line: int) -> str:
-    within = "" if code.co_name.startswith("<") else f", in {code.co_name}"
-    source = linecache.getline(code.co_filename, line).strip()[:120]
-    return f"Look at line {line}{within}" + (f":\n    {source}" if source else ".")
-
-
-def definition(function: object) -> str:
+def definition(function: object) -> Line | None:
     """Where a student's function starts."""
     code = getattr(function, "__code__", None)
-    return place(code, code.co_firstlineno) if code and is_students(code.co_filename) else ""
+    if code is None or not is_students(code.co_filename):
+        return None
+    return Line(code.co_filename, code.co_firstlineno, code.co_name)
 
 
-def describe(error: BaseException, function: Callable[..., object], count: int) -> Problem:
-    """The problem that an exception stands for. `count` is the number of arguments passed."""
+def describe(
+    error: BaseException,
+    function: Callable[..., object],
+    args: Sequence[object],
+    keywords: Mapping[str, object],
+) -> Problem:
+    """The problem that an exception stands for."""
     steps = [step for step in walk_tb(error.__traceback__) if is_students_frame(step[0])]
-    if not steps and isinstance(error, TypeError) and not _accepts(function, count):
+    if not steps and isinstance(error, TypeError) and not _accepts(function, args, keywords):
+        count = len(args) + len(keywords)
         wanted = f"{count} argument{'' if count == 1 else 's'}"
         summary = f"is called with {wanted}, and its parameters do not fit that."
-        return Problem(Trouble.WRONG_SIGNATURE, summary, place=definition(function))
-    where = place(steps[-1][0].f_code, steps[-1][1]) if steps else ""
+        return Problem(Trouble.WRONG_SIGNATURE, summary, line=definition(function))
+    line = Line.of(*steps[-1]) if steps else None
     if isinstance(error, SystemExit):
-        return Problem(Trouble.EXIT, "tried to end the program.", "Use return instead.", where)
+        return Problem(Trouble.EXIT, "tried to end the program.", "Use return instead.", line)
+    if isinstance(error, RecursionError):
+        return Problem(Trouble.RECURSION, "kept calling itself.", line=line)
     detail = _message(error)
-    if isinstance(error, UnboundLocalError) and steps:
-        name = detail.partition("'")[2].partition("'")[0]
-        if name in steps[-1][0].f_globals:
-            advice = f"The {name} outside it is another variable. Pass it in, or start one inside."
-            if callable(steps[-1][0].f_globals[name]):
-                summary = f"has a variable with the same name as the function {name}."
-                return Problem(Trouble.ERROR, summary, "Call the variable something else.", where)
-            return Problem(
-                Trouble.GLOBAL_STATE, f"used {name} before giving it a value.", advice, where
-            )
-    if isinstance(error, NameError) and error.name and steps:
-        frame = steps[-1][0]
-        known = [*frame.f_locals, *frame.f_globals, *vars(builtins)]
-        detail += nearest(error.name, known, cutoff=0.75) or (
-            " If it is text, it needs quotes. If it is another function's variable, pass it in."
-        )
-    elif isinstance(error, AttributeError) and error.name:
-        detail += nearest(error.name, dir(error.obj))
-    return Problem(Trouble.ERROR, f"raised {type(error).__name__}.", detail, where, error)
+    if isinstance(error, AttributeError) and error.name:
+        detail += nearest(error.name, dir(error.obj), cutoff=0.75)
+    return Problem(Trouble.ERROR, f"raised {type(error).__name__}.", detail, line, error)
 
 
 def _message(error: BaseException) -> str:
@@ -133,9 +119,11 @@ def _message(error: BaseException) -> str:
     return f"Python says: {words}." if words else ""
 
 
-def _accepts(function: Callable[..., object], count: int) -> bool:
+def _accepts(
+    function: Callable[..., object], args: Sequence[object], keywords: Mapping[str, object]
+) -> bool:
     try:
-        inspect.signature(function).bind(*range(count))
+        inspect.signature(function).bind(*args, **keywords)
     except (TypeError, ValueError):
         return False
     return True

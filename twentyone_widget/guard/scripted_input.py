@@ -12,6 +12,8 @@ RAN_OUT = "input() was called again after the last answer. Give answers(...) one
 class Script:
     """Stands in for `input` within a `with` block."""
 
+    __name__ = "input"
+
     def __init__(self, lines: tuple[object, ...]) -> None:
         self._lines = lines
 
@@ -29,7 +31,7 @@ class Script:
             if isinstance(error, Stopped):
                 raise EOFError(RAN_OUT) from None
 
-    def __call__(self, prompt: object = "", /) -> str:
+    def __call__(self, prompt: object = "") -> str:
         if self.left:
             print(f"{prompt}{self.left[0]}")
             return self.left.popleft()

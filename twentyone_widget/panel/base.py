@@ -61,6 +61,8 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     def _lay_out(self, *controls: Sequence[widgets.Widget]) -> None:
         groups = [widgets.HBox(group).add_class("t21-group") for group in controls]
         row = widgets.HBox(groups).add_class("t21-controls")
+        for control in self._legal:  # the view carries this for them all, in its one message
+            control.keys = [key for key in control.keys if key != "disabled"]
         self._refresh()
         self.children = [self._view, row, self._notes, self.log_output]
 
@@ -110,6 +112,8 @@ class Panel(widgets.VBox):  # type: ignore[misc]
 
     def _refresh(self, trouble: str = "") -> None:
         """Each widget that changes is a message, so what the player waits for goes first."""
+        for control, legal in self._legal.items():
+            control.disabled = not legal()
         self._show(self._scene())
         # One entry of bounded length: appending to an Output makes every click slower.
         text = "".join(self._recent_text().splitlines(keepends=True)[-LOG_LINES:])
@@ -119,16 +123,15 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         warning = f'<p class="t21-error">⚠ {escape(trouble)}</p>' if trouble else ""
         self._notes.value = warning + self._remarks()
         self._new_button.description = SURE if self._asks_to_restart else NEW_GAME
-        for control, legal in self._legal.items():
-            control.disabled = not legal()
 
     def _show(self, scene: felt.Scene) -> None:
-        legal = [self._legal[button]() for button in self._buttons]
+        legal = [not button.disabled for button in self._buttons]
         self._view.shown = {
             "felt": felt.live(scene, self._on_table),
             "words": felt.status(scene),
             "turn": self._turn,
             "legal": legal,
+            "disabled": {each.model_id: each.disabled for each in self._legal},
             "next": legal.index(True) if scene.in_play else None,
         }
         self._on_table = [seat.cards for seat in scene.seats]

@@ -41,7 +41,7 @@ def _consult(
             raise problem.about(f"{who}'s strategy, given {total} and {showing},") from None
         # The details could give the hidden total away.
         detail = "To see the values, watch with name=None."
-        discreet = guard.Problem(problem.kind, problem.summary, detail, problem.place)
+        discreet = guard.Problem(problem.kind, problem.summary, detail, problem.line)
         raise discreet.about(f"{who}'s strategy") from None
 
 

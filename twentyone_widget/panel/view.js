@@ -11,7 +11,8 @@ const LABELS = {
 function label(panel) {
   for (const [selector, attributes] of Object.entries(LABELS)) {
     for (const [name, value] of Object.entries(attributes)) {
-      panel.querySelector(selector)?.setAttribute(name, value);
+      const part = panel.querySelector(selector);
+      if (part && !part.hasAttribute(name)) part.setAttribute(name, value);
     }
   }
 }
@@ -34,11 +35,14 @@ function render({ model, el }) {
   let panel, pressed, dragged;
 
   function draw() {
-    const { felt, words, legal, next } = model.get("shown");
+    const { felt, words, legal, disabled, next } = model.get("shown");
     table.innerHTML = felt;
     status.innerHTML = words;
     const buttons = [...(panel?.querySelectorAll("button") ?? [])];
-    // Each button hears this for itself too, but a message later.
+    for (const [id, value] of Object.entries(disabled)) {
+      model.widget_manager?.get_model(id).then((control) => control.set_state({ disabled: value }));
+    }
+    // That takes effect a moment later, but the focus needs its button now.
     legal.forEach((isLegal, place) => buttons[place]?.toggleAttribute("disabled", !isLegal));
     // At the end of a hand the focus rests on the result, where another Enter does nothing.
     if (pressed?.disabled) (buttons[next] ?? status).focus({ preventScroll: true });

@@ -74,9 +74,10 @@ class Workbench:
         if theirs.run.problem:
             raise in_the_games_words(theirs.run.problem).about(call)
         right = exercise.model(*args)
-        fault = judge(exercise, theirs, Attempt(Run(right), list(args)))
+        model = Attempt(Run(right), list(args))
+        fault = judge(exercise, theirs, model)
         if fault and fault.kind != Flaw.WRONG_ANSWER:
-            happened = messages.what_happened(exercise, Case(args), theirs, fault)
+            happened = messages.what_happened(exercise, (Case(args), model), theirs, fault)
             raise Problem(
                 Trouble.WRONG_TYPE, happened, wording(fault.kind)[1], definition(function)
             )

@@ -1,20 +1,15 @@
 """Reading a student's file as people really save it, without running it."""
 
-import ast
 import codecs
 import json
-import re
-import warnings
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from textwrap import dedent
+
+from twentyone_widget.source.cells import Cell, notebook_cell, python_cell
 
 MAX_FILE_BYTES = 20 * 2**20
 MAX_CODE_CHARACTERS = 200_000
-
-_PYTHON_MAGIC = re.compile(r"\A\s*%%(time|capture|writefile)\b.*")
-_LINE_MAGIC = re.compile(r"^([ \t]*)(?:%[a-z].*|![^=].*|\w+ *= *[%!].*|\?*[\w.]+\?+[ \t]*)$", re.M)
 
 
 class Damage(StrEnum):
@@ -30,15 +25,6 @@ class Unreadable(ValueError):
     def __init__(self, kind: Damage, message: str) -> None:
         super().__init__(message)
         self.kind = kind
-
-
-@dataclass(frozen=True)
-class Cell:
-    """A notebook's code cell, or the whole of a script."""
-
-    text: str
-    tree: ast.Module
-    error: str = ""  # why the tree is empty, if the text is not Python
 
 
 @dataclass(frozen=True)
@@ -65,7 +51,7 @@ def read_source(path: Path) -> Source:
         limit = f"{MAX_CODE_CHARACTERS:,} characters of code"
         raise Unreadable(Damage.TOO_LARGE, f"{path.name} has over {limit}.")
     return Source(
-        [(_notebook_cell if is_notebook else _cell)(t) for t in texts], is_notebook, lesson
+        [(notebook_cell if is_notebook else python_cell)(t) for t in texts], is_notebook, lesson
     )
 
 
@@ -93,27 +79,3 @@ def _code_cells(name: str, text: str) -> tuple[list[str], str | None]:
         case {"metadata": {"twentyone": {"lesson": str(lesson)}}}:
             return texts, lesson
     return texts, None
-
-
-def _notebook_cell(text: str) -> Cell:
-    cell = _cell(text)
-    if cell.error:
-        plain = _PYTHON_MAGIC.sub("", dedent(text))
-        if not plain.lstrip().startswith("%%"):
-            return _cell(_LINE_MAGIC.sub(r"\1pass", plain))
-    return cell
-
-
-def _cell(text: str) -> Cell:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
-            # Some errors, such as a return outside a function, show only in compiling.
-            compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-            return Cell(text, tree)
-    except SyntaxError as error:
-        line = f":\n    {error.text.strip()[:120]}" if error.text else "."
-        reason = f"Python cannot read line {error.lineno or 1} ({error.msg}){line}"
-    except (ValueError, RecursionError, MemoryError):
-        reason = "Python cannot read this as code."
-    return Cell(text, ast.Module([], []), reason)

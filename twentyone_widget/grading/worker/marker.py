@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from twentyone_widget import supplied
-from twentyone_widget.checks import Flaw, Trial, Verdict, attempt_once, borrowed, examine
+from twentyone_widget.checks import Exercise, Flaw, Trial, Verdict, attempt_once, borrowed, examine
 from twentyone_widget.course.exercises import EXERCISES, LIBRARY, exercises_of
 from twentyone_widget.design import assess, from_source
 from twentyone_widget.grading.intake import choose, defines
 from twentyone_widget.grading.results import Result, Status
-from twentyone_widget.grading.worker.loader import Begin, as_main, load
+from twentyone_widget.grading.worker.notebook import Begin, Notebook
+from twentyone_widget.grading.worker.script import as_main
+from twentyone_widget.guard import holders
 from twentyone_widget.source import Source, Unreadable, is_blank
 
 _NOT_THEIR_WORK = (Flaw.NOT_ATTEMPTED, Flaw.BORROWED)
@@ -47,22 +49,36 @@ class Marker:
         return result
 
     def _notebook(self, source: Source, lesson: str, exercises: list[str]) -> dict[str, Verdict]:
-        names = load(source, lesson, self.begin)
+        notebook = Notebook(source, lesson, exercises, self.begin)
         verdicts = {}
         for name in exercises:
-            function = names.get(name)
+            versions = notebook.versions(name)
             broken = [cell for cell in source.cells if cell.error and defines(cell.text, name)]
-            if broken and (not callable(function) or is_blank(function)):
+            if broken and all(is_blank(names[name]) for names in versions):
                 message = f"The cell with {name} does not run. {broken[-1].error}"
                 verdicts[name] = Verdict(False, message, Flaw.SYNTAX_ERROR)
-            elif not callable(function):
+            elif not versions:
                 message = f"{name} is not attempted: no function has exactly that name."
                 verdicts[name] = Verdict(False, message, Flaw.NOT_ATTEMPTED)
-            elif self.begin(name):
-                verdicts[name] = examine(EXERCISES[name], function, self.trials[name])
             else:
-                verdicts[name] = _stopped(name)
+                verdicts[name] = self._best(notebook, name) if self.begin(name) else _stopped(name)
         return verdicts
+
+    def _best(self, notebook: Notebook, name: str) -> Verdict:
+        """A later scratch cell does not spoil an answer, and a later correction still counts."""
+        tried: dict[tuple[int, ...], Verdict] = {}
+        for names in notebook.versions(name):
+            notebook.go_back_to(names)
+            parts = tuple(id(holder.value) for holder in holders(names[name]))
+            key = id(names[name]), *parts
+            if key not in tried:
+                tried[key] = examine(EXERCISES[name], names[name], self._trials_of)
+            if tried[key]:
+                return tried[key]
+        return next(iter(tried.values()))
+
+    def _trials_of(self, exercise: Exercise) -> list[Trial]:
+        return self.trials["main" if exercise.is_script else exercise.name]
 
     def _script(self, path: Path, source: Source, lesson: str) -> dict[str, Verdict]:
         """A right program earns both points, whatever its functions are called."""
@@ -70,7 +86,9 @@ class Marker:
         whole = _stopped(path.name)
         if self.begin(path.name):
             whole = examine(
-                replace(EXERCISES["main"], name=path.name, is_script=True), main, trials
+                replace(EXERCISES["main"], name=path.name, is_script=True, builds_on=()),
+                main,
+                self._trials_of,
             )
         if not whole:
             part = self._notebook(source, lesson, ["play_hand"])["play_hand"] or whole

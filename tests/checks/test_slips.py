@@ -1,0 +1,154 @@
+"""What a student is told: the cause and its line where they are known, and otherwise no guess."""
+
+from random import Random
+
+import pytest
+
+from tests.students import PROGRAM, cell
+from twentyone_widget import check, solution
+from twentyone_widget.checks import classic_games, make_trials, verdict
+from twentyone_widget.checks.mistakes import MISTAKES
+from twentyone_widget.classic import rules
+from twentyone_widget.course.exercises import EXERCISES
+
+
+def changed(name, *edits, **names):
+    """The verdict on a worked answer after some edits, given as old and new text in turn."""
+    code = repr(solution(name))
+    for old, new in zip(edits[::2], edits[1::2], strict=True):
+        assert old in code
+        code = code.replace(old, new, 1)
+    return check(cell(code, **names)[name])
+
+
+# The exercise, an edit to its worked answer, and the id. The edited line must be the one shown.
+SLIPS = [
+    ("dealer_turn", "dealer_should_hit(hand):", "dealer_should_hit:", "not-called"),
+    ("play_hand", "if not is_bust(player):", "if not is_bust:", "not-called"),
+    ("play_hand", "player_turn(deck, player)", "player_turn(player, deck)", "argument-order"),
+    ("play_hand", "outcome(player, dealer)", "outcome(dealer, player)", "argument-order"),
+    ("play_hand", "player_turn(deck, player)", "player = player_turn(deck, player)", "none-caught"),
+    ("play_hand", "dealer_turn(deck, dealer)", "dealer_turn(dealer)", "argument-count"),
+    ("hand_value", "card_value(card)", "card_value(card.rank)", "argument-kind"),
+    ("main", "bankroll = settle(bankroll, bet,", "settle(bankroll, bet,", "result-dropped"),
+    ("main", "Deck(seed)", "Deck(9)", "fixed-seed"),
+    ("main", "play_hand(deck)", "play_hand(Deck(seed))", "new-deck"),
+    ("player_turn", "wants_card():", 'wants_card() == "y":', "never-equal"),
+    ("is_bust", "hand_value(hand)", "math.floor(hand_value(hand))", "missing-import"),
+    ("is_bust", "hand_value(hand)", "hand.hand_value()", "not-a-method"),
+    ("settle", '== "lose"', '== "loss"', "no-such-word"),
+    ("settle", '== "win"', "== win", "needs-quotes"),
+    ("card_value", 'in ["Jack", "Queen", "King"]', '== "Jack" or "Queen"', "or-is-always-true"),
+    ("play_round", "total < 17", "total <= 17", "comparison"),
+    ("untangled", "if bet == 0:", "if amount == 0:", "others-local"),
+]
+
+
+@pytest.mark.parametrize(("name", "old", "new", "mistake"), SLIPS)
+def test_a_slip_is_named_with_the_line_that_caused_it(name, old, new, mistake):
+    found = changed(name, old, new)
+    assert found.mistake == mistake, found
+    assert new in found.message.rpartition("Look at ")[2].splitlines()[1], found
+
+
+@pytest.mark.parametrize(
+    ("name", "edits", "said"),
+    [
+        ("untangled", ["    return bet\n", ""], "get_bet has no return with a value"),
+        ("hand_value", ["card_value(card)", "card"], 'total is 0 and card is Card("A")'),
+        (
+            "deal",
+            ["    player = Hand()\n", "", "def", "player = Hand()\ndef"],
+            "player is a global",
+        ),
+        ("play_hand", ["That's", "That\u2019s"], "curly apostrophe"),
+        ("play_hand", ["You win", "You\xa0win"], "no-break space"),
+        ("dealer_turn", ["takes another", "takes  another"], f"\n{' ' * 26}^\n"),
+        (
+            "untangled",
+            ['print("Do you', 'answer = input("Do you', "input() !=", "answer !="],
+            "input(question)",
+        ),
+    ],
+)
+def test_the_message_says_what_to_look_for(name, edits, said):
+    assert said in changed(name, *edits).message
+
+
+def test_an_earlier_exercise_that_has_not_run_is_asked_for():
+    names = cell(repr(solution("is_bust")))
+    del names["hand_value"]
+    assert check(names["is_bust"]).mistake == "cell-not-run"
+
+
+def test_a_wrong_helper_inside_a_comprehension_is_blamed():
+    code = "def card_value(c): return 5\ndef hand_value(h): return sum([card_value(c) for c in h])"
+    message = check(cell(code + " + h.value_ace11() - h.value_ace1()")["hand_value"]).message
+    assert message.startswith("This uses card_value, which is not right yet.")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def dealer_should_hit(hand): return False",
+        "def dealer_should_hit(hand): return True",
+        "def is_bust(hand): return False",
+        "def dealer_turn(deck, hand):\n    while dealer_should_hit(hand): hand.add(deck.draw())",
+    ],
+)
+def test_no_mistake_is_named_that_the_code_rules_out(code):
+    found = check(cell(code)[code[4 : code.index("(")]])
+    assert found.mistake in ("wrong-answer", "wrong-transcript", "dealer-hits-17"), found
+
+
+def test_a_helper_of_ones_own_is_not_taken_for_an_earlier_lessons_exercise():
+    edits = ["start_hand", "deal"] * 2 + ["You win.", "Won."]
+    assert "This uses" not in changed("untangled", *edits).message
+
+
+@pytest.mark.parametrize(
+    ("name", "edits"),
+    [
+        ("main", ["bankroll > 0", "bankroll > 1"]),
+        ("main", ["bankroll > 0", "bankroll >= 25"]),
+        ("main", ["bankroll > 0", "0 < bankroll < 1000"]),
+        ("main", ["while bankroll > 0:", "for _ in range(100):\n        if not bankroll: break"]),
+        ("dealer_turn", ["(hand):", "(hand) and len(hand) < 7:"]),
+        ("player_turn", ["while not", "while len(hand) < 9 and not"]),
+        ("outcome", ["if is_bust(dealer)", "if len(player) >= 5 or is_bust(dealer)"]),
+        ("outcome", ["if is_bust(dealer)", "if hand_value(player) < 12 or is_bust(dealer)"]),
+        ("play_hand", ["    deck.shuffle()\n", ""]),
+        ("untangled", ["bet < 0 or bet > bankroll", "bet < 0"]),
+        ("untangled", ["You are out of money.", "Bye."]),
+        ("outline", ["purse = 100", "return 130"]),
+    ],
+)
+def test_an_answer_that_is_wrong_only_at_an_edge_fails(name, edits):
+    assert not changed(name, *edits)
+
+
+def test_a_students_own_program_need_not_check_bets_but_untangled_must():
+    assert not check(cell(PROGRAM.replace("def main", "def untangled"), __name__="a")["untangled"])
+    assert check(cell(PROGRAM, __name__="a")["main"])
+
+
+@pytest.fixture(scope="module")
+def trials():
+    return make_trials(EXERCISES["untangled"], 1)
+
+
+@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake.id)
+def test_whole_games_show_every_known_mistake_that_a_game_can(mistake, trials):
+    passes = verdict.try_cases(EXERCISES["untangled"], mistake.program.main, trials)
+    needs_two_busts = mistake.id in ("tie-before-bust", "dealer-bust-first")
+    assert isinstance(passes, tuple) != needs_two_busts
+
+
+def test_making_cases_ends_under_other_rules(monkeypatch):
+    monkeypatch.setattr(rules, "DEALER_STANDS_ON", 18)
+    assert len(classic_games(Random(1))) > 30
+
+
+def test_a_whole_check_has_a_time_limit(monkeypatch):
+    monkeypatch.setattr(verdict, "MAX_SECONDS", 0)
+    assert changed("is_bust").mistake == "too-slow"

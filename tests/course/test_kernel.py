@@ -1,0 +1,55 @@
+"""What a beginner sees in a real kernel."""
+
+import nbformat
+from nbclient import NotebookClient
+
+IMPORTS = "from twentyone_widget import *\nfrom twentyone_widget.cards import *"
+
+
+def outputs(*cells):
+    notebook = nbformat.v4.new_notebook(
+        cells=list(map(nbformat.v4.new_code_cell, [IMPORTS, *cells]))
+    )
+    return [
+        cell.outputs for cell in NotebookClient(notebook, allow_errors=True).execute().cells[1:]
+    ]
+
+
+def test_our_errors_show_a_sentence_and_the_students_own_keep_their_traceback():
+    ours, theirs, stop = outputs(
+        "def mine(total, soft, upcard): return total < limit\nexpected_value(mine)",
+        "int('x')",
+        "def f():\n    return Card('Z')\nf()",
+    )
+    assert len("\n".join(ours[0].traceback).splitlines()) <= 4
+    assert "limit" in ours[0].traceback[0]
+    assert "Traceback" in str(theirs[0].traceback)
+    assert stop[0].traceback == [
+        "ValueError: 'Z' is not a card. The ranks are A, 2 to 10, J, Q and K.",
+        "Look at line 2, in f:\n    return Card('Z')",
+    ]
+
+
+def test_a_hint_works_above_its_exercise():
+    ((hint,),) = outputs("hint(hand_value)")
+    assert hint.data["text/plain"].startswith("Hint 1 of 3 for hand_value")
+
+
+def test_a_live_game_cannot_flood_the_notebook_but_other_cells_print_freely():
+    _, game, other = outputs(
+        "def main(seed):\n    while True: print('x' * 50)\ncheck(main)",
+        "main(2024)",
+        "for _ in range(3000): print('x' * 99)",
+    )
+    assert "printed far too much" in game[-1].evalue
+    assert sum(len(each.get("text", "")) for each in game) <= 100_000
+    assert sum(len(each.text) for each in other) == 300_000
+
+
+def test_the_kernels_own_input_and_streams_under_other_names_do_not_wait():
+    _, (verdict,) = outputs(
+        "from sys import stdout\nask = input",
+        "def wants_card():\n    stdout.write('More?')\n    display(1)\n    return ask() == 'y'\n"
+        "check(wants_card)",
+    )
+    assert verdict.data["text/plain"].startswith("wants_card is right")
