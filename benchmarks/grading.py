@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -9,7 +10,8 @@ import time
 from pathlib import Path
 
 from tests.grading.submissions import finished
-from tests.support import twentyone
+from tests.students import examples
+from tests.support import SAMPLE_IN, twentyone
 from twentyone_widget.course import editions
 
 HEALTHY = json.dumps(editions.worked("06"))
@@ -39,6 +41,27 @@ def seconds_to_grade(scratch, count):
     return seconds, len(rows)
 
 
+def whole_programs():
+    """A class of every kind, right and wrong, against running each once on the sample."""
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        programs = [text for label, text in examples("class.txt") if not label.startswith("table")]
+        for number, text in enumerate(programs * 3):
+            (scratch / f"in/{number}").mkdir(parents=True)
+            for name, code in re.findall(r"# file: (\S+)\n(.*?)(?=# file: |\Z)", text, re.S):
+                (scratch / f"in/{number}" / name).write_text(code)
+        start = time.perf_counter()
+        for path in scratch.glob("in/*/game.py"):
+            subprocess.run(
+                [sys.executable, path, "9"], input=SAMPLE_IN.encode(), capture_output=True
+            )
+        middle = time.perf_counter()
+        twentyone("grade", scratch / "in", "-o", scratch / "out", "--seed", 1)
+        plain, ours = middle - start, time.perf_counter() - middle
+    figure = f"{ours / plain:.1f} ({ours:.1f} s against {plain:.1f} s for {3 * len(programs)})"
+    yield "marking whole programs, over running each once", figure, 10, ours <= 10 * plain
+
+
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
@@ -53,4 +76,5 @@ def measure():
     ratio = peer / (many / 300)
     figure = f"{ratio:.1f} ({many / 300:.2f} s each against {peer:.2f} s)"
     yield "speed over jupyter execute", figure, 2, ratio >= 2
+    yield from whole_programs()
     yield "time for 300 over 30", f"{many / few:.1f}", 11, many <= 11 * few

@@ -16,7 +16,7 @@ _HOMES = {
     "hint": "course.hints",
     "solution": "course.hints",
     "trace": "course.call_tree",
-    "review": "course.tools",
+    "review": "reviewing",
     "odds": "strategy.exact",
     "expected_value": "strategy.exact",
     "simulate": "strategy.simulation",
@@ -32,10 +32,10 @@ if TYPE_CHECKING:  # editors and mypy see the real functions
     from twentyone_widget.course.hints import hint as hint
     from twentyone_widget.course.hints import solution as solution
     from twentyone_widget.course.tools import check as check
-    from twentyone_widget.course.tools import review as review
     from twentyone_widget.guard import answers as answers
     from twentyone_widget.panel.classic import play as play
     from twentyone_widget.panel.table import play_table as play_table
+    from twentyone_widget.reviewing import review as review
     from twentyone_widget.strategy.charts import bankroll_chart as bankroll_chart
     from twentyone_widget.strategy.charts import convergence_chart as convergence_chart
     from twentyone_widget.strategy.charts import strategy_chart as strategy_chart

@@ -1,6 +1,8 @@
 """The style sheets, scripts and templates that are kept beside the code."""
 
+from base64 import b64encode
 from functools import cache
+from html import escape
 from pathlib import Path
 
 
@@ -13,3 +15,9 @@ def asset(name: str) -> str:
 def fill(template: str, **parts: object) -> str:
     """An HTML template with its `{gaps}` filled. The caller escapes any text."""
     return asset(template).format(**parts)
+
+
+def image(picture: str, description: str) -> str:
+    """An SVG as an HTML image: the one form that JupyterLab shows in an untrusted notebook."""
+    data = b64encode(picture.encode()).decode()
+    return f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{data}">'

@@ -78,6 +78,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     )
     lessons.set_defaults(run=_lessons)
 
+    review = commands.add_parser(
+        "review", help="read the design of any program, in one file or several; runs nothing"
+    )
+    review.add_argument("files", metavar="FILE", type=Path, nargs="+")
+    review.set_defaults(run=_review)
+
     check = commands.add_parser(
         "check", help="check a .py program or a lesson's notebook", description=NO_SANDBOX
     )
@@ -143,6 +149,12 @@ def _lessons(args: argparse.Namespace) -> None:
 
     written, kept = hand_out(args.dir, args.install_from)
     print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
+
+
+def _review(args: argparse.Namespace) -> None:
+    from twentyone_widget.reviewing import review_each
+
+    print(*review_each(args.files), sep="\n\n")
 
 
 def _check(args: argparse.Namespace) -> int:

@@ -33,4 +33,4 @@ def test_exit_in_a_checked_function_does_not_end_the_kernel(lab):
         "def main(seed):\n    print(is_bust(seed))\nreview(main)",
     )
     expect(page.locator(".t21-fail")).to_contain_text("tried to end the program")
-    expect(page.locator(".jp-RenderedMermaid img").first).to_be_visible()
+    expect(page.get_by_role("img", name="A structure chart")).to_be_visible()

@@ -8,7 +8,7 @@ from tests.students import PROGRAM, cell
 from twentyone_widget import check, solution
 from twentyone_widget.checks import classic_games, make_trials, verdict
 from twentyone_widget.checks.mistakes import MISTAKES
-from twentyone_widget.classic import rules
+from twentyone_widget.classic import HouseRules, rules
 from twentyone_widget.course.exercises import EXERCISES
 
 
@@ -139,7 +139,7 @@ def trials():
 
 @pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake.id)
 def test_whole_games_show_every_known_mistake_that_a_game_can(mistake, trials):
-    passes = verdict.try_cases(EXERCISES["untangled"], mistake.program.main, trials)
+    passes = verdict.try_cases(EXERCISES["untangled"], mistake.program(HouseRules()).main, trials)
     needs_two_busts = mistake.id in ("tie-before-bust", "dealer-bust-first")
     assert isinstance(passes, tuple) != needs_two_busts
 

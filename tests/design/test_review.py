@@ -1,12 +1,18 @@
 import re
+from base64 import b64decode
+from itertools import pairwise
+from textwrap import dedent
+from xml.etree import ElementTree
 
 import pytest
 
+from tests.grading.submissions import notebook, worked_cells
 from tests.students import PROGRAM, cell, examples, last_function
-from tests.support import ROOT
-from twentyone_widget import review
+from tests.support import ROOT, twentyone
+from twentyone_widget import check, review
 
 DESIGNS = examples("designs.txt")
+TANGLED = next(code for code in worked_cells("07") if code.startswith("def tangled"))
 
 
 def reviewed(tmp_path, code, encoding="utf-8"):
@@ -39,9 +45,10 @@ def test_our_own_answers_get_full_marks(path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_a_clean_program_gets_full_marks_however_it_is_saved(tmp_path, encoding):
+def test_a_program_gets_the_same_review_however_it_is_saved(tmp_path, encoding):
     result = reviewed(tmp_path, f"# José\n{PROGRAM}".replace("\n", "\r\n"), encoding)
-    assert (result.score, result.findings) == (10, [])
+    assert repr(result) == repr(reviewed(tmp_path, f"#\n{PROGRAM}"))
+    assert result.score >= 9
 
 
 def test_a_file_is_not_run_and_without_a_function_gets_nothing(tmp_path):
@@ -49,21 +56,95 @@ def test_a_file_is_not_run_and_without_a_function_gets_nothing(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_one_big_function_gets_four_at_most(tmp_path):
-    body = "".join(f"    print(seed + {n})\n" for n in range(30))
-    result = reviewed(tmp_path, f"def tiny(x):\n    return x\ndef main(seed):\n{body}")
-    assert (result.score, found(result)) == (4, {"long-function@3"})
+def test_there_is_no_cliff_as_a_function_grows(tmp_path):
+    def mark(length):
+        body = "".join(f"    seed = tiny(seed) + {n}\n" for n in range(length))
+        return reviewed(tmp_path, f"def tiny(x):\n    return x\ndef main(seed):\n{body}").score
+
+    marks = [mark(length) for length in range(8, 60)]
+    assert marks[0] >= 8
+    assert marks[-1] <= 3
+    assert all(0 <= before - after <= 1 for before, after in pairwise(marks))
 
 
-def test_parts_that_share_everything_through_globals_get_four_at_most(tmp_path):
-    code = "def bet():\n    global stake\n    stake = 5\ndef pay():\n    print(stake)\n"
-    assert reviewed(tmp_path, code + "def main():\n    bet()\n    pay()\n").score == 4
+def test_the_chart_shows_what_goes_down_and_comes_back_with_methods_under_their_class(tmp_path):
+    code = (
+        "import random\nclass Pile:\n    def shuffle(self, times):\n"
+        "        random.shuffle(self.cards)\n        return self.cards[:times]\n"
+        "def main(seed):\n    print(Pile().shuffle(2))\n"
+    )
+    result = reviewed(tmp_path, code)
+    assert repr(result).endswith("    main(seed)  [finding 1]\n      Pile.shuffle(times) → result")
+    picture = b64decode(re.search(r"base64,([^\"]+)", result._repr_html_())[1])
+    words = [each.text for each in ElementTree.fromstring(picture) if each.text]
+    assert words == ["main", "↓ seed", "⚠ 1", "Pile", "shuffle", "↓ times", "↑ result"]
 
 
-def test_the_chart_has_parameters_on_its_arrows():
-    chart = review(cell(PROGRAM, __name__="game")["main"])._repr_markdown_()
-    ids = {name: number for number, name in re.findall(r'(f\d+)\["(\w+)"\]', chart)}
-    assert f'{ids["play_hand"]} -->|"mine, theirs"| {ids["judge"]}' in chart
+def test_a_whole_game_loose_in_a_notebook_is_found(tmp_path):
+    game = dedent(TANGLED.partition("\n")[2]).replace("return", "break")
+    (tmp_path / "a.ipynb").write_text(notebook("def small(x): return x", game))
+    assert review(tmp_path / "a.ipynb").score <= 3
+
+
+def test_the_command_reads_a_program_in_two_files_as_one(tmp_path):
+    (tmp_path / "parts.py").write_text(PROGRAM.split("if __name__")[0])
+    (tmp_path / "game.py").write_text("import parts\nparts.main(9)")
+    (tmp_path / "other.py").write_text("print(")
+    said = twentyone("review", "game.py", "parts.py", "other.py", cwd=tmp_path).stdout
+    assert said.count("Suggested mark") == 1
+    assert "      main(seed)" in said
+    assert "other.py: Python cannot read line 1" in said
+
+
+def test_a_very_long_expression_is_read(tmp_path):
+    words = " + ".join(["'a'"] * 350)
+    assert reviewed(tmp_path, f"RULES = {words}\ndef rules():\n    return RULES").score == 10
+
+
+# Honest extractions from `tangled`, in turn: a pattern, what takes its place, and the new def.
+CUTS = [
+    (
+        r"(\w+) = (\w)\.value_ace11\(\)\n.*\n.*",
+        r"\1 = best(\2)",
+        "def best(h):\n    t = h.value_ace11()\n    if t > 21:\n        t = h.value_ace1()\n"
+        "    return t",
+    ),
+    (r"(?s)b = -1.*?input\(\)\)", "b = ask(m)", "def ask(m):\n    {}\n    return b"),
+    (
+        r"(?s)d\.shuffle.*?show_one\(\)\)",
+        "p, h = start(d)",
+        "def start(d):\n    {}\n    return p, h",
+    ),
+    (
+        r"(?s)pt = best\(p\).*?pt = best\(p\)",
+        "pt = mine(d, p)",
+        "def mine(d, p):\n    {}\n    return pt",
+    ),
+    (
+        r"(?s)ht = best\(h\).*?ht = best\(h\)",
+        "ht = theirs(d, h, pt)",
+        "def theirs(d, h, pt):\n    {}\n    return ht",
+    ),
+    (
+        r"(?s)if pt > 21 or.*m \+ b",
+        "m = pay(pt, ht, m, b)",
+        "def pay(pt, ht, m, b):\n    {}\n    return m",
+    ),
+]
+
+
+@pytest.mark.parametrize("run", [False, True])
+def test_each_extraction_from_tangled_raises_the_mark_or_leaves_it(run):
+    code, helpers = TANGLED, ""
+    marks = [review(cell(code)["tangled"], run=run).score]
+    for pattern, call, helper in CUTS:
+        helpers += helper.format(re.search(pattern, code)[0].replace("\n    ", "\n")) + "\n"
+        code = re.sub(pattern, call, code)
+        marks.append(review(cell(helpers + code)["tangled"], run=run).score)
+    assert check(cell(helpers + code.replace("tangled", "untangled"))["untangled"])
+    assert marks == sorted(marks)
+    assert marks[0] <= 3
+    assert len(set(marks)) >= 5
 
 
 def test_a_syntax_error_names_its_line(tmp_path):

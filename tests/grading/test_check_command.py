@@ -20,7 +20,8 @@ def checked(tmp_path, text, *flags, name="game.py"):
 def test_a_right_program_passes_and_is_reviewed(tmp_path):
     done = checked(tmp_path, f"import sys; sys.stdout.reconfigure()\n{PROGRAM}    exit()\n")
     assert done.returncode == 0
-    assert "Suggested mark: 10 out of 10" in done.stdout
+    assert "Behaviour: 10 out of 10" in done.stdout
+    assert "deal: inside play_hand" in done.stdout
 
 
 def test_a_rule_that_the_sample_run_lets_through_is_caught(tmp_path):

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from twentyone_widget.assets import image
 from twentyone_widget.cards import drawing
 
 SUITS = ("clubs", "diamonds", "hearts", "spades")
@@ -34,7 +35,7 @@ class Card:
         return drawing.row([drawing.face(self.rank, self.suit)])
 
     def _repr_html_(self) -> str:
-        return drawing.image(self._repr_svg_(), str(self))
+        return image(self._repr_svg_(), str(self))
 
 
 def parse_cards(text: str) -> list[Card]:

@@ -1,6 +1,5 @@
 """Cards as SVG. Suits are paths, not letters, so they look the same with any font."""
 
-from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 
@@ -74,12 +73,6 @@ def row(cards: Sequence[str]) -> str:
     """Drawn cards, side by side in one picture."""
     art = "".join(moved(card, place * STEP, 0) for place, card in enumerate(cards))
     return svg("cards", max(len(cards), 1) * STEP, HEIGHT, art)
-
-
-def image(picture: str, description: str) -> str:
-    """An SVG as an HTML image: the one form that JupyterLab shows in an untrusted notebook."""
-    data = b64encode(picture.encode()).decode()
-    return f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{data}">'
 
 
 def _card(label: str, art: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import overload
 
+from twentyone_widget.assets import image
 from twentyone_widget.cards import drawing
 from twentyone_widget.cards.card import POINTS, Card, parse_cards
 
@@ -67,4 +68,4 @@ class Hand(Sequence[Card]):
         return drawing.row([drawing.face(card.rank, card.suit) for card in self._cards])
 
     def _repr_html_(self) -> str:
-        return drawing.image(self._repr_svg_(), str(self).strip() or "an empty hand")
+        return image(self._repr_svg_(), str(self).strip() or "an empty hand")

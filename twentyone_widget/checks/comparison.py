@@ -123,7 +123,7 @@ def _wrong_asking(exercise: Exercise, theirs: Attempt, model: Run) -> Fault | No
     """An answer that is read before its question is out, or a question with the wrong amount."""
     reads = theirs.run.reads
     # A program that buffers its own input or output shows nothing of their order.
-    if theirs.run.read_ahead or (exercise.is_script and not any(reads)):
+    if theirs.run.read_ahead or (exercise.is_script and not any(reads[:3])):
         return None
     # Where the words are free, any new ones will do. The question's newline may come after.
     earliest = [at - 1 for at in model.reads] if exercise.prints else [at + 1 for at in [0, *reads]]

@@ -54,7 +54,12 @@ class Diagnosis:
         lines = self.printed.splitlines(keepends=True)[: self.fault.line]
         is_known = self.fault.line and self.fault.got and not self.exercise.judged_lines
         until = len("".join(lines).encode()) if is_known else inf
-        self.seen = Evidence(self.exercise, self.function, self.trial[0], until)
+        self.seen = Evidence(self.exercise, self.function, self.trial[0], until, self._patience / 2)
+
+    @property
+    def _patience(self) -> float:
+        """In seconds. Code that runs away has had its time already."""
+        return SECONDS_TO_REPAIR / (8 if self.fault.ran_away else 1)
 
     def cause(self) -> Cause:
         symptom = self._symptom()
@@ -74,7 +79,12 @@ class Diagnosis:
         problem = self.seen.run.problem
         if self.fault.kind is Trouble.ERROR and problem and problem.error and problem.line:
             for cause in errors.names(self.seen, problem.error, problem.line):
-                also = next(slips.dropped(self.seen), None)
+                lacks_a_value = cause.mistake in ("others-local", "unknown-name")
+                also = (
+                    next(slips.uncaught(self.seen, problem.line.function), None)
+                    if lacks_a_value
+                    else None
+                )
                 yield Cause(cause.mistake, cause.words + (f"\n{also.words}" if also else ""))
         for find in _BETWEEN_FUNCTIONS:
             yield from find(self.seen)
@@ -128,7 +138,7 @@ class Diagnosis:
         deadline = time.monotonic() + SECONDS_TO_COMPARE
         found: tuple[float, str | None] = (0.5, None)  # it must be alike on most cases
         for mistake in self._suspects():
-            faulty = getattr(mistake.program, self.exercise.model.__name__)
+            faulty = getattr(mistake.program(self.exercise.house), self.exercise.model.__name__)
             with Guard(faulty, steps=None) as guard:
                 if self._fault(guard, self.trial) != self.fault:
                     continue
@@ -154,7 +164,7 @@ class Diagnosis:
         suspects = [
             mistake
             for mistake in MISTAKES
-            if hasattr(mistake.program, name)
+            if hasattr(mistake.program(self.exercise.house), name)
             if mistake.replaces not in borrowed
             or mistake.id in SIGNS
             or mistake.replaces == "shuffle"
@@ -174,11 +184,11 @@ class Diagnosis:
     def _repair(self) -> Cause | None:
         if self.exercise.is_script:  # its functions are made anew for each game
             return None
-        deadline = time.monotonic() + SECONDS_TO_REPAIR
+        deadline = time.monotonic() + self._patience
         candidates: Iterable[repairs.Repair] = chain(
             repairs.between_functions(self.seen), repairs.within_a_function(self.seen)
         )
-        with Guard(self.function, steps=STEPS_FOR_A_REPAIR) as guard:
+        with Guard(self.function, steps=STEPS_FOR_A_REPAIR, seconds=self._patience / 2) as guard:
             for repair in candidates:
                 if time.monotonic() > deadline:
                     break

@@ -40,6 +40,7 @@ class Evidence:
     function: Callable[..., Any]
     case: Case
     until: float = inf  # nothing that starts after this much was printed is looked at
+    seconds: float = 1
     calls: list[Call] = field(default_factory=list)
     prints: list[tuple[int, Line]] = field(default_factory=list)  # each starts that far in
     inputs: list[Line] = field(default_factory=list)
@@ -53,7 +54,7 @@ class Evidence:
         self._globals: dict[str, dict[str, Any]] = {}
         self._parents: dict[ast.AST, ast.AST] = {}
         self._files: dict[ast.AST, str] = {}
-        with Guard(self.function, self._see, steps=50_000) as guard:
+        with Guard(self.function, self._see, steps=50_000, seconds=self.seconds) as guard:
             self.run = attempt(guard, self.case).run
 
     def _see(self, frame: FrameType, event: str, value: Any) -> None:
@@ -77,7 +78,7 @@ class Evidence:
             else:
                 self.inputs.append(Line.of(theirs))
                 self.prompts += self.inputs[-1:] if value != "" else []
-        if event != "print":
+        if event not in ("print", "read"):
             self._raising = frame if event == "exception" else None
 
     def _see_call(self, frame: FrameType) -> None:

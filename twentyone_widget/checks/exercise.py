@@ -10,7 +10,7 @@ from typing import Any
 
 from twentyone_widget.cards import Hand
 from twentyone_widget.checks.cases import Case
-from twentyone_widget.classic import transcript
+from twentyone_widget.classic import STANDARD, HouseRules, transcript
 from twentyone_widget.guard import truth
 
 
@@ -60,6 +60,8 @@ class Exercise:
     prints: bool = False  # whether what it prints is judged
     is_script: bool = False  # if so, its name is the file's
     builds_on: tuple["Exercise", ...] = ()  # the exercises before it in its lesson
+    uses: tuple[str, ...] = ()  # the lesson says to call one of these
+    house: HouseRules = STANDARD
     is_marked: bool = True
     ending_is_open: bool = True  # the assignment does not say what going broke prints
     judged_lines: str = ""  # if set, only printed lines that start with this count

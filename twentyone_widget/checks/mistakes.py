@@ -6,12 +6,12 @@ function put in. So an ace scored wrongly is recognised even from a transcript.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from twentyone_widget.checks import faulty
 from twentyone_widget.checks.model import Program
-from twentyone_widget.classic import rules
+from twentyone_widget.classic import HouseRules, rules
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,8 @@ class Mistake:
     replaces: str
     function: Callable[..., Any]
 
-    @cached_property
-    def program(self) -> Program:
-        return Program(**{self.replaces: self.function})
+    def program(self, house: HouseRules) -> Program:
+        return Program(house, **{self.replaces: self.function})
 
 
 # A mistake in scoring can lie only in code that scores. These patterns must match the student's.

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from twentyone_widget.cards import Deck, Hand
-from twentyone_widget.classic import rules, transcript
+from twentyone_widget.classic import STANDARD, HouseRules, rules, transcript
+from twentyone_widget.classic.house_rules import TIES
 
 
 class Program:
@@ -15,7 +16,8 @@ class Program:
     settle = staticmethod(rules.settle)
     is_broke = staticmethod(rules.is_broke)
 
-    def __init__(self, **parts: Callable[..., Any]) -> None:
+    def __init__(self, house: HouseRules = STANDARD, **parts: Callable[..., Any]) -> None:
+        self.house = house
         vars(self).update(parts)
 
     def hand_value(self, hand: Hand) -> int:
@@ -27,13 +29,13 @@ class Program:
         return self.hand_value(hand) > rules.LIMIT
 
     def dealer_should_hit(self, hand: Hand) -> bool:
-        return self.hand_value(hand) < rules.DEALER_STANDS_ON
+        return self.house.draws_on(self.hand_value(hand), rules.is_soft(hand))
 
     def outcome(self, player: Hand, dealer: Hand) -> str:
         if self.is_bust(player) or self.is_bust(dealer):
             return "lose" if self.is_bust(player) else "win"
         lead = self.hand_value(player) - self.hand_value(dealer)
-        return "win" if lead > 0 else "lose" if lead < 0 else "push"
+        return "win" if lead > 0 else "lose" if lead < 0 else TIES[self.house.ties]
 
     def ask_bet(self, bankroll: int) -> int:
         while True:

@@ -92,6 +92,9 @@ def between_functions(seen: Evidence) -> Iterator[Repair]:
             cause = say("result-dropped", name=name, line=line)
             if gave_none:
                 yield Repair({use: [ast.Return(call)]}, cause)
+            for item in (each for each in call.args if isinstance(each, ast.Subscript)):
+                stored = ast.Subscript(item.value, item.slice, ast.Store())
+                yield Repair({use: [ast.Assign([stored], call)]}, cause)
             for target in _variables(seen, call):
                 yield Repair({use: [ast.Assign([ast.Name(target, ast.Store())], call)]}, cause)
                 yield Repair(
@@ -114,20 +117,49 @@ def between_functions(seen: Evidence) -> Iterator[Repair]:
 
 
 def within_a_function(seen: Evidence) -> Iterator[Repair]:
+    """Several edits may mend a function. The likelier readings of the slip come first."""
+    yield from _repeated_calls(seen)
     yield from _operators(seen)
     yield from _blocks(seen)
-    for name in _inside(seen, ast.Name):
-        if (
-            not callable(seen.global_value(name))
-            and getattr(seen.parent(name), "func", 0) is not name
-        ):
-            for other in _variables(seen, name):
-                if other != name.id:
-                    cause = say("wrong-variable", name=name.id, other=other, line=seen.line(name))
-                    yield Repair({name: [ast.Name(other, name.ctx)]}, cause)
     for statement in _inside(seen, ast.stmt):
-        cause = say("extra-line", line=seen.line(statement))
-        yield Repair({statement: [ast.Pass()]}, cause)
+        yield Repair({statement: [ast.Pass()]}, say("extra-line", line=seen.line(statement)))
+    yield from _orders(seen)
+    for name in _inside(seen, ast.Name):
+        function = seen.around(name, ast.FunctionDef) or name
+        is_needed = isinstance(name.ctx, ast.Store) and name.id in names_in(function, ast.Load)
+        if getattr(seen.parent(name), "func", 0) is not name and not is_needed:
+            for other in _variables(seen, name):
+                cause = say("wrong-variable", name=name.id, other=other, line=seen.line(name))
+                yield from [Repair({name: [ast.Name(other, name.ctx)]}, cause)] * (other != name.id)
+
+
+def _repeated_calls(seen: Evidence) -> Iterator[Repair]:
+    """A call that takes an answer or a card, made twice where its one result should be kept."""
+    calls = [each for each in _inside(seen, ast.Call) if called(each) != "print"]
+    for first, second in combinations(calls, 2):
+        is_near = seen.around(first, ast.FunctionDef) is seen.around(second, ast.FunctionDef)
+        if is_near and ast.dump(first) == ast.dump(second):
+            keeping = ast.NamedExpr(ast.Name("kept_", ast.Store()), first)
+            cause = say(
+                "called-twice", code=ast.unparse(first), other=first.lineno, line=seen.line(second)
+            )
+            yield Repair({first: [keeping], second: [ast.Name("kept_", ast.Load())]}, cause)
+
+
+def _orders(seen: Evidence) -> Iterator[Repair]:
+    for block in _blocks_in(seen):
+        for one, other in pairwise(block):
+            cause = say("line-order", other=one.lineno, line=seen.line(other))
+            yield Repair({one: [other], other: [one]}, cause)
+        for (place, early), (later, last) in combinations(enumerate(block), 2):
+            if later > place + 1 and isinstance(early, ast.Assign | ast.Expr):
+                cause = say("too-early", other=last.lineno, line=seen.line(early))
+                yield Repair({early: [], last: [last, early]}, cause)
+
+
+def _blocks_in(seen: Evidence) -> Iterator[list[ast.stmt]]:
+    for parent in [*seen.definitions, *_inside(seen, ast.stmt)]:
+        yield from (getattr(parent, "body", []), getattr(parent, "orelse", []))
 
 
 def _operators(seen: Evidence) -> Iterator[Repair]:
@@ -188,40 +220,45 @@ def _blocks(seen: Evidence) -> Iterator[Repair]:
             yield Repair({node: [adding]}, say("not-added", name=node.targets[0].id, line=line))
         if isinstance(node, ast.If | ast.While | ast.For):
             yield from _moved_out(seen, node)
-    for parent in [*seen.definitions, *_inside(seen, ast.stmt)]:
-        for block in (getattr(parent, "body", []), getattr(parent, "orelse", [])):
-            for one, other in pairwise(block):
-                line = seen.line(other)
-                yield Repair(
-                    {one: [other], other: [one]}, say("line-order", other=one.lineno, line=line)
-                )
-                if isinstance(one, ast.If | ast.While | ast.For):
-                    longer = copy(one)
-                    longer.body = [*one.body, other]
-                    yield Repair(
-                        {one: [longer], other: []},
-                        say("outside-block", other=one.lineno, line=line),
-                    )
-                if isinstance(one, ast.If) and isinstance(other, ast.If):
-                    end = one
-                    while len(end.orelse) == 1 and isinstance(end.orelse[0], ast.If):
-                        end = end.orelse[0]
-                    if not end.orelse:
-                        chained = ast.If(end.test, end.body, [other])
-                        yield Repair({end: [chained], other: []}, say("if-for-elif", line=line))
+    for one, other in (pair for block in _blocks_in(seen) for pair in pairwise(block)):
+        line = seen.line(other)
+        if (
+            isinstance(one, ast.If)
+            and isinstance(other, ast.If)
+            and not (end := _last_branch(one)).orelse
+        ):
+            chained = ast.If(end.test, end.body, [other])
+            yield Repair({end: [chained], other: []}, say("if-for-elif", line=line))
+        if isinstance(one, ast.If | ast.While | ast.For):
+            longer = copy(one)
+            longer.body = [*one.body, other]
+            cause = say("outside-block", other=one.lineno, line=line)
+            yield Repair({one: [longer], other: []}, cause)
+
+
+def _last_branch(node: Any) -> Any:
+    while len(node.orelse) == 1 and isinstance(node.orelse[0], ast.If):
+        node = node.orelse[0]
+    return node
 
 
 def _moved_out(seen: Evidence, outer: ast.If | ast.While | ast.For) -> Iterator[Repair]:
     """The last line of a block goes after it, or a loop's starting value goes before it."""
-    end: Any = outer
-    while len(end.orelse) == 1 and isinstance(end.orelse[0], ast.If):
-        end = end.orelse[0]
+    end = _last_branch(outer)
     moves = [(last, True) for last in (end.orelse or end.body)[-1:]]
-    if not isinstance(outer, ast.If):
+    if isinstance(outer, ast.If):
+        moves.append((outer.body[0], False))
+    else:
         moves += [(each, False) for each in outer.body if isinstance(each, ast.Assign)]
     for statement, goes_after in moves:
         (rest,) = _edited(outer, {statement: [ast.Pass()]})
-        slip = "inside-block" if goes_after else "reset-in-loop"
+        slip = (
+            "inside-block"
+            if goes_after
+            else "inside-if"
+            if isinstance(outer, ast.If)
+            else "reset-in-loop"
+        )
         name = ", ".join(names_in(statement, ast.Store))
         cause = say(slip, other=outer.lineno, name=name, line=seen.line(statement))
         yield Repair({outer: [rest, statement] if goes_after else [statement, rest]}, cause)

@@ -50,7 +50,8 @@ def not_called(seen: Evidence) -> Iterator[Cause]:
         else:
             is_used = isinstance(use, _USES + _MORE_USES)
         if is_used:
-            yield say("not-called", name=ast.unparse(node), line=seen.line(node))
+            spare = _spare(seen.around(node, ast.FunctionDef))
+            yield say("not-called", name=ast.unparse(node), spare=spare, line=seen.line(node))
 
 
 def none_used(seen: Evidence) -> Iterator[Cause]:
@@ -125,6 +126,17 @@ def dropped(seen: Evidence) -> Iterator[Cause]:
                 yield say("result-dropped", name=called(value), line=line)
 
 
+def uncaught(seen: Evidence, function: str) -> Iterator[Cause]:
+    """Any result that a function lets go. With a name missing there, it is the likely source."""
+    for node in seen.ran(ast.Expr):
+        line = seen.line(node)
+        gave = isinstance(node.value, ast.Call) and any(
+            each is not None for each in seen.values(node.value)
+        )
+        if gave and line.function == function:
+            yield say("result-dropped", name=called(node.value), line=line)
+
+
 def decks(seen: Evidence) -> Iterator[Cause]:
     made = [call for call in seen.calls if call.code is Deck.__init__.__code__]
     if made and "deck" in seen.exercise.parameters:
@@ -190,19 +202,13 @@ def global_variables(seen: Evidence) -> Iterator[Cause]:
         uses = [each for each in uses if seen.global_value(each) is not UNKNOWN]
         if seen.exercise.is_script or any(_resets(seen, use) for use in uses):
             continue
-        unused = set(parameters_of(function)) - {
-            *names_in(function, ast.Load),
-            "self",
-            "soft",
-            "upcard",
-        }
-        is_lookalike = unused and isinstance(value, int | str) and not node.id.isupper()
+        spare = _spare(function)
+        is_lookalike = spare and isinstance(value, int | str) and not node.id.isupper()
         facts = {"name": node.id, "line": seen.line(node)}
         if any(_changes(seen, use) for use in uses) and not isinstance(value, Deck):
             if not all(_changes(seen, use) for use in uses):
                 yield say("global-changed", **facts)
         elif isinstance(value, Card | Hand | Deck) or is_lookalike:
-            spare = f" It never uses its parameter {min(unused)}." if unused else ""
             yield say("global-read", value=written(value), spare=spare, **facts)
 
 
@@ -254,6 +260,10 @@ def statements(seen: Evidence) -> Iterator[Cause]:
             isinstance(node.value, ast.List) or called(node.value) == "Hand"
         ):
             yield say("one-object", line=seen.line(node))
+        elif isinstance(node.value, ast.Name) and isinstance(node.targets[0], ast.Name):
+            filled = {ast.unparse(call.func) for call in seen.ran(ast.Call)}
+            if {f"{node.value.id}.add", f"{node.targets[0].id}.add"} <= filled:
+                yield say("one-object", line=seen.line(node))
     for end in seen.ran(ast.Return):
         block = getattr(seen.parent(end), "body", [])
         if end in block[:-1] and isinstance(block[block.index(end) + 1], ast.Return | ast.Expr):
@@ -286,6 +296,14 @@ def stale_conditions(seen: Evidence) -> Iterator[Cause]:
         is_set = {*tested} & {*names_in(loop, ast.Store)}
         if is_plain and went_round and not (can_leave or has_call or is_shared or is_set):
             yield say("stale-condition", names=" or ".join(tested), line=seen.line(loop))
+
+
+def _spare(function: ast.FunctionDef | None) -> str:
+    """A remark on a parameter that is never read, which is often what was meant."""
+    if function is None:
+        return ""
+    unused = {*parameters_of(function)} - {*names_in(function, ast.Load), "self", "soft", "upcard"}
+    return f" {function.name} never uses its parameter {min(unused)}." if unused else ""
 
 
 def _is_stored(node: ast.Name | ast.Attribute) -> bool:

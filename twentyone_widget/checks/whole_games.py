@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from random import Random
 
 from twentyone_widget.checks.cases import Case
-from twentyone_widget.classic import Game, rules
+from twentyone_widget.classic import STANDARD, Game, HouseRules, rules
 from twentyone_widget.classic.events import Settled
 
 SAMPLE_ANSWERS = "10 y n 10 y n 10 n 10 n 10 n 10 n 10 y n 10 n 10 y y 0"
@@ -34,7 +34,7 @@ RARE_HANDS = {
 Stake = Callable[[int, str], int]  # a bet, from the bankroll and from how the hand will end
 
 
-def classic_games(rng: Random) -> list[Case]:
+def classic_games(rng: Random, house: HouseRules = STANDARD) -> list[Case]:
     """Short games first, so that a failure is shown on a short one."""
     stakes: list[tuple[int, Stake]] = [
         (8, lambda money, result: rng.randint(1, min(money, 15))),
@@ -44,7 +44,7 @@ def classic_games(rng: Random) -> list[Case]:
         (LONG_GAME, lambda money, result: 1),
     ]
     rare = [_one_hand(*hand) for hands in RARE_HANDS.values() for hand in hands.items()]
-    by_chance = [game(rng, hands, stake) for hands, stake in stakes]
+    by_chance = [game(rng, hands, stake, house) for hands, stake in stakes]
     broke, all_but_broke = Case((9,), ("100", "n")), Case((9,), ("99", "n", "1", "y", "n", "0"))
     return [*rare, Case((rng.randrange(1000),), ("0",)), broke, all_but_broke, SAMPLE, *by_chance]
 
@@ -55,10 +55,10 @@ def careless_games(rng: Random) -> list[Case]:
     return [*classic_games(rng), *(Case((9,), tuple(each.split())) for each in careless)]
 
 
-def game(rng: Random, hands: int, stake: Stake) -> Case:
+def game(rng: Random, hands: int, stake: Stake, house: HouseRules) -> Case:
     """A seed, and valid answers for at most that many hands. A scout sees each hand first."""
     seed = rng.randrange(1_000_000)
-    scout, played = Game(seed, bankroll=hands + 1), Game(seed)
+    scout, played = Game(seed, bankroll=hands + 1, rules=house), Game(seed, rules=house)
     for _ in range(hands):
         stop_at = rng.choice([12, 15, 17, 17, 18, 20, 22])
         result = _play(scout, 1, stop_at)

@@ -1,6 +1,7 @@
 """The classic game: you against the dealer, with $100."""
 
 from twentyone_widget.classic.game import Game
+from twentyone_widget.classic.house_rules import STANDARD, HouseRules
 from twentyone_widget.errors import IllegalMove
 
-__all__ = ["Game", "IllegalMove"]
+__all__ = ["Game", "HouseRules", "IllegalMove"]

@@ -1,14 +1,16 @@
 """The classic game as a state machine over the rules. It never prints or reads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
+from typing import Any
 
 from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.cards.deck import put_back_on_error
 from twentyone_widget.classic import events as ev
 from twentyone_widget.classic import rules, transcript
+from twentyone_widget.classic.house_rules import STANDARD, HouseRules
 from twentyone_widget.errors import IllegalMove
 from twentyone_widget.history import History
 
@@ -36,7 +38,8 @@ class Game:
         *,
         bankroll: int = rules.STARTING_BANKROLL,
         deck: Deck | None = None,
-        functions: RuleFunctions | None = None,
+        rules: HouseRules = STANDARD,
+        functions: Mapping[str, Callable[..., Any]] = {},
     ) -> None:
         if seed is not None and deck is not None:
             raise ValueError("Give a seed or a deck, not both: a deck has its own order.")
@@ -44,8 +47,12 @@ class Game:
             raise TypeError(f'deck must be a Deck, such as Deck.stacked("A 9 K 7"), not {deck!r}.')
         if not _is_whole(bankroll) or not 1 <= bankroll <= MAX_BANKROLL:
             raise ValueError(f"A bankroll is a whole number of dollars from 1 to {MAX_BANKROLL:,}.")
+        if not isinstance(rules, HouseRules):
+            raise TypeError(f'rules must be such as HouseRules(ties="dealer"), not {rules!r}.')
         self._deck = Deck(seed) if deck is None else deck
-        self._rules = functions or RuleFunctions()
+        self.rules = rules
+        house = RuleFunctions(dealer_should_hit=rules.dealer_should_hit, outcome=rules.outcome)
+        self._rules = replace(house, **functions)
         self._events: list[ev.Event] = [ev.Started(int(bankroll))]
         self._bankrolls = [int(bankroll)]
         self.events = History(self._events)

@@ -70,7 +70,7 @@ class _Recorder:
                 call = Call(_call_text(frame))
                 (self._open[-1][1] if self._open else self.top).inner.append(call)
                 self._open.append((frame, call))
-        elif event != "print" and self._open and frame is self._open[-1][0]:
+        elif event not in ("print", "read") and self._open and frame is self._open[-1][0]:
             if event == "return":
                 _, call = self._open.pop()
                 call.variables = _own_variables(frame)

@@ -1,6 +1,7 @@
 """The course's exercises: what each is called, what it must do, and what it is tried on."""
 
 from dataclasses import replace
+from functools import cache, partial
 
 from twentyone_widget import supplied, table
 from twentyone_widget.checks import (
@@ -16,7 +17,7 @@ from twentyone_widget.checks import (
     cases,
     classic_games,
 )
-from twentyone_widget.classic import rules
+from twentyone_widget.classic import STANDARD, HouseRules, rules
 from twentyone_widget.design import Library
 from twentyone_widget.guard import name_of, nearest
 
@@ -70,18 +71,58 @@ EXERCISES = _in_order(
         judged_lines="  (",
     ),
     Exercise("card_value", "02", RULE, supplied.card_value, cases.cards, NUMBER),
-    Exercise("hand_value", "02", RULE, supplied.hand_value, cases.player_hands, NUMBER),
-    Exercise("is_bust", "02", RULE, supplied.is_bust, cases.player_hands, TRUTH),
     Exercise(
-        "dealer_should_hit", "03", RULE, supplied.dealer_should_hit, cases.dealer_hands, TRUTH
+        "hand_value",
+        "02",
+        RULE,
+        supplied.hand_value,
+        cases.player_hands,
+        NUMBER,
+        uses=("card_value",),
     ),
-    Exercise("outcome", "03", RULE, supplied.outcome, cases.showdowns, RESULT),
+    Exercise(
+        "is_bust", "02", RULE, supplied.is_bust, cases.player_hands, TRUTH, uses=("hand_value",)
+    ),
+    Exercise(
+        "dealer_should_hit",
+        "03",
+        RULE,
+        supplied.dealer_should_hit,
+        cases.dealer_hands,
+        TRUTH,
+        uses=("hand_value",),
+    ),
+    Exercise(
+        "outcome",
+        "03",
+        RULE,
+        supplied.outcome,
+        cases.showdowns,
+        RESULT,
+        uses=("hand_value", "is_bust"),
+    ),
     Exercise("settle", "03", RULE, supplied.settle, cases.bets, NUMBER),
     Exercise("deal", "04", STEP, supplied.deal, cases.decks, HANDS),
-    Exercise("dealer_turn", "04", STEP, supplied.dealer_turn, cases.dealer_turns, prints=True),
+    Exercise(
+        "dealer_turn",
+        "04",
+        STEP,
+        supplied.dealer_turn,
+        cases.dealer_turns,
+        prints=True,
+        uses=("dealer_should_hit",),
+    ),
     Exercise("ask_bet", "05", STEP, supplied.ask_bet, cases.typed_bets, NUMBER),
     Exercise("wants_card", "05", STEP, supplied.wants_card, cases.yes_and_no, TRUTH),
-    Exercise("player_turn", "05", STEP, supplied.player_turn, cases.player_turns, prints=True),
+    Exercise(
+        "player_turn",
+        "05",
+        STEP,
+        supplied.player_turn,
+        cases.player_turns,
+        prints=True,
+        uses=("wants_card",),
+    ),
     Exercise("play_hand", "06", STEP, supplied.play_hand, cases.whole_hands, RESULT, prints=True),
     Exercise("main", "06", GAME, supplied.main, classic_games, prints=True),
     Exercise(
@@ -94,10 +135,22 @@ EXERCISES = _in_order(
 # What a review needs to know of the functions that a lesson hands a student.
 LIBRARY = Library(
     functions={name: EXERCISES[name].parameters for name in supplied.__all__},
-    pure={name for name, each in EXERCISES.items() if each.kind is RULE},
-    stateful={"Deck", "Hand"},
-    callbacks=[["total", "showing"], ["total", "soft", "upcard"]],
+    pure=frozenset(name for name, each in EXERCISES.items() if each.kind is RULE),
+    giving=frozenset(name for name, each in EXERCISES.items() if each.returns),
+    stateful=frozenset({"Deck", "Hand"}),
+    callbacks=(["total", "showing"], ["total", "soft", "upcard"]),
 )
+
+
+@cache
+def under(house: HouseRules) -> Exercise:
+    """The whole game, under a teacher's rules."""
+    if house == STANDARD:
+        return EXERCISES["main"]
+    cases = partial(classic_games, house=house)
+    return replace(
+        EXERCISES["main"], model=Program(house).main, cases=cases, house=house, builds_on=()
+    )
 
 
 def exercises_of(lesson: str) -> list[str]:

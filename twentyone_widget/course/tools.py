@@ -1,19 +1,17 @@
-"""`check` and `review`, as the lessons use them."""
+"""`check`, as the lessons use it."""
 
-import inspect
-import os
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
-from types import FunctionType
 from typing import Any
 
-from twentyone_widget import design
 from twentyone_widget.checks import Exercise, Flaw, Kind, Trial, Verdict, examine, make_trials
 from twentyone_widget.course import kernel
-from twentyone_widget.course.exercises import LIBRARY, find
-from twentyone_widget.source import read_source
+from twentyone_widget.course.exercises import find
+from twentyone_widget.course.games import behaviour_of
+from twentyone_widget.guard import Trouble
+from twentyone_widget.marks import Behaviour
 
+_NO_GAME = (Flaw.NOT_ATTEMPTED, Flaw.BORROWED, Trouble.ERROR, *(t for t in Trouble if t.is_runaway))
 LESSON_SEED = 21  # fixed, so that a check says the same thing until the code changes
 
 
@@ -23,22 +21,23 @@ def check(function: Callable[..., Any]) -> Verdict:
         exercise = find(None if isinstance(function, str) else function)
     except ValueError as error:
         return Verdict(False, str(error), Flaw.UNKNOWN_EXERCISE).show()
+    verdict = examine(exercise, function, _lesson_trials)
     if exercise.kind is Kind.GAME:
         kernel.limit_output_of(function)
-    return examine(exercise, function, _lesson_trials).show()
+        has_a_cause = "\nLook at line" in verdict.message  # which may break several rules at once
+        if not verdict and not has_a_cause and verdict.mistake not in _NO_GAME:
+            verdict.message += _broken_rules(behaviour_of(function, exercise.house, verdict))
+    return verdict.show()
 
 
-def review(program: Callable[..., Any] | str | os.PathLike[str]) -> design.Review:
-    """Review a function with the helpers that it reaches, or a .py or .ipynb file."""
-    if isinstance(program, str | os.PathLike):
-        source = read_source(Path(program))
-        if not source.is_notebook and source.cells[0].error:
-            raise ValueError(f"{Path(program).name}: {source.cells[0].error}")
-        return design.assess(design.from_source(source, LIBRARY)).show()
-    function = inspect.unwrap(program) if callable(program) else program
-    if not isinstance(function, FunctionType):
-        raise TypeError("Give review a function, such as main with no ( ), or the name of a file.")
-    return design.assess(design.from_function(function, LIBRARY)).show()
+def _broken_rules(behaviour: Behaviour) -> str:
+    """When most rules break at once, one fault is behind them, and that has been shown."""
+    rules = [rule for rule in behaviour.broken if rule.id not in ("wording", "other")]
+    if len(rules) > len(behaviour.rules) / 2:
+        return ""
+    return "".join(
+        f"\nA rule that it does not keep yet: {each.words} {each.failure}" for each in rules
+    )
 
 
 @cache

@@ -1,5 +1,7 @@
 """The structure of any program: its calls, its faults and a mark. It reads, and never runs."""
 
-from twentyone_widget.design.loading import from_function, from_source
-from twentyone_widget.design.program import Library
+from twentyone_widget.design.job import Job
+from twentyone_widget.design.loading import from_function, from_sources, with_imports
+from twentyone_widget.design.program import TOP_LEVEL, Library, Program
+from twentyone_widget.design.reading import in_use
 from twentyone_widget.design.report import Review, assess

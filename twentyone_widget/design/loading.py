@@ -1,96 +1,70 @@
-"""Getting a program from a file, or from a live function and the helpers that it reaches."""
+"""Getting a program from files, or from a live function and the helpers that it reaches."""
 
 import ast
-import inspect
-from collections import defaultdict
-from collections.abc import Iterator
+import linecache
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from types import FunctionType
 
-from twentyone_widget.design.program import Library, Program, changed_names, walk
-from twentyone_widget.guard import is_students
-from twentyone_widget.source import Source
+from twentyone_widget.design.program import Function, Library, Program
+from twentyone_widget.guard import functions_reached, holders
+from twentyone_widget.source import Source, Unreadable, notebook_cell, python_cell, read_source
 
 
-def from_source(source: Source, library: Library) -> Program:
-    program = Program(library)
-    statements = [statement for cell in source.cells for statement in cell.tree.body]
-    for statement in statements:
-        program.add(statement)
-    loose = [each for each in statements if not isinstance(each, ast.FunctionDef | ast.ClassDef)]
-    classes = {each.name for each in statements if isinstance(each, ast.ClassDef)}
-    values = _assignments(loose)
-    program.variables = {name for name, each in values.items() if not _is_constant(each, library)}
-    program.variables |= _changed_by_functions(program, {*values, *classes})
-    if not source.is_notebook:  # where loose statements are how one tries things out
-        program.top_level = loose
+def from_sources(sources: Mapping[str, Source], library: Library) -> Program:
+    """A program from its files, by name."""
+    program = Program(library, is_notebook=any(each.is_notebook for each in sources.values()))
+    for name, source in sources.items():
+        for number, cell in enumerate(source.cells, start=1):
+            file = f"code cell {number}" if source.is_notebook else name
+            program.add_file(file, cell.text, cell.tree)
+            if cell.writes:
+                program.add_file(file, cell.writes, python_cell(cell.writes).tree)
     return program
 
 
-def from_function(root: FunctionType, library: Library) -> Program:
-    program, waiting, outside = Program(library), [root], {}
-    for function in waiting:
-        tree = _parse(function)
-        owner = function.__qualname__.split(".")[-2:-1]
-        program.add(tree, f"{owner[0]}." if owner and owner != ["<locals>"] else "")
-        visible = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Name) and node.id in visible:
-                value = outside[node.id] = visible[node.id]
-                waiting += [each for each in _helpers(value, root) if each not in waiting]
-    data = {name: value for name, value in outside.items() if not inspect.ismodule(value)}
-    program.variables = _changed_by_functions(program, set(data))
-    program.variables |= {name for name, value in data.items() if _holds_state(value, library)}
-    return program
+def from_function(root: FunctionType, library: Library) -> tuple[Program, Function]:
+    """The whole of each cell or file is read, as that shows which globals change."""
+    live = dict.fromkeys([root, *functions_reached(root)])
+    files = dict.fromkeys(function.__code__.co_filename for function in reversed(live))
+    program = Program(library, is_notebook=True)
+    for file in files:
+        cell = notebook_cell("".join(linecache.getlines(file)))
+        program.add_file(file, cell.text, _without_older_defs(cell.tree, file, list(live)))
+    for name, value, _ in holders(root):
+        if isinstance(name, str) and type(value).__name__ in library.stateful:
+            program.stateful.add(name)
+    named = (each for each in program.functions.values() if each.node.name == root.__name__)
+    if start := next((each for each in named if each.file == root.__code__.co_filename), None):
+        return program, start
+    raise ValueError(
+        f"The source of {root.__name__} cannot be found. Define it in a cell or a file."
+    )
 
 
-def _parse(function: FunctionType) -> ast.stmt:
-    try:
-        lines, first = inspect.getsourcelines(function)
-        indented = lines[0][0].isspace()
-        tree = ast.parse("if True:\n" * indented + "".join(lines))
-    except (OSError, SyntaxError):
-        raise ValueError(
-            f"The source of {function.__name__} cannot be found. Define it in a cell or a file."
-        ) from None
-    return ast.increment_lineno(tree, first - 1 - indented).body[0]
+def with_imports(path: Path, source: Source) -> dict[str, Source]:
+    """A script and the modules beside or below it that its imports lead to, by their paths."""
+    found = {path.name: source}
+    for each in (waiting := [source]):
+        for node in (node for cell in each.cells for node in ast.walk(cell.tree)):
+            names = (
+                [alias.name for alias in node.names]
+                if isinstance(node, ast.Import | ast.ImportFrom)
+                else []
+            )
+            if isinstance(node, ast.ImportFrom) and node.module:
+                names = [node.module, *(f"{node.module}.{name}" for name in names)]
+            for file in sorted({f"{name.replace('.', '/')}.py" for name in names} - found.keys()):
+                with suppress(Unreadable, OSError):
+                    found[file] = read_source(path.parent / file)
+                    waiting.append(found[file])
+    return found
 
 
-def _helpers(value: object, root: FunctionType) -> Iterator[FunctionType]:
-    for member in vars(value).values() if isinstance(value, type) else [value]:
-        function = inspect.unwrap(member) if callable(member) else member
-        if isinstance(function, FunctionType):
-            file = function.__code__.co_filename
-            written = file != "<string>" and function.__name__ != "<lambda>"
-            if written and (is_students(file) or file == root.__code__.co_filename):
-                yield function
-
-
-def _holds_state(value: object, library: Library) -> bool:
-    is_empty = isinstance(value, list | dict | set) and not value
-    return is_empty or type(value).__name__ in library.stateful
-
-
-def _assignments(statements: list[ast.stmt]) -> dict[str, list[ast.AST | None]]:
-    """What each global is set to. None stands for a value that comes from a branch or a loop."""
-    values: dict[str, list[ast.AST | None]] = defaultdict(list)
-    for statement in statements:
-        value = statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
-        for node in walk([statement]):
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                values[node.id].append(value)
-    return values
-
-
-def _is_constant(values: list[ast.AST | None], library: Library) -> bool:
-    texts = {ast.unparse(value) if value else "" for value in values}
-    if len(texts) > 1 or values[0] is None or texts & {"[]", "{}", "None"}:
-        return False
-    words = {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(values[0])}
-    return not words & {"input", "argv", *library.stateful}
-
-
-def _changed_by_functions(program: Program, defined: set[str]) -> set[str]:
-    changed: set[str] = set()
-    for function in program.functions.values():
-        changed |= function.shared | ((changed_names(function.nodes) - function.own) & defined)
-    return changed
+def _without_older_defs(tree: ast.Module, file: str, live: list[FunctionType]) -> ast.Module:
+    """A cell may hold a def that another cell has since replaced."""
+    elsewhere = {each.__qualname__ for each in live if each.__code__.co_filename != file}
+    here = {each.__qualname__ for each in live if each.__code__.co_filename == file}
+    kept = [each for each in tree.body if getattr(each, "name", "") not in elsewhere - here]
+    return ast.Module(kept, [])

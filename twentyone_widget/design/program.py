@@ -1,81 +1,69 @@
-"""A program as its functions, and the facts about them that a review needs."""
+"""A program as its functions, and who calls whom."""
 
 import ast
 import builtins
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 
+from twentyone_widget.design.syntax import (
+    CHANGING_METHODS,
+    Def,
+    called_name,
+    changed_names,
+    is_stored,
+    load,
+    root_name,
+    text,
+    walk,
+)
 from twentyone_widget.source import is_blank
 
-CHANGING_METHODS = {"add", "draw", "shuffle", "append", "extend", "insert", "pop", "remove"}
-CHANGING_METHODS |= {"clear", "sort", "reverse", "update", "setdefault", "popleft", "discard"}
-_HARMLESS = set(vars(builtins)) - {"input", "exit", "quit", "next"}
+TOP_LEVEL = "(top level)"
+_HARMLESS = set(vars(builtins)) - {"input", "print", "exit", "quit", "next"}
 
 
 @dataclass(frozen=True)
 class Library:
     """What a program may use without defining it."""
 
-    functions: dict[str, list[str]]  # with their parameters
-    pure: set[str]  # those that only work out a result
-    stateful: set[str]  # classes whose objects change
-    callbacks: list[list[str]]  # lists of parameters that a caller fixes
-
-
-def walk(statements: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    """Every node, but not those inside a nested function."""
-    waiting = list(statements)[::-1]
-    while waiting:
-        node = waiting.pop()
-        if not isinstance(node, ast.FunctionDef):
-            yield node
-            waiting += list(ast.iter_child_nodes(node))[::-1]
-
-
-def size(statements: Iterable[ast.AST]) -> int:
-    """The number of statements that do something."""
-    return sum(isinstance(node, ast.stmt) and not is_filler(node) for node in walk(statements))
-
-
-def is_filler(node: ast.AST) -> bool:
-    is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_text or isinstance(node, ast.Pass | ast.Global | ast.Import | ast.ImportFrom)
-
-
-def called_name(node: ast.AST) -> str | None:
-    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
-
-
-def changed_names(nodes: Iterable[ast.AST]) -> set[str]:
-    """The names whose objects are changed in place."""
-    changed = set()
-    for node in nodes:
-        is_part = isinstance(node, ast.Attribute | ast.Subscript)
-        stored = is_part and not isinstance(getattr(node, "ctx", None), ast.Load)
-        if stored or (isinstance(node, ast.Attribute) and node.attr in CHANGING_METHODS):
-            while isinstance(node, ast.Attribute | ast.Subscript):
-                node = node.value
-            if isinstance(node, ast.Name):
-                changed.add(node.id)
-    return changed
+    functions: dict[str, list[str]] = field(default_factory=dict)  # with their parameters
+    pure: frozenset[str] = frozenset()  # those that only work out a result
+    giving: frozenset[str] = frozenset()  # those that return something
+    stateful: frozenset[str] = frozenset()  # classes whose objects change
+    callbacks: tuple[list[str], ...] = ()  # lists of parameters that a caller fixes
 
 
 @dataclass(eq=False)
 class Function:
+    """A def, or a file's loose statements, which count as a function named TOP_LEVEL."""
+
     name: str  # a method's is "Class.method"
-    node: ast.FunctionDef
+    node: Def
+    file: str
+    lines: list[str]  # of its file or cell
     outer: "Function | None" = None
+
+    @property
+    def owner(self) -> str:
+        """Its class, if it is a method."""
+        return self.name.rpartition(".")[0]
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
         return list(walk(self.node.body))
 
     @cached_property
+    def load(self) -> float:
+        return load(self.node.body)
+
+    @cached_property
     def parameters(self) -> list[str]:
+        """Without `self`."""
         args = self.node.args
         every = [*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg]
-        return [arg.arg for arg in every if arg]
+        return [arg.arg for arg in every if arg and arg.arg not in ("self", "cls")]
 
     @cached_property
     def names(self) -> list[ast.Name]:
@@ -86,18 +74,18 @@ class Function:
         """The names that it declares global or nonlocal, and assigns to."""
         kinds = ast.Global | ast.Nonlocal
         declared = {name for node in self.nodes if isinstance(node, kinds) for name in node.names}
-        return declared & {name.id for name in self.names if not isinstance(name.ctx, ast.Load)}
+        return declared & {name.id for name in self.names if is_stored(name)}
+
+    @cached_property
+    def locals(self) -> set[str]:
+        stored = {name.id for name in self.names if is_stored(name)}
+        stored |= {node.arg for node in self.nodes if isinstance(node, ast.arg)}
+        return {*self.parameters, *stored, "self", "cls"} - self.shared
 
     @cached_property
     def own(self) -> set[str]:
         """Its parameters and local variables, and those of a function around it."""
         return (self.locals | (self.outer.own if self.outer else set())) - self.shared
-
-    @cached_property
-    def locals(self) -> set[str]:
-        stored = {name.id for name in self.names if isinstance(name.ctx, ast.Store)}
-        stored |= {node.arg for node in self.nodes if isinstance(node, ast.arg)}
-        return ({*self.parameters} | stored) - self.shared
 
     @cached_property
     def calls(self) -> set[str]:
@@ -106,67 +94,180 @@ class Function:
     @cached_property
     def results(self) -> list[ast.expr]:
         values = [node.value for node in self.nodes if isinstance(node, ast.Return) and node.value]
-        return [value for value in values if getattr(value, "value", True) is not None]
+        return [v for v in values if not (isinstance(v, ast.Constant) and v.value in (None, ""))]
 
-    @property
+    @cached_property
     def is_blank(self) -> bool:
-        return is_blank(self.node)
+        return self.name != TOP_LEVEL and is_blank(self.node)
+
+    def quote(self, line: int) -> str:
+        return "".join(self.lines[line - 1 : line]).strip()[:100]
 
 
 @dataclass
 class Program:
     library: Library
     functions: dict[str, Function] = field(default_factory=dict)
-    variables: set[str] = field(default_factory=set)  # globals that are not constants
-    top_level: list[ast.stmt] = field(default_factory=list)
+    top_levels: list[Function] = field(default_factory=list)  # of each file or cell
+    bases: dict[str, list[str]] = field(default_factory=dict)  # of each class
+    stateful: set[str] = field(default_factory=set)  # globals that are known to hold state
+    is_notebook: bool = False
 
-    def add(self, node: ast.AST, prefix: str = "", outer: Function | None = None) -> None:
-        """Take in every function defined in a node. A later one wins, unless it is a stub."""
-        if isinstance(node, ast.FunctionDef):
-            outer = Function(prefix + node.name, node, outer)
-            if not (outer.is_blank and outer.name in self.functions):
-                self.functions[outer.name] = outer
-        prefix = f"{node.name}." if isinstance(node, ast.ClassDef) else ""
-        for child in ast.iter_child_nodes(node):
-            if not isinstance(child, ast.expr):
-                self.add(child, prefix, outer)
+    def add_file(self, file: str, code: str, tree: ast.Module) -> None:
+        """A later def of a name takes the place of an earlier one, unless it is a blank."""
+        lines = code.splitlines()
+        waiting: list[tuple[ast.AST, str, Function | None]] = [(tree, "", None)]
+        for node, prefix, outer in waiting:
+            if isinstance(node, ast.ClassDef):
+                self.bases[node.name] = list(map(text, node.bases))
+                prefix = f"{node.name}."
+            elif isinstance(node, Def):
+                outer = Function(prefix + node.name, node, file, lines, outer)
+                old, prefix = self.functions.get(outer.name), ""
+                if old and not self.is_notebook and old.file != file:
+                    outer.name = f"{outer.name} (in {file})"
+                if not (outer.is_blank and old):
+                    self.functions[outer.name] = outer
+            children = (
+                each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr)
+            )
+            waiting += [(child, prefix, outer) for child in children]
+        loose = ast.parse("def top(): pass").body[0]
+        assert isinstance(loose, Def)
+        loose.body = [each for each in tree.body if not isinstance(each, ast.ClassDef)]
+        self.top_levels.append(Function(TOP_LEVEL, loose, file, lines))
+
+    def targets(self, function: Function, node: ast.AST) -> list[str]:
+        """The program's and the library's functions that a name or an attribute may stand for."""
+        if isinstance(node, ast.Name) and (
+            node.id not in function.own or function.name == TOP_LEVEL
+        ):
+            return self._named(self._aliases.get(node.id, node.id), function.file)
+        if not isinstance(node, ast.Attribute) or is_stored(node):
+            return []
+        receiver = text(node.value).rpartition(".")[2]
+        if receiver in self._modules:
+            return self._named(node.attr, f"{self._modules[receiver]}.py")
+        if receiver == "super()":
+            return [
+                m
+                for base in self.bases.get(function.owner, [])
+                for m in self._method(base, node.attr)
+            ]
+        kind = function.owner if receiver == "self" else self._kinds.get(receiver, receiver)
+        if kind in self.bases:
+            heirs = [name for name, bases in self.bases.items() if kind in bases]
+            return list(
+                dict.fromkeys(m for each in (kind, *heirs) for m in self._method(each, node.attr))
+            )
+        if receiver in self._kinds or root_name(node) in self._imported - function.own:
+            return []  # a list, or something of a library's
+        methods = (name for name in self.functions if name.endswith(f".{node.attr}"))
+        return [name for name in methods if name != function.name]
 
     def callees(self, function: Function) -> list[str]:
-        """The student's and the supplied functions that it mentions, in order."""
-        found = []
-        for node in function.nodes:
-            if isinstance(node, ast.Name) and node.id not in function.own:
-                found += [name for name in (node.id, f"{node.id}.__init__") if self._knows(name)]
-            elif isinstance(node, ast.Attribute):
-                found += [name for name in self.functions if name.endswith(f".{node.attr}")]
-        return list(dict.fromkeys(found))
+        """The functions that it mentions, in order."""
+        if function not in self._callees:
+            found = (name for node in function.nodes for name in self.targets(function, node))
+            self._callees[function] = list(dict.fromkeys(found))
+        return self._callees[function]
 
-    def reached(self, names: Iterable[str]) -> list[Function]:
-        """These functions of the student's, and all that they lead to."""
-        found = [self.functions[name] for name in names if name in self.functions]
-        for function in found:
-            more = (self.functions.get(name) for name in self._graph[function.name])
-            found += [each for each in more if each and each not in found]
-        return found
+    def reached(self, starts: Iterable[Function]) -> list[Function]:
+        """These functions, and all of the program's that they lead to."""
+        found = dict.fromkeys(starts)
+        for function in (waiting := list(found)):
+            names = self.callees(function)
+            if function.node.name == "__init__":  # Python calls __str__ and its like unseen
+                names = [
+                    *names,
+                    *(n for n in self.functions if n.startswith(f"{function.owner}.__")),
+                ]
+            for each in filter(None, map(self.functions.get, names)):
+                if each not in found:
+                    found[each] = None
+                    waiting.append(each)
+        return waiting
 
-    def has_effects(self, function: Function, but_for_printing: bool = False) -> bool:
-        """Whether calling it can matter other than through its result."""
-        allowed = (_HARMLESS if but_for_printing else _HARMLESS - {"print"}) | {*self.functions}
-        allowed |= self.library.pure | self.library.stateful
-        for each in self.reached([function.name]):
-            made_here = each.locals - {*each.parameters}
-            statements = [node.value for node in each.nodes if isinstance(node, ast.Expr)]
-            objects = [call.func for call in statements if isinstance(call, ast.Call)]
-            others = {ast.unparse(f.value) for f in objects if isinstance(f, ast.Attribute)}
+    def has_effects(self, function: Function, allowed: Iterable[str] = ()) -> bool:
+        """Whether calling it can matter other than through its result, or what is allowed."""
+        harmless = {*_HARMLESS, *allowed, *self.functions, *self.bases}
+        harmless |= self.library.pure | self.library.stateful
+        for each in self.reached([function]):
+            made_here = each.locals - {*each.parameters, "self"}
+            calls = [node.value for node in each.nodes if isinstance(node, ast.Expr)]
+            used = {
+                root_name(call.func)
+                for call in calls
+                if isinstance(call, ast.Call) and not called_name(call)
+            }
             raises = any(isinstance(node, ast.Raise | ast.Assert) for node in each.nodes)
-            touched = (changed_names(each.nodes) | others) - made_here
-            if each.shared or touched or raises or each.calls - allowed:
+            touched = (changed_names(each.nodes) | used) - made_here
+            if each.shared or touched or raises or each.calls - harmless:
                 return True
         return False
 
     @cached_property
-    def _graph(self) -> dict[str, list[str]]:
-        return {name: self.callees(function) for name, function in self.functions.items()}
+    def changing_methods(self) -> set[str]:
+        """The names of methods that change their object: Python's, and the program's own."""
+        own = [each for each in self.functions.values() if "self" in changed_names(each.nodes)]
+        return CHANGING_METHODS | {each.node.name for each in own}
 
-    def _knows(self, name: str) -> bool:
-        return name in self.functions or name in self.library.functions
+    def _named(self, name: str, file: str) -> list[str]:
+        if name in self.bases:
+            return self._method(name, "__init__")
+        found = [each for each in (f"{name} (in {file})", name) if each in self.functions]
+        return found[:1] or [name] * (name in self.library.functions)
+
+    def _method(self, owner: str, name: str) -> list[str]:
+        for kind in (family := [owner]):
+            if f"{kind}.{name}" in self.functions:
+                return [f"{kind}.{name}"]
+            family += [base for base in self.bases.get(kind, []) if base not in family]
+        return []
+
+    @cached_property
+    def _callees(self) -> dict[Function, list[str]]:
+        return {}
+
+    @cached_property
+    def _nodes(self) -> list[ast.AST]:
+        return [
+            node for each in (*self.top_levels, *self.functions.values()) for node in each.nodes
+        ]
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        """Each imported name, and what it is called where it comes from."""
+        imports = (node for node in self._nodes if isinstance(node, ast.alias))
+        return {each.asname or each.name: each.name.rpartition(".")[2] for each in imports}
+
+    @cached_property
+    def _modules(self) -> dict[str, str]:
+        files = {PurePath(each.file).stem for each in self.top_levels} - {*self.bases}
+        return {alias: name for alias, name in self._aliases.items() if name in files}
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        return (
+            {*self._aliases}
+            - {*self._modules}
+            - {n.id for t in self.top_levels for n in t.names if is_stored(n)}
+        )
+
+    @cached_property
+    def _kinds(self) -> dict[str, str]:
+        """The class of each variable or attribute that is only ever made from one."""
+        made: dict[str, set[str]] = {}
+        for node in self._nodes:
+            if isinstance(node, ast.Assign):
+                kind = "list" if isinstance(node.value, ast.List | ast.ListComp | ast.Dict) else ""
+                kind = kind or (
+                    text(node.value.func).rpartition(".")[2]
+                    if isinstance(node.value, ast.Call)
+                    else ""
+                )
+                made.setdefault(text(node.targets[0]).rpartition(".")[2], set()).add(kind)
+        known = {"list", *self.bases, *self.library.stateful}
+        return {
+            name: min(kinds) for name, kinds in made.items() if len(kinds) == 1 and kinds <= known
+        }

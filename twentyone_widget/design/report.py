@@ -1,99 +1,101 @@
-"""A review's mark, its structure chart, and how they are shown."""
+"""A review: the mark, the findings, the job map and the chart."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from html import escape
 
-from twentyone_widget.design.findings import LONGEST_FUNCTION, Finding, find_all
-from twentyone_widget.design.program import Function, Program, size
-from twentyone_widget.display import Shown
-
-FULL_MARKS = 10
-NOT_DECOMPOSED = 4
-# For each kind: the cost of one finding, and the most that the kind can cost.
-COSTS = {"global-state": (2, 6), "long-function": (2, 4), "top-level-code": (2, 2)}
-COSTS |= {"recursion-as-loop": (1, 4)}
-OTHER_COST = (1, 2)
+from twentyone_widget.assets import image
+from twentyone_widget.design import chart
+from twentyone_widget.design.finding import Finding
+from twentyone_widget.design.job import Job, findings_on
+from twentyone_widget.design.program import TOP_LEVEL, Function, Program
+from twentyone_widget.design.reading import findings_in
+from twentyone_widget.design.rubric import FULL_MARKS, priced
+from twentyone_widget.design.single_functions import blanks
+from twentyone_widget.display import Shown, box, paragraphs
 
 
 @dataclass(repr=False)
 class Review(Shown):
-    """What `review` found, and the mark out of 10 that it suggests."""
+    """What `review` found, most useful first, and the mark out of 10 that it suggests."""
 
     findings: list[Finding]
     score: int
-    _calls: dict[str, list[str]]  # for each of the student's functions
-    _parameters: dict[str, list[str]]
+    jobs: Sequence[Job]
+    boxes: list[chart.Box]
+    has_line_numbers: bool  # a notebook's editor shows none
 
     def __repr__(self) -> str:
-        chart = [
-            f"    {self._signature(name)}" + (f" calls {', '.join(calls)}" if calls else "")
-            for name, calls in self._calls.items()
-        ]
-        return "\n".join([self._headline(), *chart, *map(_line, self.findings)])
+        parts = [self._headline(), *map(self._describe, range(len(self.findings)))]
+        parts += (
+            ["Jobs:", *(f"    {job.name}: {_where(job)}" for job in self.jobs)] if self.jobs else []
+        )
+        parts += ["Chart:", *(f"    {each}" for each in self.boxes)] if self.boxes else []
+        return "\n".join(parts)
 
-    def _repr_markdown_(self) -> str:
-        notes = "\n".join(f"- {_plain(_line(finding))}" for finding in self.findings)
-        chart = f"```mermaid\n{self._mermaid()}\n```" if self._calls else ""
-        return f"**{self._headline()}**\n\n{notes}\n\n{chart}"
+    def _repr_html_(self) -> str:
+        body = paragraphs("\n".join(map(self._describe, range(len(self.findings)))))
+        body += self._job_table() if self.jobs else ""
+        if self.boxes:
+            words = "\n".join(map(str, self.boxes))
+            body += "<p><b>Structure chart.</b> ↓ goes into a call, and ↑ comes back.</p>"
+            body += image(chart.svg(self.boxes), "A structure chart. Its text form follows.")
+            body += (
+                f"<details><summary>The chart as text</summary><pre>{escape(words)}</pre></details>"
+            )
+        return box("plain", self._headline(), body)
 
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return {"text/plain": repr(self), "text/markdown": self._repr_markdown_()}
+    def scaled(self, share: float, reason: str) -> "Review":
+        """The same review with only a share of its mark, and a finding that says why."""
+        lost = [Finding("helper-not-used", None, 0, reason, cost=self.score * (1 - share))]
+        return replace(
+            self, score=round(self.score * share), findings=self.findings + lost * (share < 1)
+        )
 
     def _headline(self) -> str:
         remark = "" if self.findings else " No findings."
-        if self.score == 0:
-            remark = " No function has been written yet."
         return f"Suggested mark: {self.score} out of {FULL_MARKS}.{remark}"
 
-    def _signature(self, name: str) -> str:
-        return f"{name}({', '.join(self._parameters[name])})"
+    def _describe(self, place: int) -> str:
+        finding = self.findings[place]
+        cost = f"(-{finding.cost:.1f}) " if finding.cost >= 0.05 else ""
+        where = f"{finding.file}, line {finding.line}: " if self.has_line_numbers else ""
+        quote = f"\n    {where}{finding.code}" if finding.code else ""
+        return f"{place + 1}. {cost}{finding.message}{quote}"
 
-    def _mermaid(self) -> str:
-        ids = {name: f"f{number}" for number, name in enumerate(self._parameters)}
-        lines = ["flowchart LR"]
-        for name in ids:
-            own = name in self._calls
-            lines.append(f'{ids[name]}["{name}"]' if own else f'{ids[name]}(["{name} (supplied)"])')
-        for name, calls in self._calls.items():
-            for callee in calls:
-                passed = ", ".join(self._parameters[callee])
-                arrow = f'-->|"{passed}"|' if passed else "-->"
-                lines.append(f"{ids[name]} {arrow} {ids[callee]}")
-        return "\n    ".join(lines).replace("__", "#95;#95;")
-
-
-def assess(program: Program, roots: Iterable[str] | None = None) -> Review:
-    """Review what the roots lead to, or with None, every function."""
-    functions = list(program.functions.values()) if roots is None else program.reached(roots)
-    findings = find_all(program, functions)
-    calls = {function.name: program.callees(function) for function in functions}
-    parameters = {function.name: function.parameters for function in functions}
-    for callee in (name for names in calls.values() for name in names if name not in calls):
-        parameters[callee] = program.library.functions[callee]
-    return Review(findings, _score(program, functions, findings), calls, parameters)
+    def _job_table(self) -> str:
+        rows = "".join(
+            f"<tr><td>{'✓' if job.is_alone else '✗'} {escape(job.name)}</td>"
+            f"<td>{escape(_where(job, self.jobs))}</td></tr>"
+            for job in self.jobs
+        )
+        return f"<table><tr><th>Job</th><th>Where it is done</th></tr>{rows}</table>"
 
 
-def _score(program: Program, functions: list[Function], findings: list[Finding]) -> int:
-    sizes = [size(function.node.body) for function in functions if not function.is_blank]
-    if not sizes:
-        return 0
-    counts = Counter(finding.kind for finding in findings)
-    score = FULL_MARKS
-    for kind, count in counts.items():
-        each, most = COSTS.get(kind, OTHER_COST)
-        score -= min(each * count, most)
-    blocks = [*sizes, size(program.top_level) if counts["top-level-code"] else 0]
-    one_big_block = max(blocks) > max(LONGEST_FUNCTION, sum(blocks) / 2)
-    held_by_globals = counts["global-state"] >= max(2, len(sizes) / 2)
-    return max(1, min(score, NOT_DECOMPOSED) if one_big_block or held_by_globals else score)
+def assess(
+    program: Program, functions: list[Function], jobs: Sequence[Job] = (), own_work: bool = False
+) -> Review:
+    """Review these functions of a program, and the jobs that they were seen to do, if any."""
+    findings = [*findings_on(jobs, functions, own_work), *findings_in(program, functions)]
+    findings += [] if jobs else blanks(functions)
+    if all(each.is_blank or each.name == TOP_LEVEL for each in functions):
+        words = "No function has been written yet. Give each job a function of its own."
+        findings.insert(0, Finding("no-function", None, 0, words))
+    findings = priced(findings)
+    score = int(FULL_MARKS - sum(each.cost for each in findings) + 0.5)
+    return Review(
+        findings, score, jobs, chart.boxes(program, functions, findings), not program.is_notebook
+    )
 
 
-def _line(finding: Finding) -> str:
-    return f"Line {finding.line}, {finding.kind}: {finding.message}"
-
-
-def _plain(text: str) -> str:
-    """Keep Markdown from reading underscores in a name as emphasis."""
-    return re.sub(r"\b_+|_+\b", lambda found: r"\_" * len(found[0]), text)
+def _where(job: Job, jobs: Sequence[Job] = ()) -> str:
+    if not job.places:
+        return "nowhere"
+    if job.is_alone:
+        return f"{job.places[0]}, which is {'supplied' if job.is_supplied else 'its own function'}"
+    places = []
+    for place in job.places:
+        count = sum(place in each.places for each in jobs)
+        places.append(f"{place} (one of its {count} jobs)" if count > 1 else place)
+    helpers = f", with help from {', '.join(job.helpers)}" if job.helpers else ""
+    return f"inside {' and '.join(places)}{helpers}"

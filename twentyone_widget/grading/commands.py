@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from tqdm import tqdm
 
 from twentyone_widget.grading import reports
-from twentyone_widget.grading.intake import WHOLE_PROGRAM, entries, roster, version
+from twentyone_widget.grading.intake import WHOLE_PROGRAM, defines, entries, roster, version
 from twentyone_widget.grading.reports import Row
 from twentyone_widget.grading.results import Result, Status
 from twentyone_widget.grading.supervisor import Supervisor
@@ -22,18 +22,33 @@ MOST_WORKERS = 8
 OUTPUTS = ("grades.csv", "class.html", "run.json", "feedback")
 
 
+def mark_file(
+    path: Path, lesson: str | None = None, seed: int | None = None
+) -> tuple[Result, Supervisor]:
+    source = read_source(path)
+    if not lesson and not source.is_notebook:
+        lesson = (
+            "08"
+            if defines(source.cells[0].text, "play_round") and "argv" not in source.cells[0].text
+            else WHOLE_PROGRAM
+        )
+    if not (lesson := lesson or source.lesson):
+        raise ValueError(f"{path.name} does not say which lesson it is. Add, say, --lesson 06.")
+    with _supervisor([lesson], seed) as run:
+        return run.mark([path.resolve()]), run
+
+
 def check_file(path: Path, lesson: str | None, seed: int | None) -> bool:
     """Print what a student's file gets right and wrong, and return whether all is right."""
-    source = read_source(path)
-    lesson = lesson or (source.lesson if source.is_notebook else WHOLE_PROGRAM)
-    if lesson is None:
-        raise ValueError(f"{path.name} does not say which lesson it is. Add, say, --lesson 06.")
-    run = _supervisor([lesson], seed)
-    result = run.mark([path.resolve()])
-    verdicts = [f"{'ok' if each else 'NOT YET'}: {each}" for _, each in result.distinct_verdicts]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are ended too
+    result, run = mark_file(path, lesson, seed)
+    parts: list[object] = [*result.notes]
+    for work in result.lessons:
+        parts += [f"{'ok' if each else 'NOT YET'}: {each}" for _, each in work.distinct_verdicts]
+        parts += filter(None, [work.rules, work.review])
     summary = f"{result.points} of {len(run.exercises)} right. To repeat: --seed {run.seed}"
-    print(*result.notes, *verdicts, *result.reviews, summary, sep="\n\n")
-    return result.points == len(run.exercises)
+    print(*parts, summary, sep="\n\n")
+    return result.points == len(run.exercises) and result.behaviour(1) == 10
 
 
 def grade(download: Path, folder: Path, lessons: list[str], seed: int | None) -> None:
@@ -41,8 +56,9 @@ def grade(download: Path, folder: Path, lessons: list[str], seed: int | None) ->
     for name in OUTPUTS:
         if (folder / name).exists():
             raise FileExistsError(f"{folder / name} already exists. Choose another folder with -o.")
-    with entries(download) as found:
-        run = _supervisor(sorted(set(lessons or [WHOLE_PROGRAM])), seed)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    lessons = sorted(set(lessons or [WHOLE_PROGRAM]))
+    with entries(download) as found, _supervisor(lessons, seed) as run:
         rows = [Row(n, each, Result.interrupted()) for n, each in enumerate(roster(found), start=1)]
         (folder / "feedback").mkdir(parents=True)
         record = {"seed": run.seed, "lessons": run.lessons}
@@ -60,7 +76,6 @@ def grade(download: Path, folder: Path, lessons: list[str], seed: int | None) ->
 
 
 def _supervisor(lessons: list[str], seed: int | None) -> Supervisor:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are ended too
     return Supervisor(lessons, SystemRandom().randrange(1_000_000) if seed is None else seed)
 
 

@@ -9,27 +9,40 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 from threading import Event
+from typing import Self
 
 import twentyone_widget
-from twentyone_widget.checks import make_trials
-from twentyone_widget.course.exercises import EXERCISES, exercises_of
+from twentyone_widget.classic import STANDARD, HouseRules
+from twentyone_widget.course.exercises import exercises_of
 from twentyone_widget.grading.results import Result, Status
 
 STEP_SECONDS = 15
 STUDENT_SECONDS = 90
 MOST_RESTARTS = 5
 
+Worker = subprocess.Popen[bytes]
+
 
 class Supervisor:
     """Marks every student on the same cases. Several threads may call `mark` at once."""
 
-    def __init__(self, lessons: list[str], seed: int) -> None:
-        self.lessons, self.seed = lessons, seed
+    def __init__(
+        self, lessons: list[str], seed: int, house: HouseRules = STANDARD, design_share: float = 0.5
+    ) -> None:
+        self.lessons, self.seed, self.house, self.design_share = lessons, seed, house, design_share
         self.exercises = [name for lesson in lessons for name in exercises_of(lesson)]
         self.stopping = Event()
-        self._trials = {name: make_trials(EXERCISES[name], seed) for name in self.exercises}
+        self._idle: SimpleQueue[Worker] = SimpleQueue()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        while not self._idle.empty():
+            _end(self._idle.get())
 
     def mark(self, files: list[Path]) -> Result:
         """If a step hangs or kills the worker, another starts and leaves that step out."""
@@ -38,10 +51,9 @@ class Supervisor:
         while True:
             with TemporaryDirectory(prefix="twentyone-", ignore_cleanup_errors=True) as scratch:
                 folder = Path(scratch)
-                (folder / "job").write_bytes(
-                    pickle.dumps((files, self.lessons, self._trials, skipped))
-                )
-                status = self._run_worker(folder, deadline)
+                job = files, self.lessons, self.seed, self.house, set(skipped)
+                (folder / "job").write_bytes(pickle.dumps(job))
+                status = self._run_job(folder, deadline)
                 result, step = _outcome(folder)
             if result is None and self.stopping.is_set():
                 return Result.interrupted()
@@ -52,42 +64,60 @@ class Supervisor:
                     continue
                 result = Result()
             for step, status in skipped.items():
-                what = "ran for too long" if status == Status.TIMEOUT else "ended Python"
+                what = "ran for too long" if status is Status.TIMEOUT else "ended Python"
                 result.trouble(status, f"Left out {step}, which {what}.")
             return result
 
-    def _run_worker(self, folder: Path, deadline: float) -> Status:
-        """What to call it if the worker leaves no result."""
+    def _run_job(self, folder: Path, deadline: float) -> Status:
+        """What to call it if the job leaves no result."""
         (folder / "work").mkdir()
         (folder / "steps").touch()
-        worker = subprocess.Popen(
-            [sys.executable, "-B", "-P", "-m", "twentyone_widget.grading.worker", folder],
-            cwd=folder / "work",
-            env=_environment(),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
         try:
+            worker = self._idle.get_nowait()
+        except Empty:
+            worker = _start()
+        try:
+            assert worker.stdin
+            with suppress(OSError):
+                worker.stdin.write(json.dumps(str(folder)).encode() + b"\n")
             progress, since = 0, time.monotonic()
-            while worker.poll() is None and not self.stopping.wait(0.01):
+            while worker.poll() is None and not (folder / "done").exists():
                 with suppress(OSError):
                     if (size := (folder / "steps").stat().st_size) != progress:
                         progress, since = size, time.monotonic()
-                if time.monotonic() > min(since + STEP_SECONDS, deadline):
+                if self.stopping.wait(0.004) or time.monotonic() > min(
+                    since + STEP_SECONDS, deadline
+                ):
                     return Status.TIMEOUT
             return Status.CRASHED
         finally:
-            if sys.platform != "win32":
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(worker.pid, signal.SIGKILL)  # and whatever it started
-            worker.kill()
-            worker.wait()
+            (self._idle.put if (folder / "done").exists() else _end)(worker)
+
+
+def _start() -> Worker:
+    """In a group of its own: Ctrl-C does not reach it, and all that it starts ends with it."""
+    return subprocess.Popen(
+        [sys.executable, "-B", "-P", "-m", "twentyone_widget.grading.worker"],
+        bufsize=0,
+        env=_environment(),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def _end(worker: Worker) -> None:
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(worker.pid, signal.SIGKILL)
+    worker.kill()
+    worker.communicate()
 
 
 def _outcome(folder: Path) -> tuple[Result | None, str]:
-    """A worker's result, or else the step that it had reached."""
+    """A job's result, or else the step that it had reached."""
     with suppress(OSError, EOFError, pickle.UnpicklingError):
         return pickle.loads((folder / "result").read_bytes()), ""
     with suppress(OSError, ValueError, IndexError):

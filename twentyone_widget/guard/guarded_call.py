@@ -21,7 +21,7 @@ MAX_DEPTH = 600
 # Python 3.11 reports no lines for `while True: pass`, so there we count instructions.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
-# It sees a trace function's events, and "print" and "input" with the frame that is running.
+# It sees a trace function's events, and "print", "input" and "read" with the frame that is running.
 Observer = Callable[[FrameType, str, Any], None]
 
 
@@ -56,6 +56,7 @@ class Guard:
     function: Callable[..., Any]
     observer: Observer | None = None
     steps: int | None = MAX_STEPS
+    seconds: float = MAX_SECONDS
 
     def __enter__(self) -> "Guard":
         self._stand_ins = stand_ins.in_place(self.function)
@@ -69,7 +70,7 @@ class Guard:
         self, *args: object, answers: Sequence[str] = (), keywords: Mapping[str, object] = {}
     ) -> Run:
         result = self._run = Run()
-        self.terminal = Terminal(answers, self._on_write)
+        self.terminal = Terminal(answers, self._on_write, lambda: self._tell("read", None))
         self._steps_left, self._depth, self._has_ended = self.steps or 0, 0, False
         self._start_clock()
         self._brake = Brake(sys._getframe())
@@ -129,13 +130,13 @@ class Guard:
             self.observer(sys._getframe(), event, value)
 
     def _start_clock(self) -> None:
-        self._deadline = time.monotonic() + MAX_SECONDS
+        self._deadline = time.monotonic() + self.seconds
         self._processor_time = time.process_time()
 
     def _had_its_time(self) -> bool:
         """On a busy machine, a right answer can be late without having had the processor."""
         worked = time.process_time() - self._processor_time
-        return worked > MAX_SECONDS / 2 or time.monotonic() > self._deadline + 5 * MAX_SECONDS
+        return worked > self.seconds / 2 or time.monotonic() > self._deadline + 5 * MAX_SECONDS
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         code, borrowed = frame.f_code, self._run.borrowed

@@ -14,12 +14,14 @@ MAX_PRINTED = 100_000  # bytes
 class Terminal:
     """Real text streams, over a keyboard that types one answer at a time and a screen."""
 
-    def __init__(self, answers: Sequence[str], on_write: Callable[[int], None]) -> None:
+    def __init__(
+        self, answers: Sequence[str], on_write: Callable[[int], None], on_read: Callable[[], None]
+    ) -> None:
         self.keyboard: IO[bytes] = io.BytesIO("".join(f"{each}\n" for each in answers).encode())
         self.screen: IO[bytes] = io.BytesIO()
         self.reads: list[int] = []  # how much had been printed when each answer was read
         self.read_to_the_end = False
-        self._on_write = on_write
+        self._on_write, self._on_read = on_write, on_read
         self._length = 0
         self.stdin = io.TextIOWrapper(io.BufferedReader(_Device(0, self._type)), "utf-8")
         self.stdout = _text(_Device(1, self._show))
@@ -55,6 +57,7 @@ class Terminal:
         space[: len(line)] = line
         if line:
             self.reads.append(self.screen.tell())
+            self._on_read()
         self.read_to_the_end = not line
         return len(line)
 

@@ -9,8 +9,7 @@ import ipywidgets as widgets
 import traitlets
 from IPython.display import display
 
-from twentyone_widget.assets import asset, fill
-from twentyone_widget.cards import drawing
+from twentyone_widget.assets import asset, fill, image
 from twentyone_widget.errors import IllegalMove
 from twentyone_widget.guard import Problem
 from twentyone_widget.panel import felt
@@ -61,8 +60,10 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     def _lay_out(self, *controls: Sequence[widgets.Widget]) -> None:
         groups = [widgets.HBox(group).add_class("t21-group") for group in controls]
         row = widgets.HBox(groups).add_class("t21-controls")
-        for control in self._legal:  # the view carries this for them all, in its one message
-            control.keys = [key for key in control.keys if key != "disabled"]
+        # Each widget would send its own message. The view carries these for them, in its one.
+        self._carried = {self._notes: "value"} | dict.fromkeys(self._legal, "disabled")
+        for widget, carried in self._carried.items():
+            widget.keys = [key for key in widget.keys if key != carried]
         self._refresh()
         self.children = [self._view, row, self._notes, self.log_output]
 
@@ -114,14 +115,14 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         """Each widget that changes is a message, so what the player waits for goes first."""
         for control, legal in self._legal.items():
             control.disabled = not legal()
-        self._show(self._scene())
-        # One entry of bounded length: appending to an Output makes every click slower.
-        text = "".join(self._recent_text().splitlines(keepends=True)[-LOG_LINES:])
-        self.log_output.outputs = ({"output_type": "stream", "name": "stdout", "text": text},)
         if self._asks_to_restart:
             trouble = f"That would end this game. Press {SURE} to do so, or play on to keep it."
         warning = f'<p class="t21-error">⚠ {escape(trouble)}</p>' if trouble else ""
         self._notes.value = warning + self._remarks()
+        self._show(self._scene())
+        # One entry of bounded length: appending to an Output makes every click slower.
+        text = "".join(self._recent_text().splitlines(keepends=True)[-LOG_LINES:])
+        self.log_output.outputs = ({"output_type": "stream", "name": "stdout", "text": text},)
         self._new_button.description = SURE if self._asks_to_restart else NEW_GAME
 
     def _show(self, scene: felt.Scene) -> None:
@@ -131,7 +132,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             "words": felt.status(scene),
             "turn": self._turn,
             "legal": legal,
-            "disabled": {each.model_id: each.disabled for each in self._legal},
+            "others": {w.model_id: {key: getattr(w, key)} for w, key in self._carried.items()},
             "next": legal.index(True) if scene.in_play else None,
         }
         self._on_table = [seat.cards for seat in scene.seats]
@@ -144,7 +145,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         return {
             WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.model_id},
             "image/svg+xml": picture,
-            "text/html": drawing.image(picture, words),
+            "text/html": image(picture, words),
             "text/plain": repr(self),
         }
 

@@ -35,12 +35,12 @@ function render({ model, el }) {
   let panel, pressed, dragged;
 
   function draw() {
-    const { felt, words, legal, disabled, next } = model.get("shown");
+    const { felt, words, legal, others, next } = model.get("shown");
     table.innerHTML = felt;
     status.innerHTML = words;
     const buttons = [...(panel?.querySelectorAll("button") ?? [])];
-    for (const [id, value] of Object.entries(disabled)) {
-      model.widget_manager?.get_model(id).then((control) => control.set_state({ disabled: value }));
+    for (const [id, state] of Object.entries(others)) {
+      model.widget_manager?.get_model(id).then((widget) => widget.set_state(state));
     }
     // That takes effect a moment later, but the focus needs its button now.
     legal.forEach((isLegal, place) => buttons[place]?.toggleAttribute("disabled", !isLegal));

@@ -19,7 +19,6 @@ from twentyone_widget.checks import (
     messages,
     wording,
 )
-from twentyone_widget.classic.game import RuleFunctions
 from twentyone_widget.course.exercises import EXERCISES, find
 from twentyone_widget.guard import Problem, Run, Trouble, definition
 from twentyone_widget.panel.redefinition import follow
@@ -37,8 +36,7 @@ class Workbench:
         self.theirs = {
             name: follow(each) for name, each in given.items() if each is not EXERCISES[name].model
         }
-        guarded = {name: partial(self._call, EXERCISES[name]) for name in self.theirs}
-        self.functions = RuleFunctions(**guarded)
+        self.functions = {name: partial(self._call, EXERCISES[name]) for name in self.theirs}
         self._calls: deque[str] = deque(maxlen=MOST_CALLS)
         self._in_this_move: list[str] = []
 

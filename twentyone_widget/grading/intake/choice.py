@@ -30,7 +30,8 @@ def choose(files: list[Path], lesson: str, only_lesson: bool) -> tuple[Path, Sou
         if source.is_notebook:
             return _fit_of_notebook(source, lesson)
         if lesson != WHOLE_PROGRAM:
-            return Fit.NONE
+            is_table_game = lesson == "08" and defines(source.cells[0].text, "play_round")
+            return Fit.WORK if is_table_game else Fit.NONE
         return Fit.BESIDE if _is_side_file(path, source, sources) else Fit.WORK
 
     best = max(files, key=fit)

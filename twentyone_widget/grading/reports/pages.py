@@ -29,10 +29,13 @@ def write_feedback(folder: Path, row: Row, run: Supervisor) -> None:
     body = body if result.status != Status.NOT_MARKED else ""
     body += f"<p>Marked: {escape(', '.join(result.files))}</p>" if result.files else ""
     body += "".join(box("plain", "", paragraphs(note)) for note in result.notes)
-    for names, verdict in result.distinct_verdicts:
-        body += f"<h2>{' and '.join(names)}</h2>{verdict._repr_html_()}"
-    for review in result.reviews:
-        body += f"<h2>Decomposition</h2>{box('plain', '', paragraphs(review))}"
+    for work in result.lessons:
+        for names, verdict in work.distinct_verdicts:
+            body += f"<h2>{' and '.join(names)}</h2>{verdict._repr_html_()}"
+        if work.rules:
+            body += f"<h2>Rule by rule</h2>{box('plain', '', paragraphs(str(work.rules)))}"
+        if work.review:
+            body += f"<h2>Design</h2>{work.review._repr_html_()}"
     _write_page(folder / row.page, f"Feedback for {row.student.name}", body)
 
 

@@ -31,12 +31,30 @@ def write_grades(path: Path, rows: list[Row], run: Supervisor) -> None:
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file)
         marks = ["points", "out_of", *run.exercises, "decomposition"]
-        writer.writerow(["student", "status", *marks, "id", "late", "file", "note", "feedback"])
+        writer.writerow(
+            [
+                "student",
+                "status",
+                *marks,
+                "id",
+                "late",
+                "file",
+                "note",
+                "feedback",
+                "behaviour",
+                "mark",
+            ]
+        )
         for row in rows:
             student, result = row.student, row.result
             late = "late" if row.late else ""
             cells = [student.name, result.status, *_marks(result, run), student.id, late]
-            cells += [", ".join(result.files), " ".join(result.notes), row.page]
+            cells += [
+                ", ".join(result.files),
+                " ".join(result.notes),
+                row.page,
+                *_overall(result, run),
+            ]
             writer.writerow(_FORMULA.sub(r"\1'", " ".join(str(cell).split())) for cell in cells)
 
 
@@ -45,5 +63,14 @@ def _marks(result: Result, run: Supervisor) -> list[object]:
     if result.status == Status.NOT_MARKED:
         return ["", len(run.exercises), *[""] * len(run.exercises), ""]
     each = [int(bool(result.verdicts.get(name))) for name in run.exercises]
-    decomposition = round(sum(result.scores) / len(run.lessons))
-    return [result.points, len(run.exercises), *each, decomposition]
+    return [
+        result.points,
+        len(run.exercises),
+        *each,
+        "" if result.design is None else result.design,
+    ]
+
+
+def _overall(result: Result, run: Supervisor) -> list[str]:
+    marks = result.behaviour(len(run.lessons)), result.mark(len(run.lessons), run.design_share)
+    return ["" if result.status is Status.NOT_MARKED else f"{each:g}" for each in marks]

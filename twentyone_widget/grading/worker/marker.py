@@ -2,25 +2,52 @@
 
 import sys
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from statistics import mean
+from types import FunctionType
 
 from twentyone_widget import supplied
-from twentyone_widget.checks import Exercise, Flaw, Trial, Verdict, attempt_once, borrowed, examine
-from twentyone_widget.course.exercises import EXERCISES, LIBRARY, exercises_of
-from twentyone_widget.design import assess, from_source
-from twentyone_widget.grading.intake import choose, defines
-from twentyone_widget.grading.results import Result, Status
-from twentyone_widget.grading.worker.notebook import Begin, Notebook
+from twentyone_widget.checks import (
+    Exercise,
+    Flaw,
+    Kind,
+    Trial,
+    Verdict,
+    attempt_once,
+    borrowed,
+    examine,
+    make_trials,
+)
+from twentyone_widget.classic import HouseRules
+from twentyone_widget.course.exercises import EXERCISES, LIBRARY, exercises_of, under
+from twentyone_widget.course.games import behaviour_of, review_game
+from twentyone_widget.design import assess, from_sources, with_imports
+from twentyone_widget.grading.intake import WHOLE_PROGRAM, choose, defines
+from twentyone_widget.grading.results import Result, Status, Work
+from twentyone_widget.grading.worker.notebook import Begin, Notebook, lesson_imports
 from twentyone_widget.grading.worker.script import as_main
 from twentyone_widget.guard import holders
 from twentyone_widget.source import Source, Unreadable, is_blank
 
-_NOT_THEIR_WORK = (Flaw.NOT_ATTEMPTED, Flaw.BORROWED)
+_NOT_THEIR_WORK = (Flaw.NOT_ATTEMPTED, Flaw.BORROWED, Flaw.SYNTAX_ERROR, Flaw.STOPPED)
+_trials = cache(make_trials)
+
+
+def prepare(lessons: tuple[str, ...], seed: int, house: HouseRules) -> None:
+    """Do once what every student's marking would otherwise repeat."""
+    for lesson in lessons:
+        lesson_imports(lesson)
+        for name in exercises_of(lesson):
+            _trials(EXERCISES[name], seed)
+    if WHOLE_PROGRAM in lessons:
+        _trials(under(house), seed)
 
 
 @dataclass
 class Marker:
-    trials: dict[str, list[Trial]]
+    seed: int
+    house: HouseRules  # for a program of the student's own. The lessons keep their own rules
     begin: Begin
 
     def mark(self, files: list[Path], lessons: list[str]) -> Result:
@@ -36,67 +63,99 @@ class Marker:
                 result.trouble(Status.SYNTAX_ERROR, f"{path.name}: {source.cells[0].error}")
                 continue
             sys.path.insert(0, str(path.parent))
-            if source.is_notebook:
-                verdicts = self._notebook(source, lesson, exercises_of(lesson))
+            work = Work(lesson, path.name)
+            if source.is_notebook or lesson != WHOLE_PROGRAM:
+                self._lesson(work, source)
             else:
-                verdicts = self._script(path, source, lesson)
-            result.verdicts |= verdicts
-            own = [name for name, each in verdicts.items() if each.mistake not in _NOT_THEIR_WORK]
-            if own and self.begin(f"the review of {path.name}"):
-                review = assess(from_source(source, LIBRARY), own if source.is_notebook else None)
-                result.reviews.append(repr(review))
-                result.scores.append(review.score)
+                self._script(work, path, source)
+            result.lessons.append(work)
         return result
 
-    def _notebook(self, source: Source, lesson: str, exercises: list[str]) -> dict[str, Verdict]:
-        notebook = Notebook(source, lesson, exercises, self.begin)
-        verdicts = {}
-        for name in exercises:
-            versions = notebook.versions(name)
-            broken = [cell for cell in source.cells if cell.error and defines(cell.text, name)]
-            if broken and all(is_blank(names[name]) for names in versions):
-                message = f"The cell with {name} does not run. {broken[-1].error}"
-                verdicts[name] = Verdict(False, message, Flaw.SYNTAX_ERROR)
-            elif not versions:
-                message = f"{name} is not attempted: no function has exactly that name."
-                verdicts[name] = Verdict(False, message, Flaw.NOT_ATTEMPTED)
-            else:
-                verdicts[name] = self._best(notebook, name) if self.begin(name) else _stopped(name)
-        return verdicts
+    def _lesson(self, work: Work, source: Source) -> None:
+        names = exercises_of(work.lesson)
+        notebook, marks = Notebook(source, work.lesson, names, self.begin), []
+        work.code = notebook.cells
+        for exercise in (EXERCISES[name] for name in names):
+            verdict = work.verdicts[exercise.name] = self._verdict(notebook, source, exercise.name)
+            marks.append(10.0 * verdict.passed)
+            function = notebook.names.get(exercise.name)
+            if exercise.kind is Kind.GAME:
+                work.design = 0
+                is_theirs = verdict.mistake not in _NOT_THEIR_WORK and isinstance(
+                    function, FunctionType
+                )
+                if is_theirs and function and self.begin(f"the marks for {exercise.name}"):
+                    work.rules = behaviour_of(function, exercise.house, verdict)
+                    work.review = review_game(function, exercise.house)
+                    marks[-1], work.design = 10 if verdict else work.rules.score, work.review.score
+        work.behaviour = mean(marks)
+        if work.design is None:
+            self._building_on_helpers(work, source)
 
-    def _best(self, notebook: Notebook, name: str) -> Verdict:
+    def _building_on_helpers(self, work: Work, source: Source) -> None:
+        """The review's mark, times the share of the exercises with a helper that use one."""
+        program = from_sources({work.file: source}, LIBRARY)
+        own = [name for name, each in work.verdicts.items() if each.mistake not in _NOT_THEIR_WORK]
+        functions = {name: program.functions[name] for name in own if name in program.functions}
+        uses = [
+            name in functions
+            and bool({*program.callees(functions[name])} & {*EXERCISES[name].uses})
+            for name in work.verdicts
+            if EXERCISES[name].uses
+        ]
+        if uses:
+            work.review = assess(program, program.reached(functions.values()))
+            work.review = work.review.scaled(
+                mean(uses), "Not every exercise calls the helper that it was given."
+            )
+            work.design = work.review.score
+
+    def _verdict(self, notebook: Notebook, source: Source, name: str) -> Verdict:
         """A later scratch cell does not spoil an answer, and a later correction still counts."""
+        versions = notebook.versions(name)
+        broken = [cell for cell in source.cells if cell.error and defines(cell.text, name)]
+        if broken and all(is_blank(names[name]) for names in versions):
+            message = f"The cell with {name} does not run. {broken[-1].error}"
+            return Verdict(False, message, Flaw.SYNTAX_ERROR)
+        if not versions:
+            message = f"{name} is not attempted: no function has exactly that name."
+            return Verdict(False, message, Flaw.NOT_ATTEMPTED)
+        if not self.begin(name):
+            return _stopped(name)
         tried: dict[tuple[int, ...], Verdict] = {}
-        for names in notebook.versions(name):
+        for names in versions:
             notebook.go_back_to(names)
-            parts = tuple(id(holder.value) for holder in holders(names[name]))
-            key = id(names[name]), *parts
+            key = id(names[name]), *(id(holder.value) for holder in holders(names[name]))
             if key not in tried:
                 tried[key] = examine(EXERCISES[name], names[name], self._trials_of)
             if tried[key]:
                 return tried[key]
+        notebook.go_back_to(versions[0])
         return next(iter(tried.values()))
 
     def _trials_of(self, exercise: Exercise) -> list[Trial]:
-        return self.trials["main" if exercise.is_script else exercise.name]
+        return _trials(under(self.house) if exercise.is_script else exercise, self.seed)
 
-    def _script(self, path: Path, source: Source, lesson: str) -> dict[str, Verdict]:
+    def _script(self, work: Work, path: Path, source: Source) -> None:
         """A right program earns both points, whatever its functions are called."""
-        main, trials = as_main(path, source.cells[0]), self.trials["main"]
-        whole = _stopped(path.name)
+        main, whole = as_main(path, source.cells[0]), _stopped(path.name)
+        exercise = replace(under(self.house), name=path.name, is_script=True, builds_on=())
+        sources = with_imports(path, source)
+        work.code, work.design = {name: each.cells[0].text for name, each in sources.items()}, 0
         if self.begin(path.name):
-            whole = examine(
-                replace(EXERCISES["main"], name=path.name, is_script=True, builds_on=()),
-                main,
-                self._trials_of,
-            )
-        if not whole:
-            part = self._notebook(source, lesson, ["play_hand"])["play_hand"] or whole
-        elif id(supplied.play_hand.__code__) in attempt_once(main, trials[0][0]).run.borrowed:
-            part = borrowed("play_hand")
-        else:
-            part = whole
-        return {"play_hand": part, "main": whole}
+            whole = examine(exercise, main, self._trials_of)
+            work.rules = behaviour_of(main, self.house, whole, own_work=True)
+            work.review = review_game(main, self.house, from_sources(sources, LIBRARY))
+            work.behaviour, work.design = work.rules.score, work.review.score
+        part = whole
+        if not whole and defines(source.cells[0].text, "play_hand") and self.house == HouseRules():
+            notebook = Notebook(source, work.lesson, ["play_hand"], self.begin)
+            part = self._verdict(notebook, source, "play_hand") or whole
+        elif whole:
+            first_game = attempt_once(main, self._trials_of(exercise)[0][0])
+            if id(supplied.play_hand.__code__) in first_game.run.borrowed:
+                part = borrowed("play_hand")
+        work.verdicts = {"play_hand": part, "main": whole}
 
 
 def _stopped(name: str) -> Verdict:

@@ -8,9 +8,9 @@ import linecache
 import shlex
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from twentyone_widget import guard
@@ -32,6 +32,7 @@ class Notebook:
         self._defined: dict[str, Names] = {}
         self._checked: dict[str, Names] = {}
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self.cells = {f"code cell {n}": cell.text for n, cell in enumerate(source.cells, start=1)}
         self._start(lesson)
         waiting = _statements(source)
         for _ in range(2):  # again for what came before a name that it needs
@@ -60,10 +61,7 @@ class Notebook:
         """The names that a kernel provides, and the lesson's own imports."""
         vars(builtins).update(display=_do_nothing, get_ipython=lambda: self)
         self.names.update(In=[], Out={}, _="", __="", ___="")
-        for cell in editions.for_students(lesson)["cells"]:
-            if cell["cell_type"] == "code" and cell["source"].startswith("from twentyone_widget"):
-                imports = list(filter(_is_import, ast.parse(cell["source"]).body))
-                exec(compile(ast.Module(imports, []), "<lesson>", "exec"), self.names)
+        exec(lesson_imports(lesson), self.names)
 
     def _is_written(self, name: str) -> bool:
         function = self.names.get(name)
@@ -110,6 +108,17 @@ class Notebook:
     getoutput = system
 
 
+@cache
+def lesson_imports(lesson: str) -> CodeType:
+    cells = [cell for cell in editions.for_students(lesson)["cells"] if cell["cell_type"] == "code"]
+    code = "\n".join(
+        cell["source"] for cell in cells if cell["source"].startswith("from twentyone_")
+    )
+    return compile(
+        ast.Module(list(filter(_is_import, ast.parse(code).body)), []), "<lesson>", "exec"
+    )
+
+
 def registered(filename: str, text: str) -> str:
     """Let a message quote this code's lines."""
     linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
@@ -125,7 +134,7 @@ def _statements(source: Source) -> list[tuple[str, list[ast.stmt]]]:
     blanks = [each for each in functions if each.name in written and is_blank(each)]
     return [
         (
-            registered(f"<code cell {number}>", cell.text),
+            registered(f"code cell {number}", cell.text),
             [s for s in cell.tree.body if s not in blanks],
         )
         for number, cell in enumerate(source.cells, start=1)

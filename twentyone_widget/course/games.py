@@ -1,0 +1,58 @@
+"""A student's whole game, classic or table: its marks for behaviour and for design."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from types import FunctionType
+from typing import Any
+
+from twentyone_widget.checks import Verdict
+from twentyone_widget.classic import HouseRules
+from twentyone_widget.course.exercises import LIBRARY
+from twentyone_widget.design import TOP_LEVEL, Program, Review, assess, from_function, in_use
+from twentyone_widget.marks import Behaviour, Rule, map_classic, map_table, mark_classic, mark_table
+
+Game = Callable[..., Any]
+
+
+def behaviour_of(
+    game: Game, house: HouseRules, verdict: Verdict, own_work: bool = False
+) -> Behaviour:
+    """Rule by rule. What only the exercise's own cases catch is one more item."""
+    found = mark_table(game) if _is_table(game) else mark_classic(game, house, own_work)
+    if verdict.mistake == "borrowed":
+        return Behaviour([replace(rule, failure=verdict.message, cost=2) for rule in found.rules])
+    if verdict or found.broken:
+        return found
+    other = Rule(
+        "other", "Rarer hands and longer games are right too.", verdict.message.split("\n")[0]
+    )
+    return Behaviour([*found.rules, other])
+
+
+def review_game(game: Game, house: HouseRules, files: Program | None = None) -> Review:
+    """The design of the code that runs. A script comes with its `files`, and is all own work."""
+    if not _is_table(game) and not _takes_one_argument(game):
+        raise ValueError("run=True plays a whole game, so give main(seed) or play_round(cards).")
+    seen = map_table(game) if _is_table(game) else map_classic(game, house)
+    if files is None:
+        assert isinstance(game, FunctionType)
+        program, root = from_function(game, LIBRARY)
+        functions = program.reached([root])
+    else:
+        program, functions = files, [each for each in in_use(files) if each.name == TOP_LEVEL]
+        functions += files.functions.values()
+    ran = [each for each in functions if each.name.partition(" (in ")[0] in {*seen.ran, TOP_LEVEL}]
+    return assess(program, ran, seen.jobs, own_work=files is not None)
+
+
+def _is_table(game: Game) -> bool:
+    return game.__name__ == "play_round" or [*inspect.signature(game).parameters] == ["cards"]
+
+
+def _takes_one_argument(game: Game) -> bool:
+    try:
+        inspect.signature(game).bind(0)
+    except TypeError:
+        return game.__name__ in ("main", "untangled")
+    return True

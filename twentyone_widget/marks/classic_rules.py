@@ -1,0 +1,313 @@
+"""The classic game, rule by rule.
+
+Each rule gets short games that lean on as few other rules as they can, and only its own side of
+them is judged. Where a program deals or pays wrongly, the other rules allow for that.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from itertools import combinations
+from typing import Any
+
+from twentyone_widget.cards import Hand
+from twentyone_widget.checks import Program, around, first_difference
+from twentyone_widget.classic import Game, HouseRules, rules
+from twentyone_widget.marks.behaviour import MINOR, Behaviour, Rule
+from twentyone_widget.marks.stacked_games import BET, SEED, Deal, Played, play, words_of
+from twentyone_widget.marks.watching import SUPPLIED
+
+WIN, LOSS, TIE = Deal("10 10", "10 9"), Deal("10 8", "10 9"), Deal("10 9", "10 9")
+DEALER_BUST, BUST = Deal("10 8", "10 4 10"), Deal("10 8 10", "10 9")
+ACES = ["A 9", "A 7", "A 5 10 4", "A A 8", "A A 10 8", "5 4 A"]
+_VERBS = {"win": "win", "lose": "lose", "push": "keep your money"}
+
+Failures = Iterator[str]
+
+
+def rules_of(house: HouseRules) -> dict[str, tuple[str, str]]:
+    """Each item's words, and the supplied functions that would do it for the student."""
+    stands, soft = house.dealer_stands_on, "draws" if house.dealer_hits_soft else "stands"
+    tie = "are a push" if house.ties == "push" else "go to the dealer"
+    return {
+        "start": ("You start with $100.", "main"),
+        "shuffle": ("The deck is shuffled once before each hand.", "play_hand"),
+        "deal": ("Cards go to you, the dealer, you, the dealer.", "deal"),
+        "hidden": ("You see only one of the dealer's cards until your turn is over.", "play_hand"),
+        "draw": ("You draw for as long as you like, also on 21.", "player_turn wants_card"),
+        "bust": ("Over 21, you lose at once.", "is_bust"),
+        "after-bust": ("The dealer draws nothing once you are bust.", "play_hand"),
+        "faces": ("Jacks, queens and kings count 10.", "card_value"),
+        "aces": ("An ace counts 11 if that fits, and otherwise 1.", "hand_value"),
+        "dealer": (
+            f"The dealer draws below {stands}, whatever you hold.",
+            "dealer_should_hit dealer_turn",
+        ),
+        "soft": (f"The dealer {soft} on a soft {stands}.", "dealer_should_hit"),
+        "dealer-bust": ("If the dealer goes over 21, you win.", "outcome"),
+        "higher": ("The higher total wins.", "outcome"),
+        "tie": (f"Equal totals {tie}.", "outcome"),
+        "twenty-one": ("An ace and a ten are an ordinary 21.", "outcome"),
+        "money": ("A win adds the bet to the bankroll, and a loss takes it away.", "settle"),
+        "end": ("The game goes on until you bet 0 or have no money.", "ask_bet main"),
+        "seed": ("One deck is made, from the seed that is given.", "main"),
+        "wording": ("Every line is worded and spaced as in the sample run.", "main"),
+    }
+
+
+def mark_classic(main: Callable[..., Any], house: HouseRules, own_work: bool) -> Behaviour:
+    """With `own_work`, a rule that a supplied function carries out earns nothing."""
+    trial, found = Examiner(main, house), []
+    for name, (words, doers) in rules_of(house).items():
+        failure = next(getattr(trial, f"check_{name.replace('-', '_')}")(), "")
+        if own_work and (used := trial.borrowed & {*doers.split(), "Game"}):
+            failure = f"The package's own {min(used)} does this. Write it yourself."
+        found.append(Rule(name, words, failure, MINOR if name in ("seed", "wording") else 1))
+    return Behaviour(found)
+
+
+@dataclass
+class Examiner:
+    """Each `check_` method yields a description of any game that breaks its rule."""
+
+    main: Callable[..., Any]
+    house: HouseRules
+    borrowed: set[str] = field(default_factory=set)
+    _games: dict[tuple[Deal, ...], Played] = field(default_factory=dict)
+
+    def check_start(self) -> Failures:
+        if self.start != rules.STARTING_BANKROLL:
+            yield f"Before the first bet, it showed {_amount(self.start)}."
+
+    def check_shuffle(self) -> Failures:
+        played = self.game(*[replace(DEALER_BUST, bet=1)] * 3)
+        if problem := _trouble(played):
+            yield problem
+        elif (shuffles := [at for at in played.shuffles if at < played.drawn]) != [
+            0,
+            played.drawn // 3,
+            played.drawn * 2 // 3,
+        ]:
+            where = ", at the wrong moments" if len(shuffles) == 3 else ""
+            yield f"In a game of 3 hands, it shuffled {len(shuffles)} times{where}."
+
+    def check_deal(self) -> Failures:
+        if problem := _trouble(self.game(LOSS)):
+            yield problem
+        elif self.order != "pdpd":
+            yours = " and ".join(
+                str(place + 1) for place, who in enumerate(self.order) if who == "p"
+            )
+            yield f"From a deck that starts 6, 7, 8, 9, you got cards number {yours}, not 1 and 3."
+
+    def check_hidden(self) -> Failures:
+        deal = Deal("2 3 4", "10 9")
+        played = self.game(deal)
+        if problem := _trouble(played):
+            yield f"{deal} {problem}"
+        elif all(str(card) in played.before_answer(2) for card in deal.hands[1]):
+            yield f"{deal} It showed both of the dealer's cards while you were still choosing."
+
+    def check_draw(self) -> Failures:
+        yield from self._questions(Deal("2 3 2 3 4 2", "10 9"), Deal("10 5 6", "10 9"))
+
+    def check_bust(self) -> Failures:
+        yield from self._questions(BUST, Deal("10 6 6", "10 9"))
+        yield from self._results(BUST)
+
+    def check_after_bust(self) -> Failures:
+        yield from self._draws(Deal("10 8 10", "10 4"))
+
+    def check_faces(self) -> Failures:
+        yield from self._results(
+            *(Deal(cards, "10 9") for cards in ("K Q", "J 10", "J 8", "Q 8", "K 8"))
+        )
+
+    def check_aces(self) -> Failures:
+        yield from self._results(*(Deal(cards, "10 9") for cards in ACES), Deal("10 9", "A 9"))
+
+    def check_dealer(self) -> Failures:
+        edge = self.house.dealer_stands_on
+        hands = [f"10 {edge - 11} {21 - edge}", f"10 {edge - 10}", f"2 2 2 3 2 3 {edge - 13}"]
+        yield from self._draws(*(Deal(mine, cards) for cards in hands for mine in ("10 10", "6 4")))
+
+    def check_soft(self) -> Failures:
+        soft = f"A {self.house.dealer_stands_on - 11}"
+        yield from self._draws(Deal("6 4", f"{soft} 2" if self.house.dealer_hits_soft else soft))
+
+    def check_dealer_bust(self) -> Failures:
+        yield from self._results(DEALER_BUST, Deal("10 8", "10 2 10"))
+
+    def check_higher(self) -> Failures:
+        yield from self._results(WIN, LOSS, Deal("5 4", "10 9"), Deal("2 3 2 3 4", "10 9"))
+
+    def check_tie(self) -> Failures:
+        yield from self._results(TIE, Deal("10 10", "10 10"))
+
+    def check_twenty_one(self) -> Failures:
+        pairs = [(Deal("A 10", "10 4 7"), TIE), (Deal("A 10", "10 9"), WIN)]
+        for deal, plain in [*pairs, (Deal("10 4 7", "A 10"), Deal("10 4 7", "10 4 7"))]:
+            played, usual = self.game(deal), self.game(plain)
+            if problem := _trouble(played):
+                yield f"{deal} {problem}"
+            elif played.bankroll != usual.bankroll and self._result(played) != self.house.outcome(
+                *deal.hands
+            ):
+                yield f"{deal} You bet ${BET}, and it then showed {_amount(played.bankroll)}."
+
+    def check_money(self) -> Failures:
+        for deals, change in (((WIN, DEALER_BUST), BET), ((LOSS, BUST), -BET)):
+            should = (self.start or 0) + change
+            if all(self.game(deal).bankroll != should for deal in deals):
+                played = self.game(deals[0])
+                showed = (
+                    f"After a bet of ${BET}, it showed {_amount(played.bankroll)}, not ${should:g}."
+                )
+                yield f"{deals[0]} {_trouble(played) or showed}"
+        twice, once = self.game(DEALER_BUST, DEALER_BUST), self.game(DEALER_BUST).bankroll or 0
+        if twice.bankroll != 2 * once - (self.start or 0):
+            yield f"After two hands, each won for ${BET}, it showed {_amount(twice.bankroll)}."
+
+    def check_end(self) -> Failures:
+        money = int(self.start or rules.STARTING_BANKROLL)
+        games = {"You bet 0 at once.": self.game()}
+        if self.start and self.game(LOSS).bankroll == money - BET:
+            games[f"You bet ${money - 1} and lose."] = self.game(replace(LOSS, bet=money - 1))
+            broke = replace(LOSS, bet=money)
+            games[f"You bet ${money} and lose."] = self._play([broke], broke.answers)
+        games["You play 25 hands for $1 each."] = self.game(*[replace(DEALER_BUST, bet=1)] * 25)
+        for story, played in games.items():
+            if not played.read_them_all or (played.answers[1:] and not played.drawn):
+                went_on = played.run.problem and len(played.run.reads) == len(played.answers)
+                yield f"{story} It {'did not end there' if went_on else 'stopped too soon'}."
+
+    def check_seed(self) -> Failures:
+        seeds = [deck.seed for deck in self.game(LOSS, LOSS).decks]
+        if seeds != [SEED]:
+            made = f"{len(seeds)} decks" if len(seeds) != 1 else "a deck with another seed"
+            yield f"Given the seed {SEED}, it played two hands from {made}."
+
+    def check_wording(self) -> Failures:
+        """Only on games that it played as the rules say, and whatever amounts it shows."""
+        compared = False
+        for deals, played in list(self._games.items()):
+            model = _model(self.house).game(*deals)
+            alike = (played.drawn, played.answers) == (model.drawn, model.answers)
+            ended_alike = all(
+                self._result(self.game(d)) == self.house.outcome(*d.hands) for d in deals[:3]
+            )
+            if alike and ended_alike and played.read_them_all and played.drawn and len(deals) < 3:
+                compared = True
+                mine, right = (
+                    re.sub(r"\$-?\d+", "$100", each.run.printed) for each in (played, model)
+                )
+                if difference := first_difference(mine, right):
+                    yield around(played.run.printed, model.run.printed, difference.line)
+        if not compared:
+            yield "It played no hand far enough for its lines to be compared."
+
+    @cached_property
+    def start(self) -> float | None:
+        return self.game().bankroll
+
+    @cached_property
+    def order(self) -> str:
+        """Who gets each of the first four cards: yours are the two that are shown together."""
+        cards = Hand("6 7 8 9")
+        lines = play(self.main, list(cards), [str(BET), "n", "0"]).before_answer(1).splitlines()
+        for pair in [(0, 2), *combinations(range(4), 2)]:
+            if any(all(str(cards[place]) in line for place in pair) for line in lines):
+                return "".join("p" if place in pair else "d" for place in range(4))
+        return "pdpd"
+
+    def game(self, *deals: Deal) -> Played:
+        """These hands and then a bet of 0, allowing for one question too few or too many."""
+        if deals not in self._games:
+            answers = [answer for deal in deals for answer in deal.answers]
+            other = answers[:-1] if answers[-1:] == ["n"] else [*answers, "n"]
+            played = self._play(deals, [*answers, "0"])
+            if len(deals) == 1 and not played.read_them_all:
+                again = self._play(deals, [*other, "0"])
+                played = again if again.read_them_all and not played.ended_early else played
+            self._games[deals] = played
+        return self._games[deals]
+
+    def _play(self, deals: Iterable[Deal], answers: list[str]) -> Played:
+        played = play(
+            self.main, [card for deal in deals for card in deal.cards(self.order)], answers
+        )
+        ran = played.run.borrowed.values()
+        self.borrowed |= {SUPPLIED[code] for code in ran if code in SUPPLIED}
+        self.borrowed |= {"Game" for code in ran if code is Game.bet.__code__}
+        return played
+
+    def _questions(self, *deals: Deal) -> Failures:
+        for deal in deals:
+            played = self.game(deal)
+            if problem := _trouble(played):
+                yield f"{deal} {problem}"
+            elif played.answers[:-1] != deal.answers or not (
+                played.read_them_all or played.ended_early
+            ):
+                asked, should = len(played.answers) - 2, len(deal.answers) - 1
+                wrong = (
+                    f"{asked} times, not {should}"
+                    if played.read_them_all
+                    else "a wrong number of times"
+                )
+                yield f"{deal} It offered you a card {wrong}."
+
+    def _draws(self, *deals: Deal) -> Failures:
+        for deal in deals:
+            played, (player, dealer) = self.game(deal), deal.hands
+            drew, should = played.drawn - len(player) - 2, len(dealer) - 2
+            if drew != should:
+                count = f"Cards that the dealer drew: {drew}, not {should}."
+                yield f"{deal} {_trouble(played) or count}"
+
+    def _results(self, *deals: Deal) -> Failures:
+        for deal in deals:
+            played, should = self.game(deal), self.house.outcome(*deal.hands)
+            if (result := self._result(played, should)) != should:
+                made = (
+                    f"made you {_VERBS[result]}" if result else f"showed {_amount(played.bankroll)}"
+                )
+                yield f"{deal} You should {_VERBS[should]}. {_trouble(played) or f'It {made}.'}"
+
+    def _result(self, played: Played, should: str = "") -> str:
+        """By the bankroll. If that is kept wrongly, by likeness to its own plain win and loss."""
+        if _trouble(played):
+            return ""
+        start = self.start or 0
+        amounts = {"win": start + BET, "lose": start - BET, "push": start}
+        if self._pays_rightly:
+            return next((name for name in amounts if amounts[name] == played.bankroll), "")
+        plain = {"win": self.game(WIN), "lose": self.game(LOSS)}
+        amounts |= {name: each.bankroll or 0 for name, each in plain.items()}
+        win, loss = (words_of(each.ending) for each in plain.values())
+        if len(set(amounts.values())) < 3:
+            said = words_of(played.ending)
+            by_words = "win" if said & (win - loss) else "lose" if said & (loss - win) else ""
+            return by_words or ((should or "push") if win != loss else "")
+        return next((name for name in amounts if amounts[name] == (played.bankroll or 0)), "")
+
+    @cached_property
+    def _pays_rightly(self) -> bool:
+        shown = {self.game(deal).bankroll for deal in (WIN, DEALER_BUST, LOSS, BUST)}
+        return {(self.start or 0) + BET, (self.start or 0) - BET} <= shown
+
+
+@cache
+def _model(house: HouseRules) -> Examiner:
+    return Examiner(Program(house).main, house)
+
+
+def _trouble(played: Played) -> str:
+    if played.run.problem:
+        return f"It {played.run.problem.summary} {played.run.problem.detail}".strip()
+    return "It dealt no hand." if played.drawn < 4 else ""
+
+
+def _amount(money: float | None) -> str:
+    return "no bankroll" if money is None else f"${money:g}"
