@@ -17,6 +17,7 @@ _HOMES = {
     "solution": "course.hints",
     "trace": "course.call_tree",
     "review": "reviewing",
+    "HouseRules": "classic",
     "odds": "strategy.exact",
     "expected_value": "strategy.exact",
     "simulate": "strategy.simulation",
@@ -28,6 +29,7 @@ _HOMES = {
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:  # editors and mypy see the real functions
+    from twentyone_widget.classic import HouseRules as HouseRules
     from twentyone_widget.course.call_tree import trace as trace
     from twentyone_widget.course.hints import hint as hint
     from twentyone_widget.course.hints import solution as solution

@@ -127,7 +127,7 @@ def _count(text: str) -> int:
 
 
 def _lesson(text: str) -> str:
-    return text.zfill(2)
+    return text.lower().zfill(2 if text.isdigit() else 3)
 
 
 def _answers() -> Iterator[str]:

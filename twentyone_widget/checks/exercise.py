@@ -47,6 +47,7 @@ class Kind(Enum):
     STEP = auto()  # draws cards or asks the player
     GAME = auto()  # plays from start to end
     STRATEGY = auto()
+    DESIGN = auto()  # examples, a plan or a cut
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Exercise:
     builds_on: tuple["Exercise", ...] = ()  # the exercises before it in its lesson
     uses: tuple[str, ...] = ()  # the lesson says to call one of these
     house: HouseRules = STANDARD
+    # For work that is not compared with a model, such as a plan. It gives the Verdict.
+    judge: Callable[[Callable[..., Any]], Any] | None = None
     is_marked: bool = True
     ending_is_open: bool = True  # the assignment does not say what going broke prints
     judged_lines: str = ""  # if set, only printed lines that start with this count

@@ -81,6 +81,9 @@ def borrowed(name: str) -> Verdict:
 
 def examine(exercise: Exercise, function: Callable[..., Any], trials_of: Trials) -> Verdict:
     """Try a function on its exercise's cases, and explain the first that it gets wrong."""
+    if exercise.judge and not is_blank(function):
+        verdict: Verdict = exercise.judge(function)
+        return verdict
     found = try_cases(exercise, function, trials_of(exercise))
     if isinstance(found, Verdict):
         return found

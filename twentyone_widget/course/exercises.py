@@ -18,10 +18,11 @@ from twentyone_widget.checks import (
     classic_games,
 )
 from twentyone_widget.classic import STANDARD, HouseRules, rules
+from twentyone_widget.course import cutting, planning
 from twentyone_widget.design import Library
 from twentyone_widget.guard import name_of, nearest
 
-RULE, STEP, GAME, STRATEGY = Kind
+RULE, STEP, GAME, STRATEGY, _ = Kind
 
 
 def _play_round(cards: list[int]) -> None:
@@ -52,13 +53,15 @@ def _outline() -> int:
 def _in_order(*exercises: Exercise) -> dict[str, Exercise]:
     """By name. Each builds on those before it in its own lesson."""
     table: dict[str, Exercise] = {}
-    for each in exercises:
+    for each in sorted(exercises, key=lambda each: each.lesson):
         earlier = tuple(other for other in table.values() if other.lesson == each.lesson)
         table[each.name] = replace(each, builds_on=earlier)
     return table
 
 
 EXERCISES = _in_order(
+    *cutting.EXERCISES,
+    *planning.EXERCISES,
     Exercise(
         "outline",
         "01",

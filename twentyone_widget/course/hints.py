@@ -5,8 +5,8 @@ import tomllib
 from collections import Counter
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 
-from twentyone_widget.assets import asset
 from twentyone_widget.checks import Exercise
 from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES, find
@@ -35,7 +35,7 @@ def hint(function: object) -> Note:
         name = find(function).name
     except ValueError as error:
         return Note("No hint", str(error)).show()
-    hints = tomllib.loads(asset("course/hints.toml"))[name]
+    hints = _hints()[name]
     number = _asked[name] % len(hints) + 1
     _asked[name] += 1
     more = "Run this again for another." if number < len(hints) else f"Next is solution({name})."
@@ -49,6 +49,11 @@ def solution(function: object) -> Note:
     except ValueError as error:
         return Note("No solution", str(error)).show()
     return Note(f"One way to write {exercise.name}", _worked_source(exercise), is_code=True).show()
+
+
+def _hints() -> dict[str, list[str]]:
+    files = (Path(__file__).parent / "advice").glob("*.toml")
+    return dict(pair for file in files for pair in tomllib.loads(file.read_text("utf-8")).items())
 
 
 def _worked_source(exercise: Exercise) -> str:
