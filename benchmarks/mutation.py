@@ -16,6 +16,7 @@ from twentyone_widget.cards.deck import NEW_DECK
 from twentyone_widget.checks import Kind, Verdict, make_trials, verdict
 from twentyone_widget.classic import Game, rules
 from twentyone_widget.course import editions
+from twentyone_widget.course.changes import CHANGES
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.guard import run
 
@@ -81,8 +82,8 @@ def drawn(rng, stop_at):
     return hand
 
 
-def a_game(rng):
-    game, typed = Game(rng.randrange(10**6)), []
+def a_game(rng, house, careless):
+    game, typed = Game(rng.randrange(10**6), rules=house), []
     for _ in range(rng.choice([1, 5, 40])):
         if game.can_bet:
             game.bet(
@@ -93,7 +94,9 @@ def a_game(rng):
         while game.can_hit:
             (game.hit if rng.random() < 0.3 else game.stand)()
     for answer in [*game.inputs.split(), "0"]:
-        typed += rng.choice([[], [], ["-1"], ["-2"], [str(10**16)]]) * answer.isdigit() + [answer]
+        typed += rng.choice([[], [], ["-1"], ["-2"], [str(10**16)]]) * (
+            careless and answer.isdigit()
+        ) + [answer]
     return [game.seed], typed
 
 
@@ -102,8 +105,8 @@ def an_input(name, rng):
     player, dealer = drawn(rng, rng.randint(4, 22)), drawn(rng, 17)
     deck = Deck.stacked([*drawn(rng, 22), *NEW_DECK])
     money, choices = rng.choice([1, 2, 100, rng.randint(1, 9999)]), ["y"] * rng.randrange(9) + ["n"]
-    if name in ("main", "untangled"):
-        return a_game(rng)
+    if name in ("main", "untangled", *CHANGES):
+        return a_game(rng, EXERCISES[name].house, careless=name not in CHANGES)
     return {
         "outline": ([], []),
         "card_value": ([rng.choice(NEW_DECK)], []),
@@ -120,7 +123,7 @@ def an_input(name, rng):
         "player_turn": ([deck, player[:2]], choices),
         "play_hand": ([deck], choices),
         "play_round": ([[min(rng.randint(1, 13), 10) for _ in range(60)]], []),
-        **dict.fromkeys(["hand_value", "is_bust"], ([player], [])),
+        **dict.fromkeys(["low_total", "hand_value", "is_bust"], ([player], [])),
     }.get(name) or (
         [rng.randint(12 if (soft := rng.random() < 0.5) else 4, 21), soft, rng.randint(1, 10)],
         [],
@@ -132,7 +135,7 @@ def behaviour(exercise, function, seed):
     args, answers = an_input(exercise.name, Random(seed))
     done = run(function, *args, answers=answers)
     printed = re.sub(r"(?m)(?<=^  No one wins).*", "", done.printed) if exercise.prints else ""
-    if exercise.name == "main":
+    if exercise.name in ("main", *CHANGES):
         printed = re.sub(r"(?is)you are out of money.*|\n+$", "", printed).rstrip()
     objects = [
         (repr(arg), getattr(arg, "shuffles", 0)) for arg in args if isinstance(arg, Hand | Deck)
@@ -143,6 +146,8 @@ def behaviour(exercise, function, seed):
 def measure():
     count, alike, real = 0, 0, []
     for name, exercise in EXERCISES.items():
+        if exercise.kind is Kind.DESIGN:  # examples, cuts and plans have no one right behaviour
+            continue
         code, trials = repr(solution(name)), make_trials(exercise, 21)
         seeds = range(300 if exercise.kind is Kind.GAME else 3000)
         right = None

@@ -10,7 +10,6 @@ from twentyone_widget.checks import Program, classic_games
 from twentyone_widget.checks.mistakes import MISTAKES
 from twentyone_widget.checks.wording import wording
 from twentyone_widget.classic import Game
-from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.guard import run
 
@@ -122,8 +121,7 @@ def test_each_exercise_has_hints_and_a_solution_that_passes(name):
     hints = [repr(hint(name)) for _ in range(3)]
     assert hints[0].startswith("Hint 1 of")
     assert len(set(hints)) >= 2
-    stubs = "".join(editions.worked("01")["cells"][5]["source"])
-    assert check(cell(stubs + "\n" + repr(solution(name)))[name])
+    assert check(cell(repr(solution(name)))[name])
 
 
 def test_answers_are_echoed_and_then_run_out(capsys):

@@ -12,6 +12,7 @@ from twentyone_widget.checks.comparison import (
 )
 from twentyone_widget.checks.exercise import HANDS, NUMBER, RESULT, TRUTH, Exercise, Kind
 from twentyone_widget.checks.messages import written
+from twentyone_widget.checks.mistakes import MISTAKES
 from twentyone_widget.checks.model import Program
 from twentyone_widget.checks.transcripts import around
 from twentyone_widget.checks.verdict import Verdict, borrowed, examine, make_trials

@@ -13,8 +13,9 @@ from twentyone_widget.checks import errors, repairs, slips
 from twentyone_widget.checks.comparison import Fault, Flaw, Trial, attempt, judge
 from twentyone_widget.checks.evidence import Evidence
 from twentyone_widget.checks.exercise import Exercise
-from twentyone_widget.checks.mistakes import MISTAKES, SIGNS, Mistake
+from twentyone_widget.checks.mistakes import HOUSE_PARTS, MISTAKES, SIGNS, Mistake
 from twentyone_widget.checks.wording import Cause, wording
+from twentyone_widget.classic import STANDARD
 from twentyone_widget.guard import Guard, Trouble
 
 SECONDS_TO_COMPARE = 4
@@ -164,6 +165,7 @@ class Diagnosis:
         suspects = [
             mistake
             for mistake in MISTAKES
+            if self.exercise.house == STANDARD or mistake.replaces not in HOUSE_PARTS
             if hasattr(mistake.program(self.exercise.house), name)
             if mistake.replaces not in borrowed
             or mistake.id in SIGNS

@@ -34,6 +34,9 @@ SIGNS = {
     "bust-at-21": r"\b2[01]\b|limit|LIMIT",
 }
 
+# Under house rules, a fault in one of these may be right, and its advice would name the old rule.
+HOUSE_PARTS = ("dealer_should_hit", "dealer_turn", "dealer_plays", "outcome")
+
 MISTAKES = [
     Mistake("face-cards-11-to-13", "card_value", faulty.value_by_position),
     Mistake("returns-in-loop", "hand_value", lambda hand: rules.card_value(hand[0])),

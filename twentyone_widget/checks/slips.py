@@ -244,7 +244,7 @@ def _never_equal(seen: Evidence, test: ast.Compare) -> Iterator[Cause]:
             yield say("never-equal", value=shown, other=written(options[0]), **facts)
         return
     is_rank = "rank" in ast.dump(seen.around(test, ast.FunctionDef) or test) and held[0] in RANKS
-    is_result = held[0] in tuple(RESULTS) and seen.exercise.name != "untangled"
+    is_result = held[0] in tuple(RESULTS) and seen.exercise.lesson <= "06"
     words = RANKS if is_rank else tuple(RESULTS) if is_result else ()
     for option in options:
         meant = [word for word in words if word[0].lower() == str(option)[:1].lower()]

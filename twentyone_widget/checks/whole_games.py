@@ -43,9 +43,9 @@ def classic_games(rng: Random, house: HouseRules = STANDARD) -> list[Case]:
         (30, lambda money, result: 1 if result == "lose" else money),  # up to many thousands
         (LONG_GAME, lambda money, result: 1),
     ]
-    rare = [_one_hand(*hand) for hands in RARE_HANDS.values() for hand in hands.items()]
+    rare = [_one_hand(*hand, house) for hands in RARE_HANDS.values() for hand in hands.items()]
     by_chance = [game(rng, hands, stake, house) for hands, stake in stakes]
-    broke, all_but_broke = Case((9,), ("100", "n")), Case((9,), ("99", "n", "1", "y", "n", "0"))
+    broke, all_but_broke = _one_hand(9, 0, house, 100), Case((9,), ("99", "n", "1", "y", "n", "0"))
     return [*rare, Case((rng.randrange(1000),), ("0",)), broke, all_but_broke, SAMPLE, *by_chance]
 
 
@@ -76,9 +76,9 @@ def _play(game: Game, bet: int, stop_at: int) -> str:
     return settled.result
 
 
-def _one_hand(seed: int, hits: int) -> Case:
-    played = Game(seed)
-    played.bet(10)
+def _one_hand(seed: int, hits: int, house: HouseRules, bet: int = 10) -> Case:
+    played = Game(seed, rules=house)
+    played.bet(bet)
     moves: Iterable[Callable[[], None]] = [played.hit] * hits + [played.stand]
     for move in moves:
         if played.can_hit:

@@ -30,6 +30,17 @@ class HouseRules:
         if self.ties not in tuple(TIES):
             raise ValueError(f'ties is "push" or "dealer", not {self.ties!r}.')
 
+    @property
+    def changes(self) -> str:
+        """In words, how these differ from the assignment's rules."""
+        total = self.dealer_stands_on
+        changed = {
+            f"The dealer stands on {total}.": total != rules.DEALER_STANDS_ON,
+            f"The dealer draws on a soft {total}.": self.dealer_hits_soft,
+            "Ties go to the dealer.": self.ties == "dealer",
+        }
+        return " ".join(words for words in changed if changed[words])
+
     def dealer_should_hit(self, hand: Hand) -> bool:
         return self.draws_on(rules.hand_value(hand), rules.is_soft(hand))
 

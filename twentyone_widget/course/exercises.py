@@ -18,7 +18,8 @@ from twentyone_widget.checks import (
     classic_games,
 )
 from twentyone_widget.classic import STANDARD, HouseRules, rules
-from twentyone_widget.course import cutting, planning
+from twentyone_widget.course import cutting, examples, planning
+from twentyone_widget.course.changes import CHANGES
 from twentyone_widget.design import Library
 from twentyone_widget.guard import name_of, nearest
 
@@ -50,11 +51,20 @@ def _outline() -> int:
     return money + 10
 
 
+def _under(house: HouseRules, name: str, lesson: str) -> Exercise:
+    games = partial(classic_games, house=house)
+    return Exercise(name, lesson, GAME, Program(house).main, games, prints=True, house=house)
+
+
 def _in_order(*exercises: Exercise) -> dict[str, Exercise]:
     """By name. Each builds on those before it in its own lesson."""
     table: dict[str, Exercise] = {}
     for each in sorted(exercises, key=lambda each: each.lesson):
-        earlier = tuple(other for other in table.values() if other.lesson == each.lesson)
+        earlier = tuple(
+            other
+            for other in table.values()
+            if other.lesson == each.lesson and other.kind is not GAME
+        )
         table[each.name] = replace(each, builds_on=earlier)
     return table
 
@@ -62,6 +72,8 @@ def _in_order(*exercises: Exercise) -> dict[str, Exercise]:
 EXERCISES = _in_order(
     *cutting.EXERCISES,
     *planning.EXERCISES,
+    *examples.EXERCISES,
+    *(_under(house, name, "08b") for name, (_, house) in CHANGES.items()),
     Exercise(
         "outline",
         "01",
@@ -74,6 +86,16 @@ EXERCISES = _in_order(
         judged_lines="  (",
     ),
     Exercise("card_value", "02", RULE, supplied.card_value, cases.cards, NUMBER),
+    Exercise(
+        "low_total",
+        "02",
+        STEP,
+        rules.hard_total,
+        cases.player_hands,
+        NUMBER,
+        is_marked=False,
+        uses=("card_value",),
+    ),
     Exercise(
         "hand_value",
         "02",
@@ -148,12 +170,7 @@ LIBRARY = Library(
 @cache
 def under(house: HouseRules) -> Exercise:
     """The whole game, under a teacher's rules."""
-    if house == STANDARD:
-        return EXERCISES["main"]
-    cases = partial(classic_games, house=house)
-    return replace(
-        EXERCISES["main"], model=Program(house).main, cases=cases, house=house, builds_on=()
-    )
+    return EXERCISES["main"] if house == STANDARD else _under(house, "main", "06")
 
 
 def exercises_of(lesson: str) -> list[str]:

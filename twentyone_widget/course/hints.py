@@ -11,6 +11,7 @@ from twentyone_widget.checks import Exercise
 from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES, find
 from twentyone_widget.display import Shown, box, paragraphs
+from twentyone_widget.guard import name_of
 
 _asked: Counter[str] = Counter()
 
@@ -31,14 +32,16 @@ class Note(Shown):
 
 def hint(function: object) -> Note:
     """The next hint for an exercise. After the last, they start again."""
+    name = function if isinstance(function, str) else name_of(function)
     try:
-        name = find(function).name
+        name = name if name in _hints() else find(function).name  # an extension has only hints
     except ValueError as error:
         return Note("No hint", str(error)).show()
     hints = _hints()[name]
     number = _asked[name] % len(hints) + 1
     _asked[name] += 1
-    more = "Run this again for another." if number < len(hints) else f"Next is solution({name})."
+    last = f"Next is solution({name})." if name in EXERCISES else "That is the last hint."
+    more = "Run this again for another." if number < len(hints) else last
     return Note(f"Hint {number} of {len(hints)} for {name}", f"{hints[number - 1]}\n{more}").show()
 
 
@@ -57,18 +60,19 @@ def _hints() -> dict[str, list[str]]:
 
 
 def _worked_source(exercise: Exercise) -> str:
-    """The function, after those of its helpers that are not exercises themselves."""
+    """The function, after those of its helpers that are not marked exercises themselves."""
     sources = {}
     for cell in editions.worked(exercise.lesson)["cells"]:
-        if cell["cell_type"] == "code":
+        if cell["cell_type"] == "code" and exercise.name not in sources:
             code = editions.SOLUTION.sub(lambda found: found[2].rstrip(), "".join(cell["source"]))
             for node in ast.parse(code).body:
                 if isinstance(node, ast.FunctionDef):
                     sources[node.name] = ast.get_source_segment(code, node) or ""
+    checked = {name for name, each in EXERCISES.items() if each.is_marked}
     needed = [exercise.name]
     for name in needed:
         used = {
             node.id for node in ast.walk(ast.parse(sources[name])) if isinstance(node, ast.Name)
         }
-        needed += sorted((used & sources.keys()) - {*needed, *EXERCISES})
+        needed += sorted((used & sources.keys()) - {*needed, *checked})
     return "\n\n\n".join(source for name, source in sources.items() if name in needed)

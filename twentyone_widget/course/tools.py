@@ -5,13 +5,12 @@ from functools import cache
 from typing import Any
 
 from twentyone_widget.checks import Exercise, Flaw, Kind, Trial, Verdict, examine, make_trials
-from twentyone_widget.course import kernel
+from twentyone_widget.course import changes, kernel
 from twentyone_widget.course.exercises import find
 from twentyone_widget.course.games import behaviour_of
-from twentyone_widget.guard import Trouble
-from twentyone_widget.marks import Behaviour
+from twentyone_widget.guard import Trouble, holders
 
-_NO_GAME = (Flaw.NOT_ATTEMPTED, Flaw.BORROWED, Trouble.ERROR, *(t for t in Trouble if t.is_runaway))
+_NO_GAME = (Flaw.NOT_ATTEMPTED, Flaw.BORROWED, *(t for t in Trouble if t.is_runaway))
 LESSON_SEED = 21  # fixed, so that a check says the same thing until the code changes
 
 
@@ -24,20 +23,37 @@ def check(function: Callable[..., Any]) -> Verdict:
     verdict = examine(exercise, function, _lesson_trials)
     if exercise.kind is Kind.GAME:
         kernel.limit_output_of(function)
-        has_a_cause = "\nLook at line" in verdict.message  # which may break several rules at once
-        if not verdict and not has_a_cause and verdict.mistake not in _NO_GAME:
-            verdict.message += _broken_rules(behaviour_of(function, exercise.house, verdict))
+    remark = _on_a_pass(exercise, function) if verdict else _on_a_game(exercise, function, verdict)
+    verdict.message += remark and f"\n{remark}"
     return verdict.show()
 
 
-def _broken_rules(behaviour: Behaviour) -> str:
-    """When most rules break at once, one fault is behind them, and that has been shown."""
-    rules = [rule for rule in behaviour.broken if rule.id not in ("wording", "other")]
-    if len(rules) > len(behaviour.rules) / 2:
+def _on_a_pass(exercise: Exercise, function: Callable[..., Any]) -> str:
+    if exercise.name in changes.CHANGES:
+        return changes.edits(exercise.name, function)
+    if exercise.uses and not {holder.name for holder in holders(function)} & {*exercise.uses}:
+        helper = exercise.uses[0]
+        return (
+            f"But it does not call {helper}, and does that work again itself. Call {helper}, "
+            "so that the rule is written in only one place."
+        )
+    return ""
+
+
+def _on_a_game(exercise: Exercise, function: Callable[..., Any], verdict: Verdict) -> str:
+    """Its progress rule by rule. One slip can break many rules, so then none of them is blamed."""
+    if exercise.kind is not Kind.GAME or verdict.mistake in _NO_GAME:
         return ""
-    return "".join(
-        f"\nA rule that it does not keep yet: {each.words} {each.failure}" for each in rules
-    )
+    every = behaviour_of(function, exercise.house, verdict).rules
+    rules = [rule for rule in every if rule.cost >= 1 and rule.id != "other"]
+    broken = [rule for rule in rules if rule.failure]
+    lines = [f"Rules kept so far: {len(rules) - len(broken)} of {len(rules)}."]
+    if exercise.name == "play_round":
+        lines += [f"✓ {rule.words}" for rule in rules if not rule.failure]
+    if "\nLook at line" not in verdict.message:
+        shown = broken if len(broken) <= len(rules) / 2 else broken[:1]
+        lines += [f"✗ Not yet: {rule.words} {rule.failure}" for rule in shown]
+    return "\n".join(lines)
 
 
 @cache

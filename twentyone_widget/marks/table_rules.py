@@ -147,6 +147,8 @@ def _broken_in_play(played: Round) -> Iterator[tuple[str, str]]:
                 )
             waiting = [other for other in waiting if other != name] + [name] * bool(card)
         totals[name] += card or 0
+    if not played.moves[6:]:
+        yield from ((name, "No one took a turn.") for name in ("threshold", "turns"))
     if waiting:
         yield "pass", f"The round ended before {waiting[0]} had passed."
 
@@ -155,7 +157,9 @@ def _broken_at_the_end(played: Round) -> Iterator[tuple[str, str]]:
     totals, seat = played.totals, rules.winner(played.totals)
     should = None if seat is None else COMPUTERS[seat]
     story = f"The totals are {', '.join(map(str, totals))}."
-    if played.winner != should or played.run.problem or not played.ending:
+    if not played.ending:
+        yield from ((name, f"{story} It printed no result.") for name in ("winner", "bust", "tie"))
+    if played.winner != should or played.run.problem:
         is_tie = len(rules.leaders(totals)) > 1
         name = "bust" if max(totals) > LIMIT else "tie" if is_tie and played.winner else "winner"
         said = (
@@ -165,7 +169,5 @@ def _broken_at_the_end(played: Round) -> Iterator[tuple[str, str]]:
         )
         yield name, f"{story} The winner is {should or 'no one'}. {said}"
     numbers = re.findall(r"\d+", "".join(played.ending))
-    if not played.run.problem and any(
-        numbers.count(str(total)) < totals.count(total) for total in totals
-    ):
+    if any(numbers.count(str(total)) < totals.count(total) for total in totals):
         yield "totals", f"{story} It did not show them all."

@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from twentyone_widget.cards import Deck
-from twentyone_widget.classic import Game, IllegalMove, transcript
+from twentyone_widget.classic import STANDARD, Game, HouseRules, IllegalMove, transcript
 from twentyone_widget.classic.events import Dealt
 from twentyone_widget.classic.rules import STARTING_BANKROLL, is_legal_bet
 from twentyone_widget.panel import classic_scene
@@ -27,13 +27,14 @@ def play(
     deck: Deck | None = None,
     using: Iterable[Callable[..., Any]] = (),
     coach: bool = False,
+    rules: HouseRules = STANDARD,
 ) -> "ClassicPanel":
     """Play twenty-one against the dealer. The same seed deals the same cards.
 
     `using` lists your own functions from lessons 02 and 03, for the game to run on.
-    `coach=True` shows the odds of each move.
+    `coach=True` shows the odds of each move. `rules` changes the dealer's rule, or ties.
     """
-    return ClassicPanel(seed, bankroll, deck, Workbench(using), coach)
+    return ClassicPanel(seed, bankroll, deck, Workbench(using, rules), coach)
 
 
 class ClassicPanel(Panel):
@@ -75,8 +76,10 @@ class ClassicPanel(Panel):
         return len(self.game.events) > 1 and (self.game.can_bet or self.game.can_hit)
 
     def _sit_down(self, seed: int | None = None, deck: Deck | None = None) -> None:
-        functions = self._workbench.functions
-        self.game = Game(seed, bankroll=self._first_bankroll, deck=deck, functions=functions)
+        house, functions = self._workbench.house, self._workbench.functions
+        self.game = Game(
+            seed, bankroll=self._first_bankroll, deck=deck, rules=house, functions=functions
+        )
         self.game.events.watch(self._on_move)
         self._events_seen = len(self.game.events)
         self._workbench.new_hand()

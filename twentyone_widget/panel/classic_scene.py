@@ -1,7 +1,7 @@
 """What the player sees of a classic game, worked out from its events alone."""
 
 from twentyone_widget.cards import Hand, drawing
-from twentyone_widget.classic import Game, rules, transcript
+from twentyone_widget.classic import Game, HouseRules, rules, transcript
 from twentyone_widget.classic import events as ev
 from twentyone_widget.panel.felt import Scene, Seat, chart
 
@@ -22,7 +22,7 @@ def scene(game: Game, show_values: bool) -> Scene:
                 dealer = event.dealer
             case ev.Settled(result, bankroll) if player and dealer:
                 headline = _headline(result, bet)
-                detail = _reason(result, player, dealer, bust)
+                detail = _reason(result, player, dealer, bust, game.rules)
                 if bankroll != rules.settle(game.last_bankrolls(2)[0], bet, result):
                     detail += f" Your settle made the bankroll ${bankroll}."
                 if rules.is_broke(bankroll):
@@ -40,7 +40,9 @@ def scene(game: Game, show_values: bool) -> Scene:
         )
     course = chart(game.last_bankrolls(CHART_HANDS + 1))
     score = f"Bankroll ${game.bankroll}"
-    return Scene(seats, headline, detail, game.seed, score, game.can_hit, course, spoken=spoken)
+    return Scene(
+        seats, headline, detail, game.seed, score, game.can_hit, course, game.rules.changes, spoken
+    )
 
 
 def _cards(hand: ev.Seen) -> tuple[str, ...]:
@@ -65,7 +67,7 @@ def _headline(result: str, bet: int) -> str:
     return {"win": f"You win ${bet}.", "lose": f"You lose ${bet}.", "push": "Push."}[result]
 
 
-def _reason(result: str, player: ev.Seen, dealer: ev.Seen, bust: bool) -> str:
+def _reason(result: str, player: ev.Seen, dealer: ev.Seen, bust: bool, house: HouseRules) -> str:
     mine, theirs = player.total, dealer.total
     if result == "lose" and bust:
         return f"You went bust with {mine}."
@@ -75,6 +77,8 @@ def _reason(result: str, player: ev.Seen, dealer: ev.Seen, bust: bool) -> str:
         return f"Your {mine} beats the dealer's {theirs}."
     if result == "lose" and mine < theirs <= rules.LIMIT:
         return f"The dealer's {theirs} beats your {mine}."
+    if result == "lose" and mine == theirs and house.ties == "dealer":
+        return f"You both have {mine}, and ties go to the dealer."
     if result == "push" and mine == theirs:
         return f"You both have {mine}, so you keep your bet."
     return f"That does not fit {mine} against {theirs}: look at the calls below."

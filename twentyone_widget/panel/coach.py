@@ -1,6 +1,6 @@
 """The coach's words. They come from the game's events, so from nothing that is hidden."""
 
-from twentyone_widget.classic import Game
+from twentyone_widget.classic import STANDARD, Game
 from twentyone_widget.classic import events as ev
 
 ONLY_AVERAGES = "That compares the two moves, and is not about how this one hand ended."
@@ -8,6 +8,8 @@ ONLY_AVERAGES = "That compares the two moves, and is not about how this one hand
 
 def advice(game: Game) -> list[str]:
     """How the last choice in this hand compares with the other move, and the odds of the next."""
+    if game.rules != STANDARD:
+        return ["I cannot advise you under these house rules: my odds are for the usual ones."]
     try:  # NumPy loads here, so that a game without the coach never needs it
         from twentyone_widget.strategy.exact import odds
     except ImportError:

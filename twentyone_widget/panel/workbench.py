@@ -19,6 +19,7 @@ from twentyone_widget.checks import (
     messages,
     wording,
 )
+from twentyone_widget.classic import HouseRules
 from twentyone_widget.course.exercises import EXERCISES, find
 from twentyone_widget.guard import Problem, Run, Trouble, definition
 from twentyone_widget.panel.redefinition import follow
@@ -29,7 +30,8 @@ MOST_CALLS = 100
 
 
 class Workbench:
-    def __init__(self, functions: Iterable[Callable[..., Any]]) -> None:
+    def __init__(self, functions: Iterable[Callable[..., Any]], house: HouseRules) -> None:
+        self.house = house
         given = {
             _rule_name(each): each for each in ([functions] if callable(functions) else functions)
         }
@@ -71,7 +73,7 @@ class Workbench:
         theirs = attempt_once(function, Case(args))
         if theirs.run.problem:
             raise in_the_games_words(theirs.run.problem).about(call)
-        right = exercise.model(*args)
+        right = getattr(self.house, exercise.name, exercise.model)(*args)
         model = Attempt(Run(right), list(args))
         fault = judge(exercise, theirs, model)
         if fault and fault.kind != Flaw.WRONG_ANSWER:

@@ -99,7 +99,11 @@ class Marker:
         functions = {name: program.functions[name] for name in own if name in program.functions}
         uses = [
             name in functions
-            and bool({*program.callees(functions[name])} & {*EXERCISES[name].uses})
+            and any(
+                callee in EXERCISES[name].uses
+                for each in program.reached([functions[name]])
+                for callee in program.callees(each)
+            )
             for name in work.verdicts
             if EXERCISES[name].uses
         ]
