@@ -9,7 +9,7 @@ from itertools import chain
 from math import inf
 from typing import Any
 
-from twentyone_widget.checks import errors, repairs, slips
+from twentyone_widget.checks import call_slips, errors, line_slips, repairs, scope_slips
 from twentyone_widget.checks.comparison import Fault, Flaw, Trial, attempt, judge
 from twentyone_widget.checks.evidence import Evidence
 from twentyone_widget.checks.exercise import Exercise
@@ -24,19 +24,20 @@ STEPS_FOR_A_REPAIR = 30_000
 # These say what was seen and not why, so a cause's own id takes their place.
 _SYMPTOMS = (Flaw.WRONG_ANSWER, Flaw.WRONG_TRANSCRIPT, Trouble.ERROR)
 _BETWEEN_FUNCTIONS = (
-    slips.not_called,
-    slips.none_used,
-    slips.wrong_kinds,
-    slips.unpacking,
-    slips.dropped,
+    call_slips.not_called,
+    call_slips.none_used,
+    call_slips.wrong_kinds,
+    call_slips.unpacking,
+    call_slips.dropped,
 )
 _OTHER_SLIPS = (
-    slips.decks,
-    slips.parameters,
-    slips.lost_assignments,
-    slips.global_variables,
-    slips.conditions,
-    slips.statements,
+    scope_slips.decks,
+    scope_slips.parameters,
+    scope_slips.lost_assignments,
+    scope_slips.global_variables,
+    line_slips.conditions,
+    line_slips.statements,
+    line_slips.stale_conditions,
 )
 
 
@@ -82,7 +83,7 @@ class Diagnosis:
             for cause in errors.names(self.seen, problem.error, problem.line):
                 lacks_a_value = cause.mistake in ("others-local", "unknown-name")
                 also = (
-                    next(slips.uncaught(self.seen, problem.line.function), None)
+                    next(call_slips.uncaught(self.seen, problem.line.function), None)
                     if lacks_a_value
                     else None
                 )
@@ -91,7 +92,7 @@ class Diagnosis:
             yield from find(self.seen)
         if self.fault.kind is Trouble.ERROR and problem and problem.error and problem.line:
             yield from errors.calls(self.seen, problem.error, problem.line)
-        for find in (*_OTHER_SLIPS, slips.stale_conditions):
+        for find in _OTHER_SLIPS:
             yield from find(self.seen)
 
     def _symptom(self) -> Cause:

@@ -18,6 +18,7 @@ from twentyone_widget.guard import Guard, Line, is_students_frame, students_fram
 MOST_CALLS = 3000
 LOOKS_AT_A_LINE = 4
 UNKNOWN = object()
+CHANGING = {"add", "draw", "append", "extend", "pop", "remove"}  # methods
 
 Node = TypeVar("Node", bound=ast.AST)
 
@@ -204,3 +205,15 @@ def variables_of(function: ast.FunctionDef) -> list[str]:
     shared = {n for each in ast.walk(function) if isinstance(each, ast.Global) for n in each.names}
     names = dict.fromkeys([*parameters_of(function), *names_in(function, ast.Store)])
     return [name for name in names if name not in shared]
+
+
+def is_stored(node: ast.Name | ast.Attribute) -> bool:
+    return isinstance(node.ctx, ast.Store)
+
+
+def unused_parameter(function: ast.FunctionDef | None) -> str:
+    """A remark on a parameter that is never read, which is often what was meant."""
+    if function is None:
+        return ""
+    unused = {*parameters_of(function)} - {*names_in(function, ast.Load), "self", "soft", "upcard"}
+    return f" {function.name} never uses its parameter {min(unused)}." if unused else ""

@@ -22,6 +22,7 @@ from twentyone_widget.checks.comparison import (
 )
 from twentyone_widget.checks.diagnosis import Diagnosis
 from twentyone_widget.checks.exercise import Exercise, Kind
+from twentyone_widget.checks.wording import Cause
 from twentyone_widget.display import Shown, box, paragraphs
 from twentyone_widget.guard import Guard, functions_reached
 from twentyone_widget.source import is_blank
@@ -172,7 +173,10 @@ def _explained(
 ) -> Verdict:
     trial, theirs, fault = failure
     case = trial[0]
-    cause = Diagnosis(exercise, function, trial, theirs.run.printed, fault, trials).cause()
+    try:
+        cause = Diagnosis(exercise, function, trial, theirs.run.printed, fault, trials).cause()
+    except Exception:  # it handles the student's own objects, which can raise at any touch
+        cause = Cause(fault.kind, "")
     happened = messages.what_happened(exercise, trial, theirs, fault)
     if theirs.run.problem and f"Look at {theirs.run.problem.line}" in cause.words:
         happened = happened.removesuffix(f"\nLook at {theirs.run.problem.line}")

@@ -165,9 +165,12 @@ class Examiner:
                     f"After a bet of ${BET}, it showed {_amount(played.bankroll)}, not ${should:g}."
                 )
                 yield f"{deals[0]} {_trouble(played) or showed}"
-        twice, once = self.game(DEALER_BUST, DEALER_BUST), self.game(DEALER_BUST).bankroll or 0
-        if twice.bankroll != 2 * once - (self.start or 0):
-            yield f"After two hands, each won for ${BET}, it showed {_amount(twice.bankroll)}."
+        for deal in (WIN, DEALER_BUST):
+            gain, twice = (self.game(deal).bankroll or 0) - (self.start or 0), self.game(deal, deal)
+            if gain > 0:
+                if twice.bankroll != (self.start or 0) + 2 * gain:
+                    yield f"After two wins of ${BET}, it showed {_amount(twice.bankroll)}."
+                return
 
     def check_end(self) -> Failures:
         money = int(self.start or rules.STARTING_BANKROLL)
