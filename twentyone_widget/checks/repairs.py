@@ -92,9 +92,9 @@ def between_functions(seen: Evidence) -> Iterator[Repair]:
             case ast.Call(args=[ast.Compare(left, operators, others)]), _:
                 outside = ast.Compare(ast.Call(call.func, [left], []), operators, others)
                 yield Repair({call: [outside]}, say("misplaced-bracket", name=name, line=line))
-            case _, ast.Assign([ast.Name(caught) as first]) if made:
+            case _, ast.Assign([ast.Name(caught) as kept]) if made:
                 for given in {*names_in(call, ast.Load)} & {*_variables(seen, call)} - {caught}:
-                    both = ast.Assign([first, ast.Name(given, ast.Store())], call)
+                    both = ast.Assign([kept, ast.Name(given, ast.Store())], call)
                     cause = say("stale-variable", name=caught, other=given, line=line)
                     yield Repair({use: [both]}, cause)
         if isinstance(use, ast.Expr) and any(each.result is not None for each in made):
