@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 _HOMES = {
     "play": "panel.classic",
     "play_table": "panel.table",
+    "extract": "panel.extractor",
     "answers": "guard",
     "check": "course.tools",
     "hint": "course.hints",
@@ -36,6 +37,7 @@ if TYPE_CHECKING:  # editors and mypy see the real functions
     from twentyone_widget.course.tools import check as check
     from twentyone_widget.guard import answers as answers
     from twentyone_widget.panel.classic import play as play
+    from twentyone_widget.panel.extractor import extract as extract
     from twentyone_widget.panel.table import play_table as play_table
     from twentyone_widget.reviewing import review as review
     from twentyone_widget.strategy.charts import bankroll_chart as bankroll_chart
