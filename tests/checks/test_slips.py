@@ -120,7 +120,7 @@ def test_a_helper_of_ones_own_is_not_taken_for_an_earlier_lessons_exercise():
         ("play_hand", ["    deck.shuffle()\n", ""]),
         ("untangled", ["bet < 0 or bet > bankroll", "bet < 0"]),
         ("untangled", ["You are out of money.", "Bye."]),
-        ("outline", ["purse = 100", "return 130"]),
+        ("outline", ["bankroll = 100", "return 130"]),
     ],
 )
 def test_an_answer_that_is_wrong_only_at_an_edge_fails(name, edits):

@@ -10,11 +10,16 @@ from typing import Any
 
 from twentyone_widget.assets import asset, image
 from twentyone_widget.checks import Exercise, Kind, Verdict
-from twentyone_widget.design import Library, chart, from_function
-from twentyone_widget.design.finding import Finding
-from twentyone_widget.design.plan import Plan
-from twentyone_widget.design.plan_faults import faults_in
-from twentyone_widget.design.plan_problem import Problem, Rule
+from twentyone_widget.design import (
+    Finding,
+    Library,
+    Plan,
+    Problem,
+    Rule,
+    chart,
+    faults_in,
+    from_function,
+)
 from twentyone_widget.display import box, paragraphs
 
 MOST_FAULTS = 4  # at one time
