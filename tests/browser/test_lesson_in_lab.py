@@ -11,7 +11,7 @@ check(card_value)"""
 def test_from_a_wrong_answer_through_its_fix_to_playing_on_it(lab):
     page = lab.open("02_values.ipynb", viewport={"width": 1100, "height": 4000})
     run_all(page)
-    expect(page.get_by_text("○ Not attempted")).to_have_count(3)
+    expect(page.get_by_text("○ Not attempted")).to_have_count(4)
 
     rewrite_cell(page, "def card_value", CARD_VALUE.format(13))
     expect(page.locator(".t21-fail")).to_contain_text("card_value gave 13 for the card King")

@@ -104,7 +104,7 @@ def test_a_lesson_works_in_the_browser_alone_and_survives_a_reload(browser, host
     page = host.new_page(browser)
     open_lesson(page, host, "02_values.ipynb")
     run_all(page)
-    expect(page.get_by_text("○ Not attempted")).to_have_count(3, timeout=120_000)
+    expect(page.get_by_text("○ Not attempted")).to_have_count(4, timeout=120_000)
 
     rewrite_cell(page, "def card_value", CARD_VALUE.format(11))
     expect(page.locator(".t21-fail")).to_contain_text("an ace always counts 11")
