@@ -80,7 +80,7 @@ def open_lesson(page, host, name):
 def wait_for(page, name):
     is_open = "name => window.jupyterapp?.shell.currentWidget?.context?.path === name"
     page.wait_for_function(is_open, arg=name)
-    page.wait_for_function(KERNEL_IS_READY)
+    page.wait_for_function(KERNEL_IS_READY, timeout=180_000)  # Pyodide is slow on a busy machine
 
 
 def start(page, code):
@@ -203,7 +203,7 @@ def test_a_republish_reaches_a_warm_cache_and_keeps_saved_work(
     page.get_by_role("button", name="Open the new version").click()
     expect(page.locator("p", has_text="New in 02.")).to_be_visible()
     expect(page.get_by_text(NEWER)).to_be_hidden()
-    page.wait_for_function(KERNEL_IS_READY)
+    page.wait_for_function(KERNEL_IS_READY, timeout=180_000)  # Pyodide is slow on a busy machine
     start(page, "import twentyone_widget\nprint(twentyone_widget.TERM)")
     expect(outputs(page)).to_contain_text("spring")
     command(page, "docmanager:save")
