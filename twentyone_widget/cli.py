@@ -101,6 +101,11 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     grade.add_argument(
         "--lesson", metavar="NN", type=_lesson, nargs="+", action="extend", help="default: 06"
     )
+    grade.add_argument("--update", action="store_true", help="add this work to the run in DIR")
+    grade.add_argument(
+        "--gradebook", metavar="FILE", type=Path, help="your Canvas export or Moodle worksheet"
+    )
+    grade.add_argument("--column", metavar="NAME", help="the gradebook's column for these marks")
     grade.set_defaults(run=_grade)
     for command in (check, grade):
         command.add_argument("--seed", type=_whole_number, help="repeat an earlier run's cases")
@@ -158,15 +163,28 @@ def _review(args: argparse.Namespace) -> None:
 
 
 def _check(args: argparse.Namespace) -> int:
-    from twentyone_widget.grading.commands import check_file
+    from twentyone_widget.course.assignment import Assignment
+    from twentyone_widget.grading.single_file import check_file
 
-    return 0 if check_file(args.file, args.lesson, args.seed) else 1
+    return 0 if check_file(args.file, args.lesson, args.seed, Assignment()) else 1
 
 
 def _grade(args: argparse.Namespace) -> None:
-    from twentyone_widget.grading.commands import grade
+    from twentyone_widget.grading.class_run import Request, grade
 
-    grade(args.download, args.out, args.lesson, args.seed)
+    lessons = args.lesson or []
+    grade(
+        Request(
+            args.download,
+            args.out,
+            lessons,
+            args.seed,
+            None,
+            args.update,
+            args.gradebook,
+            args.column,
+        )
+    )
 
 
 def _lab(args: argparse.Namespace) -> None:

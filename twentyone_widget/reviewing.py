@@ -8,8 +8,10 @@ from types import FunctionType
 from typing import Any
 
 from twentyone_widget.classic import STANDARD
+from twentyone_widget.course.assignment import Assignment
 from twentyone_widget.course.exercises import LIBRARY
 from twentyone_widget.course.games import review_game
+from twentyone_widget.course.tools import LESSON_SEED
 from twentyone_widget.design import (
     Review,
     assess,
@@ -68,9 +70,9 @@ def _readable_parts(path: Path) -> list[str]:
 
 
 def _run_file(path: Path) -> Review:
-    from twentyone_widget.grading.commands import mark_file
+    from twentyone_widget.grading.single_file import lesson_of, mark_file
 
-    result, _ = mark_file(path)
+    result = mark_file(path, lesson_of(path), LESSON_SEED, Assignment())
     for work in result.lessons:
         if work.review:
             return work.review

@@ -97,8 +97,8 @@ def test_the_columns_tell_the_rest(marked):
 
 def test_the_pages_group_by_mistake_and_keep_names_as_text(marked):
     page = (marked / "class.html").read_text()
-    assert "<h2>2 demote only one ace</h2>" in page
-    assert "<h2>1 hands in an empty file</h2>" in page
+    assert "<h2>Mistakes in main</h2><ul><li><b>2 demote only one ace</b>" in page
+    assert "<b>1 hands in an empty file</b>" in page
     assert "=Eve &lt;b&gt;" in page
     feedback = {name: (marked / row["feedback"]).read_text() for name, row in rows(marked).items()}
     assert "only one ace can drop" in feedback["cy"]

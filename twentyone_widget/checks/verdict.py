@@ -41,6 +41,7 @@ class Verdict(Shown):
     message: str
     mistake: str | None = None
     _cards: dict[str, Hand | Card] = field(default_factory=dict)
+    cause: str = ""  # the part of the message that says why
 
     def __post_init__(self) -> None:
         self.mistake = self.mistake and str(self.mistake)  # a plain id, whichever kind it is
@@ -187,4 +188,4 @@ def _explained(
     if "deck" in exercise.parameters:
         cards["top of the deck"] = Hand(case.args[0].order[: max(theirs.args[0].drawn, 4)])
     lines = [happened, cause.words, messages.replay(exercise, case)]
-    return Verdict(False, "\n".join(filter(None, lines)), cause.mistake, cards)
+    return Verdict(False, "\n".join(filter(None, lines)), cause.mistake, cards, cause.words)

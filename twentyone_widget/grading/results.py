@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
+from pathlib import Path
 from statistics import mean
 
 from twentyone_widget.checks import Verdict
@@ -53,7 +54,7 @@ class Result:
 
     status: Status = Status.MARKED
     notes: list[str] = field(default_factory=list)
-    files: list[str] = field(default_factory=list)
+    paths: list[Path] = field(default_factory=list)  # of the files that were marked
     lessons: list[Work] = field(default_factory=list)  # those that could be run
 
     @classmethod

@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from random import SystemRandom
 from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Self
@@ -29,11 +30,10 @@ Worker = subprocess.Popen[bytes]
 class Supervisor:
     """Marks every student on the same cases. Several threads may call `mark` at once."""
 
-    def __init__(
-        self, lessons: list[str], seed: int, house: HouseRules = STANDARD, design_share: float = 0.5
-    ) -> None:
-        self.lessons, self.seed, self.house, self.design_share = lessons, seed, house, design_share
-        self.exercises = [name for lesson in lessons for name in exercises_of(lesson)]
+    def __init__(self, lessons: list[str], seed: int, house: HouseRules = STANDARD) -> None:
+        self.lessons, self.seed, self.house = lessons, seed, house
+        for lesson in lessons:
+            exercises_of(lesson)  # which refuses a lesson that has none
         self.stopping = Event()
         self._idle: SimpleQueue[Worker] = SimpleQueue()
 
@@ -92,6 +92,10 @@ class Supervisor:
             return Status.CRASHED
         finally:
             (self._idle.put if (folder / "done").exists() else _end)(worker)
+
+
+def fresh_seed() -> int:
+    return SystemRandom().randrange(1_000_000)
 
 
 def _start() -> Worker:

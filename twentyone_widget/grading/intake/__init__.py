@@ -1,5 +1,12 @@
 """From a download to each student's files. Nothing here runs them."""
 
-from twentyone_widget.grading.intake.choice import WHOLE_PROGRAM, choose, defines
-from twentyone_widget.grading.intake.download import entries
-from twentyone_widget.grading.intake.roster import Student, roster, version
+from twentyone_widget.grading.intake.choice import (
+    WHOLE_PROGRAM,
+    choose,
+    defines,
+    lessons_in,
+    why_not_marked,
+)
+from twentyone_widget.grading.intake.download_reader import Download, read_download
+from twentyone_widget.grading.intake.roster import Student
+from twentyone_widget.grading.intake.staging import stage

@@ -98,3 +98,14 @@ def _imports(source: Source, module: Path) -> bool:
     nodes = (node for cell in source.cells for node in ast.walk(cell.tree))
     imports = (ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
     return module.suffix == ".py" and any(name in re.findall(r"\w+", line) for line in imports)
+
+
+def why_not_marked(files: dict[Path, str], marked: list[Path], lessons: list[str]) -> list[str]:
+    """A note on each of the other files. `files` gives the student's own name for each."""
+    return [f"Not marked: {name}." for path, name in files.items() if path not in marked]
+
+
+def lessons_in(files: list[Path]) -> set[str]:
+    """The lessons that these files say they are."""
+    sources = (source for source in map(_read, files) if isinstance(source, Source))
+    return {source.lesson for source in sources if source.lesson}

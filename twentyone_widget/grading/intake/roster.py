@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from twentyone_widget.grading.intake.download import Entry
@@ -29,6 +29,7 @@ class Student:
     name: str
     id: str
     uploads: list[Upload]  # newest first
+    notes: list[str] = field(default_factory=list)  # for the teacher, such as a skipped file
 
 
 Claim = tuple[tuple[str, str], Upload]  # a student's name and id, and a file of theirs

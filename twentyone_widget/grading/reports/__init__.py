@@ -1,4 +1,13 @@
 """What a run of marking leaves behind."""
 
-from twentyone_widget.grading.reports.pages import write_class_page, write_feedback
-from twentyone_widget.grading.reports.table import Row, write_grades
+from twentyone_widget.grading.reports.class_page import class_page
+from twentyone_widget.grading.reports.gradebook import Gradebook, read_gradebook
+from twentyone_widget.grading.reports.overrides import (
+    overrides_table,
+    read_overrides,
+    with_overrides,
+)
+from twentyone_widget.grading.reports.returns import feedback_zip
+from twentyone_widget.grading.reports.row import Row
+from twentyone_widget.grading.reports.student_page import feedback_html, feedback_text, student_page
+from twentyone_widget.grading.reports.table import grades

@@ -1,76 +1,46 @@
 """grades.csv: a row for each student."""
 
 import csv
+import io
 import re
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable
 
-from twentyone_widget.grading.intake import Student
-from twentyone_widget.grading.results import Result, Status
-from twentyone_widget.grading.supervisor import Supervisor
+from twentyone_widget.grading.reports.row import Row
 
 # Where a spreadsheet would start a formula, also one that splits cells at semicolons.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-=+@])")
 
 
-@dataclass
-class Row:
-    number: int
-    student: Student
-    result: Result
-    late: bool = False
-
-    @property
-    def page(self) -> str:
-        name = re.sub(r"\W+", "_", self.student.name)[:40]
-        return f"feedback/{self.number:03}_{name}.html"
+def as_text(cell: object) -> str:
+    """A cell that a spreadsheet shows and does not work out."""
+    words = f"{cell:g}" if isinstance(cell, float) else "" if cell is None else str(cell)
+    return _FORMULA.sub(r"\1'", " ".join(words.split()))
 
 
-def write_grades(path: Path, rows: list[Row], run: Supervisor) -> None:
-    # Excel reads UTF-8 only after a byte order mark.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file)
-        marks = ["points", "out_of", *run.exercises, "decomposition"]
-        writer.writerow(
-            [
-                "student",
-                "status",
-                *marks,
-                "id",
-                "late",
-                "file",
-                "note",
-                "feedback",
-                "behaviour",
-                "mark",
-            ]
-        )
-        for row in rows:
-            student, result = row.student, row.result
-            late = "late" if row.late else ""
-            cells = [student.name, result.status, *_marks(result, run), student.id, late]
-            cells += [
-                ", ".join(result.files),
-                " ".join(result.notes),
-                row.page,
-                *_overall(result, run),
-            ]
-            writer.writerow(_FORMULA.sub(r"\1'", " ".join(str(cell).split())) for cell in cells)
+def as_csv(lines: Iterable[Iterable[object]]) -> bytes:
+    file = io.StringIO()
+    csv.writer(file).writerows(map(as_text, line) for line in lines)
+    return file.getvalue().encode("utf-8-sig", "replace")  # Excel needs the byte order mark
 
 
-def _marks(result: Result, run: Supervisor) -> list[object]:
+def grades(rows: list[Row], exercises: list[str]) -> bytes:
     """A student who was not reached gets blanks, so that no one records a 0 for them."""
-    if result.status == Status.NOT_MARKED:
-        return ["", len(run.exercises), *[""] * len(run.exercises), ""]
-    each = [int(bool(result.verdicts.get(name))) for name in run.exercises]
-    return [
-        result.points,
-        len(run.exercises),
-        *each,
-        "" if result.design is None else result.design,
+    lines = [
+        {
+            "student": row.student,
+            "status": row.status,
+            "points": sum(row.points.values()) if row.points else None,
+            "out_of": len(exercises),
+            **{name: row.points.get(name) for name in exercises},
+            "decomposition": row.design,
+            "id": row.id,
+            "late": "late" if row.late else "",
+            "file": ", ".join(row.files),
+            "note": " ".join(row.notes),
+            "feedback": row.page,
+            "behaviour": row.behaviour,
+            "mark": row.mark,
+        }
+        for row in rows
     ]
-
-
-def _overall(result: Result, run: Supervisor) -> list[str]:
-    marks = result.behaviour(len(run.lessons)), result.mark(len(run.lessons), run.design_share)
-    return ["" if result.status is Status.NOT_MARKED else f"{each:g}" for each in marks]
+    return as_csv([lines[0].keys(), *(line.values() for line in lines)])

@@ -58,7 +58,7 @@ class Marker:
             except Unreadable as reason:
                 result.trouble(Status(reason.kind), str(reason))
                 continue
-            result.files += [] if path.name in result.files else [path.name]
+            result.paths += [] if path in result.paths else [path]
             if not source.is_notebook and source.cells[0].error:
                 result.trouble(Status.SYNTAX_ERROR, f"{path.name}: {source.cells[0].error}")
                 continue
