@@ -1,4 +1,4 @@
-"""`twentyone grade` against running each notebook through `jupyter execute`."""
+"""`twentyone grade` against nbgrader, and against running each program once."""
 
 import csv
 import json
@@ -7,7 +7,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+
+from nbformat.v4 import new_code_cell
 
 from tests.grading.submissions import finished
 from tests.students import examples
@@ -24,13 +27,16 @@ BROKEN = [
     "",
 ]
 PEER_RUNS = 20
+# It has an environment of its own, because it adds to the JupyterLab that the tests use.
+NBGRADER = Path(sys.prefix, "nbgrader", "bin", "nbgrader")
+CELL = {"schema_version": 3, "grade": False, "solution": False, "locked": False}
 
 
-def seconds_to_grade(scratch, count):
+def seconds_to_grade(scratch, count, broken_every=10):
     download, out = scratch / f"in{count}", scratch / f"out{count}"
     download.mkdir()
     for n in range(count):
-        text = HEALTHY if n % 10 else BROKEN[n // 10 % len(BROKEN)]
+        text = HEALTHY if not broken_every or n % broken_every else BROKEN[n // 10 % len(BROKEN)]
         (download / f"student{n}_{n + 1}_{n + 1000}_06.ipynb").write_text(text)
     start = time.perf_counter()
     twentyone("grade", download, "-o", out, "--seed", 1)
@@ -62,19 +68,34 @@ def whole_programs():
     yield "marking whole programs, over running each once", figure, 10, ours <= 10 * plain
 
 
+def seconds_for_nbgrader(scratch, count):
+    """Its autograde on the same notebook, with a test cell for each exercise."""
+    notebook = json.loads(HEALTHY)
+    for cell in notebook["cells"]:
+        if "BEGIN SOLUTION" in "".join(cell["source"]):
+            cell["metadata"]["nbgrader"] = CELL | {"grade_id": cell["id"], "solution": True}
+    for name in ("play_hand", "main"):
+        metadata = {"nbgrader": CELL | {"grade_id": name, "grade": True, "points": 1}}
+        notebook["cells"].append(new_code_cell(f"assert check({name})", metadata=metadata))
+    for folder in ["source", *(f"submitted/student{n}" for n in range(count))]:
+        (scratch / folder / "work").mkdir(parents=True)
+        (scratch / folder / "work/06.ipynb").write_text(json.dumps(notebook))
+    run = partial(subprocess.run, cwd=scratch, check=True, capture_output=True)
+    run([NBGRADER, "generate_assignment", "work"])
+    start = time.perf_counter()
+    run([NBGRADER, "autograde", "work"])
+    assert len(list(scratch.glob("autograded/*/work/06.ipynb"))) == count
+    return time.perf_counter() - start
+
+
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         (few, _), (many, rows) = seconds_to_grade(scratch, 30), seconds_to_grade(scratch, 300)
-        (scratch / "one.ipynb").write_text(HEALTHY)
-        start = time.perf_counter()
-        for _ in range(PEER_RUNS):
-            command = [Path(sys.executable).with_name("jupyter"), "execute", scratch / "one.ipynb"]
-            subprocess.run(command, check=True, capture_output=True)
-        peer = (time.perf_counter() - start) / PEER_RUNS
-    yield "rows for 300 submissions, 30 of them broken", rows, 300, rows == 300
-    ratio = peer / (many / 300)
-    figure = f"{ratio:.1f} ({many / 300:.2f} s each against {peer:.2f} s)"
-    yield "speed over jupyter execute", figure, 2, ratio >= 2
-    yield from whole_programs()
+        ours, _ = seconds_to_grade(scratch, PEER_RUNS, broken_every=None)
+        peer = seconds_for_nbgrader(scratch, PEER_RUNS)
+    yield "rows for 300 submissions, 30 of them broken", f"{rows} in {many:.0f} s", 300, rows == 300
+    figure = f"{peer / ours:.1f} ({ours:.1f} s against {peer:.1f} s for {PEER_RUNS})"
+    yield "speed over nbgrader's autograde", figure, 8, peer >= 8 * ours
     yield "time for 300 over 30", f"{many / few:.1f}", 11, many <= 11 * few
+    yield from whole_programs()

@@ -36,7 +36,8 @@ def review_game(game: Game, house: HouseRules, files: Program | None = None) -> 
         raise ValueError("run=True plays a whole game, so give main(seed) or play_round(cards).")
     seen = map_table(game) if _is_table(game) else map_classic(game, house)
     if files is None:
-        assert isinstance(game, FunctionType)
+        if not isinstance(game, FunctionType):
+            raise ValueError("The game must be a function, written with def.")
         program, root = from_function(game, LIBRARY)
         functions = program.reached([root])
     else:
@@ -47,7 +48,8 @@ def review_game(game: Game, house: HouseRules, files: Program | None = None) -> 
 
 
 def _is_table(game: Game) -> bool:
-    return game.__name__ == "play_round" or [*inspect.signature(game).parameters] == ["cards"]
+    is_the_exercise = getattr(game, "__globals__", {}).get("play_round") is game
+    return is_the_exercise or [*inspect.signature(game).parameters] == ["cards"]
 
 
 def _takes_one_argument(game: Game) -> bool:

@@ -190,9 +190,10 @@ def _row_for(old: Row, result: Result, settings: Settings) -> Row:
     verdicts = result.verdicts
     row.notes = list(result.notes)
     row.points = {name: int(bool(verdicts.get(name))) for name in settings.exercises}
-    row.mistakes = {name: each.mistake for name, each in verdicts.items() if each.mistake}
+    distinct = (pair for work in result.lessons for pair in work.distinct_verdicts)
+    row.mistakes = {names[-1]: each.mistake for names, each in distinct if each.mistake}
     rules = (rule for work in result.lessons if work.rules for rule in work.rules.rules)
-    row.rules = {rule.words: not rule.failure for rule in rules}
+    row.rules = {rule.words: not rule.failure for rule in rules if rule.id != "other"}
     row.design, row.behaviour = result.design, result.behaviour(count)
     row.earned = result.mark(count, settings.assignment.design_share)
     row.html, row.text = reports.feedback_html(result), reports.feedback_text(result)

@@ -35,7 +35,9 @@ def class_page(rows: list[Row], lessons: list[str], seed: int) -> str:
     body += _spread([row.mark for row in rows if row.mark is not None])
     for name in exercises:
         body += _groups(f"Mistakes in {name}", [(row.mistakes.get(name, ""), row) for row in rows])
-    broken = {x: [row for row in rows if not row.rules.get(x, True)] for x in rules}
+    playing = [row for row in rows if any(row.rules.values())]
+    broken = {x: [row for row in playing if not row.rules.get(x, True)] for x in rules}
+    broken["All: the game does not start."] = [r for r in rows if r.rules and r not in playing]
     if lines := [f"<li><b>{escape(x)}</b> {_links(who)}" for x, who in broken.items() if who]:
         body += f"<h2>Who breaks each rule</h2><ul>{''.join(lines)}</ul>"
     troubles = [(row.status, row) for row in rows if row.status != Status.MARKED]

@@ -47,5 +47,7 @@ class Row:
             design = "" if self.design is None else f" Design: {self.design} out of 10."
             lines.append(f"Behaviour: {self.behaviour:g} out of 10.{design}")
         if self.points:
-            lines.append(f"{sum(self.points.values())} of {len(self.points)} exercises are right.")
+            lines.append(
+                f"{sum(self.points.values())} of {len(self.points)} exercises are wholly right."
+            )
         return lines + ([f"From your marker: {self.comment}"] if self.comment else [])

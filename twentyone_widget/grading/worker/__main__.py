@@ -18,7 +18,7 @@ import twentyone_widget
 from twentyone_widget.checks import Verdict
 from twentyone_widget.grading.worker.marker import Marker, prepare
 
-MAX_MEMORY_BYTES = 2**30
+MAX_MEMORY_BYTES = int(os.environ.get("TWENTYONE_MEMORY_MB", 1024)) * 2**20
 MAX_WRITTEN_BYTES = 10 * 2**20  # to any one file
 MAX_PROCESSOR_SECONDS = 120  # ends a job even if its supervisor was killed
 

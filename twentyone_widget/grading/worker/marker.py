@@ -1,11 +1,11 @@
 """Marking one student's files with the checks that the lessons use."""
 
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from statistics import mean
-from types import FunctionType
 
 from twentyone_widget import supplied
 from twentyone_widget.checks import (
@@ -73,23 +73,25 @@ class Marker:
 
     def _lesson(self, work: Work, source: Source) -> None:
         names = exercises_of(work.lesson)
-        notebook, marks = Notebook(source, work.lesson, names, self.begin), []
+        notebook, marks, designs = Notebook(source, work.lesson, names, self.begin), [], []
         work.code = notebook.cells
         for exercise in (EXERCISES[name] for name in names):
             verdict = work.verdicts[exercise.name] = self._verdict(notebook, source, exercise.name)
             marks.append(10.0 * verdict.passed)
-            function = notebook.names.get(exercise.name)
             if exercise.kind is Kind.GAME:
-                work.design = 0
-                is_theirs = verdict.mistake not in _NOT_THEIR_WORK and isinstance(
-                    function, FunctionType
-                )
-                if is_theirs and function and self.begin(f"the marks for {exercise.name}"):
-                    work.rules = behaviour_of(function, exercise.house, verdict)
-                    work.review = review_game(function, exercise.house)
-                    marks[-1], work.design = 10 if verdict else work.rules.score, work.review.score
+                designs.append(0)
+                game = notebook.names.get(exercise.name)
+                is_theirs = verdict.mistake not in _NOT_THEIR_WORK
+                if is_theirs and game and self.begin(f"the marks for {exercise.name}"):
+                    work.rules = behaviour_of(game, exercise.house, verdict)
+                    marks[-1] = 10 if verdict else work.rules.score
+                    with suppress(ValueError):  # it has no def to read, as a lambda has none
+                        work.review = review_game(game, exercise.house)
+                        designs[-1] = work.review.score
         work.behaviour = mean(marks)
-        if work.design is None:
+        if designs:
+            work.design = int(mean(designs) + 0.5)
+        else:
             self._building_on_helpers(work, source)
 
     def _building_on_helpers(self, work: Work, source: Source) -> None:

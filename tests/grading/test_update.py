@@ -1,0 +1,102 @@
+"""Carrying a run on: with late work, after a closed terminal or a failed write, and from 0.1.0."""
+
+import signal
+import subprocess
+import zipfile
+
+import pytest
+
+from tests.grading.submissions import finished
+from tests.grading.test_grade_command import ONE_ACE, rows, zipped
+from tests.students import PROGRAM
+from tests.support import COMMAND, ROOT, twentyone
+
+
+def grade(tmp_path, files, *flags):
+    return twentyone("grade", zipped(tmp_path / "in.zip", files), "-o", tmp_path / "out", *flags)
+
+
+def test_late_and_new_work_is_added_and_overrides_outlive_it(tmp_path):
+    out = tmp_path / "out"
+    grade(tmp_path, {"ada_1_10_game.py": ONE_ACE, "bo_2_11_game.py": PROGRAM}, "--seed", 5)
+    first, table = rows(out), (out / "grades.csv").read_bytes()
+    (out / "overrides.csv").write_text("student,id,mark,comment\nbo,2,55,See me <soon>\n")
+
+    late = {"ada_LATE_1_20_game-1.py": PROGRAM, "al_LATE_3_21_game.py": PROGRAM}
+    assert "--seed 5" in grade(tmp_path, late, "--update").stdout
+    assert (out / "grades-previous-1.csv").read_bytes() == table
+    grade(tmp_path, late, "--update")
+    now = rows(out)
+    assert [(now[who]["points"], now[who]["late"]) for who in ("ada", "al")] == [("2", "late")] * 2
+    assert now["bo"] == first["bo"] | {"mark": "55"}
+    assert now["ada"]["feedback"] == first["ada"]["feedback"]
+    assert "See me &lt;soon&gt;" in (out / now["bo"]["feedback"]).read_text()
+
+
+def test_late_work_on_one_lesson_keeps_the_marks_of_another(tmp_path):
+    grade(tmp_path, {"ada_1_10_a.ipynb": finished("02"), "bo_2_11_a.ipynb": "{"}, "--lesson", 2, 3)
+    grade(tmp_path, {"ada_1_12_b.ipynb": finished("03"), "bo_2_11_a.ipynb": "{"}, "--update")
+    row = rows(tmp_path / "out")["ada"]
+    assert (row["points"], row["file"], row["mark"]) == ("6", "a.ipynb, b.ipynb", "100")
+
+
+def test_an_update_on_other_cases_is_refused(tmp_path):
+    assert "no earlier run" in grade(tmp_path, {"a.py": PROGRAM}, "--update").stderr
+    grade(tmp_path, {"a.py": PROGRAM}, "--seed", 1)
+    assert "another seed" in grade(tmp_path, {"a.py": PROGRAM}, "--update", "--seed", 2).stderr
+
+
+def test_a_folder_of_the_first_release_keeps_its_rows_and_pages(tmp_path):
+    with zipfile.ZipFile(ROOT / "tests/data/format_1.zip") as archive:
+        archive.extractall(tmp_path)
+    out = (tmp_path / "marks").rename(tmp_path / "out")
+    before = rows(out)
+    assert grade(tmp_path, {"two_4102_9003_game.py": ONE_ACE}, "--update").returncode == 0
+    now = rows(out)
+    kept = before["one"].keys() - {"note"}
+    assert [now["one"][key] for key in kept] == [before["one"][key] for key in kept]
+    assert (now["one"]["mark"], now["two"]["behaviour"]) == ("", "9")
+    assert "play_hand is right" in (out / now["one"]["feedback"]).read_text()
+
+
+def test_a_class_that_handed_in_other_lessons_is_warned_of(tmp_path):
+    work = {path.name: path.read_text() for path in ROOT.glob("notebooks/0[23]_*")}
+    files = {f"{who}/{name}": text for who in ("ada", "bo") for name, text in work.items()}
+    assert "Run this again with --lesson 02 03" in grade(tmp_path, files).stdout
+
+
+def test_a_failed_write_is_named_and_the_run_can_be_finished(tmp_path):
+    grade(tmp_path, {"a.py": PROGRAM})
+    (tmp_path / "out/class.html").unlink()
+    (tmp_path / "out/class.html").mkdir()
+    done = grade(tmp_path, {"b.py": PROGRAM}, "--update")
+    assert (done.returncode, "class.html: Is a directory" in done.stderr) == (1, True)
+    assert "Open" not in done.stdout
+    assert [row["points"] for row in rows(tmp_path / "out").values()] == ["2", "2"]
+
+
+@pytest.mark.parametrize("how", [signal.SIGHUP, signal.SIGKILL])
+def test_after_a_closed_terminal_the_same_command_finishes_the_run(tmp_path, how):
+    gate = tmp_path / "gate"
+    waits = f"import os\nif not os.path.exists({str(gate)!r}): os.system('sleep 5')\n{PROGRAM}"
+    files = {"ada.py": PROGRAM} | {f"z{n}.py": waits for n in range(3)}
+    command = [*COMMAND, "grade", zipped(tmp_path / "in.zip", files), "-o", tmp_path / "out"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as grading:
+        seen = b""
+        while b" 1/4" not in seen:
+            assert grading.poll() is None
+            seen += grading.stderr.read1()
+        grading.stderr.close()
+        grading.send_signal(how)
+    if how == signal.SIGHUP:
+        assert rows(tmp_path / "out")["ada"]["points"] == "2"
+    gate.touch()
+    assert grade(tmp_path, files).returncode == 0
+    assert [row["points"] for row in rows(tmp_path / "out").values()] == ["2"] * 4
+
+
+def test_ctrl_c_that_reaches_a_worker_does_not_crash_right_work(tmp_path):
+    interrupts = "import os, signal\nos.kill(os.getpid(), signal.SIGINT)"
+    grade(tmp_path, {"ada.ipynb": finished("06", interrupts)})
+    row = rows(tmp_path / "out")["ada"]
+    assert (row["status"], row["points"]) == ("marked", "2")
