@@ -1,0 +1,54 @@
+"""A student's own file, with their feedback at the top."""
+
+import io
+import json
+import re
+import textwrap
+import tokenize
+
+from twentyone_widget.grading.reports.row import Row
+from twentyone_widget.grading.reports.spreadsheet import decoded
+
+WIDTH = 96
+
+
+def annotated_notebook(content: bytes, row: Row) -> bytes | None:
+    """None if it is not a notebook that can be read."""
+    text = "\n".join(_feedback(row))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])  # none can close it
+    cell = {"cell_type": "markdown", "metadata": {}}
+    cell["source"] = f"# Feedback\n\n{fence}text\n{text}\n{fence}"
+    try:
+        notebook = json.loads(decoded(content))
+        if notebook.get("nbformat_minor", 0) >= 5:  # before that, an id is not allowed
+            cell["id"] = f"feedback-{len(notebook['cells'])}"
+        notebook["cells"].insert(0, cell)
+        return json.dumps(notebook, indent=1).encode()
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return None
+
+
+def annotated_program(content: bytes, row: Row) -> bytes:
+    """In UTF-8. Python looks for an encoding in the first two lines, so those are fixed."""
+    lines = [
+        "Feedback. Line numbers are those of the file that you handed in.",
+        "",
+        *_feedback(row),
+    ]
+    comment = "".join(f"# {line}".rstrip() + "\n" for line in lines)
+    return f"{comment}\n{_code(content)}".encode("utf-8", "replace")
+
+
+def _code(content: bytes) -> str:
+    try:
+        code = content.decode(tokenize.detect_encoding(io.BytesIO(content).readline)[0])
+    except (SyntaxError, ValueError, LookupError):
+        code = decoded(content)
+    return re.sub(r"\r\n?", "\n", code)
+
+
+def _feedback(row: Row) -> list[str]:
+    """Short lines, with no character in them that could start another."""
+    lines = "\n".join([*row.summary(), *row.notes, "", row.text]).strip().splitlines()
+    shown = ("".join(each if each.isprintable() else " " for each in line) for line in lines)
+    return [part for line in shown for part in textwrap.wrap(line, WIDTH) or [""]]
