@@ -23,14 +23,14 @@ NAME = "Twenty-one"
 LIBRARIES = ["ipywidgets", "anywidget", "psygnal", "typing_extensions", "comm", "tqdm"]
 
 
-def build(site: Path, pyodide: Path | None) -> None:
+def build(site: Path, pyodide: Path | None, solutions: bool = True) -> None:
     """Write the site. Given a release of Pyodide, it needs no other host."""
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         source, built = scratch / "source", scratch / "built"
         if pyodide:
             pyodide_release.copy(pyodide, scratch / "pyodide")
-        write_lessons(source / "files")
+        write_lessons(source / "files", solutions)
         (source / "jupyter-lite.json").write_text(json.dumps(settings(bool(pyodide))))
         flags = ["--output-dir", built, "--apps", "lab", "--no-sourcemaps"]
         python("jupyterlite_core", "build", *flags, cwd=source)
@@ -41,9 +41,10 @@ def build(site: Path, pyodide: Path | None) -> None:
         shutil.copytree(built, site, dirs_exist_ok=True, copy_function=shutil.copyfile)
 
 
-def write_lessons(folder: Path) -> None:
+def write_lessons(folder: Path, solutions: bool) -> None:
     for path in editions.lesson_files():
-        editions.write_new(folder / path.name, editions.for_students(editions.lesson_of(path)))
+        lesson = editions.for_students(editions.lesson_of(path), solutions)
+        editions.write_new(folder / path.name, lesson)
 
 
 def settings(self_contained: bool) -> dict:
@@ -122,9 +123,10 @@ def main() -> None:
     parser.add_argument(
         "--pyodide", metavar="PATH", type=Path, help="a release of Pyodide, packed or unpacked"
     )
+    parser.add_argument("--no-solutions", action="store_true", help="no lesson mentions solution")
     args = parser.parse_args()
     try:
-        build(args.site, args.pyodide and args.pyodide.expanduser())
+        build(args.site, args.pyodide and args.pyodide.expanduser(), not args.no_solutions)
     except (OSError, ValueError) as error:
         sys.exit(f"The site was not built: {error}")
     print(f"Put {args.site} on a static host with HTTPS, and give the class its address.")

@@ -1,15 +1,12 @@
-"""The `twentyone` command. Each subcommand imports only what it needs."""
+"""The `twentyone` command: its arguments, and how it ends."""
 
 import argparse
 import io
 import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import cast
 
-from twentyone_widget import classic, console, table
-from twentyone_widget.typed import read_answers
+from twentyone_widget import commands
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports them
 NO_SANDBOX = (
@@ -46,28 +43,28 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="twentyone", description="Twenty-one, for learning functions."
     )
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    lab = commands.add_parser(
+    lab = subparsers.add_parser(
         "lab",
         help="copy the lessons if they are absent, and open JupyterLab on them",
         epilog="Flags after DIR go to JupyterLab, as in: twentyone lab --port 9000",
     )
     lab.add_argument("dir", metavar="DIR", nargs="?", type=Path, default=Path("lessons"))
-    lab.set_defaults(run=_lab, flags=[], install_from=None)
+    lab.set_defaults(run=commands.lab, flags=[], install_from=None, no_solutions=False)
 
-    play = commands.add_parser("play", help="play the classic game in this terminal")
+    play = subparsers.add_parser("play", help="play the classic game in this terminal")
     play.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
-    play.set_defaults(run=_play)
+    play.set_defaults(run=commands.play)
 
-    seats = commands.add_parser("table", help="watch or join the table game in this terminal")
+    seats = subparsers.add_parser("table", help="watch or join the table game in this terminal")
     seats.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
     seats.add_argument("--join", metavar="NAME", help="take the fourth seat")
     seats.add_argument("--rounds", metavar="N", type=_count, help="default: ask after each round")
     seats.add_argument("--cards", metavar='"5 2 9 ..."', help="deal these, in order")
-    seats.set_defaults(run=_table)
+    seats.set_defaults(run=commands.play_table)
 
-    lessons = commands.add_parser(
+    lessons = subparsers.add_parser(
         "lessons", help="write the lessons to DIR and worked ones to DIR/worked; overwrite nothing"
     )
     lessons.add_argument("dir", metavar="DIR", type=Path)
@@ -76,37 +73,60 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         metavar="ADDRESS",
         help="for Colab: begin each lesson with a cell that installs this git URL, wheel or zip",
     )
-    lessons.set_defaults(run=_lessons)
+    lessons.add_argument(
+        "--no-solutions", action="store_true", help="no DIR/worked, and no mention of solution"
+    )
+    lessons.set_defaults(run=commands.lessons)
 
-    review = commands.add_parser(
+    assignment = subparsers.add_parser(
+        "assignment", help="write DIR/assignment.toml if it is absent, and the hand-out from it"
+    )
+    assignment.add_argument("dir", metavar="DIR", type=Path)
+    assignment.set_defaults(run=commands.assignment)
+
+    review = subparsers.add_parser(
         "review", help="read the design of any program, in one file or several; runs nothing"
     )
     review.add_argument("files", metavar="FILE", type=Path, nargs="+")
-    review.set_defaults(run=_review)
+    review.set_defaults(run=commands.review)
 
-    check = commands.add_parser(
+    check = subparsers.add_parser(
         "check", help="check a .py program or a lesson's notebook", description=NO_SANDBOX
     )
     check.add_argument("file", metavar="FILE", type=Path)
     check.add_argument("--lesson", metavar="NN", type=_lesson, help="default: the notebook's own")
-    check.set_defaults(run=_check)
+    check.add_argument("--json", action="store_true", help="print one JSON object")
+    check.set_defaults(run=commands.check)
 
-    grade = commands.add_parser(
+    grade = subparsers.add_parser(
         "grade", help="mark a class's work; runs their code, in no sandbox", description=NO_SANDBOX
     )
     grade.add_argument("download", metavar="ZIP_OR_DIR", type=Path)
     grade.add_argument(
         "-o", dest="out", metavar="DIR", type=Path, required=True, help="for results"
     )
-    grade.add_argument(
-        "--lesson", metavar="NN", type=_lesson, nargs="+", action="extend", help="default: 06"
-    )
     grade.add_argument("--update", action="store_true", help="add this work to the run in DIR")
     grade.add_argument(
         "--gradebook", metavar="FILE", type=Path, help="your Canvas export or Moodle worksheet"
     )
     grade.add_argument("--column", metavar="NAME", help="the gradebook's column for these marks")
-    grade.set_defaults(run=_grade)
+    grade.set_defaults(run=commands.grade)
+
+    gradescope = subparsers.add_parser("gradescope", help="write an autograder for Gradescope")
+    gradescope.add_argument(
+        "-o", dest="out", metavar="FILE", type=Path, required=True, help="such as autograder.zip"
+    )
+    gradescope.set_defaults(run=commands.gradescope)
+
+    for command in (grade, gradescope):
+        command.add_argument(
+            "--lesson", metavar="NN", type=_lesson, nargs="+", action="extend", help="default: 06"
+        )
+    for command in (play, check, grade, gradescope):
+        default = "the one beside the file, if any" if command is check else "the usual rules"
+        command.add_argument(
+            "--assignment", metavar="FILE", type=Path, help=f"assignment.toml; default: {default}"
+        )
     for command in (check, grade):
         command.add_argument("--seed", type=_whole_number, help="repeat an earlier run's cases")
 
@@ -133,64 +153,3 @@ def _count(text: str) -> int:
 
 def _lesson(text: str) -> str:
     return text.lower().zfill(2 if text.isdigit() else 3)
-
-
-def _answers() -> Iterator[str]:
-    if sys.stdin is not None:
-        yield from read_answers(cast(io.BufferedReader, sys.stdin.buffer))
-
-
-def _play(args: argparse.Namespace) -> None:
-    console.play_classic(classic.Game(args.seed), _answers())
-
-
-def _table(args: argparse.Namespace) -> None:
-    game = table.Game(args.seed, name=args.join, cards=args.cards)
-    console.play_table(game, args.rounds, _answers())
-
-
-def _lessons(args: argparse.Namespace) -> None:
-    from twentyone_widget.course.editions import hand_out
-
-    written, kept = hand_out(args.dir, args.install_from)
-    print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
-
-
-def _review(args: argparse.Namespace) -> None:
-    from twentyone_widget.reviewing import review_each
-
-    print(*review_each(args.files), sep="\n\n")
-
-
-def _check(args: argparse.Namespace) -> int:
-    from twentyone_widget.course.assignment import Assignment
-    from twentyone_widget.grading.single_file import check_file
-
-    return 0 if check_file(args.file, args.lesson, args.seed, Assignment()) else 1
-
-
-def _grade(args: argparse.Namespace) -> None:
-    from twentyone_widget.grading.class_run import Request, grade
-
-    lessons = args.lesson or []
-    grade(
-        Request(
-            args.download,
-            args.out,
-            lessons,
-            args.seed,
-            None,
-            args.update,
-            args.gradebook,
-            args.column,
-        )
-    )
-
-
-def _lab(args: argparse.Namespace) -> None:
-    from jupyterlab.labapp import LabApp
-
-    _lessons(args)
-    sys.stdout.flush()
-    os.chdir(args.dir)
-    LabApp.launch_instance(["--LabApp.default_url=/lab/tree/00_play.ipynb", *args.flags])

@@ -13,6 +13,19 @@ Cell = dict[str, Any]
 SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.M | re.S)
 BLANK = r"\1...  # Replace this line with your code."
 WORKED_ONLY = "worked"  # the tag of a cell that is all answer
+# Applied in order, these take `solution` out of a lesson and leave its sentences whole.
+_CODE_WITHOUT_SOLUTION = [
+    (r"^ +solution,\n", ""),
+    (r"^(from twentyone_widget import .*), solution\b", r"\1"),
+    (r"\n?^# *solution\(.*", ""),
+]
+_TEXT_WITHOUT_SOLUTION = [
+    (r"a line below and run the cell\. Both work", "the line below and run the cell. It works"),
+    (r" and `solution\(\w+\)` are there if you need them", " is there if you need it"),
+    (r" or `solution\(\w+\)`", ""),
+    (r"run `solution\(\S+\)` in a new cell and copy that", "finish it first"),
+    (r"[^.?!\n]*`solution\b[^`]*`[^.?!\n]*[.?!]?", ""),  # any other sentence goes whole
+]
 _PACKAGE = Path(__file__).parent.parent
 # Colab has all that the package needs, and a newer ipywidgets would break its widgets.
 _INSTALL = """\
@@ -52,7 +65,7 @@ def worked(lesson: str) -> Notebook:
     return notebook
 
 
-def for_students(lesson: str) -> Notebook:
+def for_students(lesson: str, solutions: bool = True) -> Notebook:
     """A lesson with its answers taken out, and of its outputs only the pictures of a table."""
     notebook = worked(lesson)
     cells = [
@@ -62,20 +75,33 @@ def for_students(lesson: str) -> Notebook:
         if cell["cell_type"] == "code":
             cell["source"] = SOLUTION.sub(BLANK, "".join(cell["source"]))
             _keep_only_pictures(cell)
+        if not solutions:
+            _take_out_solution(cell)
     notebook["metadata"]["twentyone"]["edition"] = _fingerprint(cells)
     return notebook | {"cells": cells}
 
 
-def hand_out(folder: Path, install_from: str | None = None) -> tuple[int, int]:
+def hand_out(
+    folder: Path, install_from: str | None = None, solutions: bool = True
+) -> tuple[int, int]:
     """Write each lesson that is absent. Return how many were written, and how many kept."""
     opening = [] if install_from is None else [_install_cell(install_from)]
     written = []
     for path in lesson_files():
-        for place, edition in ((folder, for_students), (folder / "worked", worked)):
-            notebook = edition(lesson_of(path))
+        editions = {folder: for_students(lesson_of(path), solutions)}
+        if solutions:
+            editions[folder / "worked"] = worked(lesson_of(path))
+        for place, notebook in editions.items():
             notebook["cells"] = opening + notebook["cells"]
             written.append(write_new(place / path.name, notebook))
     return written.count(True), written.count(False)
+
+
+def solutions_in(folder: Path) -> list[str]:
+    """What an earlier hand-out left there that has the answers, or points to them."""
+    lessons = [folder / path.name for path in lesson_files()]
+    names = [path.name for path in lessons if path.exists() and b"solution" in path.read_bytes()]
+    return ["worked/", *names] if (folder / "worked").exists() else names
 
 
 def write_new(path: Path, notebook: Notebook) -> bool:
@@ -86,6 +112,12 @@ def write_new(path: Path, notebook: Notebook) -> bool:
     except FileExistsError:
         return False
     return True
+
+
+def _take_out_solution(cell: Cell) -> None:
+    edits = _CODE_WITHOUT_SOLUTION if cell["cell_type"] == "code" else _TEXT_WITHOUT_SOLUTION
+    for pattern, replacement in edits:
+        cell["source"] = re.sub(pattern, replacement, "".join(cell["source"]), flags=re.M)
 
 
 def _keep_only_pictures(cell: Cell) -> None:

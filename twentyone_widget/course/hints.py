@@ -1,6 +1,7 @@
 """`hint` and `solution`."""
 
 import ast
+import sys
 import tomllib
 from collections import Counter
 from dataclasses import dataclass
@@ -40,7 +41,9 @@ def hint(function: object) -> Note:
     hints = _hints()[name]
     number = _asked[name] % len(hints) + 1
     _asked[name] += 1
-    last = f"Next is solution({name})." if name in EXERCISES else "That is the last hint."
+    # A teacher can hand out lessons that do not import solution.
+    has_solution = name in EXERCISES and sys._getframe(1).f_globals.get("solution") is solution
+    last = f"Next is solution({name})." if has_solution else "That is the last hint."
     more = "Run this again for another." if number < len(hints) else last
     return Note(f"Hint {number} of {len(hints)} for {name}", f"{hints[number - 1]}\n{more}").show()
 

@@ -1,0 +1,113 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from zipfile import ZipFile
+
+import pytest
+
+from tests.students import PROGRAM
+from tests.support import twentyone
+from twentyone_widget.course import editions
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the scripts need bash")
+
+
+def unpack(root, *flags):
+    assert twentyone("gradescope", "-o", root / "autograder.zip", *flags).returncode == 0
+    with ZipFile(root / "autograder.zip") as archive:
+        for entry in archive.infolist():
+            os.chmod(archive.extract(entry, root / "source"), entry.external_attr >> 16)
+
+
+def set_up(root, **commands):
+    """With stand-ins for these commands and for apt, and with pip content with our IPython."""
+    (root / "bin").mkdir()
+    logged = f'echo "$@" >> "{root}/apt.log"'
+    for name, body in ({"apt-get": logged, "add-apt-repository": logged} | commands).items():
+        (root / "bin" / name).write_text(f"#!/bin/sh\n{body}\n")
+        (root / "bin" / name).chmod(0o755)
+    path = f"{root}/bin:{os.defpath}"
+    offline = {"PATH": path, "PYTHONPATH": sysconfig.get_path("purelib"), "PIP_NO_INDEX": "1"}
+    subprocess.run([root / "source/setup.sh"], env=offline | {"AUTOGRADER_ROOT": root}, check=True)
+
+
+def results(root, files):
+    shutil.rmtree(root / "submission", ignore_errors=True)
+    (root / "submission").mkdir()
+    for name, text in files.items():
+        (root / "submission" / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / "submission" / name).write_text(text)
+    environment = {"PATH": os.defpath, "AUTOGRADER_ROOT": root}
+    subprocess.run([root / "source/run_autograder"], env=environment, cwd=root, timeout=200)
+    return json.loads((root / "results/results.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("autograder")
+    (root / "a.toml").write_text('[rules]\nties = "dealer"\n[weights]\nbehaviour = 80\ndesign = 20')
+    unpack(root, "--assignment", root / "a.toml")
+    set_up(root, python3=f'exec "{sys.executable}" "$@"')
+    return root
+
+
+def test_a_python_that_is_new_enough_is_used(root):
+    assert (root / "venv/bin/python").exists()
+    assert not (root / "apt.log").exists()
+
+
+def test_another_python_is_installed_where_all_are_too_old(tmp_path):
+    unpack(tmp_path)
+    old = dict.fromkeys(["python3", "python3.11", "python3.13"], "exit 1")
+    installed = f'grep -q python3.12-venv "{tmp_path}/apt.log" && exec "{sys.executable}" "$@"'
+    set_up(tmp_path, **old, **{"python3.12": installed})
+    assert "ppa:deadsnakes" in (tmp_path / "apt.log").read_text()
+    assert (tmp_path / "venv/bin/python").exists()
+
+
+def test_a_program_is_marked_by_the_teachers_settings(root):
+    files = {"hw/mine.py": PROGRAM, "hw/assignment.toml": "[rules]", ".venv/game.py": "argv"}
+    found = results(root, files)
+    behaviour, design = found["tests"]
+    assert (behaviour["score"], behaviour["max_score"], design["max_score"]) == (72, 80, 20)
+    assert "Equal totals go to the dealer" in behaviour["output"]
+    assert found["score"] == behaviour["score"] + design["score"]
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [({}, "No .py"), ({"game.pdf": "x"}, "No .py"), ({"game.py": ""}, "game.py is empty")],
+)
+def test_nothing_usable_gets_0_and_the_reason(root, files, said):
+    found = results(root, files)
+    assert found["score"] == 0
+    assert said in found["output"]
+
+
+def test_a_students_text_stays_text(root):
+    found = results(root, {"game.py": "print('<b>hello</b>')"})
+    assert "<b>hello</b>" in found["tests"][0]["output"]
+    assert {value for key, value in found.items() if key.endswith("format")} == {"text"}
+
+
+def test_lessons_share_the_mark_and_need_no_other_library(root, tmp_path):
+    unpack(tmp_path, "--lesson", "2", "3", "9")
+    (tmp_path / "venv").symlink_to(root / "venv")
+    files = {f"{each}.ipynb": json.dumps(editions.worked(each)) for each in ("02", "09")}
+    found = results(tmp_path, files)
+    assert found["score"] == 66.7
+    assert "lesson 03" in found["output"]
+
+
+def test_results_are_written_even_if_python_cannot_start(tmp_path):
+    unpack(tmp_path)
+    assert "Tell your teacher" in results(tmp_path, {"game.py": PROGRAM})["output"]
+
+
+def test_a_lesson_without_exercises_is_refused(tmp_path):
+    done = twentyone("gradescope", "-o", tmp_path / "a.zip", "--lesson", "00")
+    assert "has no exercises" in done.stderr
+    assert not (tmp_path / "a.zip").exists()

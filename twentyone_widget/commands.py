@@ -1,0 +1,101 @@
+"""What each subcommand of `twentyone` does. Each imports only what it needs."""
+
+import io
+import os
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import cast
+
+from twentyone_widget import classic, console, table
+from twentyone_widget.course.assignment import FILE_NAME, Assignment, read_assignment
+from twentyone_widget.typed import read_answers
+
+
+def play(args: Namespace) -> None:
+    console.play_classic(classic.Game(args.seed, rules=_assignment(args).house), _answers())
+
+
+def play_table(args: Namespace) -> None:
+    game = table.Game(args.seed, name=args.join, cards=args.cards)
+    console.play_table(game, args.rounds, _answers())
+
+
+def lessons(args: Namespace) -> None:
+    from twentyone_widget.course.editions import hand_out, solutions_in
+
+    written, kept = hand_out(args.dir, args.install_from, solutions=not args.no_solutions)
+    print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
+    if args.no_solutions and (left := solutions_in(args.dir)):
+        print(f"WARNING: these still lead to the answers, so use a new folder: {', '.join(left)}")
+
+
+def lab(args: Namespace) -> None:
+    from jupyterlab.labapp import LabApp
+
+    lessons(args)
+    sys.stdout.flush()
+    os.chdir(args.dir)
+    LabApp.launch_instance(["--LabApp.default_url=/lab/tree/00_play.ipynb", *args.flags])
+
+
+def assignment(args: Namespace) -> None:
+    from twentyone_widget.course.handout import write_handout
+
+    print(*write_handout(args.dir), sep="\n")
+
+
+def review(args: Namespace) -> None:
+    from twentyone_widget.reviewing import review_each
+
+    print(*review_each(args.files), sep="\n\n")
+
+
+def check(args: Namespace) -> int:
+    from twentyone_widget.grading.single_file import check_as_json, check_file
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are ended too
+    beside = args.file.parent / FILE_NAME
+    if not args.assignment and beside.is_file():
+        args.assignment = beside
+    settings = _assignment(args)
+    if args.assignment:
+        print(f"Using {args.assignment}. {settings}", file=sys.stderr if args.json else sys.stdout)
+    checker = check_as_json if args.json else check_file
+    return 0 if checker(args.file, args.lesson, args.seed, settings) else 1
+
+
+def grade(args: Namespace) -> None:
+    from twentyone_widget.grading import class_run
+
+    request = class_run.Request(
+        download=args.download,
+        folder=args.out,
+        lessons=args.lesson or [],
+        seed=args.seed,
+        assignment=_assignment(args) if args.assignment else None,
+        update=args.update,
+        gradebook=args.gradebook,
+        column=args.column,
+    )
+    class_run.grade(request)
+
+
+def gradescope(args: Namespace) -> None:
+    from twentyone_widget.grading.gradescope import write_autograder
+    from twentyone_widget.grading.intake import WHOLE_PROGRAM
+
+    chosen, settings = sorted(set(args.lesson or [WHOLE_PROGRAM])), _assignment(args)
+    write_autograder(args.out, chosen, settings)
+    print(f"{args.out} marks lesson {' '.join(chosen)}. {settings}")
+    print("Upload it to a programming assignment whose autograder is worth 100 points.")
+
+
+def _assignment(args: Namespace) -> Assignment:
+    return read_assignment(args.assignment) if args.assignment else Assignment()
+
+
+def _answers() -> Iterator[str]:
+    if sys.stdin is not None:
+        yield from read_answers(cast(io.BufferedReader, sys.stdin.buffer))

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, to build the image that marks each submission.
+set -euo pipefail
+root="${AUTOGRADER_ROOT:-/autograder}"
+
+# Debian and Ubuntu package ensurepip apart, and a venv has no pip without it.
+usable_python() {
+    for python in python3 python3.11 python3.12 python3.13; do
+        if "$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+            echo "$python"
+            return
+        fi
+    done
+    return 1
+}
+
+if ! python="$(usable_python)"; then
+    # Ubuntu 22.04 has 3.10, and its own python3.11 is a release candidate.
+    export DEBIAN_FRONTEND=noninteractive
+    apt-get update
+    apt-get install --yes software-properties-common gnupg
+    add-apt-repository --yes ppa:deadsnakes/ppa
+    apt-get install --yes python3.12 python3.12-venv
+    python=python3.12
+fi
+
+"$python" -m venv "$root/venv"
+# The package runs from this folder. Marking needs only IPython, to read a notebook's magics.
+"$root/venv/bin/python" -m pip install --quiet 'ipython>=7.34.0'
+"$root/venv/bin/python" -m compileall -q "$root/source/twentyone_widget"
