@@ -1,11 +1,25 @@
 """A notebook's cell or a script, as the Python that it stands for."""
 
 import ast
+import re
+import sys
 import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
 _RUN_THEIR_CODE = ("time", "capture", "prun")
+_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.M)
+# What a line looks like, the Python that first read it, and what to call it.
+_NEWER_SYNTAX = [
+    (
+        r"""\b[rR]?[fF][rR]?(["'])(?:(?!\1).)*\{[^{}]*(?:\1[^{}]*\1|\\)[^{}]*\}""",
+        (3, 12),
+        "an f-string with its own quotes or a backslash inside the braces",
+    ),
+    (r"^\s*type \w+(?:\[.*\])? *=", (3, 12), "a type statement"),
+    (r"^\s*(?:async )?(?:def|class) \w+\[.+\] *[(:]", (3, 12), "a list of type parameters"),
+    (r"^\s*except [\w.]+(?:, *[\w.]+)+:", (3, 14), "a list of exceptions with no brackets"),
+]
 
 
 @dataclass(frozen=True)
@@ -24,31 +38,58 @@ def python_cell(text: str) -> Cell:
             compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
             return Cell(text, tree)
     except SyntaxError as error:
-        line = f":\n    {error.text.strip()[:120]}" if error.text else "."
-        reason = f"Python cannot read line {error.lineno or 1} ({error.msg}){line}"
+        reason = git_conflict(text) or _explained(error, text)
     except (ValueError, RecursionError, MemoryError):
         reason = "Python cannot read this as code."
     return Cell(text, ast.Module([], []), reason)
 
 
+def git_conflict(text: str) -> str:
+    """What to say if a merge was left unfinished in this text."""
+    if not (marker := _CONFLICT.search(text)):
+        return ""
+    line = text.count("\n", 0, marker.start()) + 1
+    return (
+        f"Line {line} is a git conflict marker. Keep one of the two versions, "
+        "and delete the <<<<<<<, ======= and >>>>>>> lines."
+    )
+
+
+def _explained(error: SyntaxError, text: str) -> str:
+    number = error.lineno or 1
+    line = "".join(text.split("\n")[number - 1 : number]).strip()[:300]
+    quoted = f":\n    {line[:120]}" if line else "."
+    for pattern, (major, minor), name in _NEWER_SYNTAX:
+        if sys.version_info < (major, minor) and re.search(pattern, line):
+            return (
+                f"Line {number} has {name}, which needs Python {major}.{minor}, "
+                f"and this is Python {sys.version_info.major}.{sys.version_info.minor}{quoted}"
+            )
+    return f"Python cannot read line {number} ({error.msg}){quoted}"
+
+
 def notebook_cell(text: str) -> Cell:
-    """IPython turns magics, `!` lines and pasted prompts into Python. It is slow to import."""
+    """A cell as it was typed, or as an export has already translated it."""
     cell = python_cell(text)
-    if not cell.error:
-        return cell
+    if cell.error:
+        cell = _through_ipython(cell)
+    match list(map(_magic, cell.tree.body)):
+        case [("run_cell_magic", name, _, str(code))] if name in _RUN_THEIR_CODE:
+            return notebook_cell(code)
+        case [("run_cell_magic", "writefile" | "file", _, str(content))]:
+            return replace(cell, writes=content)
+    return cell
+
+
+def _through_ipython(cell: Cell) -> Cell:
+    """IPython turns magics, `!` lines and pasted prompts into Python. It is slow to import."""
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            cell = python_cell(TransformerManager().transform_cell(text))
+            return python_cell(TransformerManager().transform_cell(cell.text))
     except (SyntaxError, RuntimeError):
         return cell
-    match list(map(_magic, cell.tree.body)):
-        case [("run_cell_magic", name, _, code)] if name in _RUN_THEIR_CODE:
-            return notebook_cell(code)
-        case [("run_cell_magic", "writefile" | "file", _, content)]:
-            return replace(cell, writes=content)
-    return cell
 
 
 def _magic(statement: ast.stmt) -> tuple[Any, ...]:
