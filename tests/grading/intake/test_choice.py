@@ -27,6 +27,8 @@ def newer_beside_a_program(tmp_path, name, text):
         ("try_it.py", "from game import main"),
         ("test_game.py", "assert True"),
         ("Untitled.ipynb", ""),
+        ("sys.py", ""),
+        ("notes.txt", "import this"),
         ("notes.pdf", "%PDF"),
         ("03_decisions.ipynb", "{"),
         ("06_whole_game-Copy1.ipynb", json.dumps(editions.for_students("06"))),

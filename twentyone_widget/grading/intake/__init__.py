@@ -7,6 +7,6 @@ from twentyone_widget.grading.intake.choice import (
     lessons_in,
     why_not_marked,
 )
-from twentyone_widget.grading.intake.download_reader import Download, read_download
-from twentyone_widget.grading.intake.roster import Student
+from twentyone_widget.grading.intake.roster import read_download
 from twentyone_widget.grading.intake.staging import stage
+from twentyone_widget.grading.intake.students import Download, Student, System, Upload

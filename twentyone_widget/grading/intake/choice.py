@@ -1,48 +1,82 @@
-"""Which of a student's files to mark for a lesson."""
+"""Which of a student's files to mark for a lesson, and why not the others."""
 
 import ast
 import re
+from collections import Counter
 from enum import IntEnum
 from pathlib import Path
 
-from twentyone_widget.course.exercises import exercises_of
-from twentyone_widget.grading.intake.roster import version
+from twentyone_widget.course.exercises import EXERCISES, exercises_of
+from twentyone_widget.grading.intake.names import is_code, restored, version
 from twentyone_widget.source import Damage, Source, Unreadable, is_blank, read_source
 
 WHOLE_PROGRAM = "06"
+
+Sources = dict[Path, Source | Unreadable]
 
 
 class Fit(IntEnum):
     NONE = 0
     UNLIKELY = 1  # another lesson's notebook, or a file that cannot be read
-    BESIDE = 2  # a blank copy, a helper module or a test
-    WORK = 3
+    BLANK = 2
+    BESIDE = 3  # a helper module, a test, or code in a text file
+    EXPORT = 4  # of a notebook that is there too
+    WORK = 5
+
+
+_REASONS = {
+    Fit.BLANK: "its exercises are blank",
+    Fit.BESIDE: "it is a helper, a test or a text file beside the work",
+    Fit.EXPORT: "it is an export, and the notebook was marked",
+    Fit.WORK: "a newer file for the same lesson was marked",
+}
 
 
 def choose(files: list[Path], lesson: str, only_lesson: bool) -> tuple[Path, Source]:
     """The newest of the files that best fit the lesson. If it cannot be read, this raises why."""
+    if not files:
+        raise Unreadable(Damage.EMPTY, "No file was handed in.")
     sources = {path: _read(path) for path in files}
-
-    def fit(path: Path) -> Fit:
-        source = sources[path]
-        if isinstance(source, Unreadable):
-            return _fit_of_unreadable(path, source, lesson, only_lesson)
-        if source.is_notebook:
-            return _fit_of_notebook(source, lesson)
-        if lesson != WHOLE_PROGRAM:
-            is_table_game = lesson == "08" and defines(source.cells[0].text, "play_round")
-            return Fit.WORK if is_table_game else Fit.NONE
-        return Fit.BESIDE if _is_side_file(path, source, sources) else Fit.WORK
-
-    best = max(files, key=fit)
+    fits = _fits(sources, lesson, only_lesson)
+    best = max(files, key=fits.__getitem__)
     if isinstance(source := sources[best], Unreadable):
         raise source
-    if fit(best) == Fit.NONE:
+    if fits[best] == Fit.NONE:
         names = ", ".join(exercises_of(lesson))
         raise Unreadable(
             Damage.WRONG_FILE, f"No file is for lesson {lesson}, which asks for {names}."
         )
     return best, source
+
+
+def why_not_marked(files: dict[Path, str], marked: list[Path], lessons: list[str]) -> list[str]:
+    """A note on each of the other files. `files` gives the student's own name for each."""
+    if not (others := [path for path in files if path not in marked]):
+        return []
+    sources = {path: _read(path) for path in files}
+    fits = [_fits(sources, lesson, len(lessons) == 1) for lesson in lessons]
+
+    def reason(path: Path) -> str:
+        source, fit = sources[path], max(each[path] for each in fits)
+        if path.suffix.lower() == ".zip":
+            return "it is a zip that is damaged, is too large or holds no code"
+        if isinstance(source, Unreadable):
+            return str(source).replace(path.name, "it", 1).rstrip(".")
+        if fit in _REASONS:
+            return _REASONS[fit] if marked else "a newer file counts, and it cannot be read"
+        if (lesson := _lesson_of(source)) and lesson not in lessons:
+            return f"it is lesson {lesson}"
+        if fit == Fit.UNLIKELY:
+            return "another file fits the lesson better"
+        return f"it is not work on lesson {' or '.join(lessons)}"
+
+    return [f"Not marked: {files[path]}, as {reason(path)}." for path in others]
+
+
+def lessons_in(files: list[Path]) -> set[str]:
+    """The lessons that these files are."""
+    sources = (source for source in map(_read, files) if isinstance(source, Source))
+    return {lesson for source in sources if (lesson := _lesson_of(source))}
 
 
 def defines(text: str, name: str) -> bool:
@@ -57,11 +91,44 @@ def _read(path: Path) -> Source | Unreadable:
         return reason
 
 
+def _lesson_of(source: Source) -> str | None:
+    """The lesson that a file names, or else the one with most of its exercises there."""
+    text = "\n".join(cell.text for cell in source.cells)
+    if not source.is_notebook and "argv" in text:
+        return WHOLE_PROGRAM
+    found = Counter(e.lesson for e in EXERCISES.values() if e.is_marked and defines(text, e.name))
+    return source.lesson or max(found, key=found.__getitem__, default=None)
+
+
+def _fits(sources: Sources, lesson: str, only_lesson: bool) -> dict[Path, Fit]:
+    readable = {path: each for path, each in sources.items() if isinstance(each, Source)}
+    imports = {path: _imported(each) for path, each in readable.items()}
+    fits = {}
+    for path, source in sources.items():
+        if isinstance(source, Unreadable):
+            fits[path] = _fit_of_unreadable(path, source, lesson, only_lesson)
+            if any(_stem(path) in names for names in imports.values()):
+                fits[path] = min(fits[path], Fit.UNLIKELY)
+        elif source.is_notebook:
+            fits[path] = _fit_of_notebook(source, lesson)
+        else:
+            fits[path] = _fit_of_script(path, source.cells[0].text, lesson, only_lesson)
+            if fits[path] == Fit.WORK and _is_side_file(path, source, imports):
+                fits[path] = Fit.BESIDE
+    work = {path: each for path, each in readable.items() if fits[path] == Fit.WORK}
+    notebooks = {_stem(path) for path, s in work.items() if s.is_notebook and not s.is_export}
+    for path, source in work.items():
+        is_namesake = not source.is_notebook and _stem(path) in notebooks
+        if (source.is_export and notebooks) or (is_namesake and "argv" not in source.cells[0].text):
+            fits[path] = Fit.EXPORT
+    return fits
+
+
 def _fit_of_unreadable(path: Path, reason: Unreadable, lesson: str, only_lesson: bool) -> Fit:
     """A damaged resubmission still counts, but it may be for any lesson unless its name says."""
     if reason.kind == Damage.WRONG_FILE or path.name.lower().startswith(("untitled", "__init__")):
         return Fit.NONE
-    if named := re.match(r"\d\d(?=_)", path.name):
+    if named := re.match(r"\d\d[a-z]?(?=_)", path.name):
         return Fit.WORK if named[0] == lesson else Fit.NONE
     return Fit.WORK if only_lesson else Fit.UNLIKELY
 
@@ -80,32 +147,40 @@ def _fit_of_notebook(source: Source, lesson: str) -> Fit:
     if source.lesson not in (lesson, None):
         return Fit.UNLIKELY
     written = any(cell.error for cell in cells) or any(not is_blank(each) for each in functions)
-    return Fit.WORK if written else Fit.BESIDE
+    return Fit.WORK if written else Fit.BLANK
 
 
-def _is_side_file(path: Path, source: Source, sources: dict[Path, Source | Unreadable]) -> bool:
+def _fit_of_script(path: Path, text: str, lesson: str, only_lesson: bool) -> Fit:
+    is_table_game = defines(text, "play_round")
+    if lesson == WHOLE_PROGRAM:
+        if is_table_game and "argv" not in text:
+            return Fit.BESIDE
+        return Fit.WORK if is_code(path.name) else Fit.BESIDE
+    if lesson == "08":
+        return Fit.WORK if is_table_game else Fit.NONE
+    # A whole program and its helpers have functions with the names of earlier lessons' exercises.
+    could_be = "argv" not in text and (only_lesson or path.suffix == ".ipynb")
+    has_one = any(defines(text, name) for name in exercises_of(lesson))
+    return Fit.BESIDE if could_be and has_one else Fit.NONE
+
+
+def _is_side_file(path: Path, source: Source, imports: dict[Path, set[str]]) -> bool:
     """The program itself is the file that reads the seed from the command line."""
     if "argv" in source.cells[0].text:
         return False
-    others = {other: each for other, each in sources.items() if other != path}
-    imports_one = any(_imports(source, other) for other in others)
-    is_imported = any(_imports(each, path) for each in others.values() if isinstance(each, Source))
-    return imports_one or is_imported or path.name.startswith("test_")
+    others = [other for other in imports if _stem(other) != _stem(path)]
+    modules = [other for other in others if restored(other.name).suffix == ".py"]
+    imports_one = any(_stem(other) in imports[path] for other in modules)
+    is_imported = any(_stem(path) in imports[other] for other in others)
+    return imports_one or is_imported or path.name.startswith(("test_", "__init__"))
 
 
-def _imports(source: Source, module: Path) -> bool:
-    name = Path(version(module.name)[0]).stem
+def _imported(source: Source) -> set[str]:
     nodes = (node for cell in source.cells for node in ast.walk(cell.tree))
     imports = (ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
-    return module.suffix == ".py" and any(name in re.findall(r"\w+", line) for line in imports)
+    return {name for line in imports for name in re.findall(r"\w+", line)}
 
 
-def why_not_marked(files: dict[Path, str], marked: list[Path], lessons: list[str]) -> list[str]:
-    """A note on each of the other files. `files` gives the student's own name for each."""
-    return [f"Not marked: {name}." for path, name in files.items() if path not in marked]
-
-
-def lessons_in(files: list[Path]) -> set[str]:
-    """The lessons that these files say they are."""
-    sources = (source for source in map(_read, files) if isinstance(source, Source))
-    return {source.lesson for source in sources if source.lesson}
+def _stem(path: Path) -> str:
+    """The same for every version of a file."""
+    return Path(version(re.sub(r" \(older \d+\)", "", path.name))[0]).stem

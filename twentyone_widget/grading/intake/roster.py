@@ -1,105 +1,109 @@
-"""Working out whose each file is, as Canvas, Moodle or a plain folder names it."""
+"""Deciding which system a download is from, and so whose each file is."""
 
-import re
-from collections import defaultdict
-from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
-from twentyone_widget.grading.intake.download import Entry
+from twentyone_widget.grading.intake import canvas, plain, systems
+from twentyone_widget.grading.intake.download import Entry, check_limits, entries
+from twentyone_widget.grading.intake.names import is_code, version
+from twentyone_widget.grading.intake.plain import listed
+from twentyone_widget.grading.intake.students import Claim, Download, Student, System, Upload
 
-_CANVAS = re.compile(
-    r"(?P<name>.+?)_(?P<late>(?i:late)_)?(?P<user>[1-9]\d*)_"
-    r"(?:(?P<file>\d{1,20})_|(?=(?:text|link)\.html$))(?P<original>.+)",
-    re.S,
-)
-_MOODLE = re.compile(r"(.+)_(\d+)_assignsubmission_(?:file|onlinetext)_?(.*)", re.S)
-_COPY = re.compile(r"(.+?)(?:-| ?\()(\d{1,3})\)?", re.S)  # work-1, work (2)
+MAX_FILES_EACH = 200
 
 
-@dataclass(frozen=True)
-class Upload:
-    name: str  # as the student saved it
-    entry: Entry
-    number: int = 0  # Canvas numbers files in the order of their arrival
-    late: bool = False
+@contextmanager
+def read_download(path: Path) -> Iterator[Download]:
+    with entries(path) as found:
+        download = roster(found, path.resolve().name if path.is_dir() else path.stem)
+        if not download.students:
+            raise ValueError("The download holds no submissions.")
+        check_limits([upload.entry for each in download.students for upload in each.uploads])
+        yield download
 
 
-@dataclass
-class Student:
-    name: str
-    id: str
-    uploads: list[Upload]  # newest first
-    notes: list[str] = field(default_factory=list)  # for the teacher, such as a skipped file
+def roster(found: list[Entry], title: str) -> Download:
+    """Every student, in order of name, with every version of their files."""
+    wrappers = plain.wrapping_folders(found)
+    readings, lookalikes = _readings(found, wrappers)
+    system = max(readings, key=lambda each: len(readings[each]), default=System.PLAIN)
+    claims = (
+        readings.pop(system, [])
+        or plain.one_student(found, wrappers, title)
+        or list(plain.each_a_student(found, wrappers))
+    )
+    added: list[Claim] = []
+    if system is not System.PLAIN:
+        for others in [*readings.values(), list(plain.each_a_student(found, wrappers))]:
+            taken = {claim.upload.entry for claim in claims + added}
+            added += [claim for claim in others if claim.upload.entry not in taken]
+    students, strangers = _students(claims), _students(added)
+    warnings = list(dict.fromkeys(claim.doubt for claim in claims if claim.doubt))
+    warnings += plain.doubts(claims) if system is System.PLAIN else []
+    warnings += _tell_apart(students, strangers)
+    taken = {claim.upload.entry for claim in claims + added}
+    left = [e for e in found if e not in taken and e.parts[-1] != systems.GRADESCOPE_INDEX]
+    for what, names in [
+        ("These look like Canvas's names, but do not fit as such", _paths(lookalikes)),
+        (f"These are not named as {system} does, so they have no id", [s.name for s in strangers]),
+        ("These are no student's work, and have no row", _paths(left)),
+    ]:
+        warnings += [f"{what}: {listed(names)}."] if names else []
+    everyone = sorted(students + strangers, key=lambda each: (each.name.casefold(), each.id))
+    files = len({upload.entry for student in everyone for upload in student.uploads})
+    return Download(system, everyone, files, warnings)
 
 
-Claim = tuple[tuple[str, str], Upload]  # a student's name and id, and a file of theirs
-
-
-def roster(entries: list[Entry]) -> list[Student]:
-    """Every student, in order of name, with the latest version of each of their files."""
-    wrappers = _wrapping_folders(entries)
-    canvas = _canvas_claims(entries, wrappers)
-    uploads = defaultdict(list)
-    for entry in entries:
-        who, upload = _moodle_claim(entry) or canvas.get(entry) or _plain_claim(entry, wrappers)
-        uploads[who].append(upload)
-    students = [Student(name, number, _latest(each)) for (name, number), each in uploads.items()]
-    return sorted(students, key=lambda student: (student.name.casefold(), student.id))
-
-
-def version(name: str) -> tuple[str, int]:
-    """A file's name without the mark of a resubmission, and which resubmission it is."""
-    path = PurePosixPath(name)
-    copy = _COPY.fullmatch(path.stem)
-    return (copy[1] + path.suffix, int(copy[2])) if copy else (name, 0)
-
-
-def _moodle_claim(entry: Entry) -> Claim | None:
-    for part in entry.parts:
-        if found := _MOODLE.fullmatch(part):
-            is_prefix = part == entry.parts[-1] and PurePosixPath(found[3]).suffix
-            return (found[1], found[2]), Upload(found[3] if is_prefix else entry.parts[-1], entry)
-    return None
-
-
-def _canvas_claims(entries: list[Entry], wrappers: int) -> dict[Entry, Claim]:
-    """Names such as hw_6_1_ada.py only look like Canvas's, and must not merge two students."""
-    matches = {entry: found for entry in entries if (found := _CANVAS.fullmatch(entry.parts[-1]))}
-    originals, users = defaultdict(set), defaultdict(set)
-    for entry, found in matches.items():
-        originals[found.group("name", "user", "file")].add(version(found["original"])[0])
-        users[entry.parts[:-1]].add(found["user"])
-    return {
-        entry: (
-            (found["name"], found["user"]),
-            Upload(found["original"], entry, int(found["file"] or 0), bool(found["late"])),
-        )
-        for entry, found in matches.items()
-        if len(originals[found.group("name", "user", "file")]) == 1
-        and (len(entry.parts) <= wrappers + 1 or len(users[entry.parts[:-1]]) > 1)
+def _readings(found: list[Entry], wrappers: int) -> tuple[dict[System, list[Claim]], list[Entry]]:
+    """What each system would make of the names, and the names that only look like Canvas's."""
+    readings = {
+        System.MOODLE: list(systems.moodle(found)),
+        System.BLACKBOARD: list(systems.blackboard(found)),
+        System.BRIGHTSPACE: list(systems.brightspace(found)),
+        System.GRADESCOPE: list(systems.gradescope(found)),
     }
+    named = {claim.upload.entry for claims in readings.values() for claim in claims}
+    rest = [entry for entry in found if entry not in named]
+    claims, lookalikes = canvas.claims(rest, wrappers)
+    # A few names of Canvas's shape among many others are chance.
+    tops = {claim.name for claim in plain.each_a_student(rest, wrappers)}
+    share = len(claims) / max(len(tops), 1)
+    if share >= 1 / 2 or (share >= 1 / 5 and len({claim.id for claim in claims}) > 2):
+        readings[System.CANVAS] = claims
+    else:
+        lookalikes += [claim.upload.entry for claim in claims]
+    return {system: claims for system, claims in readings.items() if claims}, lookalikes
 
 
-def _plain_claim(entry: Entry, wrappers: int) -> Claim:
-    """A folder for each student, or else a file."""
-    name, *inside = entry.parts[wrappers:] or entry.parts
-    return (name if inside else PurePosixPath(name).stem, ""), Upload(entry.parts[-1], entry)
+def _paths(found: list[Entry]) -> list[str]:
+    return ["/".join(entry.parts) for entry in found]
 
 
-def _wrapping_folders(entries: list[Entry]) -> int:
-    """How many folders hold all the work, as when a whole folder is zipped."""
-    paths = [entry.parts for entry in entries]
-    paths = [
-        path for path in paths if len(path) > 1 or path[0].endswith((".py", ".ipynb"))
-    ] or paths
-    count = 0
-    while all(len(path) > count + 1 and path[count] == paths[0][count] for path in paths):
-        count += 1
-    return count
+def _students(claims: list[Claim]) -> list[Student]:
+    theirs = defaultdict(list)
+    for claim in claims:
+        # Canvas writes last_first for a quiz, and lastfirst elsewhere.
+        theirs[claim.name.replace("_", "") if claim.id else claim.name, claim.id].append(claim)
+    return [_student(each) for each in theirs.values()]
 
 
-def _latest(uploads: list[Upload]) -> list[Upload]:
-    """Newest first. part-2 replaces part only if there is a part: it may be another lesson."""
+def _student(claims: list[Claim]) -> Student:
+    """A receipt is kept only where it is all there is, so that the row has a file to name."""
+    uploads = [c.upload for c in claims if not c.is_receipt] or [c.upload for c in claims]
+    notes = []
+    if skipped := sorted(each.name for each in uploads if each.entry.is_skipped):
+        notes.append(f"Skipped as installed packages: {listed(skipped)}.")
+    files = [each for each in uploads if not each.entry.is_skipped]
+    files.sort(key=lambda each: (not is_code(each.name), each.name.count("/")))
+    if extra := [each.name for each in files[MAX_FILES_EACH:]]:
+        notes.append(f"Skipped, as only {MAX_FILES_EACH} files are read: {listed(extra)}.")
+    return Student(claims[0].name, claims[0].id, _newest_first(files[:MAX_FILES_EACH]), notes)
+
+
+def _newest_first(uploads: list[Upload]) -> list[Upload]:
+    """work-2 is newer than work whatever their dates, which copying may have changed."""
     dates: dict[str, tuple[float, ...]] = defaultdict(tuple)
     for upload in uploads:
         base, _ = version(upload.name)
@@ -107,11 +111,24 @@ def _latest(uploads: list[Upload]) -> list[Upload]:
 
     def age(upload: Upload) -> tuple[object, ...]:
         base, copy = version(upload.name)
-        return upload.number, dates[base], copy, upload.entry.saved
+        return upload.number, dates[base], copy, upload.entry.saved, -upload.name.count("/")
 
-    names = {upload.name for upload in uploads}
-    latest: dict[str, Upload] = {}
-    for upload in sorted(uploads, key=age)[::-1]:
-        base, _ = version(upload.name)
-        latest.setdefault(base if base in names else upload.name, upload)
-    return list(latest.values())
+    return sorted(uploads, key=age)[::-1]
+
+
+def _tell_apart(students: list[Student], strangers: list[Student]) -> list[str]:
+    """An id must lead to one row, and another system's id must not reach the gradebook."""
+    ids, names = Counter(s.id for s in students), Counter(s.name for s in strangers)
+    shared = [each for each in students if each.id and ids[each.id] > 1]
+    for student in shared:
+        student.name, student.id = f"{student.name} ({student.id})", ""
+    keys = {each.id or each.name for each in students}
+    for student in strangers:
+        if student.id and names[student.name] > 1:
+            student.name += f" ({student.id})"
+        while student.name in keys:
+            student.name += " (added)"
+        student.id = ""
+        keys.add(student.name)
+    sharing = listed([each.name for each in shared])
+    return [f"These share an id, so their rows have none: {sharing}."] if shared else []

@@ -1,0 +1,92 @@
+"""Names that no system gave: a file or a folder for each student, or one student's work."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from twentyone_widget.course import editions
+from twentyone_widget.grading.intake.download import Entry
+from twentyone_widget.grading.intake.names import WORK_WORD, is_code, restored, version
+from twentyone_widget.grading.intake.students import Claim, Upload
+
+_PAPERWORK = re.compile(
+    r"index\.html?|(?:readme|manifest|receipt|requirements)(?:\.\w+)?|.*\.(?:csv|xlsx?|toml|ya?ml)",
+    re.I,
+)
+
+
+def wrapping_folders(entries: list[Entry]) -> int:
+    """How many folders hold all the work, as when a whole folder is zipped."""
+    files = [entry.parts for entry in entries if not entry.is_skipped]
+    count = 0
+    while paths := [path for path in files if len(path) > count + 1 or _is_work(path[-1])]:
+        if any(len(path) <= count + 1 or path[count] != paths[0][count] for path in paths):
+            break
+        count, files = count + 1, paths
+    return count
+
+
+def _is_work(name: str) -> bool:
+    return is_code(name) or name.lower().endswith(".zip")
+
+
+def each_a_student(entries: list[Entry], wrappers: int) -> Iterator[Claim]:
+    """A folder for each student, or else a file. Paperwork beside them is no one's."""
+    for entry in entries:
+        top, *inside = entry.parts[wrappers:] or entry.parts[-1:]
+        if inside:
+            yield Claim(top, "", Upload("/".join(inside), entry))
+        elif not entry.is_skipped and not _PAPERWORK.fullmatch(top):
+            yield Claim(restored(top).stem, "", Upload(top, entry))
+
+
+def one_student(entries: list[Entry], wrappers: int, download: str) -> list[Claim]:
+    """Everything, if the files are named for the work and not for people, and otherwise nothing."""
+    code = [entry.parts for entry in entries if _is_work(entry.parts[-1])]
+    top = [restored(parts[-1]).stem for parts in code if len(parts) == wrappers + 1]
+    folders = {parts[wrappers] for parts in code if len(parts) > wrappers + 1}
+    names = [re.sub(r"-Copy\d+$|(?<=^Untitled)\d+$|^test_", "", stem) for stem in top]
+    lessons = _lessons_among(names)
+    others = [name for name in {*names, *folders} - lessons if not WORK_WORD.fullmatch(name)]
+    is_copied = any(version(name)[0] in lessons for name in others)
+    if not top or is_copied or len(others) > len(lessons) // 4 or (len(code), wrappers) == (1, 0):
+        return []
+    outer = [part for part in code[0][:wrappers] if not WORK_WORD.fullmatch(part)]
+    name = outer[-1] if outer else download
+    doubt = f"The files are named for the work, so all were read as one student's: {name}."
+    inside = [entry for entry in entries if entry.parts[:wrappers] == code[0][:wrappers]]
+    beside = [entry for entry in entries if entry.parts[:wrappers] != code[0][:wrappers]]
+    own = [Claim(name, "", Upload("/".join(e.parts[wrappers:]), e), doubt=doubt) for e in inside]
+    return [*own, *each_a_student(beside, wrappers)]
+
+
+def _lessons_among(names: list[str]) -> set[str]:
+    """The course's own names, and ones such as lesson_02."""
+    course = {path.stem for path in editions.lesson_files()}
+    return {n for n in names if n in course or re.fullmatch(r"(?i:lesson)[ _-]?\d\d?[a-z]?", n)}
+
+
+def doubts(claims: list[Claim]) -> Iterator[str]:
+    """Where one student may have two rows, or one row two students."""
+    names = sorted({claim.name for claim in claims})
+    bases = Counter(version(f"{name}.py")[0] for name in names)
+    if copies := [n for n in names if version(f"{n}.py")[1] and bases[version(f"{n}.py")[0]] > 1]:
+        yield f"These may be resubmissions, but each has its own row: {listed(copies)}."
+    inner = {
+        (claim.name, restored(claim.upload.name.split("/")[0]).stem)
+        for claim in claims
+        if is_code(claim.upload.name)
+    }
+    unknown = Counter(
+        name for name, own in inner if not WORK_WORD.match(own) and not own.startswith("0")
+    )
+    if crowded := sorted(name for name, count in unknown.items() if count > 2):
+        yield (
+            f"Each of these folders was read as one student: {listed(crowded)}. "
+            "If they are sections, grade them one at a time."
+        )
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - 8} more" if len(names) > 8 else ""
+    return ", ".join(names[:8]) + more
