@@ -67,9 +67,9 @@ def check(args: Namespace) -> int:
 
 
 def grade(args: Namespace) -> None:
-    from twentyone_widget.grading import class_run
+    from twentyone_widget.grading import grade as grading
 
-    request = class_run.Request(
+    request = grading.Request(
         download=args.download,
         folder=args.out,
         lessons=args.lesson or [],
@@ -79,7 +79,7 @@ def grade(args: Namespace) -> None:
         gradebook=args.gradebook,
         column=args.column,
     )
-    class_run.grade(request)
+    grading.grade(request)
 
 
 def gradescope(args: Namespace) -> None:

@@ -100,3 +100,10 @@ def test_ctrl_c_that_reaches_a_worker_does_not_crash_right_work(tmp_path):
     grade(tmp_path, {"ada.ipynb": finished("06", interrupts)})
     row = rows(tmp_path / "out")["ada"]
     assert (row["status"], row["points"]) == ("marked", "2")
+
+
+def test_an_override_that_is_typed_during_a_run_is_kept(tmp_path):
+    path = tmp_path / "out/overrides.csv"
+    types = f"open({str(path)!r}, 'w').write('student,id,mark,comment\\nada,,40,')"
+    grade(tmp_path, {"ada.ipynb": finished("06", types)})
+    assert (rows(tmp_path / "out")["ada"]["mark"], "ada,,40," in path.read_text()) == ("40", True)

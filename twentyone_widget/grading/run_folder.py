@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
+from uuid import uuid4
 
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course.assignment import Assignment
@@ -35,6 +36,10 @@ class Settings:
 @dataclass
 class RunFolder:
     path: Path
+
+    @property
+    def overrides(self) -> Path:
+        return self.path / "overrides.csv"
 
     def earlier_output(self) -> Path | None:
         return next((self.path / name for name in OUTPUTS if (self.path / name).exists()), None)
@@ -83,9 +88,15 @@ class RunFolder:
     def save(self, row: Row) -> None:
         self.write(f"records/{row.number:04}.json", json.dumps(asdict(row)))
 
-    def work_of(self, row: Row) -> Path:
-        """Where a copy of the files that were marked is kept."""
-        return self.path / "records" / f"{row.number:04}"
+    def copies_of(self, row: Row) -> list[Path]:
+        """The files that were marked, in the order of `row.files`."""
+        return sorted(self.path.glob(f"records/{row.number:04}/*/*"))
+
+    def keep_copies(self, row: Row, paths: list[Path]) -> None:
+        contents = [path.read_bytes() for path in paths]  # first, as some may be the old copies
+        shutil.rmtree(self.path / f"records/{row.number:04}", ignore_errors=True)
+        for number, (path, content) in enumerate(zip(paths, contents, strict=True)):
+            self.write(f"records/{row.number:04}/{number:02}/{path.name}", content)
 
     def keep_previous_table(self) -> None:
         if (self.path / "grades.csv").exists():
@@ -95,7 +106,7 @@ class RunFolder:
     def write(self, name: str, content: str | bytes) -> None:
         """The file is either as it was or whole, and an error names it."""
         path = self.path / name
-        draft = path.with_name(f".{path.name}.new")
+        draft = self.path / f".{uuid4().hex}.new"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(
