@@ -9,10 +9,12 @@ from tests.students import cell, last_function
 from tests.support import buttons, shown
 from twentyone_widget import HouseRules, check, play, solution
 from twentyone_widget.cards import Deck
-from twentyone_widget.checks import Program, classic_games
+from twentyone_widget.checks import Case, Program, classic_games
+from twentyone_widget.checks.whole_games import BUST_AGAINST_SOFT
 from twentyone_widget.classic import Game
+from twentyone_widget.classic.rules import deal
 from twentyone_widget.guard import run
-from twentyone_widget.marks import mark_classic
+from twentyone_widget.marks import mark_classic, mark_table
 
 EVERY = [HouseRules(*each) for each in product(range(15, 20), (False, True), ("push", "dealer"))]
 
@@ -82,7 +84,10 @@ def test_the_old_game_fails_on_the_changed_rule_and_is_not_lectured_on_17():
 def test_a_change_lists_the_functions_that_it_touched():
     before = cell(repr(solution("soft_17")))["soft_17"]
     after = cell(repr(solution("dealer_wins_ties")), soft_17=before)["dealer_wins_ties"]
-    assert "touched 1 of your 10 functions:\n    winnings: edited" in check(after).message
+    assert (
+        "touched 1 of your 10 functions:\n    winnings: edited, 5 lines long"
+        in check(after).message
+    )
 
 
 def test_check_remarks_on_a_helper_that_was_written_again():
@@ -95,3 +100,84 @@ def test_a_table_game_that_only_deals_sees_its_progress():
     code = repr(solution("play_round")).split("    take_turns(names")[0]
     message = check(cell(code)["play_round"]).message
     assert "Rules kept so far: 1 of 8.\n✓ Each player gets one card" in message
+
+
+def changed(name, old, new):
+    code = repr(solution(name))
+    assert old in code
+    return cell(code.replace(old, new))[name]
+
+
+@pytest.mark.parametrize("name", ["soft_17", "dealer_wins_ties"])
+def test_a_dealer_who_draws_on_a_soft_17_after_you_are_bust_fails(name):
+    old = "if best_total(player) <= 21:"
+    new = "if best_total(player) <= 21 or best_total(dealer) == 17 and dealer.value_ace1() == 7:"
+    game = changed(name, old, new)
+    assert not check(game)
+    house = HouseRules(dealer_hits_soft=True, ties="push" if name == "soft_17" else "dealer")
+    assert [rule.id for rule in mark_classic(game, house, own_work=False).broken] == ["after-bust"]
+
+
+@pytest.mark.parametrize("total", range(15, 20))
+def test_each_soft_rule_is_tried_on_a_bust_player(total):
+    cases = classic_games(Random(1), HouseRules(total, dealer_hits_soft=True))
+    assert Case((BUST_AGAINST_SOFT[total],), ("10", "y", "0")) in cases
+    deck = Deck(BUST_AGAINST_SOFT[total])
+    deck.shuffle()
+    _, dealer = deal(deck)
+    assert (dealer.value_ace1(), dealer.value_ace11()) == (total - 10, total)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        ("best_total(hand) > hand.value_ace1()", '"Ace" in [card.rank for card in hand]'),
+        ("best_total(hand) < 17", "best_total(hand) <= 17"),
+    ],
+)
+def test_drawing_on_a_hard_17_breaks_a_rule_that_says_to_stand(slip):
+    game = changed("soft_17", *slip)
+    assert "Rules kept so far: 16 of 17." in check(game).message
+    (rule,) = mark_classic(game, HouseRules(dealer_hits_soft=True), own_work=False).broken
+    assert "stands on a 17 that is not soft" in rule.words
+
+
+def test_a_fault_that_no_rule_shows_gets_no_full_count():
+    verdict = check(changed("soft_17", "while bankroll > 0", "while 0 < bankroll < 1000"))
+    assert not verdict
+    assert "Rules kept" not in verdict.message
+
+
+STUB = 'def show(totals):\n    """Print the totals."""\n'
+
+
+def test_a_stub_without_a_body_does_not_hide_progress():
+    code = repr(solution("play_round")).split("    take_turns(names")[0] + "    show(totals)\n"
+    message = check(cell(STUB + code)["play_round"]).message
+    assert "Write that one first" not in message
+    assert "Still without a body: show.\nRules kept so far: 1 of 8." in message
+
+
+@pytest.mark.parametrize("first", ["pass", "print('(dealing)')"])
+def test_a_crash_in_the_table_game_comes_first_with_its_line(first):
+    body = [first, "totals = []", "totals[0] = cards.pop(0)", "show(totals)"]
+    code = "\n    ".join([f"{STUB}def play_round(cards):", *body])
+    lines = check(last_function(code)).message.splitlines()
+    assert "raised IndexError" in lines[0]
+    assert lines[1:3] == ["Look at line 6, in play_round:", "    totals[0] = cards.pop(0)"]
+
+
+def test_a_wrong_deal_is_described_truthfully():
+    (rule,) = mark_table(changed("play_round", "card = cards.pop(0)", "card = cards.pop()")).broken
+    assert "10, 9, and then 6 tens. It dealt Manny 10, Moe 10" in rule.failure
+    code = repr(solution("play_round")).split("    take_turns(names")[0]
+    half = cell(code.replace('[" (hidden)", ""]', '[" (hidden)"]'))["play_round"]
+    assert "It showed 3 of the deal's 6 cards." in check(half).message
+
+
+def test_no_one_wins_is_asked_for_its_spaces_and_not_for_a_reason():
+    old = "  No one wins: there is no single best total of 21 or less."
+    message = check(changed("play_round", old, "No one wins")).message
+    assert "expected: ··No·one·wins\n" in message
+    assert "has to start with two spaces" in message
+    assert "✗ Still to do: Every line is worded and spaced" in message

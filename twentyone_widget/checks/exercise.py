@@ -66,6 +66,7 @@ class Exercise:
     # For work that is not compared with a model, such as a plan. It gives the Verdict.
     judge: Callable[[Callable[..., Any]], Any] | None = None
     is_marked: bool = True
+    grows_from_stubs: bool = False  # if so, its helpers may be written in any order
     ending_is_open: bool = True  # the assignment does not say what going broke prints
     judged_lines: str = ""  # if set, only printed lines that start with this count
 

@@ -5,6 +5,8 @@ import unicodedata
 from difflib import SequenceMatcher
 from textwrap import indent
 
+from twentyone_widget.checks.comparison import NO_WINNER
+
 LINES_BEFORE = 3
 LOOK_AHEAD = 8
 
@@ -16,7 +18,10 @@ def around(printed: str, expected: str, number: int) -> str:
     before = [f"          {_visible(line)}" for line in got[: number - 1][-LINES_BEFORE:]]
     is_late = theirs in got[number : number + LOOK_AHEAD]
     is_early = mine in right[number : number + LOOK_AHEAD]
-    if not theirs:
+    if theirs.startswith(NO_WINNER) and mine.lstrip().startswith(NO_WINNER.lstrip()):
+        theirs = f"  {mine.lstrip()}"  # any reason will do, or none
+        remark = "This line has to start with two spaces. The rest of it is fine."
+    elif not theirs:
         remark = "It should have finished before this line."
     elif not mine:
         remark = "It finished without printing the expected line."

@@ -24,7 +24,7 @@ from twentyone_widget.checks.diagnosis import Diagnosis
 from twentyone_widget.checks.exercise import Exercise, Kind
 from twentyone_widget.checks.wording import Cause
 from twentyone_widget.display import Shown, box, paragraphs
-from twentyone_widget.guard import Guard, functions_reached
+from twentyone_widget.guard import Guard, Trouble, functions_reached
 from twentyone_widget.source import is_blank
 
 _ENGINES = (classic.Game.bet, table.Game.deal)
@@ -90,6 +90,8 @@ def examine(exercise: Exercise, function: Callable[..., Any], trials_of: Trials)
     if isinstance(found, Verdict):
         return found
     failure = _shortened(exercise, function, found)
+    if exercise.grows_from_stubs:
+        return _progress(exercise, function, failure, trials_of(exercise))
     helpers_fault = _blame_a_helper(exercise, function, failure, trials_of)
     if helpers_fault is not None:
         return helpers_fault
@@ -139,6 +141,19 @@ def _shortened(exercise: Exercise, function: Callable[..., Any], failure: Failur
         if len(trial[0].answers) < len(case.answers) and judge(exercise, again, trial[1]) == fault:
             return trial, again, fault
     return failure
+
+
+def _progress(
+    exercise: Exercise, function: Callable[..., Any], failure: Failure, trials: list[Trial]
+) -> Verdict:
+    """Stubs are expected, and so are their odd lines. A crash comes before either."""
+    trial, theirs, fault = failure
+    if theirs.run.problem and theirs.run.problem.kind is Trouble.ERROR:
+        fault = Fault(Trouble.ERROR) if fault.kind is Flaw.WRONG_TRANSCRIPT else fault
+    verdict = _explained(exercise, function, (trial, theirs, fault), trials)
+    if blank := [each.__name__ for each in functions_reached(function)[1:] if is_blank(each)]:
+        verdict.message += f"\nStill without a body: {', '.join(blank)}."
+    return verdict
 
 
 def _blame_a_helper(

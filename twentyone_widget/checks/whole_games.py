@@ -30,6 +30,8 @@ RARE_HANDS = {
     "the player loses with five cards, and with eight": {42: 3, 267805: 6},
     "the dealer draws seven cards": {404189: 0},
 }
+# For each soft total, a seed that starts the dealer on it, and where one card busts the player.
+BUST_AGAINST_SOFT = {15: 649, 16: 1522, 17: 444, 18: 1175, 19: 2071}
 
 Stake = Callable[[int, str], int]  # a bet, from the bankroll and from how the hand will end
 
@@ -44,6 +46,8 @@ def classic_games(rng: Random, house: HouseRules = STANDARD) -> list[Case]:
         (LONG_GAME, lambda money, result: 1),
     ]
     rare = [_one_hand(*hand, house) for hands in RARE_HANDS.values() for hand in hands.items()]
+    if house.dealer_hits_soft:
+        rare.append(_one_hand(BUST_AGAINST_SOFT[house.dealer_stands_on], 1, house))
     by_chance = [game(rng, hands, stake, house) for hands, stake in stakes]
     broke, all_but_broke = _one_hand(9, 0, house, 100), Case((9,), ("99", "n", "1", "y", "n", "0"))
     return [*rare, Case((rng.randrange(1000),), ("0",)), broke, all_but_broke, SAMPLE, *by_chance]

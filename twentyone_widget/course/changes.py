@@ -31,7 +31,8 @@ def edits(name: str, game: Callable[..., Any]) -> str:
         old = before.get(earlier_name if function is game else function.__name__)
         is_rewritten = _cell_of(function) == _cell_of(game) or old
         if now and is_rewritten and (not old or _code(now) != _code(old)):
-            rows.append(f"    {now.name}: {'edited' if old else 'new'}, {_length(now)} lines")
+            change = "edited" if old else "new"
+            rows.append(f"    {now.name}: {change}, {_length(now)} lines long")
     cells = ("".join(cell["source"]) for cell in editions.worked("07")["cells"])
     tangled = _definitions(next(cell for cell in cells if cell.startswith("def tangled")))[
         "tangled"
@@ -41,7 +42,7 @@ def edits(name: str, game: Callable[..., Any]) -> str:
             f"The change touched {len(rows)} of your {len(functions)} functions:",
             *rows,
             "The same change in lesson 07's program touches all that there is:",
-            f"    tangled: edited, {_length(tangled)} lines",
+            f"    tangled: edited, {_length(tangled)} lines long",
         ]
     )
 

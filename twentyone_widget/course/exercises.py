@@ -153,7 +153,15 @@ EXERCISES = _in_order(
     Exercise(
         "untangled", "07", GAME, Program().main, careless_games, prints=True, ending_is_open=False
     ),
-    Exercise("play_round", "08", GAME, _play_round, cases.table_rounds, prints=True),
+    Exercise(
+        "play_round",
+        "08",
+        GAME,
+        _play_round,
+        cases.table_rounds,
+        prints=True,
+        grows_from_stubs=True,
+    ),
     Exercise("like_the_dealer", "09", STRATEGY, _like_the_dealer, cases.situations, TRUTH),
     Exercise("watchful", "09", STRATEGY, _watchful, cases.situations, TRUTH),
 )

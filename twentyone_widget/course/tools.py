@@ -45,12 +45,16 @@ def _on_a_game(exercise: Exercise, function: Callable[..., Any], verdict: Verdic
     if exercise.kind is not Kind.GAME or verdict.mistake in _NO_GAME:
         return ""
     every = behaviour_of(function, exercise.house, verdict).rules
-    rules = [rule for rule in every if rule.cost >= 1 and rule.id != "other"]
+    if any(rule.id == "other" for rule in every):
+        return ""  # no rule's own games show the fault, so a count would say that all is well
+    rules = [rule for rule in every if rule.cost >= 1]
     broken = [rule for rule in rules if rule.failure]
     lines = [f"Rules kept so far: {len(rules) - len(broken)} of {len(rules)}."]
     if exercise.name == "play_round":
         lines += [f"✓ {rule.words}" for rule in rules if not rule.failure]
-    if "\nLook at line" not in verdict.message:
+    if not broken:
+        lines += [f"✗ Still to do: {rule.words}" for rule in every if rule.failure]
+    elif "\nLook at line" not in verdict.message:
         shown = broken if len(broken) <= len(rules) / 2 else broken[:1]
         lines += [f"✗ Not yet: {rule.words} {rule.failure}" for rule in shown]
     return "\n".join(lines)

@@ -30,6 +30,7 @@ def rules_of(house: HouseRules) -> dict[str, tuple[str, str]]:
     """Each item's words, and the supplied functions that would do it for the student."""
     stands, soft = house.dealer_stands_on, "draws" if house.dealer_hits_soft else "stands"
     tie = "are a push" if house.ties == "push" else "go to the dealer"
+    hard = f", and stands on a {stands} that is not soft" if house.dealer_hits_soft else ""
     return {
         "start": ("You start with $100.", "main"),
         "shuffle": ("The deck is shuffled once before each hand.", "play_hand"),
@@ -41,7 +42,7 @@ def rules_of(house: HouseRules) -> dict[str, tuple[str, str]]:
         "faces": ("Jacks, queens and kings count 10.", "card_value"),
         "aces": ("An ace counts 11 if that fits, and otherwise 1.", "hand_value"),
         "dealer": (
-            f"The dealer draws below {stands}, whatever you hold.",
+            f"The dealer draws below {stands}{hard}, whatever you hold.",
             "dealer_should_hit dealer_turn",
         ),
         "soft": (f"The dealer {soft} on a soft {stands}.", "dealer_should_hit"),
@@ -118,6 +119,8 @@ class Examiner:
 
     def check_after_bust(self) -> Failures:
         yield from self._draws(Deal("10 8 10", "10 4"))
+        if self.house.dealer_hits_soft:
+            yield from self._draws(Deal("10 8 10", f"A {self.house.dealer_stands_on - 11}"))
 
     def check_faces(self) -> Failures:
         yield from self._results(
@@ -130,6 +133,8 @@ class Examiner:
     def check_dealer(self) -> Failures:
         edge = self.house.dealer_stands_on
         hands = [f"10 {edge - 11} {21 - edge}", f"10 {edge - 10}", f"2 2 2 3 2 3 {edge - 13}"]
+        if self.house.dealer_hits_soft:
+            hands.append(f"10 {edge - 11} A")  # it has an ace, but is not soft
         yield from self._draws(*(Deal(mine, cards) for cards in hands for mine in ("10 10", "6 4")))
 
     def check_soft(self) -> Failures:

@@ -39,6 +39,7 @@ RULES = {
     "totals": "The round ends with every player's total.",
     "wording": "Every line is worded and spaced as in the sample round.",
 }
+SPARE_TENS = 6  # after each round's own cards, for a program that takes too many
 COST = 1.25  # for each of the eight rules
 _NAMES = re.compile("|".join(COMPUTERS), re.I)
 
@@ -90,7 +91,7 @@ class Round:
 
 
 def play_round(function: Callable[..., Any], text: str, watch: Watch | None = None) -> Round:
-    cards = [*map(int, text.split()), *[10] * 6]
+    cards = [*map(int, text.split()), *[10] * SPARE_TENS]
     with Guard(function, watch, STEPS) as guard:
         return Round(cards, guard.run(list(cards)))
 
@@ -99,8 +100,9 @@ def mark_table(function: Callable[..., Any]) -> Behaviour:
     failures: dict[str, str] = {}
     for text in ROUNDS:
         played = play_round(function, text)
+        cards = f"The cards are {text.replace(' ', ', ')}, and then {SPARE_TENS} tens."
         for name, what in _broken(played):
-            failures.setdefault(name, f"The cards are {text.replace(' ', ', ')}. {what}")
+            failures.setdefault(name, f"{cards} {what}")
     if "winner" in failures and "It named no one" in failures.get("bust", ""):
         del failures["bust"]  # it fails to name winners in any round
     return Behaviour(
@@ -114,10 +116,9 @@ def mark_table(function: Callable[..., Any]) -> Behaviour:
 def _broken(played: Round) -> Iterator[tuple[str, str]]:
     """Each rule is judged on the cards that the program itself handed out."""
     if len(played.moves) < 6:
-        problem = played.run.problem
-        yield from (
-            (name, f"It {problem.summary}" if problem else "It dealt no round.") for name in RULES
-        )
+        problem, dealt = played.run.problem, sum(card is not None for _, card in played.moves)
+        what = f"It {problem.summary}" if problem else f"It showed {dealt} of the deal's 6 cards."
+        yield from ((name, what) for name in RULES)
         return
     faults = [*_broken_in_play(played), *_broken_at_the_end(played)]
     yield from faults
@@ -132,7 +133,7 @@ def _broken(played: Round) -> Iterator[tuple[str, str]]:
 def _broken_in_play(played: Round) -> Iterator[tuple[str, str]]:
     if played.moves[:6] != list(zip(COMPUTERS * 2, played.cards, strict=False)):
         dealt = ", ".join(f"{name} {card}" for name, card in played.moves[:6])
-        yield "deal", f"It dealt {dealt}."
+        yield "deal", f"It dealt {dealt}. Deal from the front of the list, one card each in turn."
     totals, waiting = dict.fromkeys(COMPUTERS, 0), list(COMPUTERS)
     for number, (name, card) in enumerate(played.moves):
         if number >= 6:
