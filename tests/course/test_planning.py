@@ -104,6 +104,65 @@ def test_the_classic_game_gets_the_same_feedback(kind, edits):
     assert verdict_on(repr(solution("plan_game")), *edits).mistake == kind
 
 
+PAY = "money = pay(money, bet, outcome)"
+NEXT = "\n        "
+
+
+def verdict_on_money(*edits):
+    plan = repr(solution("plan_game"))
+    stubs, start, top = plan.partition("def plan_game")
+    return verdict_on(stubs + start + top.replace("bankroll", "money"), *edits)
+
+
+@pytest.mark.parametrize(
+    ("kind", "edits", "words"),
+    [
+        ("not-caught", [("money = pay", "pay")], f"as in {PAY}"),
+        ("not-carried", [("money = pay", "bankroll = pay")], f"as in {PAY}"),
+        ("not-carried", [("money = pay", "new_money = pay")], f"as in {PAY}"),
+        ("not-carried", [(PAY, "print(pay(money, bet, outcome))")], f"as in {PAY}"),
+        ("not-carried", [("deck = new", f"money = 100{NEXT}deck = new")], "above the loop"),
+        ("no-loop", [("while bet", "if bet")], "rule 12, but has no loop"),
+        ("hidden-function", [("who_won", "outcome")], "hides the function outcome"),
+    ],
+)
+def test_a_value_that_goes_astray_is_named(kind, edits, words):
+    verdict = verdict_on_money(*edits)
+    assert verdict.mistake == kind, verdict
+    assert words in verdict.message
+    assert "nothing in the plan calls" not in verdict.message
+
+
+@pytest.mark.parametrize(
+    "payment",
+    [
+        PAY,
+        f"new_{PAY}{NEXT}money = new_money",
+        f"old_money = money{NEXT}money = pay(old_money, bet, outcome)",
+        "money += pay(money, bet, outcome)",
+        f"{PAY}{NEXT}if money == 0: money = 100",
+    ],
+)
+def test_the_bankroll_may_reach_the_next_round_in_any_way(payment):
+    verdict = verdict_on_money((PAY, payment))
+    assert verdict, verdict
+
+
+IN_PARTS = SOUND["a choice that is caught, and then tested"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "edits"),
+    [
+        ("not-given", [("take(cards, names, totals)", "take(cards, names)")]),
+        ("not-used", [("if choice:", "if names:")]),
+        ("no-loop", [("while names:", "if names:")]),
+    ],
+)
+def test_turns_in_parts_must_be_joined_up(kind, edits):
+    assert verdict_on(IN_PARTS, *edits).mistake == kind
+
+
 @pytest.mark.parametrize(
     ("docstring", "numbers"),
     [

@@ -10,16 +10,8 @@ from typing import Any
 
 from twentyone_widget.assets import asset, image
 from twentyone_widget.checks import Exercise, Kind, Verdict
-from twentyone_widget.design import (
-    Finding,
-    Library,
-    Plan,
-    Problem,
-    Rule,
-    chart,
-    faults_in,
-    from_function,
-)
+from twentyone_widget.course.plan_values import all_faults
+from twentyone_widget.design import Finding, Library, Plan, Problem, Rule, chart, from_function
 from twentyone_widget.display import box, paragraphs
 
 MOST_FAULTS = 4  # at one time
@@ -53,19 +45,19 @@ def judge_plan(problem: Problem, function: Callable[..., Any]) -> Verdict:
     except ValueError as error:
         return Verdict(False, str(error), "no-source")
     plan = Plan(problem, program, top, function.__globals__)
-    faults = faults_in(plan)
+    faults = all_faults(plan)
     boxes = chart.boxes(program, plan.functions, faults[:MOST_FAULTS])
     if faults:
         return PlanVerdict(False, _described(top.name, faults), faults[0].kind, boxes=boxes)
     message = (
-        f"{top.name} is a sound plan. Each of the {len(problem.rules)} rules has one owner, "
-        "which gets what it needs."
+        f"{top.name} covers all {len(problem.rules)} rules, and the check found no mistake in "
+        "its calls. It only read your plan, and did not run it."
     )
     return PlanVerdict(True, message, boxes=boxes)
 
 
 def _described(name: str, faults: list[Finding]) -> str:
-    lines = [f"{name} is not a sound plan yet."]
+    lines = [f"{name} is not ready yet."]
     for number, fault in enumerate(faults[:MOST_FAULTS], start=1):
         lines.append(f"{number}. {fault.message}")
         lines += [f"    {fault.code}"] if fault.code else []
