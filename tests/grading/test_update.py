@@ -40,6 +40,14 @@ def test_late_work_on_one_lesson_keeps_the_marks_of_another(tmp_path):
     assert (row["points"], row["file"], row["mark"]) == ("6", "a.ipynb, b.ipynb", "100")
 
 
+def test_a_late_essay_does_not_part_a_program_from_its_modules(tmp_path):
+    program = {"ada_1_10_game.py": f"import words\n{PROGRAM}", "ada_1_11_words.py": "HI = 1"}
+    grade(tmp_path, program)
+    for number in (12, 13):
+        grade(tmp_path, {f"ada_1_{number}_essay.pdf": f"%PDF {number}"}, "--update")
+        assert rows(tmp_path / "out")["ada"]["points"] == "2"
+
+
 def test_an_update_on_other_cases_is_refused(tmp_path):
     assert "no earlier run" in grade(tmp_path, {"a.py": PROGRAM}, "--update").stderr
     grade(tmp_path, {"a.py": PROGRAM}, "--seed", 1)

@@ -90,13 +90,19 @@ class RunFolder:
 
     def copies_of(self, row: Row) -> list[Path]:
         """The files that were marked, in the order of `row.files`."""
-        return sorted(self.path.glob(f"records/{row.number:04}/*/*"))
+        folders = sorted(self.path.glob(f"records/{row.number:04}/*"))
+        return [folder / folder.name.partition(" ")[2] for folder in folders if folder.is_dir()]
 
     def keep_copies(self, row: Row, paths: list[Path]) -> None:
-        contents = [path.read_bytes() for path in paths]  # first, as some may be the old copies
+        """Each in a folder that is named for it, with the modules that it could import."""
+        contents = {  # read first, as some may be the old copies
+            f"{number:02} {path.name}/{each.relative_to(path.parent)}": each.read_bytes()
+            for number, path in enumerate(paths)
+            for each in [path, *filter(Path.is_file, path.parent.rglob("*.py"))]
+        }
         shutil.rmtree(self.path / f"records/{row.number:04}", ignore_errors=True)
-        for number, (path, content) in enumerate(zip(paths, contents, strict=True)):
-            self.write(f"records/{row.number:04}/{number:02}/{path.name}", content)
+        for name, content in contents.items():
+            self.write(f"records/{row.number:04}/{name}", content)
 
     def keep_previous_table(self) -> None:
         if (self.path / "grades.csv").exists():
