@@ -12,11 +12,11 @@ lab: .venv/installed
 test: .venv/with-test
 	$(BIN)/pytest
 
-# The guard, the checks and the review read bytecode and trace, which change between Pythons.
+# The guard, the checks and the marks read bytecode and trace, which change between Pythons.
 test-newest: .venv/installed
 	$$(bash scripts/newest_python.sh) -m venv --clear .venv/newest
 	.venv/newest/bin/python -m pip install --quiet --editable . hypothesis nbval pytest
-	.venv/newest/bin/pytest tests/guard tests/checks tests/design
+	.venv/newest/bin/pytest tests/guard tests/checks tests/design tests/marks
 
 lint: .venv/with-test
 	$(BIN)/ruff check .
@@ -35,7 +35,7 @@ notebooks: .venv/installed
 screenshot: .venv/with-test
 	$(BIN)/python -m scripts.screenshot
 
-bench: .venv/with-test .venv/with-bench
+bench: .venv/with-test .venv/with-bench .venv/nbgrader/bin/nbgrader
 	$(BIN)/python -m benchmarks $(ONLY)
 
 check-install:
@@ -45,6 +45,10 @@ check-install:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
+
+.venv/nbgrader/bin/nbgrader: | .venv/installed
+	$(PYTHON) -m venv .venv/nbgrader
+	.venv/nbgrader/bin/python -m pip install --quiet nbgrader --editable .
 
 .venv/with-%: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
