@@ -81,6 +81,14 @@ def test_an_earlier_exercise_that_has_not_run_is_asked_for():
     assert check(names["is_bust"]).mistake == "cell-not-run"
 
 
+def test_a_variable_that_has_an_earlier_exercises_name_is_not_taken_for_that_function():
+    names = cell(
+        "def settle(bankroll, bet, result):\n    return bankroll if outcome == 'push' else 0"
+    )
+    del names["outcome"]
+    assert "only these variables: bankroll, bet, result" in check(names["settle"]).message
+
+
 def test_a_wrong_helper_inside_a_comprehension_is_blamed():
     code = "def card_value(c): return 5\ndef hand_value(h): return sum([card_value(c) for c in h])"
     message = check(cell(code + " + h.value_ace11() - h.value_ace1()")["hand_value"]).message

@@ -35,3 +35,8 @@ def test_passing_takes_a_docstring_and_an_example_for_every_bug(name):
     assert examples(docstring, *lines, name=name)
     assert examples(*lines, name=name).mistake == "no-docstring"
     assert examples(docstring, *lines[:-1], name=name).mistake == "too-few-examples"
+
+
+@pytest.mark.parametrize("hand", ['"K Q"', 'Hand("K", "Q")'])
+def test_a_hand_that_is_written_wrongly_is_shown_the_way(hand):
+    assert 'Hand("K Q")' in examples(f"assert hand_value({hand}) == 20").message

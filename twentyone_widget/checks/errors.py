@@ -40,6 +40,7 @@ def names(seen: Evidence, error: BaseException, line: Line) -> Iterator[Cause]:
         for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name
     ]
+    is_called = name in map(called, seen.on(line, ast.Call))
     if isinstance(error, UnboundLocalError):
         if callable(outside.get(name, getattr(builtins, name, None))):
             yield say("name-clash", **facts)
@@ -51,11 +52,11 @@ def names(seen: Evidence, error: BaseException, line: Line) -> Iterator[Cause]:
         is_inside = seen.around(seen.parent(later[0]), ast.FunctionDef)
         slip = "nested-def" if is_inside and is_inside.name != line.function else "above-def"
         yield say(slip, name=name, line=line, definition=later[0].lineno)
-    elif name in (each.name for each in seen.exercise.builds_on):
+    elif is_called and name in (each.name for each in seen.exercise.builds_on):
         yield say("cell-not-run", **facts)
-    elif statement := _import_for(name, is_called=name in map(called, seen.on(line, ast.Call))):
+    elif statement := _import_for(name, is_called):
         yield say("missing-import", statement=statement, **facts)
-    elif owners and name not in map(called, seen.on(line, ast.Call)):
+    elif owners and not is_called:
         yield say(
             "others-local",
             owner=" and of ".join(owners[:3]),

@@ -38,8 +38,12 @@ def statements(seen: Evidence) -> Iterator[Cause]:
     for end in seen.ran(ast.Return):
         block = getattr(seen.parent(end), "body", [])
         if end in block[:-1] and isinstance(block[block.index(end) + 1], ast.Return | ast.Expr):
-            if ast.unparse(block[block.index(end) + 1]) != "...":
-                yield say("after-return", line=seen.line(block[block.index(end) + 1]))
+            after = block[block.index(end) + 1]
+            if isinstance(after, ast.Return):
+                cure = "To return two things, write return a, b."
+                yield say("after-return", cure=cure, line=seen.line(after))
+            elif ast.unparse(after) != "...":
+                yield say("after-return", cure="Move it above the return.", line=seen.line(after))
         elif end in block and isinstance(seen.parent(end), ast.For | ast.While):
             inside = list(ast.walk(seen.parent(end)))
             if not any(isinstance(each, ast.Continue) for each in inside):

@@ -148,7 +148,7 @@ def question_note(theirs: Run, model: Run) -> str:
             lines = transcripts.pair(words.splitlines(keepends=True)[-1] if words else "", question)
             return (
                 f"\nIts question is not exact {'when it asks again' if start else 'yet'}, which "
-                "will matter in a transcript. It needs a line to itself, and each · is a space."
+                "will matter in the whole game. It needs a line to itself, and each · is a space."
                 f"\n{lines}"
             )
     return ""

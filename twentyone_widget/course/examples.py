@@ -16,12 +16,12 @@ BUGS = {
     "hand_value": {
         "returns-in-loop": "One bug counts only the first card.",
         "face-cards-11-to-13": "One bug is about the cards that have no number on them.",
-        "ace-always-1": "One bug is about an ace that has room to be high.",
-        "ace-always-11": "One bug is about an ace that has no room to be high.",
+        "ace-always-1": "One bug is about an ace that counts 11.",
+        "ace-always-11": "One bug is about an ace that has to count 1.",
         "ace-decided-early": "One bug depends on whether the ace comes first or last.",
         "all-aces-demoted": "One bug shows only when two aces in a hand count differently.",
-        "one-ace-demoted": "One bug shows only when more than one ace has to be low.",
-        "soft-21-missed": "One bug is at the very edge: when does a high ace only just fit?",
+        "one-ace-demoted": "One bug shows only when more than one ace has to count 1.",
+        "soft-21-missed": "One bug is at the very edge: when does an 11 only just fit?",
     },
     "outcome": {
         "tie-wins": "One bug is about the third result, which is not a win and not a loss.",
@@ -66,15 +66,16 @@ def _judge(name: str, test: Callable[[], Any]) -> Verdict:
         message = f"One of your examples is wrong: {right.last_call}.\nLook at {problem.line}"
         return Verdict(False, message, "wrong-example")
     if problem:
-        return Verdict(False, str(problem.about(f"test_{name}")), problem.kind)
+        message = str(problem.about(f"test_{name}"))
+        if isinstance(problem.error, TypeError | AttributeError):
+            message += '\nWrite each hand as one text inside Hand, such as Hand("K Q").'
+        return Verdict(False, message, problem.kind)
     missed = [nudge for bug, nudge in BUGS[name].items() if not _catches(test, name, bug)]
     count = f"Your examples catch {len(BUGS[name]) - len(missed)} of {len(BUGS[name])} bugs."
     if len(missed) == len(BUGS[name]):
         missed[0] += f" Each example needs a line of the form: assert {name}(...) == ..."
     if missed:
-        return Verdict(
-            False, f"{count} They are all right, so add another.\n{missed[0]}", "too-few-examples"
-        )
+        return Verdict(False, f"{count} Add another example.\n{missed[0]}", "too-few-examples")
     if not (test.__doc__ or "").strip():
         advice = f"Now start test_{name} with a docstring: one sentence on what {name} does."
         return Verdict(False, f"{count} {advice}", "no-docstring")

@@ -54,6 +54,8 @@ class Review(Shown):
 
     def _headline(self) -> str:
         remark = "" if self.findings else " No findings."
+        if abs(FULL_MARKS - sum(each.cost for each in self.findings) - self.score) >= 0.05:
+            remark = " It is rounded." if self.score else ""
         return f"Suggested mark: {self.score} out of {FULL_MARKS}.{remark}"
 
     def _describe(self, place: int) -> str:

@@ -19,11 +19,12 @@ ASK = f"Type the names of the variables, or the word '{NOTHING}'."
 _REASONS = {
     "needs": (
         "the value that it has before the cut may still be used.",
-        "these lines take no local variable with that name from outside.",
+        "it is not a variable that gets its value above these lines and is used in them.",
     ),
     "gives": (
         "it can get a new value here, and that value is read later.",
-        "a result must get a new value here, and that value must be read later.",
+        "a result is a variable that gets a new value here, and is read later. Printing gives "
+        "nothing back, and the caller already sees a change such as hand.add(card).",
     ),
 }
 
