@@ -25,6 +25,6 @@ def test_nothing_is_clipped_and_a_page_is_about_one_student(browser, tmp_path, w
         page.goto((tmp_path / "out" / name).as_uri())
         assert page.evaluate(CLIPPED) == []
     assert "quit·<b>now</b>!" in page.inner_text("body")
-    assert "The dealer draws below 17, whatever you hold. (-1)" not in page.inner_text("body")
+    assert "whatever you hold. (-1)" not in page.inner_text("body")
     assert "other.py" not in page.content()
     page.context.close()

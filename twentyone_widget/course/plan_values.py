@@ -1,14 +1,18 @@
 """Whether the values that a plan catches get where its game needs them. Doubts favour it."""
 
 import ast
-import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from twentyone_widget.design import Finding, Plan, faults_in
-from twentyone_widget.design.plan import Call
-from twentyone_widget.design.plan_things import Things
-from twentyone_widget.design.syntax import called_name, is_stored, text
+from twentyone_widget.design import (
+    Call,
+    Finding,
+    Plan,
+    Things,
+    called_name,
+    faults_in,
+    is_stored,
+    text,
+)
 
 Loop = ast.For | ast.While
 
@@ -17,7 +21,7 @@ def all_faults(plan: Plan) -> list[Finding]:
     """Each group waits for those before it, which could be its cause."""
     return (
         list(_hidden_functions(plan))
-        or [_with_own_variable(plan, fault) for fault in faults_in(plan)]
+        or list(faults_in(plan))
         or [*_overwritten(plan), *_unused_choice(plan), *_no_loop(plan), *_lost_bankroll(plan)]
     )
 
@@ -35,17 +39,6 @@ def _hidden_functions(plan: Plan) -> Iterator[Finding]:
                 yield Finding.at("hidden-function", function, node, words)
 
 
-def _with_own_variable(plan: Plan, fault: Finding) -> Finding:
-    """A changed value should go back into the variable that it came from."""
-    for call in plan.calls:
-        if fault.kind == "not-caught" and f" = {text(call.node)}." in fault.message:
-            thing = re.findall(r"as in (\w+) = ", fault.message)[0]
-            if thing in _changed_by(plan, call) and (name := _passed_as(plan, call, thing)):
-                message = fault.message.replace(f"as in {thing} = ", f"as in {name} = ")
-                return replace(fault, message=message)
-    return fault
-
-
 def _overwritten(plan: Plan) -> Iterator[Finding]:
     """A result takes the place of a value that its function never saw."""
     things = Things(plan)
@@ -57,7 +50,7 @@ def _overwritten(plan: Plan) -> Iterator[Finding]:
         sums = (each for each in call.caller.nodes if isinstance(each, ast.BinOp | ast.AugAssign))
         if not has_value or any(name in _read_in(each) for each in sums):
             continue  # it may be only an amount to add
-        for thing in _changed_by(plan, call) - things.at_hand(call.callee):
+        for thing in plan.changed_by(call) - things.at_hand(call.callee):
             if plan.problem.meaning(name) == {thing}:
                 words = (
                     f"replaces {name} with the result of {call.callee.name}, which is not given "
@@ -99,11 +92,11 @@ def _lost_bankroll(plan: Plan) -> Iterator[Finding]:
     payments = {
         call: loop
         for call in plan.calls
-        if "bankroll" in _changed_by(plan, call)
+        if "bankroll" in plan.changed_by(call)
         and (loop := next((node for node in call.around if isinstance(node, Loop)), None))
     }
     for call, loop in payments.items():
-        name = _passed_as(plan, call, "bankroll")
+        name = plan.passed_as(call, "bankroll")
         below = plan.program.reached([call.callee])
         is_whole_game = any(other.caller in below for other in payments)
         is_last = any(isinstance(node, ast.Return) for node in call.around)
@@ -124,22 +117,6 @@ def _lost_bankroll(plan: Plan) -> Iterator[Finding]:
                     "Give it its first value once, above the loop."
                 )
                 yield Finding.at("not-carried", call.caller, node, words)
-
-
-def _changed_by(plan: Plan, call: Call) -> set[str]:
-    """What the call changes, and does not make afresh."""
-    rules = [rule for each in plan.program.reached([call.callee]) for rule in plan.cites(each)]
-    return plan.provides(call.callee) - {thing for rule in rules for thing in rule.gives}
-
-
-def _passed_as(plan: Plan, call: Call, thing: str) -> str:
-    """The one variable that takes this thing into the call, or "" if that is unclear."""
-    names = [
-        each.id
-        for parameter, each in call.arguments.items()
-        if isinstance(each, ast.Name) and {thing} in map(plan.problem.meaning, (parameter, each.id))
-    ]
-    return names[0] if len(names) == 1 else ""
 
 
 def _names_for(call: Call, name: str) -> list[str]:

@@ -97,6 +97,21 @@ class Plan:
         rules = (rule for each in self.program.reached([function]) for rule in self.cites(each))
         return {thing for rule in rules for thing in (*rule.gives, *rule.changes)}
 
+    def changed_by(self, call: Call) -> set[str]:
+        """What the call changes, and does not make afresh."""
+        rules = [rule for each in self.program.reached([call.callee]) for rule in self.cites(each)]
+        return self.provides(call.callee) - {thing for rule in rules for thing in rule.gives}
+
+    def passed_as(self, call: Call, thing: str) -> str:
+        """The one variable that takes this thing into the call, or "" if that is unclear."""
+        names = [
+            each.id
+            for parameter, each in call.arguments.items()
+            if isinstance(each, ast.Name)
+            and {thing} in map(self.problem.meaning, (parameter, each.id))
+        ]
+        return names[0] if len(names) == 1 else ""
+
     def _calls_in(self, function: Function) -> Iterator[Call]:
         calls = [node for node in function.nodes if isinstance(node, ast.Call)]
         # A call among the arguments of another ends first, and is made first.

@@ -45,9 +45,10 @@ def dropped_results(plan: Plan) -> Iterator[Finding]:
         if is_new and (things := plan.provides(stub)):
             own = [thing for rule in plan.cites(stub) for thing in (*rule.gives, *rule.changes)]
             name = (own or sorted(things))[-1]
+            variable = name in plan.changed_by(call) and plan.passed_as(call, name)
             words = (
                 f"does not catch the result of {stub.name}, so it is lost. "
-                f"Catch it in a variable, as in {name} = {text(call.node)}."
+                f"Catch it in a variable, as in {variable or name} = {text(call.node)}."
             )
             if any(name in (plan.problem.meaning(each) or ()) for each in in_place):
                 words += f" If {stub.name} only changes a list, take out its return."

@@ -30,7 +30,7 @@ def rules_of(house: HouseRules) -> dict[str, tuple[str, str]]:
     """Each item's words, and the supplied functions that would do it for the student."""
     stands, soft = house.dealer_stands_on, "draws" if house.dealer_hits_soft else "stands"
     tie = "are a push" if house.ties == "push" else "go to the dealer"
-    hard = f", and stands on a {stands} that is not soft" if house.dealer_hits_soft else ""
+    hard = f"a {stands} that is not soft" if house.dealer_hits_soft else stands
     return {
         "start": ("You start with $100.", "main"),
         "shuffle": ("The deck is shuffled once before each hand.", "play_hand"),
@@ -42,7 +42,7 @@ def rules_of(house: HouseRules) -> dict[str, tuple[str, str]]:
         "faces": ("Jacks, queens and kings count 10.", "card_value"),
         "aces": ("An ace counts 11 if that fits, and otherwise 1.", "hand_value"),
         "dealer": (
-            f"The dealer draws below {stands}{hard}, whatever you hold.",
+            f"The dealer draws below {stands} and stands on {hard}, whatever you hold.",
             "dealer_should_hit dealer_turn",
         ),
         "soft": (f"The dealer {soft} on a soft {stands}.", "dealer_should_hit"),

@@ -7,8 +7,7 @@ from twentyone_widget.cards import Hand
 from twentyone_widget.classic import HouseRules, transcript
 from twentyone_widget.course.assignment import Assignment
 from twentyone_widget.course.handout.sample import Sample
-from twentyone_widget.marks.behaviour import MINOR
-from twentyone_widget.marks.classic_rules import rules_of
+from twentyone_widget.marks import MINOR, rules_of
 
 _RULE_NAMES = {"dealer_stands_on": "dealer", "dealer_hits_soft": "soft", "ties": "tie"}
 

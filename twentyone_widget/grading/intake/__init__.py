@@ -9,4 +9,4 @@ from twentyone_widget.grading.intake.choice import (
 )
 from twentyone_widget.grading.intake.roster import read_download
 from twentyone_widget.grading.intake.staging import stage
-from twentyone_widget.grading.intake.students import Download, Student, System, Upload
+from twentyone_widget.grading.intake.students import Download, Student, System
