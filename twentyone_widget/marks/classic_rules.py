@@ -79,7 +79,9 @@ class Examiner:
 
     def check_start(self) -> Failures:
         if self.start != rules.STARTING_BANKROLL:
-            yield f"Before the first bet, it showed {_amount(self.start)}."
+            shown = f"Before the first bet, it showed {_amount(self.start)}."
+            run = self.game().run
+            yield shown if run.reads or "?" in run.printed else "It never asked for a bet."
 
     def check_shuffle(self) -> Failures:
         played = self.game(*[replace(DEALER_BUST, bet=1)] * 3)

@@ -54,6 +54,8 @@ def why_not_marked(files: dict[Path, str], marked: list[Path], lessons: list[str
     if not (others := [path for path in files if path not in marked]):
         return []
     sources = {path: _read(path) for path in files}
+    if not marked and len(files) == 1 and isinstance(sources[others[0]], Unreadable):
+        return []  # the status has said why
     fits = [_fits(sources, lesson, len(lessons) == 1) for lesson in lessons]
 
     def reason(path: Path) -> str:
