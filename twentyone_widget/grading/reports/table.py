@@ -1,11 +1,9 @@
 """grades.csv: a row for each student."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable
 
 from twentyone_widget.grading.reports.row import Row
+from twentyone_widget.grading.reports.spreadsheet import written
 
 # Where a spreadsheet would start a formula, also one that splits cells at semicolons.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-=+@])")
@@ -15,12 +13,6 @@ def as_text(cell: object) -> str:
     """A cell that a spreadsheet shows and does not work out."""
     words = f"{cell:g}" if isinstance(cell, float) else "" if cell is None else str(cell)
     return _FORMULA.sub(r"\1'", " ".join(words.split()))
-
-
-def as_csv(lines: Iterable[Iterable[object]]) -> bytes:
-    file = io.StringIO()
-    csv.writer(file).writerows(map(as_text, line) for line in lines)
-    return file.getvalue().encode("utf-8-sig", "replace")  # Excel needs the byte order mark
 
 
 def grades(rows: list[Row], exercises: list[str]) -> bytes:
@@ -43,4 +35,4 @@ def grades(rows: list[Row], exercises: list[str]) -> bytes:
         }
         for row in rows
     ]
-    return as_csv([lines[0].keys(), *(line.values() for line in lines)])
+    return written([lines[0], *(map(as_text, line.values()) for line in lines)])
