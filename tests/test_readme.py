@@ -22,4 +22,4 @@ def test_mypy_sees_the_real_signature_of_every_public_name(tmp_path):
     notes = subprocess.run(mypy, cwd=ROOT, capture_output=True, text=True).stdout.splitlines()
     for name, note in zip(names, notes[:-1], strict=True):
         first, *_ = inspect.signature(getattr(twentyone_widget, name)).parameters
-        assert re.search(rf'Revealed type is "def \(\*?{first}:', note)
+        assert re.search(rf'Revealed type is "(Overload\()?def \(\*?{first}:', note)
