@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import subprocess
 import sys
@@ -80,7 +81,8 @@ def seconds_for_nbgrader(scratch, count):
     for folder in ["source", *(f"submitted/student{n}" for n in range(count))]:
         (scratch / folder / "work").mkdir(parents=True)
         (scratch / folder / "work/06.ipynb").write_text(json.dumps(notebook))
-    run = partial(subprocess.run, cwd=scratch, check=True, capture_output=True)
+    env = os.environ | {"PATH": f"{NBGRADER.parent}:{os.environ['PATH']}"}  # it runs alembic
+    run = partial(subprocess.run, cwd=scratch, env=env, check=True, capture_output=True)
     run([NBGRADER, "generate_assignment", "work"])
     start = time.perf_counter()
     run([NBGRADER, "autograde", "work"])
