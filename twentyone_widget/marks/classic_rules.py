@@ -57,6 +57,10 @@ def rules_of(house: HouseRules) -> dict[str, tuple[str, str]]:
     }
 
 
+def cost_of(name: str) -> float:
+    return MINOR if name in ("seed", "wording") else 1
+
+
 def mark_classic(main: Callable[..., Any], house: HouseRules, own_work: bool) -> Behaviour:
     """With `own_work`, a rule that a supplied function carries out earns nothing."""
     trial, found = Examiner(main, house), []
@@ -64,7 +68,7 @@ def mark_classic(main: Callable[..., Any], house: HouseRules, own_work: bool) ->
         failure = next(getattr(trial, f"check_{name.replace('-', '_')}")(), "")
         if own_work and (used := trial.borrowed & {*doers.split(), "Game"}):
             failure = f"The package's own {min(used)} does this. Write it yourself."
-        found.append(Rule(name, words, failure, MINOR if name in ("seed", "wording") else 1))
+        found.append(Rule(name, words, failure, cost_of(name)))
     return Behaviour(found)
 
 

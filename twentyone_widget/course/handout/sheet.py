@@ -7,7 +7,7 @@ from twentyone_widget.cards import Hand
 from twentyone_widget.classic import HouseRules, transcript
 from twentyone_widget.course.assignment import Assignment
 from twentyone_widget.course.handout.sample import Sample
-from twentyone_widget.marks import MINOR, rules_of
+from twentyone_widget.marks import cost_of, rules_of
 
 _RULE_NAMES = {"dealer_stands_on": "dealer", "dealer_hits_soft": "soft", "ties": "tie"}
 
@@ -15,7 +15,6 @@ _RULE_NAMES = {"dealer_stands_on": "dealer", "dealer_hits_soft": "soft", "ties":
 def sheet(assignment: Assignment, sample: Sample) -> str:
     house = assignment.house
     words = {name: sentence for name, (sentence, _) in rules_of(house).items()}
-    costs = {name: MINOR if name in ("seed", "wording") else 1 for name in words}
     shown = [
         f"- Hand {hand} shows this rule: {words[_RULE_NAMES[key]]}"
         for key, hand in sample.shows.items()
@@ -24,7 +23,7 @@ def sheet(assignment: Assignment, sample: Sample) -> str:
         "course/handout/sheet.md",
         seed=sample.seed,
         changes=house.changes and f"**Not as in the lessons: {house.changes}**",
-        rules="\n".join(f"| {words[name]} | {costs[name]:g} |" for name in words),
+        rules="\n".join(f"| {words[name]} | {cost_of(name):g} |" for name in words),
         lines="\n".join(f"| {when} | {_as_code(line)} |" for when, line in _lines(house).items()),
         shown="\n".join(shown),
         weights=assignment.weights,
