@@ -1,25 +1,29 @@
 """The classic game, rule by rule.
 
 Each rule gets short games that lean on as few other rules as they can, and only its own side of
-them is judged. Where a program deals or pays wrongly, the other rules allow for that.
+them is judged.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from itertools import combinations
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from twentyone_widget.cards import Hand
 from twentyone_widget.checks import Program, around, first_difference
-from twentyone_widget.classic import Game, HouseRules, rules
+from twentyone_widget.classic import HouseRules, rules
 from twentyone_widget.marks.behaviour import MINOR, Behaviour, Rule
-from twentyone_widget.marks.stacked_games import BET, SEED, Deal, Played, play, words_of
-from twentyone_widget.marks.watching import SUPPLIED
+from twentyone_widget.marks.classic_games import (
+    BUST,
+    DEALER_BUST,
+    LOSS,
+    TIE,
+    WIN,
+    ClassicGames,
+    trouble,
+)
+from twentyone_widget.marks.stacked_games import BET, SEED, Deal
 
-WIN, LOSS, TIE = Deal("10 10", "10 9"), Deal("10 8", "10 9"), Deal("10 9", "10 9")
-DEALER_BUST, BUST = Deal("10 8", "10 4 10"), Deal("10 8 10", "10 9")
 ACES = ["A 9", "A 7", "A 5 10 4", "A A 8", "A A 10 8", "5 4 A"]
 _VERBS = {"win": "win", "lose": "lose", "push": "keep your money"}
 
@@ -72,14 +76,8 @@ def mark_classic(main: Callable[..., Any], house: HouseRules, own_work: bool) ->
     return Behaviour(found)
 
 
-@dataclass
-class Examiner:
+class Examiner(ClassicGames):
     """Each `check_` method yields a description of any game that breaks its rule."""
-
-    main: Callable[..., Any]
-    house: HouseRules
-    borrowed: set[str] = field(default_factory=set)
-    _games: dict[tuple[Deal, ...], Played] = field(default_factory=dict)
 
     def check_start(self) -> Failures:
         if self.start != rules.STARTING_BANKROLL:
@@ -89,7 +87,7 @@ class Examiner:
 
     def check_shuffle(self) -> Failures:
         played = self.game(*[replace(DEALER_BUST, bet=1)] * 3)
-        if problem := _trouble(played):
+        if problem := trouble(played):
             yield problem
         elif (shuffles := [at for at in played.shuffles if at < played.drawn]) != [
             0,
@@ -100,7 +98,7 @@ class Examiner:
             yield f"In a game of 3 hands, it shuffled {len(shuffles)} times{where}."
 
     def check_deal(self) -> Failures:
-        if problem := _trouble(self.game(LOSS)):
+        if problem := trouble(self.game(LOSS)):
             yield problem
         elif self.order != "pdpd":
             yours = " and ".join(
@@ -111,7 +109,7 @@ class Examiner:
     def check_hidden(self) -> Failures:
         deal = Deal("2 3 4", "10 9")
         played = self.game(deal)
-        if problem := _trouble(played):
+        if problem := trouble(played):
             yield f"{deal} {problem}"
         elif all(str(card) in played.before_answer(2) for card in deal.hands[1]):
             yield f"{deal} It showed both of the dealer's cards while you were still choosing."
@@ -160,7 +158,7 @@ class Examiner:
         pairs = [(Deal("A 10", "10 4 7"), TIE), (Deal("A 10", "10 9"), WIN)]
         for deal, plain in [*pairs, (Deal("10 4 7", "A 10"), Deal("10 4 7", "10 4 7"))]:
             played, usual = self.game(deal), self.game(plain)
-            if problem := _trouble(played):
+            if problem := trouble(played):
                 yield f"{deal} {problem}"
             elif played.bankroll != usual.bankroll and self._result(played) != self.house.outcome(
                 *deal.hands
@@ -175,7 +173,7 @@ class Examiner:
                 showed = (
                     f"After a bet of ${BET}, it showed {_amount(played.bankroll)}, not ${should:g}."
                 )
-                yield f"{deals[0]} {_trouble(played) or showed}"
+                yield f"{deals[0]} {trouble(played) or showed}"
         for deal in (WIN, DEALER_BUST):
             gain, twice = (self.game(deal).bankroll or 0) - (self.start or 0), self.game(deal, deal)
             if gain > 0:
@@ -221,45 +219,10 @@ class Examiner:
         if not compared:
             yield "It played no hand far enough for its lines to be compared."
 
-    @cached_property
-    def start(self) -> float | None:
-        return self.game().bankroll
-
-    @cached_property
-    def order(self) -> str:
-        """Who gets each of the first four cards: yours are the two that are shown together."""
-        cards = Hand("6 7 8 9")
-        lines = play(self.main, list(cards), [str(BET), "n", "0"]).before_answer(1).splitlines()
-        for pair in [(0, 2), *combinations(range(4), 2)]:
-            if any(all(str(cards[place]) in line for place in pair) for line in lines):
-                return "".join("p" if place in pair else "d" for place in range(4))
-        return "pdpd"
-
-    def game(self, *deals: Deal) -> Played:
-        """These hands and then a bet of 0, allowing for one question too few or too many."""
-        if deals not in self._games:
-            answers = [answer for deal in deals for answer in deal.answers]
-            other = answers[:-1] if answers[-1:] == ["n"] else [*answers, "n"]
-            played = self._play(deals, [*answers, "0"])
-            if len(deals) == 1 and not played.read_them_all:
-                again = self._play(deals, [*other, "0"])
-                played = again if again.read_them_all and not played.ended_early else played
-            self._games[deals] = played
-        return self._games[deals]
-
-    def _play(self, deals: Iterable[Deal], answers: list[str]) -> Played:
-        played = play(
-            self.main, [card for deal in deals for card in deal.cards(self.order)], answers
-        )
-        ran = played.run.borrowed.values()
-        self.borrowed |= {SUPPLIED[code] for code in ran if code in SUPPLIED}
-        self.borrowed |= {"Game" for code in ran if code is Game.bet.__code__}
-        return played
-
     def _questions(self, *deals: Deal) -> Failures:
         for deal in deals:
             played = self.game(deal)
-            if problem := _trouble(played):
+            if problem := trouble(played):
                 yield f"{deal} {problem}"
             elif played.answers[:-1] != deal.answers or not (
                 played.read_them_all or played.ended_early
@@ -278,7 +241,7 @@ class Examiner:
             drew, should = played.drawn - len(player) - 2, len(dealer) - 2
             if drew != should:
                 count = f"Cards that the dealer drew: {drew}, not {should}."
-                yield f"{deal} {_trouble(played) or count}"
+                yield f"{deal} {trouble(played) or count}"
 
     def _results(self, *deals: Deal) -> Failures:
         for deal in deals:
@@ -287,40 +250,12 @@ class Examiner:
                 made = (
                     f"made you {_VERBS[result]}" if result else f"showed {_amount(played.bankroll)}"
                 )
-                yield f"{deal} You should {_VERBS[should]}. {_trouble(played) or f'It {made}.'}"
-
-    def _result(self, played: Played, should: str = "") -> str:
-        """By the bankroll. If that is kept wrongly, by likeness to its own plain win and loss."""
-        if _trouble(played):
-            return ""
-        start = self.start or 0
-        amounts = {"win": start + BET, "lose": start - BET, "push": start}
-        if self._pays_rightly:
-            return next((name for name in amounts if amounts[name] == played.bankroll), "")
-        plain = {"win": self.game(WIN), "lose": self.game(LOSS)}
-        amounts |= {name: each.bankroll or 0 for name, each in plain.items()}
-        win, loss = (words_of(each.ending) for each in plain.values())
-        if len(set(amounts.values())) < 3:
-            said = words_of(played.ending)
-            by_words = "win" if said & (win - loss) else "lose" if said & (loss - win) else ""
-            return by_words or ((should or "push") if win != loss else "")
-        return next((name for name in amounts if amounts[name] == (played.bankroll or 0)), "")
-
-    @cached_property
-    def _pays_rightly(self) -> bool:
-        shown = {self.game(deal).bankroll for deal in (WIN, DEALER_BUST, LOSS, BUST)}
-        return {(self.start or 0) + BET, (self.start or 0) - BET} <= shown
+                yield f"{deal} You should {_VERBS[should]}. {trouble(played) or f'It {made}.'}"
 
 
 @cache
 def _model(house: HouseRules) -> Examiner:
     return Examiner(Program(house).main, house)
-
-
-def _trouble(played: Played) -> str:
-    if played.run.problem:
-        return f"It {played.run.problem.summary} {played.run.problem.detail}".strip()
-    return "It dealt no hand." if played.drawn < 4 else ""
 
 
 def _amount(money: float | None) -> str:
