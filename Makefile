@@ -3,22 +3,29 @@ BIN := .venv/bin
 # Jupyter refuses to start as root, which is the only user in many containers.
 LAB_FLAGS ?=
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
+# A notebook's cells must run in one process, so each file stays together.
+PARALLEL := --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
-.PHONY: lab test test-newest lint site notebooks screenshot bench check-install
+.PHONY: lab test test-all test-slow test-newest lint site notebooks screenshot bench check-install
 
 lab: .venv/installed
 	$(BIN)/twentyone lab lessons $(AS_ROOT) $(LAB_FLAGS)
 
 test: .venv/with-test
-	$(BIN)/pytest
+	$(BIN)/pytest $(PARALLEL) -m "not slow"
+
+test-all: test test-slow test-newest check-install
+
+test-slow: .venv/with-dev
+	$(BIN)/pytest $(PARALLEL) -m slow
 
 # The guard, the checks and the marks read bytecode and trace, which change between Pythons.
 test-newest: .venv/installed
 	$$(bash scripts/newest_python.sh) -m venv --clear .venv/newest
-	.venv/newest/bin/python -m pip install --quiet --editable . hypothesis nbval pytest
-	.venv/newest/bin/pytest tests/guard tests/checks tests/design tests/marks
+	.venv/newest/bin/python -m pip install --quiet --editable . hypothesis nbval pytest pytest-xdist
+	.venv/newest/bin/pytest $(PARALLEL) tests/guard tests/checks tests/design tests/marks
 
-lint: .venv/with-test
+lint: .venv/with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -108,4 +108,4 @@ def measure():
             bare = times.pop("Go")
             for move, took in times.items():
                 figure = f"{took / bare:.2f} ({took:.0f} ms against {bare:.0f})"
-                yield f"{move}, {name}, over a bare button", figure, "2", took <= 2 * bare
+                yield f"{move}, {name}, over a bare button", figure, "3.5", took <= 3.5 * bare

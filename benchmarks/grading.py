@@ -15,7 +15,7 @@ from nbformat.v4 import new_code_cell
 
 from tests.grading.submissions import finished
 from tests.students import examples
-from tests.support import SAMPLE_IN, twentyone
+from tests.support import COMMAND, SAMPLE_IN
 from twentyone_widget.course import editions
 
 HEALTHY = json.dumps(editions.worked("06"))
@@ -33,6 +33,11 @@ NBGRADER = Path(sys.prefix, "nbgrader", "bin", "nbgrader")
 CELL = {"schema_version": 3, "grade": False, "solution": False, "locked": False}
 
 
+def grade(download, out):
+    command = [*COMMAND, "grade", download, "-o", out, "--seed", "1"]
+    subprocess.run(command, capture_output=True, check=True)
+
+
 def seconds_to_grade(scratch, count, broken_every=10):
     download, out = scratch / f"in{count}", scratch / f"out{count}"
     download.mkdir()
@@ -40,7 +45,7 @@ def seconds_to_grade(scratch, count, broken_every=10):
         text = HEALTHY if not broken_every or n % broken_every else BROKEN[n // 10 % len(BROKEN)]
         (download / f"student{n}_{n + 1}_{n + 1000}_06.ipynb").write_text(text)
     start = time.perf_counter()
-    twentyone("grade", download, "-o", out, "--seed", 1)
+    grade(download, out)
     seconds = time.perf_counter() - start
     with (out / "grades.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
@@ -63,7 +68,7 @@ def whole_programs():
                 [sys.executable, path, "9"], input=SAMPLE_IN.encode(), capture_output=True
             )
         middle = time.perf_counter()
-        twentyone("grade", scratch / "in", "-o", scratch / "out", "--seed", 1)
+        grade(scratch / "in", scratch / "out")
         plain, ours = middle - start, time.perf_counter() - middle
     figure = f"{ours / plain:.1f} ({ours:.1f} s against {plain:.1f} s for {3 * len(programs)})"
     yield "marking whole programs, over running each once", figure, 10, ours <= 10 * plain

@@ -4,6 +4,7 @@ import time
 from functools import cache
 from statistics import median
 
+from twentyone_widget.classic import STANDARD
 from twentyone_widget.strategy.solver import Solver
 
 DECK = (4,) * 9 + (16,)
@@ -58,13 +59,13 @@ def positions(solver):
 
 def seconds_to_solve():
     start = time.perf_counter()
-    assert Solver().perfect_hit.size
+    assert Solver(STANDARD).perfect_hit.size
     return time.perf_counter() - start
 
 
 def measure():
     ours = median(seconds_to_solve() for _ in range(5))
-    solver = Solver()
+    solver = Solver(STANDARD)
     every = dict(positions(solver))
     start = time.perf_counter()
     plain = {place: stand_and_hit(*position) for place, position in every.items()}

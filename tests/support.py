@@ -1,26 +1,37 @@
 """What several test files need."""
 
-import subprocess
+import io
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from subprocess import CompletedProcess
+from unittest.mock import patch
 
 import ipywidgets
+
+from twentyone_widget import cli
 
 ROOT = Path(__file__).parent.parent
 SAMPLE_IN = (ROOT / "tests/data/test1in").read_text()
 SAMPLE_OUT = (ROOT / "tests/data/test1out").read_text()
-COMMAND = [sys.executable, "-m", "twentyone_widget"]
+COMMAND = [sys.executable, "-m", "twentyone_widget"]  # for where the process is the point
 
 
-def twentyone(*args, typed=b"", **options):
-    """Run the real command. Its output comes back as text."""
+def twentyone(*args, typed=b"", cwd="."):
+    """Run the command in this process, and return its status and output."""
     typed = typed.encode() if isinstance(typed, str) else typed
-    done = subprocess.run(
-        [*COMMAND, *map(str, args)], input=typed, capture_output=True, timeout=300, **options
-    )
-    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-    assert "Traceback" not in done.stderr, done.stderr
-    return done
+    keyboard = io.TextIOWrapper(io.BufferedReader(io.BytesIO(typed)))
+    with (
+        chdir(cwd),
+        patch("sys.stdin", keyboard),
+        redirect_stdout(io.StringIO()) as out,
+        redirect_stderr(io.StringIO()) as err,
+    ):
+        try:
+            status = cli.main(list(map(str, args)))
+        except SystemExit as ending:
+            status = ending.code
+    return CompletedProcess(args, status, out.getvalue(), err.getvalue())
 
 
 def parts(widget):

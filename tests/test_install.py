@@ -1,4 +1,5 @@
 import os
+import resource
 import subprocess
 import sys
 import venv
@@ -7,7 +8,7 @@ import zipfile
 import nbformat
 import pytest
 
-from tests.support import ROOT, twentyone
+from tests.support import COMMAND, ROOT, twentyone
 
 
 @pytest.fixture(scope="module")
@@ -18,12 +19,13 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
+@pytest.mark.slow
 def test_the_wheel_ships_the_lessons_and_the_panel(wheel, tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "installed")
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "installed")}}
 
-    assert twentyone("lessons", "here", **elsewhere).returncode == 0
+    subprocess.run([*COMMAND, "lessons", "here"], check=True, **elsewhere)
     names = {path.name for path in (tmp_path / "here").glob("*.ipynb")}
     assert names == {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
     code = "import twentyone_widget as t; t.play(); assert 'installed' in t.__file__"
@@ -32,8 +34,20 @@ def test_the_wheel_ships_the_lessons_and_the_panel(wheel, tmp_path):
 
 def test_lessons_never_overwrite_work(tmp_path):
     (tmp_path / "00_play.ipynb").write_text("my work")
-    assert "1 already there" in twentyone("lessons", tmp_path).stdout
+    said = twentyone("lessons", tmp_path).stdout
+    assert "1 already there" in said
+    assert "cannot be opened. Move them to get new ones: 00_play.ipynb\n" in said
     assert (tmp_path / "00_play.ipynb").read_text() == "my work"
+
+
+def test_a_write_that_fails_halfway_is_named_and_leaves_no_part_of_a_lesson(tmp_path):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
+
+    command = [*COMMAND, "lessons", tmp_path]
+    done = subprocess.run(command, preexec_fn=small_disk, capture_output=True, text=True)
+    assert (done.returncode, "00_play.ipynb: File too large" in done.stderr) == (1, True)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_file_in_the_way_is_named(tmp_path):
@@ -53,6 +67,7 @@ def install_cell(folder, address):
     return code
 
 
+@pytest.mark.slow
 def test_the_first_cell_installs_the_package_alone_and_only_where_it_is_missing(wheel, tmp_path):
     venv.create(tmp_path / "bare", with_pip=True)
 

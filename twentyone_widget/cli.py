@@ -110,6 +110,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         "--gradebook", metavar="FILE", type=Path, help="your Canvas export or Moodle worksheet"
     )
     grade.add_argument("--column", metavar="NAME", help="the gradebook's column for these marks")
+    grade.add_argument(
+        "--system",
+        type=str.lower,
+        choices=["canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain"],
+        help="where the download is from; with plain, each file or folder is one student's",
+    )
     grade.set_defaults(run=commands.grade)
 
     gradescope = subparsers.add_parser("gradescope", help="write an autograder for Gradescope")

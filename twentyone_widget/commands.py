@@ -6,6 +6,7 @@ import signal
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import cast
 
 from twentyone_widget import classic, console, table
@@ -23,10 +24,12 @@ def play_table(args: Namespace) -> None:
 
 
 def lessons(args: Namespace) -> None:
-    from twentyone_widget.course.editions import hand_out, solutions_in
+    from twentyone_widget.course.editions import damaged_in, hand_out, solutions_in
 
     written, kept = hand_out(args.dir, args.install_from, solutions=not args.no_solutions)
     print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
+    if damaged := damaged_in(args.dir):
+        print(f"WARNING: these cannot be opened. Move them to get new ones: {', '.join(damaged)}")
     if args.no_solutions and (left := solutions_in(args.dir)):
         print(f"WARNING: these still lead to the answers, so use a new folder: {', '.join(left)}")
 
@@ -53,21 +56,24 @@ def review(args: Namespace) -> None:
 
 
 def check(args: Namespace) -> int:
+    from twentyone_widget.grading.settings import fresh_seed
     from twentyone_widget.grading.single_file import check_as_json, check_file
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are ended too
     beside = args.file.parent / FILE_NAME
     if not args.assignment and beside.is_file():
         args.assignment = beside
-    settings = _assignment(args)
-    if args.assignment:
-        print(f"Using {args.assignment}. {settings}", file=sys.stderr if args.json else sys.stdout)
+    assignment = _assignment(args)
+    using = f"Using {args.assignment}. " if args.assignment else ""
+    print(f"{using}{assignment.rules_and_weights}\n", file=sys.stderr if args.json else sys.stdout)
     checker = check_as_json if args.json else check_file
-    return 0 if checker(args.file, args.lesson, args.seed, settings) else 1
+    seed = fresh_seed() if args.seed is None else args.seed
+    with _ending_as_an_interrupt():
+        return 0 if checker(args.file, args.lesson, seed, assignment) else 1
 
 
-def grade(args: Namespace) -> None:
+def grade(args: Namespace) -> int:
     from twentyone_widget.grading import grade as grading
+    from twentyone_widget.grading.intake import System
 
     request = grading.Request(
         download=args.download,
@@ -78,18 +84,35 @@ def grade(args: Namespace) -> None:
         update=args.update,
         gradebook=args.gradebook,
         column=args.column,
+        system=System[args.system.upper()] if args.system else None,
     )
-    grading.grade(request)
+    with _ending_as_an_interrupt():
+        return 0 if grading.grade(request) else 1
 
 
 def gradescope(args: Namespace) -> None:
     from twentyone_widget.grading.gradescope import write_autograder
     from twentyone_widget.grading.intake import WHOLE_PROGRAM
+    from twentyone_widget.grading.settings import Settings, fresh_seed
 
-    chosen, settings = sorted(set(args.lesson or [WHOLE_PROGRAM])), _assignment(args)
-    write_autograder(args.out, chosen, settings)
-    print(f"{args.out} marks lesson {' '.join(chosen)}. {settings}")
+    # The seed is chosen here, so that every submission meets the same cases.
+    chosen = sorted(set(args.lesson or [WHOLE_PROGRAM]))
+    settings = Settings(chosen, fresh_seed(), _assignment(args))
+    write_autograder(args.out, settings)
+    print(f"{args.out} marks lesson {' '.join(chosen)}.", settings.assignment.rules_and_weights)
     print("Upload it to a programming assignment whose autograder is worth 100 points.")
+
+
+@contextmanager
+def _ending_as_an_interrupt() -> Iterator[None]:
+    """A kill or a closed terminal then saves what is done and ends the workers, as Ctrl-C does."""
+    endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    before = {each: signal.signal(each, signal.default_int_handler) for each in endings}
+    try:
+        yield
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
 
 
 def _assignment(args: Namespace) -> Assignment:

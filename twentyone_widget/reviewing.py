@@ -8,7 +8,6 @@ from types import FunctionType
 from typing import Any
 
 from twentyone_widget.classic import STANDARD
-from twentyone_widget.course.assignment import Assignment
 from twentyone_widget.course.exercises import LIBRARY
 from twentyone_widget.course.games import review_game
 from twentyone_widget.course.tools import LESSON_SEED
@@ -70,10 +69,11 @@ def _readable_parts(path: Path) -> list[str]:
 
 
 def _run_file(path: Path) -> Review:
+    from twentyone_widget.grading.settings import Settings
     from twentyone_widget.grading.single_file import lesson_of, mark_file
 
-    result = mark_file(path, lesson_of(path), LESSON_SEED, Assignment())
-    for work in result.lessons:
-        if work.review:
-            return work.review
-    raise ValueError(" ".join(result.notes) or f"{path.name} holds no game to play.")
+    marking = mark_file(path, Settings([lesson_of(path)], LESSON_SEED))
+    reviews = [each for work in marking.works for each in work.reviews.values()]
+    if not reviews:
+        raise ValueError(" ".join(marking.record.notes) or f"{path.name} holds no game to play.")
+    return reviews[-1]

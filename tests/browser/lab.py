@@ -51,7 +51,7 @@ def run_all(page):
     command(page, "notebook:run-all-cells")
 
 
-def rewrite_cell(page, containing, code):
+def rewrite_cell(page, containing, code, wait=True):
     """Put new code in the code cell that contains some text, and run it."""
     page.evaluate(
         """([containing, code]) => {
@@ -63,7 +63,10 @@ def rewrite_cell(page, containing, code):
         }""",
         [containing, code],
     )
-    command(page, "notebook:run-cell")
+    if wait:
+        command(page, "notebook:run-cell")
+    else:
+        page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
 
 
 def button(page, name):

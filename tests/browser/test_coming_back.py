@@ -2,6 +2,7 @@
 
 import json
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -41,6 +42,7 @@ def expect_only_pictures(page, count):
     expect(page.locator(".jupyter-widgets:visible")).to_have_count(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cell", CELLS.values(), ids=CELLS)
 def test_a_game_outlives_a_reload_and_is_a_picture_after_a_restart(lab, cell):
     page = lab.run(cell)
@@ -58,16 +60,46 @@ def test_a_game_outlives_a_reload_and_is_a_picture_after_a_restart(lab, cell):
     expect(page.get_by_role("img", name="Run the cell to play")).to_have_count(0)
 
 
-def test_a_game_outlives_a_reload_of_an_untrusted_lesson(lab):
-    page = lab.open("worked/00_play.ipynb", **TALL)
-    rewrite_cell(page, "play()", CELLS["classic"])
-    press(page, "Deal", "Stand")
-    save_and_reload(page)
+def test_a_live_panel_does_not_make_a_script_beside_it_trusted(lab):
+    page = lab.run(CELLS["classic"])
     press(page, "Deal")
+    command(page, "docmanager:save")
+    path = lab.folder / page.evaluate("jupyterapp.shell.currentWidget.context.path")
+    notebook = nbformat.read(path, as_version=4)
+    script = {"text/html": "<b>Planted</b><script>window.hasRun = true</script>"}
+    notebook.cells[0].outputs.append(nbformat.v4.new_output("display_data", script))
+    nbformat.write(notebook, path)
+    page.reload()
+    page.wait_for_function(KERNEL_IS_READY)
+    expect(page.get_by_text("Planted")).to_be_visible()
+    page.wait_for_timeout(2000)  # for the panel's own script to arrive
+    expect_only_pictures(page, 1)
+    assert not page.evaluate("window.hasRun")
+    assert not page.evaluate("jupyterapp.shell.currentWidget.model.cells.get(0).trusted")
+
+
+@pytest.mark.slow
+def test_a_game_waits_for_a_busy_kernel_and_is_not_called_dead(lab):
+    page = lab.run(CELLS["classic"], "# a long cell")
+    press(page, "Deal")
+    wait = "import os, time\nwhile not os.path.exists('{}'): time.sleep(0.1)  # a long cell"
+    rewrite_cell(page, "a long cell", wait.format("first"), wait=False)
+    button(page, "Hit").click()
+    expect(page.locator(".t21-status")).to_contain_text("If a cell is running, wait for it.")
+    (lab.folder / "first").touch()
+    expect(page.locator(".t21-status")).to_contain_text("Hit or stand?")
+
+    rewrite_cell(page, "a long cell", wait.format("second"), wait=False)
+    command(page, "docmanager:save")
+    page.reload()
+    expect(page.get_by_text("then wait for the game").or_(button(page, "Hit"))).to_be_visible()
+    assert "not running" not in page.locator(".jp-Notebook").inner_text()
+    (lab.folder / "second").touch()
+    press(page, "Stand")
     expect(page.locator(".t21-top")).to_contain_text("Bankroll $90")
-    expect(page.get_by_role("img", name="Run the cell to play")).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_lesson_00_on_a_new_server_trusted_and_not(browser, tmp_path):
     with jupyter_lab(browser, tmp_path) as lab:
         page = lab.open("00_play.ipynb", **TALL)
@@ -81,8 +113,8 @@ def test_lesson_00_on_a_new_server_trusted_and_not(browser, tmp_path):
     with jupyter_lab(browser, tmp_path) as lab:
         for name, stand_ins in [("00_play.ipynb", 3), ("untrusted.ipynb", 0)]:
             page = lab.open(name, **TALL)
-            expect(page.get_by_text("This game is not running").filter(visible=True)).to_have_count(
-                stand_ins
-            )
+            expect(
+                page.get_by_text("unless a cell is still running").filter(visible=True)
+            ).to_have_count(stand_ins)
             expect_only_pictures(page, 3)
             page.context.close()

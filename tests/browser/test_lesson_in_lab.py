@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import rewrite_cell, run_all
@@ -26,6 +27,7 @@ def test_from_a_wrong_answer_through_its_fix_to_playing_on_it(lab):
     expect(page.locator(".t21-calls")).to_contain_text('card_value(Card("4")) → 4')
 
 
+@pytest.mark.slow
 def test_exit_in_a_checked_function_does_not_end_the_kernel(lab):
     page = lab.run(
         "from twentyone_widget import check, review",

@@ -3,11 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import button, press
+from tests.browser.lab import button, command, press
+
+pytestmark = pytest.mark.slow
 
 IMPORTS = "from twentyone_widget import play, play_table\nfrom twentyone_widget.cards import Deck\n"
 LOW_CARDS = IMPORTS + 'play(deck=Deck.stacked("2 10 3 8 4 2 2 2"))'
 PHONE = {"viewport": {"width": 400, "height": 800}}
+CUT_OFF = """panel => [...panel.querySelectorAll(".t21-note, .t21-footer, .t21-status")]
+    .filter(part => part.scrollWidth > part.clientWidth || part.scrollHeight > part.clientHeight)
+    .map(part => part.textContent)"""
 
 
 @pytest.mark.parametrize("slow", [False, True])
@@ -95,6 +100,7 @@ def test_on_a_phone_a_panel_fits_and_its_buttons_never_move(lab, call, moves):
             assert page.locator(".t21").bounding_box()["height"] <= room["height"]
         press(page, move)
         assert page.locator(".t21").evaluate(places) == first
+        assert page.locator(".t21").evaluate(CUT_OFF) == []
 
 
 def test_words_can_be_read_on_white_under_a_dark_themes_ink(lab):
@@ -104,3 +110,12 @@ def test_words_can_be_read_on_white_under_a_dark_themes_ink(lab):
     expect(page.locator(".t21")).to_have_css("background-color", "rgb(255, 255, 255)")
     for part in (".t21-status", ".t21-coach", ".t21-log pre", ".t21 label", ".t21-restart"):
         expect(page.locator(part).first).to_have_css("color", "rgb(17, 17, 17)")
+
+
+def test_a_chart_has_alt_text_and_follows_the_dark_theme(lab):
+    page = lab.run("from twentyone_widget import strategy_chart\nstrategy_chart()")
+    chart = page.get_by_role("img", name="A chart. The best chart by totals")
+    expect(chart).to_have_css("filter", "none")
+    command(page, "apputils:change-theme", theme="JupyterLab Dark")
+    expect(chart).not_to_have_css("filter", "none")
+    command(page, "apputils:change-theme", theme="JupyterLab Light")

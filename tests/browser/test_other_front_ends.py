@@ -12,6 +12,8 @@ from tests.browser.lab import jupyter_lab, press
 from tests.browser.test_coming_back import CELLS, expect_only_pictures, restart
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 NEEDS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
 FLOORS = [
     f"{need.name}=={bound.version}"
@@ -35,7 +37,10 @@ def test_both_games_play_beside_what_a_school_has(browser, tmp_path, app):
         expect(page.locator(".t21-log")).to_contain_text("You pass.")
         page = lab.run(CELLS["using"].replace("play(9", "play(9, coach=True"))
         page.locator(".t21 .widget-text input").fill("25")
-        press(page, "Deal", "Hit", "Stand")
+        press(page, "Deal")
+        page.keyboard.type("ddb")
+        press(page, "Hit", "Stand")
+        expect(page.locator(".jp-Cell")).to_have_count(1)
         expect(page.locator(".t21-status")).to_contain_text("You lose $25.")
         expect(page.locator(".t21-coach")).to_contain_text("worse move on average")
         restart(page)

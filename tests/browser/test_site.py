@@ -15,6 +15,8 @@ from tests.browser.lab import KERNEL_IS_READY, command, rewrite_cell, run_all
 from tests.browser.static_host import serving
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 OLD_SITES_FIRST_CELL = """%pip install -q ipywidgets numpy tqdm
 %pip install -q --no-deps twentyone-widget"""
 LOG_EACH_QUESTION = """() => {

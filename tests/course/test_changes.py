@@ -67,7 +67,7 @@ def test_the_panel_states_the_rules_keeps_them_and_does_not_flag_what_they_make_
     panel.deal_button.click()
     panel.stand_button.click()
     assert "You both have 18, and ties go to the dealer." in shown(panel)
-    assert "I cannot advise" in shown(panel)
+    assert "stand on 18 was the better move" in shown(panel)
     assert "✗" not in shown(panel)
     buttons(panel)["New game"].click()
     buttons(panel)["Yes, new game"].click()

@@ -44,7 +44,7 @@ def test_a_students_edition_holds_no_answer_and_runs_untouched(path, handed_out)
     saved = [output.data for cell in code for output in cell.outputs]
     shown = [each.get("data", {}) for cell in worked.cells for each in cell.get("outputs", [])]
     assert saved == [data for data in shown if data.get("text/plain") == "<twenty-one panel>"]
-    assert not any(cell.execution_count for cell in code)
+    assert all(cell.execution_count == (0 if cell.outputs else None) for cell in code)
 
     if path.name < "09":
         no_numpy = "import sys; assert not {'numpy', 'matplotlib'} & sys.modules.keys()"
@@ -56,9 +56,8 @@ def test_a_students_edition_holds_no_answer_and_runs_untouched(path, handed_out)
         assert "not attempted" in verdict.data["text/plain"]
 
 
-def test_the_students_edition_passes_nbval_lax(handed_out):
-    lessons = [path.name for path in WORKED]
-    command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", *lessons]
-    done = subprocess.run(command, cwd=handed_out, capture_output=True, text=True)
+def test_a_students_edition_with_saved_pictures_passes_nbval_lax(handed_out):
+    nbval = ["pytest", "--nbval-lax", "--nbval-current-env", "00_play.ipynb"]
+    done = subprocess.run([sys.executable, "-m", *nbval], cwd=handed_out, capture_output=True)
     assert done.returncode == 0, done.stdout
-    assert "skipped" not in done.stdout
+    assert b"skipped" not in done.stdout

@@ -11,6 +11,7 @@ from tests.grading.submissions import finished, notebook, worked_cells
 from tests.students import PROGRAM, edited
 from tests.support import COMMAND, twentyone
 from twentyone_widget.course import editions
+from twentyone_widget.grading import meter
 from twentyone_widget.grading.intake import download
 
 ONE_ACE = edited("while total > limit", "if total > limit")
@@ -129,14 +130,17 @@ def test_a_folder_for_each_student_over_several_lessons(tmp_path):
     assert found == [("marked", "6", "6"), ("corrupt", "3", "6")]
 
 
-def test_a_cell_that_no_budget_can_stop_costs_nothing_else(tmp_path):
-    archive = zipped(tmp_path / "a.zip", {"ada.ipynb": finished("06", "sum(range(10**13))")})
+@pytest.mark.parametrize("cell", ["sum(range(10**13))", "import os; os.system('sleep 99')"])
+def test_a_cell_that_no_budget_can_stop_costs_nothing_else(tmp_path, monkeypatch, cell):
+    monkeypatch.setattr(meter, "STEP_SECONDS", 2)
+    archive = zipped(tmp_path / "a.zip", {"ada.ipynb": finished("06", cell)})
     twentyone("grade", archive, "-o", tmp_path / "out")
     row = rows(tmp_path / "out")["ada"]
     assert (row["status"], row["points"]) == ("timeout", "2")
 
 
-def test_ctrl_c_keeps_finished_rows_and_leaves_no_process(tmp_path):
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_run_that_is_stopped_keeps_finished_rows_and_leaves_no_process(tmp_path, how):
     started = tmp_path / "started"
     hangs = f"import os\nopen({str(started)!r}, 'w')\nos.system('sleep 99')"
     files = {"ada.py": PROGRAM} | {f"z{n}.py": hangs for n in range(20)}
@@ -147,15 +151,15 @@ def test_ctrl_c_keeps_finished_rows_and_leaves_no_process(tmp_path):
             assert grading.poll() is None
             seen += grading.stderr.read1() if b" 1/21" not in seen else b""
         workers = psutil.Process(grading.pid).children(recursive=True)
-        grading.send_signal(signal.SIGINT)
+        grading.send_signal(how)
         assert b"Traceback" not in grading.communicate()[1]
-    assert grading.returncode == 130
     _, alive = psutil.wait_procs(workers, timeout=3)
     assert workers
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
-    found = rows(tmp_path / "out")
-    assert (len(found), found["ada"]["points"]) == (21, "2")
-    assert (found["z9"]["status"], found["z9"]["points"]) == ("not-marked", "")
+    if how == signal.SIGINT:
+        found = rows(tmp_path / "out")
+        assert (grading.returncode, len(found), found["ada"]["points"]) == (130, 21, "2")
+        assert (found["z9"]["status"], found["z9"]["points"]) == ("not-marked", "")
 
 
 def test_a_download_past_a_limit_is_refused(tmp_path):

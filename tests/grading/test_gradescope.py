@@ -1,9 +1,11 @@
 import json
 import os
+import pwd
 import shutil
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -11,8 +13,6 @@ import pytest
 from tests.students import PROGRAM
 from tests.support import twentyone
 from twentyone_widget.course import editions
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the scripts need bash")
 
 
 def unpack(root, *flags):
@@ -23,7 +23,7 @@ def unpack(root, *flags):
 
 
 def set_up(root, **commands):
-    """With stand-ins for these commands and for apt, and with pip content with our IPython."""
+    """With stand-ins for these commands and for apt, and with pip content with our libraries."""
     (root / "bin").mkdir()
     logged = f'echo "$@" >> "{root}/apt.log"'
     for name, body in ({"apt-get": logged, "add-apt-repository": logged} | commands).items():
@@ -32,6 +32,10 @@ def set_up(root, **commands):
     path = f"{root}/bin:{os.defpath}"
     offline = {"PATH": path, "PYTHONPATH": sysconfig.get_path("purelib"), "PIP_NO_INDEX": "1"}
     subprocess.run([root / "source/setup.sh"], env=offline | {"AUTOGRADER_ROOT": root}, check=True)
+    (libraries,) = root.glob("venv/lib/*/site-packages")
+    for needed in ("annotated_types", "psutil", "pydantic*", "typing_*"):  # as pip would have
+        for found in Path(sysconfig.get_path("purelib")).glob(needed):
+            (libraries / found.name).symlink_to(found)
 
 
 def results(root, files):
@@ -59,6 +63,7 @@ def test_a_python_that_is_new_enough_is_used(root):
     assert not (root / "apt.log").exists()
 
 
+@pytest.mark.slow
 def test_another_python_is_installed_where_all_are_too_old(tmp_path):
     unpack(tmp_path)
     old = dict.fromkeys(["python3", "python3.11", "python3.13"], "exit 1")
@@ -87,6 +92,37 @@ def test_nothing_usable_gets_0_and_the_reason(root, files, said):
     assert said in found["output"]
 
 
+def test_files_are_found_as_grade_finds_them(root, tmp_path):
+    twentyone("lessons", tmp_path)
+    untouched = {str(p.relative_to(tmp_path)): p.read_text() for p in tmp_path.rglob("*.ipynb")}
+    assert results(root, untouched)["score"] == 0
+    assert "Marked: game.py.txt" in results(root, {"game.py.txt": PROGRAM})["output"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can change user")
+def test_a_students_code_can_reach_neither_the_results_nor_the_source(root):
+    tries = f"""import os
+print("user", os.getuid(), end=": ")
+for path in [{str(root / "results/results.json")!r}, {str(root / "source/settings.json")!r}]:
+    try:
+        open(path, "r+")
+    except PermissionError:
+        print("refused", end=" ")
+"""
+    said = results(root, {"game.py": tries})["tests"][0]["output"].replace("·", " ")
+    assert f"user {pwd.getpwnam('nobody').pw_uid}: refused refused" in said
+    assert [(root / name).stat().st_mode & 0o77 for name in ("source", "results")] == [0, 0]
+
+
+def test_a_teachers_zip_is_not_overwritten_but_our_own_is(tmp_path):
+    path = tmp_path / "a.zip"
+    assert [twentyone("gradescope", "-o", path).returncode for _ in "12"] == [0, 0]
+    with ZipFile(path, "a") as archive:
+        archive.writestr("mine.txt", "")
+    assert "already exists" in twentyone("gradescope", "-o", path).stderr
+    assert "mine.txt" in ZipFile(path).namelist()
+
+
 def test_a_students_text_stays_text(root):
     found = results(root, {"game.py": "print('<b>hello</b>')"})
     assert "<b>hello</b>" in found["tests"][0]["output"]
@@ -104,7 +140,9 @@ def test_lessons_share_the_mark_and_need_no_other_library(root, tmp_path):
 
 def test_results_are_written_even_if_python_cannot_start(tmp_path):
     unpack(tmp_path)
-    assert "Tell your teacher" in results(tmp_path, {"game.py": PROGRAM})["output"]
+    found = results(tmp_path, {"game.py": PROGRAM})
+    assert "Tell your teacher" in found["output"]
+    assert "score" not in found
 
 
 def test_a_lesson_without_exercises_is_refused(tmp_path):

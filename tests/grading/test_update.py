@@ -1,8 +1,7 @@
-"""Carrying a run on: with late work, after a closed terminal or a failed write, and from 0.1.0."""
+"""Carrying a run on: with late work, after a closed terminal or a failed write."""
 
 import signal
 import subprocess
-import zipfile
 
 import pytest
 
@@ -13,7 +12,8 @@ from tests.support import COMMAND, ROOT, twentyone
 
 
 def grade(tmp_path, files, *flags):
-    return twentyone("grade", zipped(tmp_path / "in.zip", files), "-o", tmp_path / "out", *flags)
+    zipped(tmp_path / "in.zip", files)
+    return twentyone("grade", "in.zip", "-o", "out", *flags, cwd=tmp_path)
 
 
 def test_late_and_new_work_is_added_and_overrides_outlive_it(tmp_path):
@@ -54,17 +54,33 @@ def test_an_update_on_other_cases_is_refused(tmp_path):
     assert "another seed" in grade(tmp_path, {"a.py": PROGRAM}, "--update", "--seed", 2).stderr
 
 
-def test_a_folder_of_the_first_release_keeps_its_rows_and_pages(tmp_path):
-    with zipfile.ZipFile(ROOT / "tests/data/format_1.zip") as archive:
-        archive.extractall(tmp_path)
-    out = (tmp_path / "marks").rename(tmp_path / "out")
-    before = rows(out)
-    assert grade(tmp_path, {"two_4102_9003_game.py": ONE_ACE}, "--update").returncode == 0
-    now = rows(out)
-    kept = before["one"].keys() - {"note"}
-    assert [now["one"][key] for key in kept] == [before["one"][key] for key in kept]
-    assert (now["one"]["mark"], now["two"]["behaviour"]) == ("", "9")
-    assert "play_hand is right" in (out / now["one"]["feedback"]).read_text()
+@pytest.mark.parametrize(
+    ("first", "second"), [("ada.py", "ada.py"), ("ada_1_10_game.py", "ada_1_20_game-1.py")]
+)
+def test_the_first_download_again_does_not_undo_late_work(tmp_path, first, second):
+    grade(tmp_path, {first: ONE_ACE})
+    late = grade(tmp_path, {second: PROGRAM}, "--update")
+    assert "another result (1): ada, 75 and now 80" in late.stdout
+    again = grade(tmp_path, {first: ONE_ACE}, "--update")
+    assert "newer work still counts for (1): ada" in again.stdout
+    assert rows(tmp_path / "out")["ada"]["points"] == "2"
+
+
+def test_earlier_work_on_another_lesson_is_taken_in(tmp_path):
+    grade(tmp_path, {"ada_1_20_b.ipynb": finished("03")}, "--lesson", 2, 3)
+    grade(tmp_path, {"ada_1_10_a.ipynb": finished("02")}, "--update")
+    assert rows(tmp_path / "out")["ada"]["points"] == "6"
+
+
+@pytest.mark.parametrize("again", ["ada.py", "bo.py"])
+def test_a_row_that_crashed_is_marked_again_whoever_is_in_the_download(tmp_path, again):
+    gate = tmp_path / "gate"
+    fragile = f"import os\nif not os.path.exists({str(gate)!r}): os.abort()\n{PROGRAM}"
+    assert "try again (1): ada (crashed)" in grade(tmp_path, {"ada.py": fragile}).stdout
+    gate.touch()
+    grade(tmp_path, {again: fragile}, "--update")
+    row = rows(tmp_path / "out")["ada"]
+    assert (row["status"], row["points"], row["file"]) == ("marked", "2", "ada.py")
 
 
 def test_a_class_that_handed_in_other_lessons_is_warned_of(tmp_path):

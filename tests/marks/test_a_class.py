@@ -6,6 +6,8 @@ import pytest
 
 from tests.students import PROGRAM, cell, edited, examples
 from twentyone_widget import review
+from twentyone_widget.grading import marking
+from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.supervisor import Supervisor
 
 # The lowest and the highest mark for behaviour, and then for design.
@@ -33,10 +35,11 @@ def marked(tmp_path_factory):
             (folder / name).write_text(code)
         is_table = (folder / "table.py").exists()
         path = folder / ("table.py" if is_table else "game.py")
-        (work,) = (table if is_table else classic).mark([path]).lessons
+        (work,) = marking.mark([path], table if is_table else classic).works
+        ((work.rules,), (work.review,)) = work.games.values(), work.reviews.values()
         return work
 
-    with Supervisor(["06"], 1) as classic, Supervisor(["08"], 1) as table:
+    with Supervisor(Settings(["06"], 1)) as classic, Supervisor(Settings(["08"], 1)) as table:
         yield mark
 
 

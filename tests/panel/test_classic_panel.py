@@ -22,6 +22,8 @@ def test_only_legal_controls_are_enabled():
     assert panel.bet_slider.disabled
     panel.stand_button.click()
     buttons(panel)["Quit"].click()
+    assert panel.game.can_bet
+    buttons(panel)["Yes, quit"].click()
     assert enabled(panel) == {"New game"}
     assert "You leave with $90." in shown(panel)
 

@@ -1,7 +1,7 @@
 import ipywidgets
 
 from tests.support import parts, shown
-from twentyone_widget import play
+from twentyone_widget import HouseRules, play
 from twentyone_widget.cards import Deck
 
 
@@ -47,3 +47,15 @@ def test_a_hand_that_no_real_deck_deals_can_still_be_played():
     assert "no odds for this" in shown(panel)
     panel.stand_button.click()
     assert panel.game.bankroll == 90
+
+
+def test_the_coach_follows_house_rules_and_calls_a_soft_hand_soft():
+    def coached(cards, **rules):
+        panel = play(deck=Deck.stacked(cards), coach=True, rules=HouseRules(**rules))
+        panel.deal_button.click()
+        panel.stand_button.click()
+        return shown(panel)
+
+    assert "stand on soft 16 was the worse" in coached("A K 5 9")
+    assert "stand on 17 was the better" in coached("10 8 7 9")
+    assert "stand on 17 was the worse" in coached("10 8 7 9", dealer_stands_on=18, ties="dealer")

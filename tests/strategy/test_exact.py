@@ -1,9 +1,12 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
-from twentyone_widget import expected_value, odds
+from twentyone_widget import HouseRules, expected_value, odds
 from twentyone_widget.cards import Card, Hand
 from twentyone_widget.classic import rules
+from twentyone_widget.strategy.exact import odds_under
 from twentyone_widget.strategy.solver import solved
 
 # Reference values are from an independent solver.
@@ -58,8 +61,32 @@ def test_a_hand_with_no_odds_says_why(hand, upcard, cause):
 
 
 def test_the_solvers_totals_are_the_rules():
-    solver = solved()
+    solver = solved(HouseRules())
     cards = [Card(rank) for rank in ["A", *map(str, range(2, 11))]]
     for counts, total, soft in zip(solver.counts, solver.total, solver.soft, strict=True):
         hand = Hand(card for card, count in zip(cards, counts, strict=True) for _ in range(count))
         assert (total, soft) == (rules.hand_value(hand), rules.is_soft(hand))
+
+
+def standing_by_recursion(house, player, dealer, unseen):
+    if len(dealer) > 1 and not house.dealer_should_hit(dealer):
+        return rules.settle(0, 1, house.outcome(player, dealer))
+    value = 0
+    for rank, count in unseen.items():
+        after = Hand([*dealer, Card(rank)]), unseen - Counter([rank])
+        value += count / unseen.total() * standing_by_recursion(house, player, *after)
+    return value
+
+
+@pytest.mark.parametrize(
+    "house", [HouseRules(15), HouseRules(19, True), HouseRules(17, True, "dealer")]
+)
+def test_odds_under_house_rules_match_a_plain_recursion(house):
+    unseen = Counter([*"A23456789" * 4, *["10"] * 16]) - Counter(["10", "8", "6"])
+    expected = standing_by_recursion(house, Hand("10 8"), Hand("6"), unseen)
+    assert odds_under(house, "10 8", Card("6")).stand == pytest.approx(expected)
+
+
+def test_totals_in_place_of_cards_are_explained():
+    with pytest.raises(TypeError, match="takes the cards, not their total"):
+        odds(16, 10)

@@ -137,7 +137,7 @@ class Diagnosis:
         """
         if self.fault.ran_away:
             return None
-        deadline = time.monotonic() + SECONDS_TO_COMPARE
+        deadline = time.process_time() + SECONDS_TO_COMPARE
         found: tuple[float, str | None] = (0.5, None)  # it must be alike on most cases
         for mistake in self._suspects():
             faulty = getattr(mistake.program(self.exercise.house), self.exercise.model.__name__)
@@ -147,7 +147,7 @@ class Diagnosis:
                 faults = [self._fault(guard, trial) for trial in self.trials]
             pairs = []
             for place, fault in enumerate(faults):
-                if time.monotonic() > deadline:
+                if time.process_time() > deadline:
                     return found[1]
                 pairs.append((fault, self._their_fault(place)))
             shared = [fault == theirs for fault, theirs in pairs if fault]
@@ -187,13 +187,13 @@ class Diagnosis:
     def _repair(self) -> Cause | None:
         if self.exercise.is_script:  # its functions are made anew for each game
             return None
-        deadline = time.monotonic() + self._patience
+        deadline = time.process_time() + self._patience
         candidates: Iterable[repairs.Repair] = chain(
             repairs.between_functions(self.seen), repairs.within_a_function(self.seen)
         )
         with Guard(self.function, steps=STEPS_FOR_A_REPAIR, seconds=self._patience / 2) as guard:
             for repair in candidates:
-                if time.monotonic() > deadline:
+                if time.process_time() > deadline:
                     break
                 with repair.applied(self.seen) as is_applied:
                     trials = [self.trial, *self.trials]

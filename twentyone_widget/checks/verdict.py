@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from html import escape
 from itertools import takewhile
 from random import Random
 from typing import Any
@@ -40,7 +41,7 @@ class Verdict(Shown):
     passed: bool
     message: str
     mistake: str | None = None
-    _cards: dict[str, Hand | Card] = field(default_factory=dict)
+    cards: dict[str, list[str]] = field(default_factory=dict)  # to draw, by their captions
     cause: str = ""  # the part of the message that says why
 
     def __post_init__(self) -> None:
@@ -58,8 +59,9 @@ class Verdict(Shown):
         if self.passed:
             return box("pass", "✓ Passed", paragraphs(self.message))
         figures = "".join(
-            f"<figure>{cards._repr_html_()}<figcaption>{name}</figcaption></figure>"
-            for name, cards in self._cards.items()
+            f"<figure>{Hand(' '.join(cards))._repr_html_()}"
+            f"<figcaption>{escape(name)}</figcaption></figure>"
+            for name, cards in self.cards.items()
         )
         return box("fail", "✗ Not yet", f"<div>{figures}</div>{paragraphs(self.message)}")
 
@@ -199,8 +201,9 @@ def _explained(
     elif cause.words.count("Look at "):
         happened = happened.replace("\nLook at ", "\nIt stopped at ")
     named = zip(exercise.parameters, case.args, strict=True)
-    cards = {name: arg for name, arg in named if isinstance(arg, Hand | Card)}
+    cards = {name: str(arg).split() for name, arg in named if isinstance(arg, Hand | Card)}
     if "deck" in exercise.parameters:
-        cards["top of the deck"] = Hand(case.args[0].order[: max(theirs.args[0].drawn, 4)])
+        top = case.args[0].order[: max(theirs.args[0].drawn, 4)]
+        cards["top of the deck"] = list(map(str, top))
     lines = [happened, cause.words, messages.replay(exercise, case)]
     return Verdict(False, "\n".join(filter(None, lines)), cause.mistake, cards, cause.words)

@@ -33,6 +33,12 @@ class Assignment:
         design = round(100 * self.design_share, 1)
         return f"Behaviour counts {100 - design:g}% and design {design:g}%."
 
+    @property
+    def rules_and_weights(self) -> str:
+        """As marking applies them."""
+        limit = " Notebooks keep their lesson's own rules." if self.house.changes else ""
+        return f"{self}{limit}"
+
     def __str__(self) -> str:
         return f"{self.house.changes or 'The rules are the usual ones.'} {self.weights}"
 

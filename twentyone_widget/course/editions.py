@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+
+from twentyone_widget.files import write_whole
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
@@ -104,13 +107,23 @@ def solutions_in(folder: Path) -> list[str]:
     return ["worked/", *names] if (folder / "worked").exists() else names
 
 
+def damaged_in(folder: Path) -> list[str]:
+    """The lessons there that are not whole, as after a write that failed halfway."""
+    damaged = []
+    for lesson in lesson_files():
+        for path in filter(Path.is_file, [folder / lesson.name, folder / "worked" / lesson.name]):
+            try:
+                json.loads(path.read_bytes())
+            except ValueError:
+                damaged.append(path.relative_to(folder).as_posix())
+    return damaged
+
+
 def write_new(path: Path, notebook: Notebook) -> bool:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
-    except FileExistsError:
+    """Return whether it was absent."""
+    if os.path.lexists(path):
         return False
+    write_whole(path, json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n")
     return True
 
 

@@ -1,6 +1,5 @@
 """`twentyone grade`: marking a download, or adding one to an earlier run."""
 
-import signal
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,11 +7,13 @@ from pathlib import Path
 from twentyone_widget.course.assignment import Assignment
 from twentyone_widget.grading import reports
 from twentyone_widget.grading.class_run import ClassRun
-from twentyone_widget.grading.intake import WHOLE_PROGRAM, read_download
-from twentyone_widget.grading.reports import Row
-from twentyone_widget.grading.results import Status
-from twentyone_widget.grading.run_folder import RunFolder, Settings
-from twentyone_widget.grading.supervisor import fresh_seed
+from twentyone_widget.grading.intake import WHOLE_PROGRAM, Download, System, read_download
+from twentyone_widget.grading.record import UNSETTLED, Record, Status
+from twentyone_widget.grading.reports import Gradebook, listed
+from twentyone_widget.grading.run_folder import Run, RunFolder
+from twentyone_widget.grading.settings import Settings, fresh_seed
+
+GRADEBOOK = "gradebook.csv"
 
 
 @dataclass
@@ -27,92 +28,138 @@ class Request:
     update: bool = False
     gradebook: Path | None = None
     column: str | None = None
+    system: System | None = None
 
 
-def grade(request: Request) -> None:
-    """Whatever stops the run, the finished rows are kept and written."""
-    for name in ("SIGTERM", "SIGHUP"):  # the second is a closed terminal
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+def grade(request: Request) -> bool:
+    """Return whether every student has a result. Whatever stops the run, those done are kept."""
     folder = RunFolder(request.folder)
-    settings = _settings(request, folder)
-    rows = folder.rows(settings.exercises)
-    gradebook = (
-        reports.read_gradebook(request.gradebook, request.column) if request.gradebook else None
-    )
-    reports.read_overrides(folder.overrides, rows)  # a mistake there is better heard of now
-    with read_download(request.download) as download:
-        found = f"Students: {len(download.students)}. Files: {download.files}."
-        _say(f"Read as {download.system}. {found}", *download.warnings)
-        if rows and settings.system not in ("", download.system):
-            raise ValueError(
-                f"The earlier run's download was from {settings.system}, "
-                "so its students cannot be matched with these."
-            )
-        settings.system, settings.is_finished = download.system, False
-        folder.keep_previous_table()
-        folder.save_settings(settings)
-        run = ClassRun(folder, settings, {row.number: row for row in rows})
+    _refuse_to_overwrite(request, folder)
+    run = _run_for(request, folder)
+    records = folder.records(run.settings.exercises)
+    gradebook = None
+    if request.gradebook:
+        gradebook = reports.read_gradebook(request.gradebook, request.column)
+    reports.read_overrides(folder.overrides, records)  # a mistake there is better heard of now
+    earlier_system = System(run.system) if run.system and records else None
+    with read_download(request.download, request.system, earlier_system) as download:
+        _begin(run, download, folder, records)
+        if folder.withdraw(GRADEBOOK) and not gradebook:
+            _say(f"{GRADEBOOK} would be out of date, so it is gone. --gradebook makes a new one.")
+        marking = ClassRun(folder, run.settings, {each.number: each for each in records})
         try:
-            run.mark(download)
+            marking.mark(download.students)
+            run.is_finished = True
         finally:
-            rows = sorted(run.rows.values(), key=lambda row: (row.student.casefold(), row.id))
-            _report(folder, settings, rows, gradebook)
-            _say(*run.warnings(len(download.students)))
+            _say(*marking.remarks(len(download.students)))
+            has_newcomers = len(marking.records) > len(records)
+            records = _in_order_with_overrides(list(marking.records.values()), folder)
+            _report(folder, run, records, gradebook, has_newcomers)
+    return all(each.status != Status.NOT_MARKED or each.mark is not None for each in records)
 
 
-def _settings(request: Request, folder: RunFolder) -> Settings:
-    lessons = sorted(set(request.lessons))
-    if not (earlier := folder.earlier_output()):
+def _refuse_to_overwrite(request: Request, folder: RunFolder) -> None:
+    for given in (request.download, request.gradebook):
+        if given and folder.is_output(given):
+            raise ValueError(
+                f"grade writes its own {given}, which would replace yours. "
+                "Rename yours, or choose another folder with -o."
+            )
+
+
+def _run_for(request: Request, folder: RunFolder) -> Run:
+    lessons, earlier = sorted(set(request.lessons)), folder.earlier_output()
+    if not earlier:
         if request.update:
             raise ValueError(f"{folder.path} holds no earlier run to update. Leave out --update.")
         seed = fresh_seed() if request.seed is None else request.seed
-        return Settings(seed, lessons or [WHOLE_PROGRAM], request.assignment or Assignment())
-    if not request.update and (earlier.name != "run.json" or folder.settings().is_finished):
+        return Run(Settings(lessons or [WHOLE_PROGRAM], seed, request.assignment or Assignment()))
+    if earlier.name != "run.json":
+        raise FileExistsError(f"{earlier} already exists. Choose another folder with -o.")
+    run = folder.run()
+    if run.is_finished and not request.update:
         raise FileExistsError(
             f"{earlier} already exists. Add --update, or choose another folder with -o."
         )
-    settings = folder.settings()
-    assignment = request.assignment or settings.assignment
     for what, wanted, was in [
-        ("lessons", lessons or settings.lessons, settings.lessons),
-        ("seed", settings.seed if request.seed is None else request.seed, settings.seed),
-        ("assignment", assignment, settings.assignment),
+        ("lesson", lessons or None, run.settings.lessons),
+        ("seed", request.seed, run.settings.seed),
+        ("assignment", request.assignment, run.settings.assignment),
     ]:
-        if wanted != was:
+        if wanted not in (None, was):
             raise ValueError(
                 f"The run in {folder.path} used another {what}, and an update marks on the "
                 "same cases. Leave that option out, or choose another folder with -o."
             )
-    return settings
+    return run
+
+
+def _begin(run: Run, download: Download, folder: RunFolder, records: list[Record]) -> None:
+    found = f"Students: {len(download.students)}. Files: {download.files}."
+    _say(f"Read as {download.system}. {found}", *download.warnings)
+    if records and run.system not in ("", download.system):
+        raise ValueError(
+            f"The earlier run's download was from {run.system}, "
+            "so its students cannot be matched with these."
+        )
+    lessons = " ".join(run.settings.lessons)
+    _say(f"Marking lesson {lessons}. {run.settings.assignment.rules_and_weights}")
+    run.system, run.is_finished = download.system, False
+    folder.save_run(run)
+    for record in records:  # those of the first release have no file yet
+        folder.save(record)
+    folder.keep_previous_table()
+
+
+def _in_order_with_overrides(records: list[Record], folder: RunFolder) -> list[Record]:
+    """The overrides are read again, as the teacher may have gone on typing during the run."""
+    records.sort(key=lambda each: (each.student.casefold(), each.id))
+    return reports.with_overrides(records, reports.read_overrides(folder.overrides, records))
 
 
 def _report(
-    folder: RunFolder, settings: Settings, rows: list[Row], gradebook: reports.Gradebook | None
+    folder: RunFolder, run: Run, records: list[Record], gradebook: Gradebook | None, is_longer: bool
 ) -> None:
     """The table comes first, so that a later write that fails cannot cost it."""
-    # Read again, as the marker may have gone on typing during the run.
-    rows = reports.with_overrides(rows, reports.read_overrides(folder.overrides, rows))
-    folder.write("grades.csv", reports.grades(rows, settings.exercises))
-    folder.write(folder.overrides.name, reports.overrides_table(rows))
-    folder.write("class.html", reports.class_page(rows, settings.lessons, settings.seed))
-    for row in rows:
-        folder.write(row.page, reports.student_page(row))
-    copies = {row.number: folder.copies_of(row) for row in rows}
-    archive, remarks = reports.feedback_zip(rows, settings.system, copies)
-    folder.write("feedback.zip", archive)
+    try:
+        folder.publish("grades.csv", reports.grades(records, run.settings.exercises))
+        if is_longer or not folder.overrides.exists():
+            folder.publish(folder.overrides.name, reports.overrides_table(records))
+        folder.publish("class.html", reports.class_page(records, run.settings))
+        for record in records:
+            folder.publish(record.page, reports.student_page(record))
+        _publish_returns(folder, run, records, gradebook)
+    finally:
+        folder.ledger.save()
+    folder.save_run(run)
+    _sum_up(folder, run, records)
+
+
+def _publish_returns(
+    folder: RunFolder, run: Run, records: list[Record], gradebook: Gradebook | None
+) -> None:
+    """The marks are spoken of first, as Moodle must get them before the feedback."""
     if gradebook:
-        table, more = gradebook.filled(rows, settings.system)
-        folder.write("gradebook.csv", table)
-        remarks += more
-    folder.save_settings(settings)
-    done = sum(row.status != Status.NOT_MARKED for row in rows)
-    _say(*remarks, f"Marked {done} of {len(rows)} students, with --seed {settings.seed}.")
-    _say(
-        f"Open class.html and grades.csv in {folder.path}."
-        if settings.is_finished
-        else "Run the same command again to finish."
-    )
+        table, remarks = gradebook.filled(records, run.system)
+        folder.publish(GRADEBOOK, table)
+        _say(*remarks)
+    copies = {each.number: [kept.path for kept in folder.kept_work(each)] for each in records}
+    archive, remarks = reports.feedback_zip(records, run.system, copies)
+    folder.publish("feedback.zip", archive)
+    _say(*remarks)
+
+
+def _sum_up(folder: RunFolder, run: Run, records: list[Record]) -> None:
+    unsettled = [f"{each.student} ({each.status})" for each in records if each.status in UNSETTLED]
+    done = sum(each.status != Status.NOT_MARKED for each in records)
+    _say(*listed("Files that you may have edited were moved, and not replaced", folder.set_aside))
+    if run.is_finished:
+        _say(*listed("See the notes on these, whom --update will try again", unsettled))
+    _say(f"Marked {done} of {len(records)} students, with --seed {run.settings.seed}.")
+    if run.is_finished:
+        _say(f"Open class.html and grades.csv in {folder.path}.")
+    else:
+        _say("Run the same command again to finish.")
 
 
 def _say(*lines: str) -> None:

@@ -1,158 +1,140 @@
 """A run's folder: its settings, and a record of each student from which it can be carried on."""
 
-import csv
 import json
-import os
 import shutil
-from contextlib import suppress
 from dataclasses import asdict, dataclass
-from itertools import count
+from itertools import count, zip_longest
 from pathlib import Path
-from uuid import uuid4
 
-from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.assignment import Assignment
-from twentyone_widget.course.exercises import exercises_of
-from twentyone_widget.grading.reports import Row
+from twentyone_widget.files import Ledger, write_whole
+from twentyone_widget.grading.first_format import records_from_table
+from twentyone_widget.grading.record import Record
+from twentyone_widget.grading.settings import Settings
 
-OUTPUTS = ("run.json", "grades.csv", "class.html", "feedback")
-FORMAT = 2
-FROM_FORMAT_1 = "Marked by version 0.1.0, which gave no mark. To get one, update with their work."
+FORMAT = 3
+OUTPUTS = (
+    *("run.json", "grades.csv", "class.html", "feedback"),
+    *("records", "feedback.zip", "gradebook.csv"),
+)
 
 
 @dataclass
-class Settings:
-    seed: int
-    lessons: list[str]
-    assignment: Assignment
+class Run:
+    settings: Settings
     system: str = ""  # that the download came from
     is_finished: bool = False
 
-    @property
-    def exercises(self) -> list[str]:
-        return [name for lesson in self.lessons for name in exercises_of(lesson)]
 
+@dataclass(frozen=True)
+class HandedIn:
+    """A copy of one of a student's files."""
 
-@dataclass
-class RunFolder:
     path: Path
+    name: str  # as the student named it
+    source: str  # as the download names it
+    is_late: bool
 
-    @property
-    def overrides(self) -> Path:
-        return self.path / "overrides.csv"
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.overrides = path / "overrides.csv"
+        self.ledger = Ledger(path / ".written.json")
+        self.set_aside: list[str] = []  # the new names of files that were not ours to replace
 
     def earlier_output(self) -> Path | None:
         return next((self.path / name for name in OUTPUTS if (self.path / name).exists()), None)
 
-    def settings(self) -> Settings:
+    def is_output(self, path: Path) -> bool:
+        """Whether a run writes to this path."""
+        outputs = [self.path.resolve() / name for name in (*OUTPUTS, self.overrides.name)]
+        return any(path.resolve().is_relative_to(each) for each in outputs)
+
+    def run(self) -> Run:
+        path = self.path / "run.json"
         try:
-            saved = json.loads((self.path / "run.json").read_text("utf-8"))
+            saved = json.loads(path.read_text("utf-8"))
             if saved.get("format", 1) > FORMAT:
                 raise ValueError("a later version of twentyone wrote it")
-            assignment = Assignment(
-                HouseRules(**saved.get("rules", {})), saved.get("design_share", 0.5)
-            )
-            return Settings(
-                saved["seed"],
-                saved["lessons"],
-                assignment,
-                saved.get("system", ""),
-                saved.get("finished", True),
-            )
+            settings = Settings.from_json(saved)
+            return Run(settings, saved.get("system", ""), saved.get("finished", True))
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             reason = getattr(error, "strerror", None) or error
-            raise ValueError(
-                f"{self.path / 'run.json'} does not give a run's seed and lessons: {reason}."
-            ) from None
+            raise ValueError(f"{path} does not give a run's seed and lessons: {reason}.") from None
 
-    def save_settings(self, settings: Settings) -> None:
-        saved = {"format": FORMAT, "seed": settings.seed, "lessons": settings.lessons}
-        saved |= {
-            "rules": asdict(settings.assignment.house),
-            "design_share": settings.assignment.design_share,
-        }
-        saved |= {"system": settings.system, "finished": settings.is_finished}
-        self.write("run.json", json.dumps(saved) + "\n")
+    def save_run(self, run: Run) -> None:
+        saved = {"format": FORMAT, **run.settings.to_json()}
+        saved |= {"system": run.system, "finished": run.is_finished}
+        write_whole(self.path / "run.json", json.dumps(saved).encode() + b"\n")
 
-    def rows(self, exercises: list[str]) -> list[Row]:
-        records = sorted((self.path / "records").glob("*.json"))
-        if not records and (self.path / "grades.csv").exists():
-            return self._rows_of_format_1(exercises)
+    def records(self, exercises: list[str]) -> list[Record]:
+        files = sorted((self.path / "records").glob("*.json"))
+        if not files and (self.path / "grades.csv").exists():
+            return records_from_table(self.path, exercises)
         try:
-            return [Row(**json.loads(each.read_text("utf-8"))) for each in records]
+            return [Record(**json.loads(each.read_text("utf-8"))) for each in files]
         except (ValueError, TypeError):
             raise ValueError(
                 f"A file in {self.path / 'records'} is damaged. Mark into a new folder."
             ) from None
 
-    def save(self, row: Row) -> None:
-        self.write(f"records/{row.number:04}.json", json.dumps(asdict(row)))
+    def save(self, record: Record) -> None:
+        path = self._work_of(record).with_suffix(".json")
+        write_whole(path, json.dumps(asdict(record)).encode())
 
-    def copies_of(self, row: Row) -> list[Path]:
-        """The files that were marked, in the order of `row.files`."""
-        folders = sorted(self.path.glob(f"records/{row.number:04}/*"))
-        return [folder / folder.name.partition(" ")[2] for folder in folders if folder.is_dir()]
+    def kept_work(self, record: Record) -> list[HandedIn]:
+        """The files that were marked, in the order of `record.files`."""
+        folders = sorted(filter(Path.is_dir, self._work_of(record).glob("*")))
+        paths = [folder / folder.name.partition(" ")[2] for folder in folders]
+        if folders and not record.files:  # none was chosen, so any of them could be the work
+            paths += sorted(set(folders[0].rglob("*.py")) - set(paths))
+        named = zip_longest(paths, record.files, record.sources, fillvalue="")
+        return [
+            HandedIn(path, name or path.name, source or record.sources[0], record.late)
+            for path, name, source in named
+            if isinstance(path, Path) and path.is_file()
+        ]
 
-    def keep_copies(self, row: Row, paths: list[Path]) -> None:
+    def keep_work(self, record: Record, files: list[HandedIn]) -> None:
         """Each in a folder that is named for it, with the modules that it could import."""
-        contents = {  # read first, as some may be the old copies
-            f"{number:02} {path.name}/{each.relative_to(path.parent)}": each.read_bytes()
-            for number, path in enumerate(paths)
-            for each in [path, *filter(Path.is_file, path.parent.rglob("*.py"))]
-        }
-        shutil.rmtree(self.path / f"records/{row.number:04}", ignore_errors=True)
-        for name, content in contents.items():
-            self.write(f"records/{row.number:04}/{name}", content)
+        kept = self._work_of(record)
+        draft = kept.with_suffix(".new")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        for number, path in enumerate(each.path for each in files):
+            for each in [path, *filter(Path.is_file, path.parent.rglob("*.py"))]:
+                copy = draft / f"{number:02} {path.name}" / each.relative_to(path.parent)
+                write_whole(copy, each.read_bytes())
+        shutil.rmtree(kept, ignore_errors=True)
+        draft.rename(kept)
 
     def keep_previous_table(self) -> None:
-        if (self.path / "grades.csv").exists():
-            names = (self.path / f"grades-previous-{number}.csv" for number in count(1))
-            shutil.copy(self.path / "grades.csv", next(each for each in names if not each.exists()))
+        table = self.path / "grades.csv"
+        if table.exists():
+            copies = (self.path / f"grades-previous-{number}.csv" for number in count(1))
+            write_whole(next(each for each in copies if not each.exists()), table.read_bytes())
+            self.ledger.write(table.name, table.read_bytes())  # so it is now ours to replace
 
-    def write(self, name: str, content: str | bytes) -> None:
-        """The file is either as it was or whole, and an error names it."""
+    def publish(self, name: str, content: bytes) -> None:
+        if not self.ledger.is_free(name, content):
+            self._move_aside(name)
+        self.ledger.write(name, content)
+
+    def withdraw(self, name: str) -> bool:
+        """Return whether there was such a file."""
+        was_there = (self.path / name).exists()
+        if not self.ledger.is_free(name):
+            self._move_aside(name)
+        (self.path / name).unlink(missing_ok=True)
+        return was_there
+
+    def _move_aside(self, name: str) -> None:
         path = self.path / name
-        draft = self.path / f".{uuid4().hex}.new"
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(
-                content.encode("utf-8", "replace") if isinstance(content, str) else content
-            )
-            os.replace(draft, path)
-        except OSError as error:
-            with suppress(OSError):
-                draft.unlink()
-            raise OSError(error.errno, error.strerror, str(path)) from None
+        places = (f"previous/{path.stem}-{number}{path.suffix}" for number in count(1))
+        place = next(each for each in places if not (self.path / each).exists())
+        (self.path / place).parent.mkdir(exist_ok=True)
+        path.rename(self.path / place)
+        self.set_aside.append(place)
 
-    def _rows_of_format_1(self, exercises: list[str]) -> list[Row]:
-        """The first release kept only its table and its pages."""
-        path = self.path / "grades.csv"
-        try:
-            with path.open(encoding="utf-8-sig", newline="") as file:
-                return [self._row_of_format_1(line, exercises) for line in csv.DictReader(file)]
-        except (ValueError, KeyError, TypeError, AttributeError):
-            reason = "It may have been saved again by a spreadsheet. Mark into a new folder."
-            raise ValueError(f"{path} is not as grade wrote it. {reason}") from None
-
-    def _row_of_format_1(self, line: dict[str, str], exercises: list[str]) -> Row:
-        number = int(line["feedback"].removeprefix("feedback/").partition("_")[0])
-        row = Row(
-            number,
-            line["student"].removeprefix("'"),
-            line["id"],
-            line["status"],
-            bool(line["late"]),
-        )
-        row.notes = [*filter(None, [line["note"]]), FROM_FORMAT_1]
-        row.files = list(filter(None, line["file"].split(", ")))
-        if line["points"]:
-            row.points = {name: int(line[name]) for name in exercises}
-            row.design = int(line["decomposition"])
-        with suppress(OSError):
-            row.html = (
-                (self.path / row.page)
-                .read_text("utf-8")
-                .partition("</h1>")[2]
-                .removesuffix("</html>\n")
-            )
-        return row
+    def _work_of(self, record: Record) -> Path:
+        return self.path / f"records/{record.number:04}"

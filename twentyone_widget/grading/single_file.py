@@ -6,9 +6,11 @@ from pathlib import Path
 from twentyone_widget.course.assignment import Assignment
 from twentyone_widget.course.exercises import exercises_of
 from twentyone_widget.grading.intake import WHOLE_PROGRAM, defines
-from twentyone_widget.grading.reports import feedback_text
-from twentyone_widget.grading.results import Result, Status
-from twentyone_widget.grading.supervisor import Supervisor, fresh_seed
+from twentyone_widget.grading.marking import Marking, mark
+from twentyone_widget.grading.record import Record, Status
+from twentyone_widget.grading.settings import Settings
+from twentyone_widget.grading.supervisor import Supervisor
+from twentyone_widget.grading.work import Work
 from twentyone_widget.source import Unreadable, read_source
 
 
@@ -22,61 +24,68 @@ def lesson_of(path: Path) -> str:
     return "08" if defines(code, "play_round") and "argv" not in code else WHOLE_PROGRAM
 
 
-def mark_file(path: Path, lesson: str, seed: int, assignment: Assignment) -> Result:
+def mark_file(path: Path, settings: Settings) -> Marking:
     read_source(path)  # which says why, if it cannot be read
-    with Supervisor([lesson], seed, assignment.house) as supervisor:
-        return supervisor.mark([path.resolve()])
+    with Supervisor(settings) as supervisor:
+        return mark([path.resolve()], supervisor)
 
 
-def check_file(path: Path, lesson: str | None, seed: int | None, assignment: Assignment) -> bool:
+def check_file(path: Path, lesson: str | None, seed: int, assignment: Assignment) -> bool:
     """Print what a student's file gets right and wrong, and return whether all is right."""
-    lesson, seed = lesson or lesson_of(path), fresh_seed() if seed is None else seed
-    result, out_of = mark_file(path, lesson, seed, assignment), len(exercises_of(lesson))
-    summary = (
-        f"Mark: {result.mark(1, assignment.design_share):g} out of 100.\n"
-        f"{result.points} of {out_of} right. To repeat: --seed {seed}"
-    )
-    print(*filter(None, [*result.notes, feedback_text(result), summary]), sep="\n\n")
-    return _is_all_right(result, out_of)
+    settings = Settings([lesson or lesson_of(path)], seed, assignment)
+    record = mark_file(path, settings).record
+    if record.mark is None:
+        raise ValueError(" ".join(record.notes))
+    mark, parts, _ = record.summary()
+    right = f"{sum(record.points.values())} of {len(record.points)} right."
+    summary = f"{parts}\n{mark}\n{right} To repeat: --seed {seed}"
+    print(*filter(None, [*record.notes, record.text, summary]), sep="\n\n")
+    return _is_all_right(record)
 
 
-def check_as_json(path: Path, lesson: str | None, seed: int | None, assignment: Assignment) -> bool:
+def check_as_json(path: Path, lesson: str | None, seed: int, assignment: Assignment) -> bool:
     """As `check_file`, for a program to read. A file that cannot be marked gets the same keys."""
-    seed = fresh_seed() if seed is None else seed
     out_of = len(exercises_of(lesson)) if lesson else 0
     try:
         lesson = lesson or lesson_of(path)
-        out_of = len(exercises_of(lesson))
-        result = mark_file(path, lesson, seed, assignment)
+        settings = Settings([lesson], seed, assignment)
+        out_of = len(settings.exercises)
+        marking = mark_file(path, settings)
     except Unreadable as reason:
-        result = Result(Status(reason.kind), [str(reason)])
+        marking = _refused(Status(reason.kind), str(reason))
     except OSError as error:
-        result = Result(Status.NOT_MARKED, [f"{error.filename or path}: {error.strerror}"])
+        marking = _refused(Status.NOT_MARKED, f"{error.filename or path}: {error.strerror}")
     except ValueError as error:
-        result = Result(Status.NOT_MARKED, [str(error)])
+        marking = _refused(Status.NOT_MARKED, str(error))
+    record = marking.record
     summary = {
-        "status": result.status,
-        "notes": result.notes,
+        "status": record.status,
+        "notes": record.notes,
         "lesson": lesson,
         "seed": seed,
-        "points": result.points,
+        "points": sum(record.points.values()),
         "out_of": out_of,
-        "behaviour": result.behaviour(1),
-        "design": result.design,
-        "mark": result.mark(1, assignment.design_share),
+        "behaviour": record.behaviour,
+        "design": record.design,
+        "mark": record.mark,
     }
-    print(json.dumps(summary | _details(result), indent=1))
-    return _is_all_right(result, out_of)
+    work = marking.works[0] if marking.works else Work("", "")
+    print(json.dumps(summary | _details(work), indent=1))
+    return _is_all_right(record)
 
 
-def _details(result: Result) -> dict[str, list[dict[str, object]]]:
+def _refused(status: Status, reason: str) -> Marking:
+    return Marking(Record(status=status, notes=[reason], behaviour=0.0, design=0, earned=0.0))
+
+
+def _details(work: Work) -> dict[str, list[dict[str, object]]]:
     """Each key is named here, so that a new field elsewhere does not become public."""
-    rules = [rule for work in result.lessons if work.rules for rule in work.rules.rules]
-    findings = [each for work in result.lessons if work.review for each in work.review.findings]
+    rules = [rule for game in work.games.values() for rule in game.rules]
+    findings = [each for review in work.reviews.values() for each in review.findings]
     return {
         "exercises": [
             {"name": name, "passed": verdict.passed, "message": verdict.message}
-            for name, verdict in result.verdicts.items()
+            for name, verdict in work.verdicts.items()
         ],
         "rules": [
             {"name": r.id, "rule": r.words, "passed": not r.failure, "message": r.failure}
@@ -89,5 +98,5 @@ def _details(result: Result) -> dict[str, list[dict[str, object]]]:
     }
 
 
-def _is_all_right(result: Result, out_of: int) -> bool:
-    return result.points == out_of and result.behaviour(1) == 10
+def _is_all_right(record: Record) -> bool:
+    return all(record.points.values()) and record.behaviour == 10

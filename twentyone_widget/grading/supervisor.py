@@ -1,40 +1,59 @@
-"""Running a worker for one student, and outliving whatever their code does to it."""
+"""Giving jobs to worker processes, and outliving whatever a student's code does to them."""
 
 import json
 import os
-import pickle
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from random import SystemRandom
 from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Self
 
-import twentyone_widget
-from twentyone_widget.classic import STANDARD, HouseRules
-from twentyone_widget.course.exercises import exercises_of
-from twentyone_widget.grading.results import Result, Status
+from pydantic import TypeAdapter
 
-STEP_SECONDS = 15
-STUDENT_SECONDS = 90
-MOST_RESTARTS = 5
+import twentyone_widget
+from twentyone_widget.grading.meter import Meter
+from twentyone_widget.grading.record import Status
+from twentyone_widget.grading.settings import Settings
+from twentyone_widget.grading.work import Job, Work
+
+# All that a worker takes from the teacher's environment: what Python needs to start.
+_INHERITED = [
+    *("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"),
+    *("PYTHONHOME", "PYTHONUSERBASE", "SYSTEMROOT", "USERPROFILE", "APPDATA", "TEMP", "TMP"),
+]
+_FIXED = {
+    "TERM": "dumb",
+    "PYTHONUTF8": "1",
+    "PYTHONHASHSEED": "0",
+    "OPENBLAS_NUM_THREADS": "1",  # so that NumPy fits in the limit on memory
+    "MPLBACKEND": "Agg",
+}
+_WORK = TypeAdapter(Work)
 
 Worker = subprocess.Popen[bytes]
 
 
-class Supervisor:
-    """Marks every student on the same cases. Several threads may call `mark` at once."""
+@dataclass(frozen=True)
+class Stop:
+    """Why a job gave no work. Unless the status is NOT_MARKED, a step of the student's did it."""
 
-    def __init__(self, lessons: list[str], seed: int, house: HouseRules = STANDARD) -> None:
-        self.lessons, self.seed, self.house = lessons, seed, house
-        for lesson in lessons:
-            exercises_of(lesson)  # which refuses a lesson that has none
+    status: Status
+    reason: str
+    step: str = ""
+
+
+class Supervisor:
+    """Several threads may call `run` at once. With `user`, students' code runs as that user."""
+
+    def __init__(self, settings: Settings, user: str | None = None) -> None:
+        self.settings = settings
         self.stopping = Event()
+        self._orders = {"settings": settings.to_json(), "user": user, "memory": _memory_limit()}
         self._idle: SimpleQueue[Worker] = SimpleQueue()
 
     def __enter__(self) -> Self:
@@ -44,63 +63,68 @@ class Supervisor:
         while not self._idle.empty():
             _end(self._idle.get())
 
-    def mark(self, files: list[Path]) -> Result:
-        """If a step hangs or kills the worker, another starts and leaves that step out."""
-        deadline = time.monotonic() + STUDENT_SECONDS
-        skipped: dict[str, Status] = {}
-        while True:
-            with TemporaryDirectory(prefix="twentyone-", ignore_cleanup_errors=True) as scratch:
-                folder = Path(scratch)
-                job = files, self.lessons, self.seed, self.house, set(skipped)
-                (folder / "job").write_bytes(pickle.dumps(job))
-                status = self._run_job(folder, deadline)
-                result, step = _outcome(folder)
-            if result is None and self.stopping.is_set():
-                return Result.interrupted()
-            if result is None:
-                hopeless = not step or len(skipped) == MOST_RESTARTS or time.monotonic() > deadline
-                skipped[step or "reading the file"] = status
-                if not hopeless:
-                    continue
-                result = Result()
-            for step, status in skipped.items():
-                what = "ran for too long" if status is Status.TIMEOUT else "ended Python"
-                result.trouble(status, f"Left out {step}, which {what}.")
-            return result
+    def run(self, job: Job) -> Work | Stop:
+        with TemporaryDirectory(prefix="twentyone-", ignore_cleanup_errors=True) as scratch:
+            folder = Path(scratch)
+            (folder / "report").touch()
+            worker = self._take_worker()
+            try:
+                _send(worker, {"folder": scratch, "job": asdict(job)})
+                stop = self._wait(worker, folder)
+            finally:
+                if (folder / "done").exists():
+                    self._idle.put(worker)
+                else:
+                    _end(worker)
+            return _outcome(folder / "report", stop)
 
-    def _run_job(self, folder: Path, deadline: float) -> Status:
-        """What to call it if the job leaves no result."""
-        (folder / "work").mkdir()
-        (folder / "steps").touch()
-        try:
-            worker = self._idle.get_nowait()
-        except Empty:
-            worker = _start()
-        try:
-            assert worker.stdin
-            with suppress(OSError):
-                worker.stdin.write(json.dumps(str(folder)).encode() + b"\n")
-            progress, since = 0, time.monotonic()
-            while worker.poll() is None and not (folder / "done").exists():
-                with suppress(OSError):
-                    if (size := (folder / "steps").stat().st_size) != progress:
-                        progress, since = size, time.monotonic()
-                if self.stopping.wait(0.004) or time.monotonic() > min(
-                    since + STEP_SECONDS, deadline
-                ):
-                    return Status.TIMEOUT
-            return Status.CRASHED
-        finally:
-            (self._idle.put if (folder / "done").exists() else _end)(worker)
+    def _take_worker(self) -> Worker:
+        with suppress(Empty):
+            while True:
+                worker = self._idle.get_nowait()
+                if worker.poll() is None:
+                    return worker
+                _end(worker)
+        return _start(self._orders)
+
+    def _wait(self, worker: Worker, folder: Path) -> Stop:
+        """What to call it if the job reports no work."""
+        meter = Meter(worker.pid, folder / "report")
+        while worker.poll() is None and not (folder / "done").exists():
+            if self.stopping.wait(0.004):
+                return Stop(Status.NOT_MARKED, "was interrupted")
+            meter.look()
+            if meter.has_worked_too_long:
+                return Stop(Status.TIMEOUT, "ran for too long")
+            if meter.has_slept_too_long:
+                return Stop(Status.TIMEOUT, "waited for too long")
+            if meter.is_past_hope:
+                return Stop(Status.NOT_MARKED, "took too long, perhaps as this machine is busy")
+        return Stop(Status.CRASHED, "ended Python")
 
 
-def fresh_seed() -> int:
-    return SystemRandom().randrange(1_000_000)
+def _outcome(report: Path, stop: Stop) -> Work | Stop:
+    """Students' code ran in the process that wrote the report, so it is read only as data."""
+    step = ""
+    for line in report.read_bytes().splitlines():
+        with suppress(ValueError, RecursionError):
+            match json.loads(line):
+                case {"work": work}:
+                    return _WORK.validate_python(work)
+                case {"fault": str(fault)}:
+                    return Stop(Status.NOT_MARKED, f"failed, with {fault}")
+                case {"step": str(step)}:
+                    pass
+    if stop.status is Status.NOT_MARKED:
+        return stop
+    if not step:
+        return Stop(Status.NOT_MARKED, "stopped before it ran any of the student's code")
+    return Stop(stop.status, stop.reason, step)
 
 
-def _start() -> Worker:
+def _start(orders: object) -> Worker:
     """In a group of its own: Ctrl-C does not reach it, and all that it starts ends with it."""
-    return subprocess.Popen(
+    worker = subprocess.Popen(
         [sys.executable, "-B", "-P", "-m", "twentyone_widget.grading.worker"],
         bufsize=0,
         env=_environment(),
@@ -110,6 +134,14 @@ def _start() -> Worker:
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
+    _send(worker, orders)
+    return worker
+
+
+def _send(worker: Worker, message: object) -> None:
+    assert worker.stdin
+    with suppress(OSError):  # it has ended, which its report will show
+        worker.stdin.write(json.dumps(message).encode() + b"\n")
 
 
 def _end(worker: Worker) -> None:
@@ -120,21 +152,16 @@ def _end(worker: Worker) -> None:
     worker.communicate()
 
 
-def _outcome(folder: Path) -> tuple[Result | None, str]:
-    """A job's result, or else the step that it had reached."""
-    with suppress(OSError, EOFError, pickle.UnpicklingError):
-        return pickle.loads((folder / "result").read_bytes()), ""
-    with suppress(OSError, ValueError, IndexError):
-        return None, json.loads((folder / "steps").read_bytes().splitlines()[-1])
-    return None, ""
-
-
 def _environment() -> dict[str, str]:
-    """This copy of the package, repeatable sets, and a NumPy that fits in the memory limit."""
-    paths = [str(Path(twentyone_widget.__file__).parent.parent), os.environ.get("PYTHONPATH")]
-    return os.environ | {
-        "PYTHONPATH": os.pathsep.join(filter(None, paths)),
-        "PYTHONHASHSEED": "0",
-        "OPENBLAS_NUM_THREADS": "1",
-        "MPLBACKEND": "Agg",
-    }
+    """The same whatever the terminal and the working folder, and with this copy of the package."""
+    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    paths = [str(Path(twentyone_widget.__file__).parent.parent)]
+    paths += filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    return inherited | _FIXED | {"PYTHONPATH": os.pathsep.join(paths)}
+
+
+def _memory_limit() -> int:
+    megabytes = os.environ.get("TWENTYONE_MEMORY_MB", "1024")
+    if not megabytes.isdecimal():
+        raise ValueError(f"TWENTYONE_MEMORY_MB is a whole number, not {megabytes[:40]!r}.")
+    return int(megabytes) * 2**20

@@ -15,7 +15,7 @@ from twentyone_widget.guard.problems import Problem, Trouble, definition, descri
 from twentyone_widget.guard.terminal import MAX_PRINTED, Terminal, flush
 
 MAX_STEPS = 300_000
-MAX_SECONDS = 1.2  # for a loop whose few steps are slow
+MAX_SECONDS = 1.2  # of the processor's time, for a loop whose few steps are slow
 MAX_DEPTH = 600
 
 # Python 3.11 reports no lines for `while True: pass`, so there we count instructions.
@@ -134,9 +134,8 @@ class Guard:
         self._processor_time = time.process_time()
 
     def _had_its_time(self) -> bool:
-        """On a busy machine, a right answer can be late without having had the processor."""
-        worked = time.process_time() - self._processor_time
-        return worked > self.seconds / 2 or time.monotonic() > self._deadline + 5 * MAX_SECONDS
+        """Of the processor, which a busy machine does not change. The clock is quicker to read."""
+        return time.process_time() - self._processor_time > self.seconds
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         code, borrowed = frame.f_code, self._run.borrowed

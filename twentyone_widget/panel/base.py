@@ -16,7 +16,11 @@ from twentyone_widget.panel import felt
 
 LOG_LINES = 200
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-NEW_GAME, SURE = "New game", "Yes, new game"
+UNANSWERED = (
+    "No answer yet. If a cell is running, wait for it. If not, the kernel has stopped: "
+    "run this cell again."
+)
+MAY_COME_BACK = "Run the cell to play, unless a cell is still running: then wait for the game."
 
 
 class TableView(anywidget.AnyWidget):
@@ -25,7 +29,6 @@ class TableView(anywidget.AnyWidget):
     _esm = asset("panel/view.js")
     _css = asset("panel/panel.css")
     shown = traitlets.Dict().tag(sync=True)
-    panel_id = traitlets.Unicode().tag(sync=True)
 
 
 class Panel(widgets.VBox):  # type: ignore[misc]
@@ -35,15 +38,17 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         super().__init__()
         self.add_class("t21")
         self.log_output = widgets.Output().add_class("t21-log")
-        self._view = TableView(panel_id=self.model_id)
+        self._view = TableView()
         self._view.on_msg(lambda _, press, __: self._on_press(press))
         self._notes = widgets.HTML().add_class("t21-notes")
         self._legal: dict[widgets.Widget, Callable[[], bool]] = {}
         self._buttons: list[widgets.Button] = []  # in the order of the page, with Deal first
-        self._new_button: widgets.Button
+        self._answers: dict[str, widgets.Button] = {}  # by the key that the log invites
+        self._endings: dict[widgets.Button, str] = {}  # each one's usual label
+        self._to_confirm: widgets.Button | None = None
         self._on_table: list[tuple[str, ...]] = []
         self._turn = 0
-        self._is_acting = self._asks_to_restart = False
+        self._is_acting = False
 
     def _scene(self) -> felt.Scene:
         """What the player may see now."""
@@ -60,10 +65,6 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     def _lay_out(self, *controls: Sequence[widgets.Widget]) -> None:
         groups = [widgets.HBox(group).add_class("t21-group") for group in controls]
         row = widgets.HBox(groups).add_class("t21-controls")
-        # Each widget would send its own message. The view carries these for them, in its one.
-        self._carried = {self._notes: "value"} | dict.fromkeys(self._legal, "disabled")
-        for widget, carried in self._carried.items():
-            widget.keys = [key for key in widget.keys if key != carried]
         self._refresh()
         self.children = [self._view, row, self._notes, self.log_output]
 
@@ -77,16 +78,25 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         button.on_click(lambda _: self._attempt(move) if legal() else None)
         return button
 
-    def _restart_button(self, restart: Callable[[], None], at_stake: Callable[[], bool]) -> Any:
-        """New game, which takes a second press if there is a game to lose."""
+    def _ending_button(
+        self,
+        label: str,
+        end: Callable[[], None],
+        legal: Callable[[], bool],
+        at_stake: Callable[[], bool],
+        style: str,
+    ) -> widgets.Button:
+        """A button that takes a second press if there is a game to lose."""
 
-        def ask_or_restart() -> None:
-            self._asks_to_restart = at_stake() and self._new_button.description != SURE
-            if not self._asks_to_restart:
-                restart()
+        def ask_or_end() -> None:
+            if at_stake() and button.description == label:
+                self._to_confirm = button
+            else:
+                end()
 
-        self._new_button = self._button(NEW_GAME, ask_or_restart, lambda: True, "restart")
-        return self._new_button
+        button = self._button(label, ask_or_end, legal, style)
+        self._endings[button] = label
+        return button
 
     def _on_press(self, press: dict[str, Any]) -> None:
         """A press that was made before the last one's result showed is no move."""
@@ -101,7 +111,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     def _attempt(self, action: Callable[[], None]) -> None:
         """Act and redraw. Jupyter hides an error in a callback, so the panel shows it."""
         self._turn += 1
-        self._is_acting, self._asks_to_restart, trouble = True, False, ""
+        self._is_acting, self._to_confirm, trouble = True, None, ""
         try:
             action()
         except (IllegalMove, Problem) as error:
@@ -113,26 +123,29 @@ class Panel(widgets.VBox):  # type: ignore[misc]
 
     def _refresh(self, trouble: str = "") -> None:
         """Each widget that changes is a message, so what the player waits for goes first."""
+        self._show(self._scene())
         for control, legal in self._legal.items():
             control.disabled = not legal()
-        if self._asks_to_restart:
-            trouble = f"That would end this game. Press {SURE} to do so, or play on to keep it."
+        for button, label in self._endings.items():
+            button.description = f"Yes, {label.lower()}" if button is self._to_confirm else label
+        if self._to_confirm:
+            sure = self._to_confirm.description
+            trouble = f"That would end this game. Press {sure} to do so, or play on to keep it."
         warning = f'<p class="t21-error">⚠ {escape(trouble)}</p>' if trouble else ""
         self._notes.value = warning + self._remarks()
-        self._show(self._scene())
         # One entry of bounded length: appending to an Output makes every click slower.
         text = "".join(self._recent_text().splitlines(keepends=True)[-LOG_LINES:])
         self.log_output.outputs = ({"output_type": "stream", "name": "stdout", "text": text},)
-        self._new_button.description = SURE if self._asks_to_restart else NEW_GAME
 
     def _show(self, scene: felt.Scene) -> None:
-        legal = [not button.disabled for button in self._buttons]
+        legal = [self._legal[button]() for button in self._buttons]
         self._view.shown = {
             "felt": felt.live(scene, self._on_table),
             "words": felt.status(scene),
+            "unanswered": UNANSWERED,
             "turn": self._turn,
             "legal": legal,
-            "others": {w.model_id: {key: getattr(w, key)} for w, key in self._carried.items()},
+            "answers": {key: self._buttons.index(each) for key, each in self._answers.items()},
             "next": legal.index(True) if scene.in_play else None,
         }
         self._on_table = [seat.cards for seat in scene.seats]
@@ -140,7 +153,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         """The widget, and a picture of it for wherever widgets are not shown."""
         scene = self._scene()
-        picture = felt.still(scene)
+        picture = felt.still(scene, felt.RUN_THE_CELL)
         words = f"A card table. {scene.headline} {felt.RUN_THE_CELL}"
         return {
             WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.model_id},
@@ -150,13 +163,18 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         }
 
     def _ipython_display_(self, **_: Any) -> None:
-        """The panel, and then its stand-in for when the kernel is gone. See stand_in.css."""
-        bundle = self._repr_mimebundle_()
+        """The panel, and then its stand-in for when no kernel answers. See stand_in.css."""
         # Colab must be told to load anywidget. Where it is not Colab, the metadata is empty.
         _, for_colab = getattr(self._view, "_repr_mimebundle_", lambda: ({}, {}))()
-        display(bundle, metadata=for_colab | {"twentyone": {"panel": True}}, raw=True)
-        style = asset("panel/stand_in.css")
-        stand_in = fill("panel/stand_in.html", style=style, picture=bundle["text/html"])
+        metadata = for_colab | {"twentyone": {"panel": True}}
+        display(self._repr_mimebundle_(), metadata=metadata, raw=True)
+        picture = felt.still(self._scene(), "This is a picture.")
+        stand_in = fill(
+            "panel/stand_in.html",
+            style=asset("panel/stand_in.css"),
+            picture=image(picture, f"A card table. {MAY_COME_BACK}"),
+            advice=MAY_COME_BACK,
+        )
         display({"text/html": stand_in}, raw=True)
 
     def __repr__(self) -> str:

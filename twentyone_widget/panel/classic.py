@@ -47,8 +47,10 @@ class ClassicPanel(Panel):
         self.deal_button = self._button("Deal", self._deal, self._can_bet)
         self.hit_button = self._button("Hit", lambda: self.game.hit(), self._can_hit)
         self.stand_button = self._button("Stand", lambda: self.game.stand(), self._can_hit)
-        leave = self._button("Quit", lambda: self.game.quit(), self._can_bet, "plain")
-        restart = self._restart_button(self._restart, self._is_under_way)
+        self._answers = {"y": self.hit_button, "n": self.stand_button}
+        at_stake = self._is_under_way
+        leave = self._ending_button("Quit", self._quit, self._can_bet, at_stake, "quit")
+        restart = self._ending_button("New game", self._restart, lambda: True, at_stake, "restart")
 
         self.bet_slider = widgets.IntSlider(FIRST_BET, min=1, max=self.game.bankroll)
         # Text, because a box for numbers would turn 2.5 into 25, and 500 into all in.
@@ -83,6 +85,9 @@ class ClassicPanel(Panel):
         self.game.events.watch(self._on_move)
         self._events_seen = len(self.game.events)
         self._workbench.new_hand()
+
+    def _quit(self) -> None:
+        self.game.quit()
 
     def _restart(self) -> None:
         self._sit_down()

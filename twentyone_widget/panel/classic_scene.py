@@ -26,7 +26,7 @@ def scene(game: Game, show_values: bool) -> Scene:
                 if bankroll != rules.settle(game.last_bankrolls(2)[0], bet, result):
                     detail += f" Your settle made the bankroll ${bankroll}."
                 if rules.is_broke(bankroll):
-                    detail += f" {transcript.BROKE}"
+                    detail += f" {transcript.BROKE} Press New game to start again."
             case ev.Quit():
                 headline, detail = f"You leave with ${game.bankroll}.", "Thanks for playing."
     seats, spoken = [Seat("Dealer"), Seat("You")], ""
@@ -59,7 +59,7 @@ def _note(hand: ev.Seen, bust: bool, show_values: bool) -> str:
     soft = rules.is_soft(cards) and hand.total == rules.hand_value(cards)
     note = f"{'soft ' if soft else ''}{hand.total}{', bust' if bust else ''}"
     if len(cards) == 1:
-        note = f"showing {note}"
+        note = "showing an ace" if soft else f"showing {hand.total}"
     return f"{note} (cards: {' + '.join(map(str, hand.values))})" if show_values else note
 
 

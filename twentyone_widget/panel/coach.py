@@ -1,6 +1,7 @@
 """The coach's words. They come from the game's events, so from nothing that is hidden."""
 
-from twentyone_widget.classic import STANDARD, Game
+from twentyone_widget.cards import Hand
+from twentyone_widget.classic import Game, rules
 from twentyone_widget.classic import events as ev
 
 ONLY_AVERAGES = "That compares the two moves, and is not about how this one hand ended."
@@ -8,10 +9,8 @@ ONLY_AVERAGES = "That compares the two moves, and is not about how this one hand
 
 def advice(game: Game) -> list[str]:
     """How the last choice in this hand compares with the other move, and the odds of the next."""
-    if game.rules != STANDARD:
-        return ["I cannot advise you under these house rules: my odds are for the usual ones."]
     try:  # NumPy loads here, so that a game without the coach never needs it
-        from twentyone_widget.strategy.exact import odds
+        from twentyone_widget.strategy.exact import odds_under
     except ImportError:
         return ["I need NumPy, and this Python does not have it."]
 
@@ -24,13 +23,14 @@ def advice(game: Game) -> list[str]:
     try:
         if stood or len(hands) > 1:
             hand, move = (hands[-1], "stand") if stood else (hands[-2], "hit")
-            then = odds(hand.cards, upcard)
+            then = odds_under(game.rules, hand.cards, upcard)
             verdict = "better" if move == then.best else "worse"
-            lines.append(f"Your {move} on {hand.total} was the {verdict} move on average.")
+            total = f"soft {hand.total}" if rules.is_soft(Hand(hand.cards)) else hand.total
+            lines.append(f"Your {move} on {total} was the {verdict} move on average.")
             if not game.can_hit:
                 lines[0] += f" {_averages(then.stand, then.hit)} {ONLY_AVERAGES}"
         if game.can_hit:
-            now = odds(hands[-1].cards, upcard)
+            now = odds_under(game.rules, hands[-1].cards, upcard)
             lines.append(
                 f"The better move is to {now.best}. {_averages(now.stand, now.hit)} "
                 f"The chance that the next card busts you is {now.bust:.0%}."

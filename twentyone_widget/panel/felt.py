@@ -75,7 +75,7 @@ def status(scene: Scene) -> str:
     )
 
 
-def still(scene: Scene) -> str:
+def still(scene: Scene, caption: str) -> str:
     """The table as a picture that needs no style sheet and no kernel."""
     width, height = 560, 190 + 130 * ((len(scene.seats) - 1) // 2) + 60
     art = f'<rect width="{width}" height="{height}" rx="14" fill="{GREEN}"/>'
@@ -88,7 +88,7 @@ def still(scene: Scene) -> str:
         drawn += "".join(drawing.moved(card, i * step, 10) for i, card in enumerate(cards))
         art += drawing.moved(drawn, 20 + place % 2 * 270, 66 + place // 2 * 130)
     art += drawing.text(scene.headline, 20, height - 48, 16, GOLD, "start")
-    art += drawing.text(RUN_THE_CELL, 20, height - 22, 13, CREAM, "start")
+    art += drawing.text(caption, 20, height - 22, 13, CREAM, "start")
     return drawing.svg("a card table", width, height, art)
 
 

@@ -53,6 +53,7 @@ class TablePanel(Panel):
         for_person = "main" if game.person else "absent"
         self.take_button = self._button("Take", self._take, self._can_take, for_person)
         self.pass_button = self._button("Pass", self._pass, self._can_take, for_person)
+        self._answers = {"y": self.take_button, "n": self.pass_button}
         if game.person:
             # The others play unasked, so this is needed only after a student's strategy fails.
             self._button("Try again", self._let_them_play, self._can_step, "if-needed")
@@ -60,8 +61,12 @@ class TablePanel(Panel):
             self._button("Step", lambda: self.game.step(), self._can_step)
             self._button("Finish round", self._let_them_play, self._can_step)
         moves = list(self._buttons)
-        restart = self._restart_button(
-            lambda: self._sit_down(new_game()), at_stake=lambda: bool(self.game.events)
+        restart = self._ending_button(
+            "New game",
+            lambda: self._sit_down(new_game()),
+            legal=lambda: True,
+            at_stake=lambda: bool(self.game.events),
+            style="restart",
         )
         self._lay_out(moves, [restart])
 

@@ -1,6 +1,8 @@
 // The browser's side of a panel. It shows what the kernel drew, and passes on each press that the
 // player meant. The rules, the words and the drawing are all in Python.
 
+const PATIENCE_MS = 2000;
+
 // ipywidgets cannot set these from Python.
 const LABELS = {
   ".noUi-handle, .ui-slider-handle": { "aria-label": "Bet slider" },
@@ -17,81 +19,112 @@ function label(panel) {
   }
 }
 
-// After a reload, JupyterLab shows no widget in an untrusted notebook, even one that is still
-// running. A cell that names this live panel was run in this kernel, so it gets its trust back.
-function initialize({ model }) {
-  const cells = model.widget_manager?.context?.model?.cells;
-  for (let place = 0; place < cells?.length; place++) {
-    const cell = cells.get(place);
-    const outputs = cell.trusted ? [] : (cell.outputs?.toJSON() ?? []);
-    const ids = outputs.map((each) => each.data?.["application/vnd.jupyter.widget-view+json"]?.model_id);
-    if (ids.includes(model.get("panel_id"))) cell.trusted = true;
-  }
+// Such as Ctrl+S and Shift+Enter, which are still Jupyter's.
+function isChord({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+  return ctrlKey || metaKey || altKey || (shiftKey && key === "Enter");
 }
 
 function render({ model, el }) {
   el.innerHTML = '<div class="t21-table"></div><div class="t21-status" role="status" tabindex="-1"></div>';
   const [table, status] = el.children;
-  let panel, pressed, dragged;
+  const buttons = () => [...panel.querySelectorAll("button")];
+  const betBox = () => panel.querySelector(".widget-text input");
+  let panel, pressed, nextButton, patience;
+  let sliderIsBet = false;
 
   function draw() {
-    const { felt, words, legal, others, next } = model.get("shown");
+    const { felt, words, legal, next } = model.get("shown");
+    clearTimeout(patience);
     table.innerHTML = felt;
     status.innerHTML = words;
-    const buttons = [...(panel?.querySelectorAll("button") ?? [])];
-    for (const [id, state] of Object.entries(others)) {
-      model.widget_manager?.get_model(id).then((widget) => widget.set_state(state));
+    // A disabled button drops the focus. On the result, another Enter does nothing.
+    if (pressed !== undefined && !legal[pressed]) {
+      status.focus({ preventScroll: true });
+      nextButton = buttons()[next];
+      passFocusOn();
     }
-    // That takes effect a moment later, but the focus needs its button now.
-    legal.forEach((isLegal, place) => buttons[place]?.toggleAttribute("disabled", !isLegal));
-    // At the end of a hand the focus rests on the result, where another Enter does nothing.
-    if (pressed?.disabled) (buttons[next] ?? status).focus({ preventScroll: true });
-    pressed = null;
+    pressed = undefined;
+  }
+
+  // A button is enabled by a message of its own, which may come after the table's.
+  function passFocusOn() {
+    if (!nextButton || nextButton.disabled) return;
+    if (status.matches(":focus")) nextButton.focus({ preventScroll: true });
+    nextButton = undefined;
   }
 
   // A press says which table the player saw and what the bet read, as both can lag on a slow line.
   function press(button) {
+    const { legal, turn, unanswered } = model.get("shown");
+    if (!legal[button]) return;
     pressed = button;
-    const typed = panel.querySelector(".widget-text input")?.value;
-    model.send({
-      button: [...panel.querySelectorAll("button")].indexOf(button),
-      turn: model.get("shown").turn,
-      bet: dragged ? panel.querySelector(".widget-readout").textContent : typed,
-    });
+    clearTimeout(patience);
+    patience = setTimeout(() => (status.textContent = unanswered), PATIENCE_MS);
+    copySliderToBox();
+    model.send({ button, turn, bet: betBox()?.value });
+  }
+
+  function copySliderToBox() {
+    if (sliderIsBet) betBox().value = panel.querySelector(".widget-readout").textContent;
   }
 
   function onClick(event) {
     const button = event.target.closest("button");
     if (!button) return;
     event.stopPropagation();
-    if (event.detail < 2) press(button); // the second click of a double click counts 2
+    if (event.detail < 2) press(buttons().indexOf(button)); // a double click's second counts 2
   }
 
   function onKey(event) {
-    const { key, target } = event;
-    if (target.closest(".widget-slider")) dragged ||= /^(Arrow|Page|Home|End)/.test(key);
-    if (event.shiftKey || event.ctrlKey || event.metaKey || (key !== "Enter" && key !== " ")) return;
-    event.stopPropagation(); // or the notebook would start to edit the cell
-    if (event.repeat || target === status) event.preventDefault();
-    else if (key === "Enter" && target.type === "text") press(panel.querySelector("button"));
+    if (isChord(event)) return;
+    event.stopPropagation();
+    const { key, target, repeat } = event;
+    const box = betBox();
+    if (key === "Enter" || key === " ") {
+      if (repeat || target === status) event.preventDefault();
+      else if (key === "Enter" && target === box) press(0);
+    } else if (target !== box && /^\d$/.test(key)) {
+      box?.focus();
+      box?.select(); // so that the digit starts a new bet
+    } else if (target !== box && !repeat) {
+      press(model.get("shown").answers[key.toLowerCase()]);
+    }
   }
 
+  function listen() {
+    const early = { capture: true, signal: leaving.signal };
+    const isOnSlider = ({ target }) => !!target.closest(".widget-slider");
+    const movesSlider = (event) => isOnSlider(event) && /^(Arrow|Page|Home|End)/.test(event.key);
+    panel.tabIndex = -1; // so that keys stay here after a click on the felt
+    panel.addEventListener("click", onClick, early);
+    panel.addEventListener("keydown", onKey, { signal: leaving.signal });
+    panel.addEventListener("keydown", (event) => (sliderIsBet ||= movesSlider(event)), early);
+    panel.addEventListener("pointerdown", (event) => (sliderIsBet ||= isOnSlider(event)), early);
+    panel.addEventListener("input", (event) => (sliderIsBet &&= event.target !== betBox()), early);
+    panel.addEventListener("pointerup", copySliderToBox, early);
+    // Some versions of Jupyter see a key before the panel does, and only this attribute stops them.
+    const keepKey = (event) => panel.toggleAttribute("data-lm-suppress-shortcuts", !isChord(event));
+    window.addEventListener("keydown", keepKey, early);
+    changes.observe(panel, { childList: true, subtree: true, attributeFilter: ["disabled"] });
+    label(panel);
+  }
+
+  const leaving = new AbortController();
+  const changes = new MutationObserver(() => {
+    label(panel); // a slider is rebuilt whenever its range changes
+    passFocusOn();
+  });
   // The view is made before the panel around it. It has a size once both are on the page.
   const arrival = new ResizeObserver(() => {
     panel = el.closest(".t21");
     if (!panel) return;
     arrival.disconnect();
-    panel.addEventListener("click", onClick, true);
-    panel.addEventListener("keydown", onKey, true);
-    panel.addEventListener("input", (event) => (dragged &&= event.target.type !== "text"), true);
-    panel.addEventListener("pointerdown", (event) => (dragged ||= !!event.target.closest(".widget-slider")), true);
-    // A slider is rebuilt whenever its range changes.
-    new MutationObserver(() => label(panel)).observe(panel, { childList: true, subtree: true });
-    label(panel);
+    listen();
   });
   arrival.observe(table);
   model.on("change:shown", draw);
   draw();
+  return () => leaving.abort();
 }
 
-export default { initialize, render };
+export default { render };

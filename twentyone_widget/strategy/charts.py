@@ -1,5 +1,7 @@
 """Pictures of strategies. Blue and orange stay apart in colour blindness, and letters back them."""
 
+from base64 import b64encode
+from html import escape
 from io import BytesIO
 
 import numpy as np
@@ -8,6 +10,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from twentyone_widget.assets import fill
 from twentyone_widget.classic.rules import STARTING_BANKROLL
 from twentyone_widget.strategy.answer_table import TOTALS, Chart, Strategy, chart_of
 from twentyone_widget.strategy.exact import (
@@ -16,7 +19,7 @@ from twentyone_widget.strategy.exact import (
     gain_from_switching,
     value_of,
 )
-from twentyone_widget.strategy.runs import Z_95, generator, whole_count
+from twentyone_widget.strategy.runs import Z_95, counted, generator, whole_count
 from twentyone_widget.strategy.simulation import simulate
 from twentyone_widget.strategy.solver import Ints
 
@@ -37,6 +40,12 @@ class Picture(Figure):
         image = BytesIO()
         self.savefig(image, format="png", metadata={"Software": None})
         return image.getvalue()
+
+    def _repr_html_(self) -> str:
+        """Unlike a bare image, this can follow the theme and be read aloud."""
+        description = escape(f"A chart. {self.get_suptitle()}")
+        data = b64encode(self._repr_png_()).decode()
+        return fill("strategy/chart.html", description=description, data=data)
 
     def __repr__(self) -> str:
         return self.get_suptitle()
@@ -73,7 +82,7 @@ def convergence_chart(
     means = results.cumsum()[played - 1] / played
     spread = Z_95 * results.std() / np.sqrt(played)
     picture = Picture(
-        f"After {count:,} hands the mean is {means[-1]:+.4f}. Exactly, it is {exact:+.4f}."
+        f"After {counted(count, 'hand')} the mean is {means[-1]:+.4f}. Exactly, it is {exact:+.4f}."
     )
     axes = picture.add_subplot(xscale="log", xlabel="Hands played", ylabel="Mean win for $1 bet")
     band = "where 95% of runs fall"
@@ -94,8 +103,8 @@ def bankroll_chart(strategy: Strategy, hands: float = 200, seed: int | None = No
     broke = np.logical_or.accumulate(bankrolls <= 0, axis=1)
     bankrolls[broke] = 0
     picture = Picture(
-        f"{broke[:, -1].mean():.0%} of {PLAYERS:,} players go broke within {count:,} hands, "
-        f"betting ${BET} from ${STARTING_BANKROLL}"
+        f"{broke[:, -1].mean():.0%} of {PLAYERS:,} players go broke "
+        f"within {counted(count, 'hand')}, betting ${BET} from ${STARTING_BANKROLL}"
     )
     played = np.arange(count + 1)
     lowest, low, median, high, highest = np.percentile(bankrolls, [5, 25, 50, 75, 95], axis=0)

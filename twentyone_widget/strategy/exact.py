@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from twentyone_widget.cards import Card, Hand
-from twentyone_widget.classic import rules
+from twentyone_widget.classic import STANDARD, HouseRules, rules
 from twentyone_widget.strategy.answer_table import TOTALS, Chart, Strategy, chart_of
 from twentyone_widget.strategy.solver import Floats, solved
 
@@ -32,7 +32,15 @@ class Odds:
 
 def odds(hand: Iterable[Card] | str, upcard: Card | str) -> Odds:
     """The exact odds of a hand against the dealer's card. A hit is followed by perfect play."""
-    hand, upcard = Hand(hand), upcard if isinstance(upcard, Card) else Card(upcard)
+    if not isinstance(hand, Iterable):
+        raise TypeError(
+            'odds takes the cards, not their total, as in odds(Hand("10 6"), Card("K")).'
+        )
+    return odds_under(STANDARD, hand, upcard if isinstance(upcard, Card) else Card(upcard))
+
+
+def odds_under(house: HouseRules, cards: Iterable[Card] | str, upcard: Card) -> Odds:
+    hand = Hand(cards)
     if len(hand) < 2:
         raise ValueError(f"A hand starts with two cards, and this one has {len(hand)}.")
     [(rank, count)] = Counter(card.rank for card in (*hand, upcard)).most_common(1)
@@ -40,7 +48,7 @@ def odds(hand: Iterable[Card] | str, upcard: Card | str) -> Odds:
         raise ValueError(f"That is impossible: it has {count} {rank}s, and a deck has only four.")
     if rules.is_bust(hand):
         raise ValueError(f"That hand is bust at {rules.hand_value(hand)}: no move is left.")
-    solver = solved()
+    solver = solved(house)
     index = solver.find([rules.card_value(card) for card in hand])
     position = rules.card_value(upcard) - 1, index
     bust = min(float(solver.chance[position] @ solver.busts[index]), 1.0)
@@ -53,14 +61,14 @@ def expected_value(strategy: Strategy | None = None) -> float:
 
 
 def value_of(chart: Chart | None) -> float:
-    return float(solved().value_by_upcard(chart).sum())
+    return float(solved(STANDARD).value_by_upcard(chart).sum())
 
 
 def gain_from_switching(chart: Chart, total: int, soft: bool) -> Floats:
     """For each upcard, what the other move on this one total would add to a chart's value."""
     switched = chart.copy()
     switched[:, int(soft), total] ^= True
-    return solved().value_by_upcard(switched) - solved().value_by_upcard(chart)
+    return solved(STANDARD).value_by_upcard(switched) - solved(STANDARD).value_by_upcard(chart)
 
 
 @cache

@@ -23,6 +23,10 @@ def whole_count(count: object, what: str) -> int:
     return int(number)
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
 def generator(seed: int | None) -> np.random.Generator:
     """NumPy's generator, from any seed that a game takes."""
     return np.random.default_rng(None if seed is None else JavaRandom(seed).seed % 2**64)

@@ -7,7 +7,7 @@ import numpy as np
 
 from twentyone_widget.strategy.answer_table import Strategy, chart_of
 from twentyone_widget.strategy.batch_deals import BATCH, RESULTS, deal_batch, table_of_moves
-from twentyone_widget.strategy.runs import Z_95, batches, generator, whole_count
+from twentyone_widget.strategy.runs import Z_95, batches, counted, generator, whole_count
 
 NO_BAR_UP_TO = 10_000_000
 
@@ -38,7 +38,7 @@ class Simulation:
     def __repr__(self) -> str:
         low, high = max(self.mean - Z_95 * self.stderr, -1), min(self.mean + Z_95 * self.stderr, 1)
         return (
-            f"{self._hands:,} hands: "
+            f"{counted(self._hands, 'hand')}: "
             f"{self.wins:,} won, {self.pushes:,} pushed, {self.losses:,} lost\n"
             f"Mean for $1 bet: {self.mean:+.4f} (95% interval {low:+.4f} to {high:+.4f})"
         )

@@ -14,7 +14,8 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from twentyone_widget.classic.rules import ACE_BONUS, DEALER_STANDS_ON, LIMIT
+from twentyone_widget.classic import HouseRules
+from twentyone_widget.classic.rules import ACE_BONUS, LIMIT
 from twentyone_widget.strategy.answer_table import Chart
 
 Floats = NDArray[np.float64]
@@ -29,7 +30,7 @@ IMPOSSIBLE = -80.0  # stands for log(0), which a matrix product would turn into 
 class Solver:
     """Arrays are indexed [upcard - 1, hand], and then by the value of the next card."""
 
-    def __init__(self) -> None:
+    def __init__(self, house: HouseRules) -> None:
         self.counts = _all_hands()
         self.keys = self.counts @ DIGITS
         hard = self.counts @ VALUES
@@ -43,7 +44,7 @@ class Solver:
 
         unseen = np.maximum(DECK - self.counts - np.eye(10, dtype=int)[:, None], 0)
         self.chance = unseen / unseen.sum(axis=2, keepdims=True)
-        self.stand = np.array([_standing(up, unseen[up - 1], self.total) for up in range(1, 11)])
+        self.stand = np.array([_standing(house, up, unseen[up - 1], self.total) for up in VALUES])
 
     def find(self, values: list[int]) -> int:
         """The index of a hand."""
@@ -75,8 +76,8 @@ class Solver:
 
 
 @cache
-def solved() -> Solver:
-    return Solver()
+def solved(house: HouseRules) -> Solver:
+    return Solver(house)
 
 
 def _all_hands() -> Ints:
@@ -88,7 +89,7 @@ def _all_hands() -> Ints:
     return hands
 
 
-def _dealer_endings(upcard: int) -> tuple[Ints, Ints, Ints]:
+def _dealer_endings(house: HouseRules, upcard: int) -> tuple[Ints, Ints, Ints]:
     """Each set of cards that the dealer can stand on: its counts, total and orderings."""
     endings: Counter[tuple[int, int]] = Counter()
     drawing = Counter({(0, upcard): 1})
@@ -102,7 +103,7 @@ def _dealer_endings(upcard: int) -> tuple[Ints, Ints, Ints]:
                 new_key, new_hard = key + digit, hard + value
                 soft = (upcard == 1 or new_key % 8 > 0) and new_hard + ACE_BONUS <= LIMIT
                 total = new_hard + ACE_BONUS if soft else new_hard
-                if total < DEALER_STANDS_ON:
+                if house.draws_on(total, soft):
                     drawing[new_key, new_hard] += orderings
                 elif total <= LIMIT:
                     endings[new_key, total] += orderings
@@ -110,7 +111,7 @@ def _dealer_endings(upcard: int) -> tuple[Ints, Ints, Ints]:
     return keys[:, None] // DIGITS % 8, totals, np.array(list(endings.values()))
 
 
-def _standing(upcard: int, unseen: Ints, totals: Ints) -> Floats:
+def _standing(house: HouseRules, upcard: int, unseen: Ints, totals: Ints) -> Floats:
     """The value of standing on each hand.
 
     The chance of one ordering of the dealer's cards is a product: for each card, how many like it
@@ -119,7 +120,7 @@ def _standing(upcard: int, unseen: Ints, totals: Ints) -> Floats:
     says which of them an ending uses. Adding logarithms multiplies, so one matrix product weighs
     every ending against every hand.
     """
-    drawn, dealer_totals, orderings = _dealer_endings(upcard)
+    drawn, dealer_totals, orderings = _dealer_endings(house, int(upcard))
     nth_alike, nth_card = np.arange(drawn.max()), np.arange(drawn.sum(axis=1).max())
     alike_left = (unseen[:, :, None] - nth_alike).reshape(len(unseen), -1)
     cards_left = unseen.sum(axis=1, keepdims=True) - nth_card
@@ -131,8 +132,11 @@ def _standing(upcard: int, unseen: Ints, totals: Ints) -> Floats:
     used = factors.any(axis=0)
     chances = logs[:, used] @ factors[:, used].T.astype(float)
     np.exp(chances, out=chances)
-    finals = np.arange(DEALER_STANDS_ON, LIMIT + 1)
+    finals = np.arange(house.dealer_stands_on, LIMIT + 1)
     ends_on = chances @ (orderings[:, None] * (dealer_totals[:, None] == finals)).astype(float)
     busts = 1 - ends_on.sum(axis=1)
-    values: Floats = busts + (ends_on * np.sign(totals[:, None] - finals)).sum(axis=1)
+    wins = np.sign(totals[:, None] - finals)
+    if house.ties == "dealer":
+        wins[wins == 0] = -1
+    values: Floats = busts + (ends_on * wins).sum(axis=1)
     return values

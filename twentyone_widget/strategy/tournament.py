@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twentyone_widget.strategy.answer_table import ask_twice
-from twentyone_widget.strategy.runs import Z_95, batches, generator, whole_count
+from twentyone_widget.strategy.runs import Z_95, batches, counted, generator, whole_count
 from twentyone_widget.table.rules import CARDS, COMPUTERS, LIMIT, Strategy
 
 Ints = NDArray[np.int64]
@@ -30,7 +30,7 @@ class Tournament:
     rounds: int
 
     def __repr__(self) -> str:
-        lines = [f"{self.rounds:,} rounds, with the seats rotated"]
+        lines = [f"{counted(self.rounds, 'round')}, with the seats rotated"]
         for name, count in self.wins.items():
             place = 1 + sum(other > count for other in self.wins.values())
             low, high = _interval(count, self.rounds)

@@ -70,6 +70,7 @@ def test_canvas_lateness(read):
         "blatt_6_101_ada.py blatt_6_102_bob.py",
         "ada_6_2023_game.py bob_6_2023_game.py",
         "h_6_1_a.py h_6_1_b.py",
+        "prog_3_44100_game.py prog_3_44101_game.py prog_3_44102_game.py",
         "ada_6_2023_final.py bo.py cy.py",
         "homework.ipynb homework(1).ipynb",
         "02_values.ipynb 03_decisions.ipynb 02_values(1).ipynb",

@@ -5,7 +5,14 @@ import pytest
 
 from tests.grading.submissions import finished
 from tests.students import PROGRAM
-from twentyone_widget.grading.intake import choose, lessons_in, read_download, stage, why_not_marked
+from twentyone_widget.grading.intake import (
+    System,
+    choose,
+    lessons_in,
+    read_download,
+    stage,
+    why_not_marked,
+)
 
 
 def zipped(files):
@@ -21,7 +28,7 @@ def staged(tmp_path):
         named = {f"ada_41_{n}_{name}": text for n, (name, text) in enumerate(files, start=1)}
         (tmp_path / "class.zip").write_bytes(zipped(named))
         (tmp_path / "stage").mkdir()
-        with read_download(tmp_path / "class.zip") as found:
+        with read_download(tmp_path / "class.zip", System.CANVAS) as found:
             (student,) = found.students
             return {path: each.name for path, each in stage(student, tmp_path / "stage").items()}
 

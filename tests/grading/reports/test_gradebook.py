@@ -1,10 +1,12 @@
 import csv
+import html
 import io
 import re
 
 import pytest
 
-from twentyone_widget.grading.reports import Row, read_gradebook
+from twentyone_widget.grading.record import Record
+from twentyone_widget.grading.reports import read_gradebook
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Twenty-one (8),Current Score
@@ -26,7 +28,7 @@ Participant 13,King Clubs,Submitted,5.00,20.00,No,-,
 
 
 def row(name, id_, mark=80, **more):
-    return Row(hash((name, id_)), name, id_, "marked", earned=mark, **more)
+    return Record(hash((name, id_)), name, id_, "marked", earned=mark, **more)
 
 
 @pytest.fixture
@@ -137,6 +139,14 @@ def test_moodle_gets_marks_and_comments_but_not_a_groups_or_a_locked_one(fill):
     assert moodle_imports(lines) == {"11": 16}
     assert lines[1][-1] == "Seen.<p>a &lt; b</p>"
     assert "Team (12)" in remarks and "King Clubs (locked)" in remarks
+
+
+@pytest.mark.parametrize("comment", ["OK", "👍", "Looks", "a < b\nc"])
+def test_a_comment_reaches_moodle_once_however_short_it_is(fill, comment):
+    rows = [row("Quéen Hearts", "11", comment=comment)]
+    first = fill(MOODLE.replace("Seen.", "Looks good."), rows, "Moodle", None)[0][1][-1]
+    assert re.findall("<p>(.*?)</p>", first) == html.escape(comment).splitlines()
+    assert fill(MOODLE.replace("Seen.", first), rows, "Moodle", None)[0][1][-1] == first
 
 
 @pytest.mark.parametrize("name", ["Jack Spades", "Team-Jack Spades", "Participant"])

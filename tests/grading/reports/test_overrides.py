@@ -1,8 +1,14 @@
 import pytest
 
-from twentyone_widget.grading.reports import Row, overrides_table, read_overrides, with_overrides
+from twentyone_widget.grading.record import Record
+from twentyone_widget.grading.reports import overrides_table, read_overrides, with_overrides
 
-ROWS = [Row(1, "=Queen", "007"), Row(2, "Jack", "8"), Row(3, "Jack", "9"), Row(4, "0042", "")]
+ROWS = [
+    Record(1, "=Queen", "007"),
+    Record(2, "Jack", "8"),
+    Record(3, "Jack", "9"),
+    Record(4, "0042", ""),
+]
 
 
 @pytest.fixture
@@ -59,4 +65,4 @@ def test_a_line_that_could_not_be_kept_is_refused_by_number(read, line, words):
 
 def test_a_name_that_excel_could_not_save_is_found_by_its_id(tmp_path):
     (tmp_path / "overrides.csv").write_text("student,id,mark,comment\n????,5,70,")
-    assert read_overrides(tmp_path / "overrides.csv", [Row(1, "Дама", "5")]) == {1: (70, "")}
+    assert read_overrides(tmp_path / "overrides.csv", [Record(1, "Дама", "5")]) == {1: (70, "")}

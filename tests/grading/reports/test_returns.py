@@ -6,7 +6,8 @@ import zipfile
 import nbformat
 import pytest
 
-from twentyone_widget.grading.reports import Row, feedback_zip
+from twentyone_widget.grading.record import Record
+from twentyone_widget.grading.reports import feedback_zip
 
 AWKWARD = "coding: utf-7\rx = 1\x0c\0\u2028y = 2\n```\n<b>\ud800\\"
 
@@ -26,7 +27,7 @@ def canvas_finds(name):
 def canvas(tmp_path):
     def canvas(source, content=b"pass\n", name="queen", id_="41"):
         (tmp_path / "copy").write_bytes(content)
-        row = Row(1, name, id_, "marked", sources=[source], earned=80, text=AWKWARD)
+        row = Record(1, name, id_, "marked", sources=[source], earned=80, text=AWKWARD)
         archive, remarks = feedback_zip([row], "Canvas", {1: [tmp_path / "copy"]})
         return unzipped(archive), remarks
 
@@ -88,9 +89,9 @@ def test_the_teacher_is_told_whom_canvas_cannot_reach(canvas, source):
 )
 def test_each_marked_student_gets_their_own_page(system, name):
     rows = [
-        Row(1, "../Queen_5", "41", "marked", sources=["41-77 - Queen - date - a.py"], earned=80),
-        Row(2, "Jack", "42", "marked", sources=["42-77 - Jack - date/a.py"], earned=10),
-        Row(3, "King", "43"),
+        Record(1, "../Queen_5", "41", "marked", sources=["41-77 - Queen - date - a.py"], earned=80),
+        Record(2, "Jack", "42", "marked", sources=["42-77 - Jack - date/a.py"], earned=10),
+        Record(3, "King", "43"),
     ]
     files = unzipped(feedback_zip(rows, system, {})[0])
     assert len(files) == 2
@@ -98,6 +99,6 @@ def test_each_marked_student_gets_their_own_page(system, name):
 
 
 def test_moodle_groups_get_pages_that_moodle_would_not_send_to_anyone():
-    rows = [Row(1, "Team", "41", "marked"), Row(2, "Default group", "", "marked")]
+    rows = [Record(1, "Team", "41", "marked"), Record(2, "Default group", "", "marked")]
     files = unzipped(feedback_zip(rows, "Moodle", {})[0])
     assert list(files) == ["Team 41_001.html", "Default group_002.html"]

@@ -1,39 +1,50 @@
 """`twentyone gradescope`: the zip that a teacher uploads."""
 
+import hashlib
 import io
 import json
 import stat
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import twentyone_widget
 from twentyone_widget.assets import asset
-from twentyone_widget.course.assignment import Assignment
 from twentyone_widget.course.editions import lesson_files
-from twentyone_widget.course.exercises import exercises_of
-from twentyone_widget.grading.supervisor import fresh_seed
+from twentyone_widget.files import write_whole
+from twentyone_widget.grading.settings import Settings
 
 SETTINGS = "settings.json"
 SCRIPTS = ("setup.sh", "run_autograder")
 
 
-def write_autograder(path: Path, lessons: list[str], assignment: Assignment) -> None:
-    """The seed is chosen here, so that every submission meets the same cases."""
-    for lesson in lessons:
-        exercises_of(lesson)  # which refuses a lesson that has none
+def write_autograder(path: Path, settings: Settings) -> None:
     if path.suffix.lower() != ".zip":
         raise ValueError(f"Gradescope takes a .zip file, so name it autograder.zip, not {path}.")
-    settings = {"lessons": lessons, "seed": fresh_seed(), **asdict(assignment)}
+    if path.exists() and not _is_untouched_autograder(path):
+        raise FileExistsError(f"{path} already exists, and is not as this command wrote it.")
     data = io.BytesIO()
     with ZipFile(data, "w", ZIP_DEFLATED) as archive:
         for name in SCRIPTS:
             archive.writestr(_executable(name), asset(f"grading/gradescope/{name}"))
-        archive.writestr(SETTINGS, json.dumps(settings, indent=1))
+        archive.writestr(SETTINGS, json.dumps(settings.to_json(), indent=1))
         for name, file in dict(_package()).items():
             archive.writestr(f"twentyone_widget/{name}", file.read_bytes())
-    path.write_bytes(data.getvalue())
+        archive.comment = _contents_digest(archive)
+    write_whole(path, data.getvalue())
+
+
+def _is_untouched_autograder(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            return archive.comment == _contents_digest(archive)
+    except BadZipFile:
+        return False
+
+
+def _contents_digest(archive: ZipFile) -> bytes:
+    contents = [(each.filename, each.CRC) for each in archive.infolist()]
+    return hashlib.sha256(json.dumps(contents).encode()).hexdigest().encode()
 
 
 def _executable(name: str) -> ZipInfo:

@@ -2,39 +2,40 @@
 
 from collections.abc import Iterator
 
-from twentyone_widget.course.assignment import Assignment
-from twentyone_widget.grading.results import Result, Work
+from twentyone_widget.grading.marking import Marking
+from twentyone_widget.grading.reports import behaviour_text, design_text
+from twentyone_widget.grading.settings import Settings
+from twentyone_widget.grading.work import Work
 
 Test = dict[str, object]
 
 
-def report(result: Result, lessons: list[str], assignment: Assignment) -> dict[str, object]:
-    mark = result.mark(len(lessons), assignment.design_share)
-    marked = [f"Marked: {path.name}" for path in result.paths]
-    tests = [
-        test
-        for work in result.lessons
-        for test in _tests(work, 100 / len(lessons), assignment.design_share)
-    ]
+def report(marking: Marking, settings: Settings) -> dict[str, object]:
+    """Work that we failed to mark gets no score, so that it is not recorded as a 0."""
+    record, worth = marking.record, 100 / len(settings.lessons)
+    if record.mark is None:
+        return {"output": "\n".join([*record.notes, "Tell your teacher."]), "output_format": "text"}
+    headline = f"{record.mark:g} out of 100. {settings.assignment.rules_and_weights}"
+    marked = [f"Marked: {name}" for name in record.files]
+    share = settings.assignment.design_share
     return {
-        "score": mark,
-        "output": "\n".join([f"{mark:g} out of 100. {assignment}", *marked, *result.notes]),
+        "score": record.mark,
+        "output": "\n".join([headline, *marked, *record.notes]),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
-        "tests": tests,
+        "tests": [test for work in marking.works for test in _tests(work, worth, share)],
     }
 
 
 def _tests(work: Work, worth: float, design_share: float) -> Iterator[Test]:
     """A rule's cost comes off a mark that stops at 0, so the rules share one test."""
-    share = 0 if work.design is None else design_share
-    verdicts = [f"{'ok' if each else 'NOT YET'}: {each}" for _, each in work.distinct_verdicts]
-    behaviour = "\n\n".join([str(work.rules), *verdicts] if work.rules else verdicts)
-    yield _test(f"Behaviour, lesson {work.lesson}", work.behaviour, worth * (1 - share), behaviour)
+    for_design = 0 if work.design is None else worth * design_share
+    name = f"Behaviour, lesson {work.lesson}"
+    yield _test(name, work.behaviour, worth - for_design, behaviour_text(work))
     if work.design is not None:
-        review = str(work.review or "There was no game of your own to review.")
-        yield _test(f"Design, lesson {work.lesson}", work.design, worth * share, review)
+        review = design_text(work) or "There was no game of your own to review."
+        yield _test(f"Design, lesson {work.lesson}", work.design, for_design, review)
 
 
 def _test(name: str, out_of_ten: float, worth: float, output: str) -> Test:

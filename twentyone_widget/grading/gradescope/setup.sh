@@ -25,6 +25,6 @@ if ! python="$(usable_python)"; then
 fi
 
 "$python" -m venv "$root/venv"
-# The package runs from this folder. Marking needs only IPython, to read a notebook's magics.
-"$root/venv/bin/python" -m pip install --quiet 'ipython>=7.34.0'
+# The package runs from this folder, and marking needs only these few of its libraries.
+"$root/venv/bin/python" -m pip install --quiet 'ipython>=7.34.0' 'psutil>=5.9.4' 'pydantic>=2.0'
 "$root/venv/bin/python" -m compileall -q "$root/source/twentyone_widget"

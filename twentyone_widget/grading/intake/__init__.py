@@ -5,8 +5,9 @@ from twentyone_widget.grading.intake.choice import (
     choose,
     defines,
     lessons_in,
+    passed_over,
     why_not_marked,
 )
-from twentyone_widget.grading.intake.roster import read_download
+from twentyone_widget.grading.intake.roster import arrival, read_download, read_submission
 from twentyone_widget.grading.intake.staging import stage
 from twentyone_widget.grading.intake.students import Download, Student, System

@@ -3,9 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from math import log
 from pathlib import PurePosixPath
-from statistics import median
 
 from twentyone_widget.grading.intake.download import Entry
 from twentyone_widget.grading.intake.names import WORK_WORD, version
@@ -26,56 +24,48 @@ _NUMBERED = re.compile(rf"(?P<name>[^A-Z. ]+?_\d+)_{_ID}_{_FILE}", re.S)
 _GROUP = re.compile(r"(?:team|group|pair|gruppe|groupe|grupo|equipo)s?_\d+$")
 
 
-def claims(entries: list[Entry], wrappers: int) -> tuple[list[Claim], list[Entry]]:
-    """The files that Canvas named, and those that only look as if it had."""
-    readings = [each for entry in entries if (each := _readings(entry))]
-    certain = [each[0] for each in readings if len(each) == 1]
-    found = _in_place([_likelier(each, certain) for each in readings], wrappers)
-    kept = _as_a_class(_consistent(found))
-    taken = {claim.upload.entry for claim in kept}
-    return kept, [claim.upload.entry for claim in found if claim.upload.entry not in taken]
+def claims(entries: list[Entry]) -> list[Claim]:
+    """The files whose names have Canvas's form."""
+    return [claim for entry in entries if (claim := _reading(entry))]
 
 
-def _readings(entry: Entry) -> list[Claim]:
+def believable(found: list[Claim], wrappers: int) -> list[Claim]:
+    """Without the names that have the form only by chance."""
+    kept = _consistent(_in_place(found, wrappers))
+    if len({claim.name for claim in kept}) != 1 or len(kept) == 1:
+        return kept
+    if _could_be_a_class(kept):
+        return []
+    doubt = (
+        f"WARNING: every file starts with {kept[0].name}, which was read as one Canvas name. "
+        "If each file is another student's, add --system plain."
+    )
+    return [replace(claim, doubt=doubt) for claim in kept]
+
+
+def _reading(entry: Entry) -> Claim | None:
     name = entry.parts[-1]
-    certain = [found for pattern in _CERTAIN if (found := pattern.fullmatch(name))]
-    possible = [found for pattern in (_PERSON, _NUMBERED) if (found := pattern.fullmatch(name))]
-    if len(possible) == 2 and possible[1]["name"] != "_".join(possible[0].group("name", "id")):
-        possible.pop()
-    return [
-        Claim(
-            found["name"],
-            found["id"],
-            Upload(
-                found["original"],
-                entry,
-                int(found["file"] or 0),
-                bool(found.groupdict().get("late")),
-            ),
-        )
-        for found in certain[:1] or possible
-    ]
+    for pattern in _CERTAIN:
+        if found := pattern.fullmatch(name):
+            return _claim(found, entry)
+    person, group = _PERSON.fullmatch(name), _NUMBERED.fullmatch(name)
+    if person and group and group["name"] == f"{person['name']}_{person['id']}":
+        return _of_three_numbers(_claim(person, entry), _claim(group, entry))
+    found = person or group
+    return _claim(found, entry) if found else None
 
 
-def _likelier(readings: list[Claim], certain: list[Claim]) -> Claim:
-    """Of three numbers, the ids are the two that are most like the rest of the class's."""
-    if len(readings) == 1 or _GROUP.search(readings[1].name):
-        return readings[-1]
-    person, group = readings
-    known = [each for each in certain if each.id.isdigit() and each.upload.number]
-    if not group.upload.number:  # a text entry
+def _claim(found: re.Match[str], entry: Entry) -> Claim:
+    is_late = bool(found.groupdict().get("late"))
+    upload = Upload(found["original"], entry, int(found["file"] or 0), is_late)
+    return Claim(found["name"], found["id"], upload)
+
+
+def _of_three_numbers(person: Claim, group: Claim) -> Claim:
+    """A short number before a longer one is part of the name, as in owls_2_410_9001_game.py."""
+    if _GROUP.search(group.name) or not group.upload.number:
         return group
-    if any((each.name, each.id) == (person.name, person.id) for each in known):
-        return person
-    if known:
-        user = median(log(int(each.id) + 1) for each in known)
-        file = median(log(each.upload.number) for each in known)
-        best = min(
-            readings, key=lambda c: abs(log(int(c.id)) - user) + abs(log(c.upload.number) - file)
-        )
-    else:
-        grows = len(person.id) < 3 <= len(group.id) <= len(str(group.upload.number))
-        best = group if grows else person
+    best = group if len(person.id) < 3 <= len(group.id) <= len(str(group.upload.number)) else person
     name = best.upload.entry.parts[-1]
     return replace(best, doubt=f"{name} was read as {best.name}, with id {best.id}. Check that.")
 
@@ -108,16 +98,14 @@ def _consistent(found: list[Claim]) -> list[Claim]:
     ]
 
 
-def _as_a_class(found: list[Claim]) -> list[Claim]:
+def _could_be_a_class(found: list[Claim]) -> bool:
     """With one name throughout, as in blatt_6_1234_ada.py, the students may be at the other end."""
+    first, names = found[0], [claim.upload.name for claim in found]
+    is_marked_as_canvas = first.name.startswith("anon_") or any(c.upload.late for c in found)
+    if is_marked_as_canvas or _GROUP.search(first.name) or len({c.id for c in found}) > 1:
+        return False
+    if len(set(names)) < len(names):  # Canvas would have called the second one game-1.py
+        return True
     stems = {PurePosixPath(version(c.upload.name)[0]).stem for c in found if c.upload.number}
-    if len({claim.name for claim in found}) != 1 or len(stems) <= 1:
-        return found
-    first = found[0]
     names_work = any(re.match(rf"0\d|(?:{WORK_WORD.pattern})(?![a-z])", s, re.I) for s in stems)
-    if names_work or first.name.startswith("anon_") or any(c.upload.late for c in found):
-        return found
-    if re.fullmatch(r"\d{1,3}|20\d\d", first.id) and not _GROUP.search(first.name):
-        return []
-    doubt = f"Every file starts with {first.name}, which was read as one Canvas name. Check that."
-    return [replace(claim, doubt=doubt) for claim in found]
+    return len(stems) > 1 and not names_work and bool(re.fullmatch(r"\d{1,3}|20\d\d", first.id))

@@ -35,7 +35,7 @@ _REASONS = {
 def choose(files: list[Path], lesson: str, only_lesson: bool) -> tuple[Path, Source]:
     """The newest of the files that best fit the lesson. If it cannot be read, this raises why."""
     if not files:
-        raise Unreadable(Damage.EMPTY, "No file was handed in.")
+        raise Unreadable(Damage.EMPTY, "No .py or .ipynb file was handed in.")
     sources = {path: _read(path) for path in files}
     fits = _fits(sources, lesson, only_lesson)
     best = max(files, key=fits.__getitem__)
@@ -73,6 +73,15 @@ def why_not_marked(files: dict[Path, str], marked: list[Path], lessons: list[str
         return f"it is not work on lesson {' or '.join(lessons)}"
 
     return [f"Not marked: {files[path]}, as {reason(path)}." for path in others]
+
+
+def passed_over(files: list[Path], lessons: list[str]) -> bool:
+    """Whether more than one of these files is work on the same lesson."""
+    if len(files) < 2:
+        return False
+    sources = {path: _read(path) for path in files}
+    fits = (_fits(sources, lesson, len(lessons) == 1) for lesson in lessons)
+    return any(list(each.values()).count(Fit.WORK) > 1 for each in fits)
 
 
 def lessons_in(files: list[Path]) -> set[str]:

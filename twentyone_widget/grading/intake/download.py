@@ -134,7 +134,7 @@ def _is_clutter(name: str) -> bool:
 def _in_folder(folder: Path) -> Iterator[Entry]:
     for here, folders, names in os.walk(folder):
         inside = Path(here).relative_to(folder).as_posix()
-        if {"grades.csv", "run.json"} <= {*names}:  # the results of an earlier run
+        if "run.json" in names and ("grades.csv" in names or "records" in folders):  # our results
             folders.clear()
             continue
         for name in _INSTALLED.intersection(folders):  # one entry shows that it is there

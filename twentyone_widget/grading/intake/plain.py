@@ -53,7 +53,10 @@ def one_student(entries: list[Entry], wrappers: int, download: str) -> list[Clai
         return []
     outer = [part for part in code[0][:wrappers] if not WORK_WORD.fullmatch(part)]
     name = outer[-1] if outer else download
-    doubt = f"The files are named for the work, so all were read as one student's: {name}."
+    doubt = (
+        f"WARNING: the files are named for the work, so all were read as one student's: {name}. "
+        "If each is another student's, add --system plain."
+    )
     inside = [entry for entry in entries if entry.parts[:wrappers] == code[0][:wrappers]]
     beside = [entry for entry in entries if entry.parts[:wrappers] != code[0][:wrappers]]
     own = [Claim(name, "", Upload("/".join(e.parts[wrappers:]), e), doubt=doubt) for e in inside]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 
 from twentyone_widget.grading.intake import canvas, plain, systems
@@ -15,49 +16,64 @@ MAX_FILES_EACH = 200
 
 
 @contextmanager
-def read_download(path: Path) -> Iterator[Download]:
+def read_download(
+    path: Path, system: System | None = None, earlier: System | None = None
+) -> Iterator[Download]:
+    """`system` is the teacher's word on where it is from, and `earlier` is the last run's."""
     with entries(path) as found:
-        download = roster(found, path.resolve().name if path.is_dir() else path.stem)
+        title = path.resolve().name if path.is_dir() else path.stem
+        download = roster(found, title, system, earlier)
         if not download.students:
             raise ValueError("The download holds no submissions.")
         check_limits([upload.entry for each in download.students for upload in each.uploads])
         yield download
 
 
-def roster(found: list[Entry], title: str) -> Download:
+@contextmanager
+def read_submission(folder: Path) -> Iterator[Student]:
+    """A folder that holds the files of one student."""
+    with entries(folder) as found:
+        claims = [Claim(folder.name, "", Upload("/".join(each.parts), each)) for each in found]
+        yield _student(claims) if claims else Student(folder.name, "", [])
+
+
+def arrival(source: str) -> int:
+    """The `Upload.number` of a file that had this name in a download."""
+    entry = Entry(tuple(source.split("/")), 0, (), BytesIO)
+    readings = _readings([entry], len(entry.parts), is_canvas=True)
+    return max((claims[0].upload.number for claims in readings.values()), default=0)
+
+
+def roster(found: list[Entry], title: str, told: System | None, earlier: System | None) -> Download:
     """Every student, in order of name, with every version of their files."""
     wrappers = plain.wrapping_folders(found)
-    readings, lookalikes = _readings(found, wrappers)
-    system = max(readings, key=lambda each: len(readings[each]), default=System.PLAIN)
-    claims = (
-        readings.pop(system, [])
-        or plain.one_student(found, wrappers, title)
-        or list(plain.each_a_student(found, wrappers))
-    )
-    added: list[Claim] = []
-    if system is not System.PLAIN:
-        for others in [*readings.values(), list(plain.each_a_student(found, wrappers))]:
-            taken = {claim.upload.entry for claim in claims + added}
-            added += [claim for claim in others if claim.upload.entry not in taken]
+    is_plain = told is System.PLAIN
+    readings = {} if is_plain else _readings(found, wrappers, System.CANVAS is (told or earlier))
+    if told and not is_plain and told not in readings:
+        raise ValueError(f"No file in the download is named as {told} names them.")
+    system = told or max(readings, key=lambda each: len(readings[each]), default=System.PLAIN)
+    if system is System.PLAIN:
+        claims = [] if is_plain else plain.one_student(found, wrappers, title)
+        claims = claims or list(plain.each_a_student(found, wrappers))
+    else:
+        claims = readings.pop(system)
+    added = _beside(claims, [*readings.values(), list(plain.each_a_student(found, wrappers))])
     students, strangers = _students(claims), _students(added)
     warnings = list(dict.fromkeys(claim.doubt for claim in claims if claim.doubt))
-    warnings += plain.doubts(claims) if system is System.PLAIN else []
+    if system is System.PLAIN and not is_plain:
+        warnings += [*plain.doubts(claims), *_lookalikes(found)]
     warnings += _tell_apart(students, strangers)
-    taken = {claim.upload.entry for claim in claims + added}
-    left = [e for e in found if e not in taken and e.parts[-1] != systems.GRADESCOPE_INDEX]
-    for what, names in [
-        ("These look like Canvas's names, but do not fit as such", _paths(lookalikes)),
-        (f"These are not named as {system} does, so they have no id", [s.name for s in strangers]),
-        ("These are no student's work, and have no row", _paths(left)),
-    ]:
-        warnings += [f"{what}: {listed(names)}."] if names else []
+    if strangers:
+        names = listed([each.name for each in strangers])
+        warnings.append(f"These are not named as {system} does, so they have no id: {names}.")
+    warnings += _left_over(found, claims + added)
     everyone = sorted(students + strangers, key=lambda each: (each.name.casefold(), each.id))
     files = len({upload.entry for student in everyone for upload in student.uploads})
     return Download(system, everyone, files, warnings)
 
 
-def _readings(found: list[Entry], wrappers: int) -> tuple[dict[System, list[Claim]], list[Entry]]:
-    """What each system would make of the names, and the names that only look like Canvas's."""
+def _readings(found: list[Entry], wrappers: int, is_canvas: bool) -> dict[System, list[Claim]]:
+    """What each system would make of the names."""
     readings = {
         System.MOODLE: list(systems.moodle(found)),
         System.BLACKBOARD: list(systems.blackboard(found)),
@@ -66,15 +82,39 @@ def _readings(found: list[Entry], wrappers: int) -> tuple[dict[System, list[Clai
     }
     named = {claim.upload.entry for claims in readings.values() for claim in claims}
     rest = [entry for entry in found if entry not in named]
-    claims, lookalikes = canvas.claims(rest, wrappers)
-    # A few names of Canvas's shape among many others are chance.
-    tops = {claim.name for claim in plain.each_a_student(rest, wrappers)}
+    readings[System.CANVAS] = canvas.claims(rest) if is_canvas else _if_canvas(rest, wrappers)
+    return {system: claims for system, claims in readings.items() if claims}
+
+
+def _if_canvas(found: list[Entry], wrappers: int) -> list[Claim]:
+    """A few names of Canvas's form among many others are chance."""
+    claims = canvas.believable(canvas.claims(found), wrappers)
+    tops = {claim.name for claim in plain.each_a_student(found, wrappers)}
     share = len(claims) / max(len(tops), 1)
-    if share >= 1 / 2 or (share >= 1 / 5 and len({claim.id for claim in claims}) > 2):
-        readings[System.CANVAS] = claims
-    else:
-        lookalikes += [claim.upload.entry for claim in claims]
-    return {system: claims for system, claims in readings.items() if claims}, lookalikes
+    has_a_class = len({claim.id for claim in claims}) > 2
+    return claims if share >= 1 / 2 or (share >= 1 / 5 and has_a_class) else []
+
+
+def _beside(claims: list[Claim], other_readings: list[list[Claim]]) -> list[Claim]:
+    """The files that were added to a system's download, each by the first reading that fits."""
+    added: list[Claim] = []
+    for others in other_readings:
+        taken = {claim.upload.entry for claim in claims + added}
+        added += [claim for claim in others if claim.upload.entry not in taken]
+    return added
+
+
+def _lookalikes(found: list[Entry]) -> list[str]:
+    names = listed(_paths([claim.upload.entry for claim in canvas.claims(found)]))
+    advice = "If they are from Canvas, add --system canvas."
+    return [f"These look like Canvas's names, but do not fit: {names}. {advice}"] if names else []
+
+
+def _left_over(found: list[Entry], claims: list[Claim]) -> list[str]:
+    taken = {claim.upload.entry for claim in claims}
+    left = [e for e in found if e not in taken and e.parts[-1] != systems.GRADESCOPE_INDEX]
+    names = listed(_paths(left))
+    return [f"These are no student's work, and have no row: {names}."] if left else []
 
 
 def _paths(found: list[Entry]) -> list[str]:

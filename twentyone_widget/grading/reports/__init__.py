@@ -1,5 +1,6 @@
 """What a run of marking leaves behind."""
 
+from twentyone_widget.grading.reports.class_list import listed
 from twentyone_widget.grading.reports.class_page import class_page
 from twentyone_widget.grading.reports.gradebook import Gradebook, read_gradebook
 from twentyone_widget.grading.reports.overrides import (
@@ -8,6 +9,11 @@ from twentyone_widget.grading.reports.overrides import (
     with_overrides,
 )
 from twentyone_widget.grading.reports.returns import feedback_zip
-from twentyone_widget.grading.reports.row import Row
-from twentyone_widget.grading.reports.student_page import feedback_html, feedback_text, student_page
+from twentyone_widget.grading.reports.student_page import (
+    behaviour_text,
+    design_text,
+    feedback_html,
+    feedback_text,
+    student_page,
+)
 from twentyone_widget.grading.reports.table import grades

@@ -6,13 +6,13 @@ import re
 import textwrap
 import tokenize
 
-from twentyone_widget.grading.reports.row import Row
+from twentyone_widget.grading.record import Record
 from twentyone_widget.grading.reports.spreadsheet import decoded
 
 WIDTH = 96
 
 
-def annotated_notebook(content: bytes, row: Row) -> bytes | None:
+def annotated_notebook(content: bytes, row: Record) -> bytes | None:
     """None if it is not a notebook that can be read."""
     text = "\n".join(_feedback(row))
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])  # none can close it
@@ -28,7 +28,7 @@ def annotated_notebook(content: bytes, row: Row) -> bytes | None:
         return None
 
 
-def annotated_program(content: bytes, row: Row) -> bytes:
+def annotated_program(content: bytes, row: Record) -> bytes:
     """In UTF-8. Python looks for an encoding in the first two lines, so those are fixed."""
     lines = [
         "Feedback. Line numbers are those of the file that you handed in.",
@@ -47,7 +47,7 @@ def _code(content: bytes) -> str:
     return re.sub(r"\r\n?", "\n", code)
 
 
-def _feedback(row: Row) -> list[str]:
+def _feedback(row: Record) -> list[str]:
     """Short lines, with no character in them that could start another."""
     lines = "\n".join([*row.summary(), *row.notes, "", row.text]).strip().splitlines()
     shown = ("".join(each if each.isprintable() else " " for each in line) for line in lines)

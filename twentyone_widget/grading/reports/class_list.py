@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from twentyone_widget.grading.reports.row import Row
+from twentyone_widget.grading.record import Record
 from twentyone_widget.grading.reports.spreadsheet import Line
 
 
@@ -31,7 +31,9 @@ def letters(name: str) -> str:
     return "".join(each for each in plain if unicodedata.category(each)[0] in "LMN")
 
 
-def pair_up(rows: list[Row], candidates: Callable[[Row], list[Member]]) -> list[tuple[Row, Member]]:
+def pair_up(
+    rows: list[Record], candidates: Callable[[Record], list[Member]]
+) -> list[tuple[Record, Member]]:
     """Only where the row fits one member, and no other row fits that member."""
     fits = [(row, candidates(row)) for row in rows]
     claims = Counter(member.id for _, members in fits for member in members)

@@ -6,9 +6,9 @@ from statistics import median
 from urllib.parse import quote
 
 from twentyone_widget.checks import wording
-from twentyone_widget.grading.reports.row import Row
+from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.reports.student_page import page
-from twentyone_widget.grading.results import Status
+from twentyone_widget.grading.settings import Settings
 
 _STATUSES: dict[str, str] = {
     Status.TIMEOUT: "have code that ran out of time",
@@ -21,11 +21,12 @@ _STATUSES: dict[str, str] = {
 }
 
 
-def class_page(rows: list[Row], lessons: list[str], seed: int) -> str:
+def class_page(rows: list[Record], settings: Settings) -> bytes:
     exercises = list(dict.fromkeys(name for row in rows for name in row.points))
     rules = list(dict.fromkeys(words for row in rows for words in row.rules))
     right = sum(bool(row.points) and all(row.points.values()) for row in rows)
-    body = f"<p>{right} of {len(rows)} students have every exercise right.</p>"
+    body = f"<p>{escape(settings.assignment.rules_and_weights)}</p>"
+    body += f"<p>{right} of {len(rows)} students have every exercise right.</p>"
     body += _bars(
         "Exercises that are right", {x: [r.points[x] for r in rows if r.points] for x in exercises}
     )
@@ -42,8 +43,8 @@ def class_page(rows: list[Row], lessons: list[str], seed: int) -> str:
         body += f"<h2>Who breaks each rule</h2><ul>{''.join(lines)}</ul>"
     troubles = [(row.status, row) for row in rows if row.status != Status.MARKED]
     body += _groups("Work that could not be marked in full", troubles) + _students(rows)
-    body += f"<hr><p>To repeat this run, add <code>--seed {seed}</code>.</p>"
-    return page(f"The class, on lesson {', '.join(lessons)}", body)
+    body += f"<hr><p>To repeat this run, add <code>--seed {settings.seed}</code>.</p>"
+    return page(f"The class, on lesson {', '.join(settings.lessons)}", body)
 
 
 def _bars(title: str, outcomes: dict[str, list[int]]) -> str:
@@ -74,8 +75,8 @@ def _bar(label: str, share: float, figure: str) -> str:
     return f"<tr><td>{escape(label)}</td><td>{bar}</td><td>{figure}</td></tr>"
 
 
-def _groups(title: str, pairs: list[tuple[str, Row]]) -> str:
-    groups: dict[str, list[Row]] = defaultdict(list)
+def _groups(title: str, pairs: list[tuple[str, Record]]) -> str:
+    groups: dict[str, list[Record]] = defaultdict(list)
     for mistake, row in pairs:
         if mistake:
             groups[_STATUSES.get(mistake) or wording(mistake)[0]].append(row)
@@ -95,7 +96,7 @@ def _counted(count: int, label: str) -> str:
     return f"{count} {verb} {rest}"
 
 
-def _students(rows: list[Row]) -> str:
+def _students(rows: list[Record]) -> str:
     lines = ""
     for row in rows:
         marks = (
@@ -111,7 +112,7 @@ def _students(rows: list[Row]) -> str:
     )
 
 
-def _links(rows: list[Row]) -> str:
+def _links(rows: list[Record]) -> str:
     return ", ".join(
         f'<a href="{quote(row.page)}"><bdi>{escape(row.student)}</bdi></a>' for row in rows
     )

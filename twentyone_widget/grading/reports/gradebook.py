@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import dropwhile
 from pathlib import Path
 
+from twentyone_widget.grading.record import Record
 from twentyone_widget.grading.reports.canvas_gradebook import CanvasExport, is_canvas, read_canvas
 from twentyone_widget.grading.reports.class_list import Member, listed, pair_up
 from twentyone_widget.grading.reports.moodle_gradebook import (
@@ -12,7 +13,6 @@ from twentyone_widget.grading.reports.moodle_gradebook import (
     is_moodle,
     read_moodle,
 )
-from twentyone_widget.grading.reports.row import Row
 from twentyone_widget.grading.reports.spreadsheet import Line, number_in, read_lines
 
 
@@ -21,7 +21,7 @@ class Gradebook:
     sheet: CanvasExport | MoodleWorksheet
     maximum: float
 
-    def filled(self, rows: list[Row], system: str) -> tuple[bytes, list[str]]:
+    def filled(self, rows: list[Record], system: str) -> tuple[bytes, list[str]]:
         """The file to import, and remarks for the teacher.
 
         Only students with a new mark get a line, because Canvas takes a blank as a change.
@@ -42,7 +42,7 @@ class Gradebook:
             *remarks,
         ]
 
-    def _candidates(self, row: Row, system: str) -> list[Member]:
+    def _candidates(self, row: Record, system: str) -> list[Member]:
         """One system's id means nothing in another."""
         if system != self.sheet.system:
             return [each for each in self.sheet.members if each.is_called(row.student)]
@@ -52,14 +52,14 @@ class Gradebook:
         """Never rounded up past the maximum, for which Moodle would skip the line."""
         return f"{min(round(mark * self.maximum / 100, 2), self.maximum):g}"
 
-    def _replaced(self, marks: list[tuple[Row, Member, str]]) -> list[str]:
+    def _replaced(self, marks: list[tuple[Record, Member, str]]) -> list[str]:
         return [
             f"{member.name}, {earlier} by {mark}"
             for _, member, mark in marks
             if (earlier := member.line[self.sheet.column]) and number_in(earlier) != float(mark)
         ]
 
-    def _left_out(self, rows: list[Row], pairs: list[tuple[Row, Member]]) -> list[str]:
+    def _left_out(self, rows: list[Record], pairs: list[tuple[Record, Member]]) -> list[str]:
         numbers, ids = {row.number for row, _ in pairs}, {member.id for _, member in pairs}
         strays = [
             f"{row.student} ({row.id})" if row.id else row.student

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from html import escape, unescape
 
 from twentyone_widget.grading.intake import System
+from twentyone_widget.grading.record import Record
 from twentyone_widget.grading.reports.class_list import Member, letters, listed
-from twentyone_widget.grading.reports.row import Row
 from twentyone_widget.grading.reports.spreadsheet import Line, number_in, written
 
 _IDENTIFIER = re.compile(r"[^\W\d]\D*(\d+)")  # Participant 123
@@ -21,11 +21,11 @@ class MoodleWorksheet:
     members: list[Member]
     system = System.MOODLE
 
-    def owners(self, row: Row) -> list[Member]:
+    def owners(self, row: Record) -> list[Member]:
         """A group's id can equal a stranger's participant id, so the name must agree too."""
         return [each for each in self.members if each.id == row.id and _agrees(each, row.student)]
 
-    def table(self, marks: list[tuple[Row, Member, str]]) -> tuple[bytes, list[str]]:
+    def table(self, marks: list[tuple[Record, Member, str]]) -> tuple[bytes, list[str]]:
         """The teacher's own lines, as Moodle looks for its headings and dates in them."""
         feedback = _find(self.headings, "Feedback comments")
         commented = [row.student for row, _, _ in marks if row.comment]
@@ -104,6 +104,8 @@ def _agrees(member: Member, name: str) -> bool:
 
 def _with_comment(earlier: str, comment: str) -> str:
     """Moodle reads the cell as HTML. What the teacher wrote there stays."""
-    if letters(comment) in letters(unescape(re.sub("<[^>]*>", "", earlier))):
+    said = [" ".join(unescape(text).split()) for text in re.split("<[^>]*>|\n", earlier)]
+    lines = [" ".join(line.split()) for line in comment.splitlines() if line.strip()]
+    if set(lines) <= set(said):  # an earlier import has put it there
         return earlier
-    return earlier + "".join(f"<p>{escape(line)}</p>" for line in comment.splitlines())
+    return earlier + "".join(f"<p>{escape(line)}</p>" for line in lines)

@@ -1,13 +1,13 @@
 """overrides.csv: the marker's own marks and comments.
 
-Every run writes the file again, so whatever could not be written back is refused on reading.
+A new student's line means writing the file again, so what could not be written back is refused.
 """
 
 import re
 from dataclasses import replace
 from pathlib import Path
 
-from twentyone_widget.grading.reports.row import Row
+from twentyone_widget.grading.record import Record
 from twentyone_widget.grading.reports.spreadsheet import Line, number_in, read_lines, written
 
 Overrides = dict[int, tuple[float | None, str]]  # a mark and a comment, by row number
@@ -19,7 +19,7 @@ _BEFORE_FORMULA = r"""(?=['"\s]*[-=+@])"""
 _ROUNDED_ID = re.compile(r"[\d.,]+E[-+]\d+")  # what Excel makes of a long one
 
 
-def read_overrides(path: Path, rows: list[Row]) -> Overrides:
+def read_overrides(path: Path, rows: list[Record]) -> Overrides:
     lines = _typed_lines(path) if path.exists() else {}
     names, ids = ({cells[column] for cells in lines.values()} for column in (0, 1))
     overrides: Overrides = {}
@@ -38,7 +38,7 @@ def read_overrides(path: Path, rows: list[Row]) -> Overrides:
     return overrides
 
 
-def with_overrides(rows: list[Row], overrides: Overrides) -> list[Row]:
+def with_overrides(rows: list[Record], overrides: Overrides) -> list[Record]:
     typed = [overrides.get(row.number, (None, "")) for row in rows]
     return [
         replace(row, override=mark, comment=comment)
@@ -46,7 +46,7 @@ def with_overrides(rows: list[Row], overrides: Overrides) -> list[Row]:
     ]
 
 
-def overrides_table(rows: list[Row]) -> bytes:
+def overrides_table(rows: list[Record]) -> bytes:
     lines = [
         [row.student, row.id, "" if row.override is None else f"{row.override:.15g}", row.comment]
         for row in rows
@@ -92,7 +92,7 @@ def _loosely(text: str) -> list[str]:
     return re.sub(r"^'?0*(?=\d+$)", "", text).casefold().split()
 
 
-def _only_student(named: list[Row], numbered: list[Row], name: str, id_: str) -> Row:
+def _only_student(named: list[Record], numbered: list[Record], name: str, id_: str) -> Record:
     who = " ".join(filter(None, [f'"{name}"', id_ and f"with the id {id_}"]))
     if not id_ or _ROUNDED_ID.fullmatch(id_):
         found = named

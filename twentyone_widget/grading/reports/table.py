@@ -2,7 +2,7 @@
 
 import re
 
-from twentyone_widget.grading.reports.row import Row
+from twentyone_widget.grading.record import Record
 from twentyone_widget.grading.reports.spreadsheet import written
 
 # Where a spreadsheet would start a formula, also one that splits cells at semicolons.
@@ -15,7 +15,7 @@ def as_text(cell: object) -> str:
     return _FORMULA.sub(r"\1'", " ".join(words.split()))
 
 
-def grades(rows: list[Row], exercises: list[str]) -> bytes:
+def grades(rows: list[Record], exercises: list[str]) -> bytes:
     """A student who was not reached gets blanks, so that no one records a 0 for them."""
     lines = [
         {

@@ -1,26 +1,27 @@
-"""A worker takes jobs from `supervisor`, one folder to a line of its standard input.
+"""A worker reads its orders from `supervisor`, and then a job from each line of its input.
 
-It loads the package and makes the cases once. Each student is marked in a fork of it, so that
-nothing of one reaches the next. Where there is no fork, as on Windows, it does one job and ends.
+It loads the package and makes the cases once. Each job is done in a fork of it, so that nothing of
+one student reaches the next. Where there is no fork, as on Windows, it does one job and ends.
 """
 
 import gc
 import json
 import os
-import pickle
+import random
+import select
 import signal
 import sys
-from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import twentyone_widget
 from twentyone_widget.checks import Verdict
+from twentyone_widget.grading.settings import Settings
+from twentyone_widget.grading.work import Job
+from twentyone_widget.grading.worker.confinement import confine
 from twentyone_widget.grading.worker.marker import Marker, prepare
-
-MAX_MEMORY_BYTES = int(os.environ.get("TWENTYONE_MEMORY_MB", 1024)) * 2**20
-MAX_WRITTEN_BYTES = 10 * 2**20  # to any one file
-MAX_PROCESSOR_SECONDS = 120  # ends a job even if its supervisor was killed
+from twentyone_widget.source import read_source
 
 
 def main() -> None:
@@ -28,48 +29,54 @@ def main() -> None:
     # A notebook's own checks, panels and charts would only take time here.
     for tool in set(twentyone_widget.__all__) - {"answers", "HouseRules"}:
         setattr(twentyone_widget, tool, lambda *_, **__: Verdict(True, ""))
+    orders = json.loads(sys.stdin.readline())
+    prepare(Settings.from_json(orders["settings"]))
+    gc.freeze()
     for line in sys.stdin:
-        folder = Path(json.loads(line))
-        _, lessons, seed, house, _ = pickle.loads((folder / "job").read_bytes())
-        prepare(tuple(lessons), seed, house)
-        gc.freeze()
-        if not hasattr(os, "fork") or (child := os.fork()) == 0:
-            _do_job(folder)
-        os.waitpid(child, 0)
+        message = json.loads(line)
+        folder, job = Path(message["folder"]), Job(**message["job"])
+        if not hasattr(os, "fork"):
+            _do_job(job, folder, orders)
+        _do_in_a_fork(job, folder, orders)
         (folder / "done").touch()
 
 
-def _do_job(folder: Path) -> NoReturn:
+def _do_in_a_fork(job: Job, folder: Path, orders: dict[str, Any]) -> None:
+    """The pipe closes when the fork ends, and our input closes if the supervisor is killed."""
+    fork_ended, held_by_fork = os.pipe()
+    fork = os.fork()
+    if fork == 0:
+        _do_job(job, folder, orders)
+    os.close(held_by_fork)
+    closed, _, _ = select.select([sys.stdin, fork_ended], [], [])
+    if sys.stdin in closed:
+        os.killpg(0, signal.SIGKILL)
+    os.close(fork_ended)
+    os.waitpid(fork, 0)
+
+
+def _do_job(job: Job, folder: Path, orders: dict[str, Any]) -> NoReturn:
+    """The report gets a line as each step begins, and at last the work or our own fault."""
     try:
-        files, lessons, seed, house, skipped = pickle.loads((folder / "job").read_bytes())
-        os.chdir(folder / "work")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        _set_limits()
-        with (folder / "steps").open("w", encoding="utf-8", buffering=1) as steps:
+        with (folder / "report").open("w", encoding="ascii", buffering=1) as report:
 
             def begin(step: str) -> bool:
-                if step not in skipped:
-                    print(json.dumps(step), file=steps)
-                return step not in skipped
+                if step not in job.skipped:
+                    report.write(json.dumps({"step": step}) + "\n")
+                return step not in job.skipped
 
-            result = Marker(seed, house, begin).mark(files, lessons)
-        (folder / "result").write_bytes(pickle.dumps(result))
+            try:
+                settings, path = Settings.from_json(orders["settings"]), Path(job.path)
+                source = read_source(path)
+                confine(folder, orders["memory"], orders["user"])
+                random.seed(settings.seed)
+                marker = Marker(settings.seed, settings.assignment.house, begin)
+                ending: dict[str, object] = {"work": asdict(marker.mark(path, source, job.lesson))}
+            except Exception as error:  # the student's own errors never get this far
+                ending = {"fault": f"{type(error).__name__}: {str(error)[:200].rstrip('.')}"}
+            report.write(json.dumps(ending) + "\n")
     finally:
         os._exit(0)  # without waiting for any thread that the student started
-
-
-def _set_limits() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        for kind, limit in [
-            (resource.RLIMIT_AS, MAX_MEMORY_BYTES),
-            (resource.RLIMIT_FSIZE, MAX_WRITTEN_BYTES),
-            (resource.RLIMIT_CPU, MAX_PROCESSOR_SECONDS),
-            (resource.RLIMIT_CORE, 0),
-        ]:
-            with suppress(ValueError, OSError):  # macOS refuses a limit on memory
-                resource.setrlimit(kind, (limit, limit))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
-"""Marking one student's files with the checks that the lessons use."""
+"""Marking one file with the checks that the lessons use."""
 
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -23,25 +24,26 @@ from twentyone_widget.classic import HouseRules
 from twentyone_widget.course.exercises import EXERCISES, LIBRARY, exercises_of, under
 from twentyone_widget.course.games import behaviour_of, review_game
 from twentyone_widget.design import assess, from_sources, with_imports
-from twentyone_widget.grading.intake import WHOLE_PROGRAM, choose, defines
-from twentyone_widget.grading.results import Result, Status, Work
+from twentyone_widget.grading.intake import WHOLE_PROGRAM, defines
+from twentyone_widget.grading.settings import Settings
+from twentyone_widget.grading.work import Work
 from twentyone_widget.grading.worker.notebook import Begin, Notebook, lesson_imports
 from twentyone_widget.grading.worker.script import as_main
 from twentyone_widget.guard import holders
-from twentyone_widget.source import Source, Unreadable, is_blank
+from twentyone_widget.source import Source, is_blank
 
 _NOT_THEIR_WORK = (Flaw.NOT_ATTEMPTED, Flaw.BORROWED, Flaw.SYNTAX_ERROR, Flaw.STOPPED)
 _trials = cache(make_trials)
 
 
-def prepare(lessons: tuple[str, ...], seed: int, house: HouseRules) -> None:
+def prepare(settings: Settings) -> None:
     """Do once what every student's marking would otherwise repeat."""
-    for lesson in lessons:
+    for lesson in settings.lessons:
         lesson_imports(lesson)
-        for name in exercises_of(lesson):
-            _trials(EXERCISES[name], seed)
-    if WHOLE_PROGRAM in lessons:
-        _trials(under(house), seed)
+    for name in settings.exercises:
+        _trials(EXERCISES[name], settings.seed)
+    if WHOLE_PROGRAM in settings.lessons:
+        _trials(under(settings.assignment.house), settings.seed)
 
 
 @dataclass
@@ -50,49 +52,39 @@ class Marker:
     house: HouseRules  # for a program of the student's own. The lessons keep their own rules
     begin: Begin
 
-    def mark(self, files: list[Path], lessons: list[str]) -> Result:
-        result = Result()
-        for lesson in lessons:
-            try:
-                path, source = choose(files, lesson, only_lesson=len(lessons) == 1)
-            except Unreadable as reason:
-                result.trouble(Status(reason.kind), str(reason))
-                continue
-            result.paths += [] if path in result.paths else [path]
-            if not source.is_notebook and source.cells[0].error:
-                result.trouble(Status.SYNTAX_ERROR, f"{path.name}: {source.cells[0].error}")
-                continue
-            sys.path.insert(0, str(path.parent))
-            work = Work(lesson, path.name)
-            if source.is_notebook or lesson != WHOLE_PROGRAM:
-                self._lesson(work, source)
-            else:
-                self._script(work, path, source)
-            result.lessons.append(work)
-        return result
+    def mark(self, path: Path, source: Source, lesson: str) -> Work:
+        sys.path.insert(0, str(path.parent))
+        work = Work(lesson, path.name)
+        if source.is_notebook or lesson != WHOLE_PROGRAM:
+            self._lesson(work, source)
+        else:
+            self._script(work, path, source)
+        return work
 
     def _lesson(self, work: Work, source: Source) -> None:
         names = exercises_of(work.lesson)
         notebook, marks, designs = Notebook(source, work.lesson, names, self.begin), [], []
         work.code = notebook.cells
-        for exercise in (EXERCISES[name] for name in names):
-            verdict = work.verdicts[exercise.name] = self._verdict(notebook, source, exercise.name)
-            marks.append(10.0 * verdict.passed)
-            if exercise.kind is Kind.GAME:
-                designs.append(0)
-                game = notebook.names.get(exercise.name)
-                is_theirs = verdict.mistake not in _NOT_THEIR_WORK
-                if is_theirs and game and self.begin(f"the marks for {exercise.name}"):
-                    work.rules = behaviour_of(game, exercise.house, verdict)
-                    marks[-1] = 10 if verdict else work.rules.score
-                    with suppress(ValueError):  # it has no def to read, as a lambda has none
-                        work.review = review_game(game, exercise.house)
-                        designs[-1] = work.review.score
+        for name in names:
+            work.verdicts[name] = self._verdict(notebook, source, name)
+            if EXERCISES[name].kind is Kind.GAME:
+                self._game(work, name, notebook.names.get(name))
+                designs.append(work.reviews[name].score if name in work.reviews else 0)
+            partly = work.games[name].score if name in work.games else 0
+            marks.append(10 if work.verdicts[name] else partly)
         work.behaviour = mean(marks)
         if designs:
             work.design = int(mean(designs) + 0.5)
         else:
             self._building_on_helpers(work, source)
+
+    def _game(self, work: Work, name: str, game: Callable[..., object] | None) -> None:
+        verdict, house = work.verdicts[name], EXERCISES[name].house
+        is_theirs = verdict.mistake not in _NOT_THEIR_WORK
+        if is_theirs and game and self.begin(f"the marks for {name}"):
+            work.games[name] = behaviour_of(game, house, verdict)
+            with suppress(ValueError):  # it has no def to read, as a lambda has none
+                work.reviews[name] = review_game(game, house)
 
     def _building_on_helpers(self, work: Work, source: Source) -> None:
         """The review's mark, times the share of the exercises with a helper that use one."""
@@ -110,11 +102,10 @@ class Marker:
             if EXERCISES[name].uses
         ]
         if uses:
-            work.review = assess(program, program.reached(functions.values()))
-            work.review = work.review.scaled(
-                mean(uses), "Not every exercise calls the helper that it was given."
-            )
-            work.design = work.review.score
+            review = assess(program, program.reached(functions.values()))
+            reason = "Not every exercise calls the helper that it was given."
+            work.reviews[work.file] = review.scaled(mean(uses), reason)
+            work.design = work.reviews[work.file].score
 
     def _verdict(self, notebook: Notebook, source: Source, name: str) -> Verdict:
         """A later scratch cell does not spoil an answer, and a later correction still counts."""
@@ -150,9 +141,10 @@ class Marker:
         work.code, work.design = {name: each.cells[0].text for name, each in sources.items()}, 0
         if self.begin(path.name):
             whole = examine(exercise, main, self._trials_of)
-            work.rules = behaviour_of(main, self.house, whole, own_work=True)
-            work.review = review_game(main, self.house, from_sources(sources, LIBRARY))
-            work.behaviour, work.design = work.rules.score, work.review.score
+            rules = behaviour_of(main, self.house, whole, own_work=True)
+            review = review_game(main, self.house, from_sources(sources, LIBRARY))
+            work.games["main"], work.reviews["main"] = rules, review
+            work.behaviour, work.design = rules.score, review.score
         part = whole
         if not whole and defines(source.cells[0].text, "play_hand") and self.house == HouseRules():
             notebook = Notebook(source, work.lesson, ["play_hand"], self.begin)

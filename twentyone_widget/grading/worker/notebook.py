@@ -15,6 +15,7 @@ from typing import Any
 
 from twentyone_widget import guard
 from twentyone_widget.course import editions
+from twentyone_widget.grading.worker.confinement import games_kept
 from twentyone_widget.source import Source, is_blank
 
 # Announces a step that might hang or crash, and says whether to go ahead with it.
@@ -34,6 +35,10 @@ class Notebook:
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.cells = {f"code cell {n}": cell.text for n, cell in enumerate(source.cells, start=1)}
         self._start(lesson)
+        self._run(source, begin)
+        self._last = dict(self.names)
+
+    def _run(self, source: Source, begin: Begin) -> None:
         waiting = _statements(source)
         for _ in range(2):  # again for what came before a name that it needs
             early, waiting = waiting, []
@@ -43,10 +48,9 @@ class Notebook:
                 waiting.append((filename, [s for s in steps if self._lacks_a_name(filename, s)]))
                 self._defined |= {
                     name: dict(self.names)
-                    for name in exercises
+                    for name in self._exercises
                     if self._is_written(name) and self.names[name] is not before.get(name)
                 }
-        self._last = dict(self.names)
 
     def versions(self, exercise: str) -> list[Names]:
         """All the names as they stood at the exercise's last check, at its def, and at the end."""
@@ -76,7 +80,7 @@ class Notebook:
         except (SyntaxError, RecursionError):
             return False
         own = {name: self.names[name] for name in self._exercises if self._is_written(name)}
-        problem = guard.run(partial(exec, code, self.names)).problem
+        problem = guard.run(partial(_run_contained, code, self.names)).problem
         if _is_import(statement):  # it must not replace the student's own work
             self.names |= own
         for node in ast.walk(statement):
@@ -139,6 +143,11 @@ def _statements(source: Source) -> list[tuple[str, list[ast.stmt]]]:
         )
         for number, cell in enumerate(source.cells, start=1)
     ]
+
+
+def _run_contained(code: CodeType, names: Names) -> None:
+    with games_kept():
+        exec(code, names)
 
 
 def _is_import(statement: ast.stmt) -> bool:

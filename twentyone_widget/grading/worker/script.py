@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from twentyone_widget import guard
+from twentyone_widget.grading.worker.confinement import games_kept
 from twentyone_widget.grading.worker.notebook import registered
 from twentyone_widget.source import Cell
 
@@ -26,7 +27,7 @@ def as_main(path: Path, script: Cell) -> Callable[[int], None]:
         with guarded.terminal.on_descriptors():
             try:
                 vars(os)["_exit"] = guarded.end
-                with suppress(SystemExit):
+                with games_kept(), suppress(SystemExit):
                     exec(code, vars(module))
             finally:
                 vars(os)["_exit"] = real_exit

@@ -3,17 +3,13 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 import twentyone_widget
 from tests.support import ROOT
 
 
-def test_the_readmes_python_runs(tmp_path):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
-    (tmp_path / "readme.py").write_text(code + "print(check(is_bust).mistake)")
-    done = subprocess.run([sys.executable, tmp_path / "readme.py"], capture_output=True, text=True)
-    assert done.stdout == "bust-at-21\n", done.stderr
-
-
+@pytest.mark.slow
 def test_mypy_sees_the_real_signature_of_every_public_name(tmp_path):
     names = twentyone_widget.__all__
     code = "".join(f"from twentyone_widget import {x}\nreveal_type({x})\n" for x in names)

@@ -1,0 +1,165 @@
+"""A mark depends on the work, and not on the machine, on our own faults or on other students."""
+
+import json
+import subprocess
+import sys
+import threading
+import time
+
+import psutil
+import pytest
+
+from tests.grading.submissions import finished, notebook, worked_cells
+from tests.grading.test_grade_command import ONE_ACE, rows
+from tests.grading.test_update import grade
+from tests.students import PROGRAM, edited
+from tests.support import twentyone
+from twentyone_widget.grading import meter
+
+EXPORT = "Student,ID,Section,Game (8)\nPoints Possible,,,100\nAda,1,A,\nBo,2,A,\n"
+
+
+def checked(tmp_path, text, *flags, name="game.py"):
+    (tmp_path / name).write_text(text)
+    done = twentyone("check", name, "--json", "--seed", 1, *flags, cwd=tmp_path)
+    return json.loads(done.stdout)
+
+
+def test_a_fault_of_the_machines_is_no_zero_and_an_update_mends_it(tmp_path, monkeypatch):
+    (tmp_path / "export.csv").write_text(EXPORT)
+    monkeypatch.setenv("TWENTYONE_MEMORY_MB", "1")
+    done = grade(tmp_path, {"ada_1_10_game.py": PROGRAM}, "--gradebook", "export.csv")
+    row = rows(tmp_path / "out")["ada"]
+    assert (done.returncode, row["status"], row["mark"]) == (1, "not-marked", "")
+    assert "TWENTYONE_MEMORY_MB" in row["note"]
+    assert "Ada" not in (tmp_path / "out/gradebook.csv").read_text()
+    assert checked(tmp_path, PROGRAM)["mark"] is None
+
+    monkeypatch.delenv("TWENTYONE_MEMORY_MB")
+    assert grade(tmp_path, {"bo_2_11_game.py": PROGRAM}, "--update").returncode == 0
+    assert rows(tmp_path / "out")["ada"]["points"] == "2"
+
+
+def test_a_fault_in_the_marker_is_no_zero(tmp_path):
+    breaks_it = "import ast\nast.walk = None"
+    found = checked(tmp_path, finished("06", breaks_it), "--lesson", "06", name="a.ipynb")
+    assert (found["status"], found["mark"]) == ("not-marked", None)
+    assert "TypeError" in found["notes"][0]
+
+
+def test_a_process_that_is_killed_once_costs_nothing(tmp_path):
+    once = tmp_path / "once"
+    kills = f"import os\nif not os.path.exists({str(once)!r}):\n    open({str(once)!r}, 'w')\n"
+    found = checked(tmp_path, f"{kills}    os.kill(os.getpid(), 9)\n{PROGRAM}")
+    assert (found["status"], found["behaviour"]) == ("marked", 10)
+
+
+def test_waiting_for_the_processor_is_not_running_for_too_long(tmp_path, monkeypatch):
+    """The worker is held back for longer than any limit, as on a machine that is very busy."""
+    monkeypatch.setattr(meter, "STEP_SECONDS", 3)
+    pid = tmp_path / "pid"
+    tells = f"import os\nopen({str(pid)!r}, 'w').write(str(os.getpid()))\n"
+
+    def hold_back():
+        while not (pid.exists() and (number := pid.read_text())):
+            time.sleep(0.001)
+        worker = psutil.Process(int(number))
+        worker.suspend()
+        time.sleep(8)
+        worker.resume()
+
+    holder = threading.Thread(target=hold_back, daemon=True)
+    holder.start()
+    found = checked(tmp_path, tells + PROGRAM)
+    holder.join()
+    assert (found["status"], found["behaviour"]) == ("marked", 10)
+
+
+@pytest.mark.parametrize(
+    "setting", ["TERM=xterm", "COLUMNS=20", "PYTHONWARNINGS=error", "PYTHONPATH=."]
+)
+def test_the_terminal_and_the_folder_change_no_mark(tmp_path, monkeypatch, setting):
+    start = """import os, shutil, warnings
+warnings.warn("old")
+if sys.argv[1] == "9":
+    os.system("clear")
+assert shutil.get_terminal_size().columns == 80
+"""
+    (tmp_path / "work").mkdir()
+    (tmp_path / "shutil.py").write_text("raise ImportError")
+    monkeypatch.setenv(*setting.split("="))
+    assert checked(tmp_path, f"import sys\n{start}{PROGRAM}", name="work/a.py")["behaviour"] == 10
+
+
+def test_a_program_that_uses_random_gets_the_same_feedback_each_time(tmp_path):
+    program = f"import random\nprint(random.random())\n{PROGRAM}"
+    assert checked(tmp_path, program) == checked(tmp_path, program)
+
+
+@pytest.mark.parametrize(
+    "scratch",
+    [
+        "Deck.shuffle = lambda self: None",
+        "del Hand.add",
+        "import builtins\nbuiltins.print = builtins.len = None",
+        "from twentyone_widget.classic import rules\nrules.LIMIT = 30\nrules.POINTS['Ace'] = 11",
+    ],
+)
+def test_a_last_cell_that_changes_our_code_spoils_no_answer(tmp_path, scratch):
+    text = notebook(*worked_cells("06"), "from twentyone_widget.cards import Deck, Hand", scratch)
+    assert checked(tmp_path, text, "--lesson", "06", name="a.ipynb")["points"] == 2
+
+
+def test_each_of_two_games_shows_the_marks_that_it_lost(tmp_path):
+    cells = worked_cells("08b")
+    (place,) = (n for n, cell in enumerate(cells) if "def soft_17" in cell)
+    cells[place] = cells[place].replace("Let's play", "Lets play")
+    (tmp_path / "a.ipynb").write_text(notebook(*cells))
+    said = twentyone("check", "a.ipynb", "--lesson", "08b", cwd=tmp_path).stdout
+    assert "soft_17. Behaviour: 9.5 out of 10." in said
+    assert "dealer_wins_ties. Behaviour: 10 out of 10." in said
+    assert "Behaviour: 9.8 out of 10. Design: 10 out of 10.\nMark: 98.8 out of 100." in said
+
+
+def test_every_run_and_the_class_page_give_the_rules_and_weights(tmp_path):
+    usual = "The rules are the usual ones. Behaviour counts 50% and design 50%."
+    assert usual in grade(tmp_path, {"ada.py": PROGRAM}).stdout
+    assert usual in (tmp_path / "out/class.html").read_text()
+    (tmp_path / "game.py").write_text(PROGRAM)
+    assert usual in twentyone("check", tmp_path / "game.py").stdout
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["prog_3_44100_game.py", "prog_3_44101_game.py", "prog_3_44102_game.py"],
+        ["xyz_1234_55_ada.py", "xyz_1234_56_bob.py"],
+        ["game.py", "main.py"],
+    ],
+)
+def test_students_are_never_merged_without_a_warning_and_a_flag_parts_them(tmp_path, names):
+    files = dict.fromkeys(names, ONE_ACE)
+    assert "--system plain" in grade(tmp_path, files).stdout
+    twentyone("grade", "in.zip", "-o", "apart", "--system", "plain", cwd=tmp_path)
+    assert sorted(rows(tmp_path / "apart")) == sorted(name[:-3] for name in names)
+
+
+def test_a_flag_says_that_names_are_canvass_and_an_update_remembers(tmp_path):
+    files = {"ada_1_10_game.py": ONE_ACE, "ada_1_11_game.py": PROGRAM}
+    grade(tmp_path, files, "--system", "canvas")
+    said = grade(tmp_path, {f"bo{name[3:]}": PROGRAM for name in files}, "--update").stdout
+    assert "1, ada and now bo" in said
+    assert [(row["id"], row["points"]) for row in rows(tmp_path / "out").values()] == [("1", "2")]
+    assert "as Moodle names" in grade(tmp_path, files, "--update", "--system", "moodle").stderr
+
+
+def test_what_a_student_prints_reaches_the_page_whatever_its_characters(tmp_path):
+    grade(tmp_path, {"ada.py": edited('"You win."', 'str(1 / 0 if 0 else int("\\ud800"))')})
+    assert rows(tmp_path / "out")["ada"]["status"] == "marked"
+
+
+def test_nothing_from_a_students_process_is_unpickled():
+    code = "import sys, twentyone_widget.grading.worker.__main__, twentyone_widget.grading.grade"
+    ours = "[name for name, each in sys.modules.items() if 'pickle' in vars(each)]"
+    found = subprocess.check_output([sys.executable, "-c", f"{code}\nprint({ours})"], text=True)
+    assert "twentyone_widget" not in found

@@ -1,0 +1,115 @@
+"""The README's and the teacher's guide's commands, as printed, in order and in a real shell."""
+
+import csv
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from zipfile import ZipFile
+
+from tests.students import PROGRAM, edited
+from tests.support import ROOT, SAMPLE_IN, SAMPLE_OUT
+
+TIES_LOSE = edited('"push" if mine == theirs', '"lose" if mine == theirs')
+EXPORT = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Twenty-one (8)
+    Points Possible,,,,,10.00,100.00
+"Clubs, King",101,1,k,A,9.00,
+"Hearts, Queen",102,2,q,A,8.00,
+"Spades, Jack",103,3,j,A,7.00,
+"Diamonds, Ace",104,4,a,A,6.00,
+"""
+
+
+def commands(page):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.S)
+    return [line.strip() for block in blocks for line in block.strip().splitlines()]
+
+
+def shell(command, folder, typed=""):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    options = {"cwd": folder, "env": os.environ | {"PATH": path}, "input": typed, "text": True}
+    return subprocess.run(command, shell=True, capture_output=True, **options)
+
+
+def download(folder, files):
+    with ZipFile(folder / "submissions.zip", "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+
+
+def column(path, key, name):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return {row[key]: row[name] for row in csv.DictReader(file) if row[key]}
+
+
+def change(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+def test_the_readmes_python_runs():
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
+    names = {}
+    exec(code, names)
+    assert names["check"](names["is_bust"]).mistake == "bust-at-21"
+
+
+def test_the_readmes_commands(tmp_path):
+    for name in ("any_program.py", "my_game.py"):
+        (tmp_path / name).write_text(PROGRAM)
+    download(tmp_path, {"ada.py": PROGRAM})
+    said = ""
+    for command in commands("README.md"):
+        if command.startswith("make"):  # these install and serve, and have tests of their own
+            done = shell(command.replace("make", "make --dry-run", 1), ROOT)
+        else:
+            done = shell(command, tmp_path, SAMPLE_IN)
+        assert done.returncode == 0, (command, done.stderr)
+        said += done.stdout
+    assert SAMPLE_OUT in said
+    assert (tmp_path / "homework/game.py").exists()
+    assert column(tmp_path / "marks/grades.csv", "student", "behaviour") == {"ada": "10"}
+
+
+def test_a_teachers_week_ends_with_the_right_gradebook(tmp_path):
+    set_it, check_it, mark_it, update_it = commands("docs/teaching.md")
+
+    def run(command):
+        done = shell(command, tmp_path)
+        assert done.returncode == 0, (command, done.stdout, done.stderr)
+        return done.stdout
+
+    def gradebook():
+        marks = column(tmp_path / "marks/gradebook.csv", "ID", "Twenty-one (8)")
+        return {student: float(mark) for student, mark in marks.items()}
+
+    run(set_it)
+    change(tmp_path / "homework/assignment.toml", 'ties = "push"', 'ties = "dealer"')
+    run(set_it)
+    assert shell(check_it, tmp_path).returncode == 1  # the starter is not yet a game
+    (tmp_path / "homework/game.py").write_text(TIES_LOSE)
+    seen = float(re.search(r"Mark: ([\d.]+) out of 100", run(check_it))[1])
+
+    on_time = {
+        "clubsking_101_9001_game.py": TIES_LOSE,
+        "heartsqueen_102_9002_game.py": PROGRAM,
+        "spadesjack_103_9003_game.py": PROGRAM,
+    }
+    download(tmp_path, on_time)
+    (tmp_path / "export.csv").write_text(EXPORT)
+    assert "Ties go to the dealer." in run(mark_it)
+    one_rule_less = seen - 5
+    assert gradebook() == {"101": seen, "102": one_rule_less, "103": one_rule_less}
+
+    change(tmp_path / "marks/overrides.csv", "spadesjack,103,,", "spadesjack,103,91,Well argued.")
+    late = ["heartsqueen_LATE_102_9010_game-1.py", "diamondsace_LATE_104_9011_game.py"]
+    download(tmp_path, on_time | dict.fromkeys(late, TIES_LOSE))
+    run(update_it)
+    assert gradebook() == {"101": seen, "102": seen, "103": 91, "104": seen}
+    assert (tmp_path / "export.csv").read_text() == EXPORT
+    with ZipFile(tmp_path / "marks/feedback.zip") as feedback:
+        assert len(feedback.namelist()) == 4
+        assert b"Well argued." in feedback.read("spadesjack_103_9003_game.py")

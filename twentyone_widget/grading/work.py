@@ -1,0 +1,44 @@
+"""What a worker is asked to mark, and what it finds. Both travel between processes as JSON."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from twentyone_widget.checks import Verdict
+from twentyone_widget.design import Review
+from twentyone_widget.marks import Behaviour
+
+
+@dataclass(frozen=True)
+class Job:
+    lesson: str
+    path: str  # absolute, as the worker has a folder of its own
+    skipped: list[str]  # steps that hung or crashed in an earlier try
+
+
+@dataclass
+class Work:
+    """One file, for one lesson. The marks are out of 10, and some lessons have none for design."""
+
+    lesson: str
+    file: str
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    games: dict[str, Behaviour] = field(default_factory=dict)  # each whole game, rule by rule
+    reviews: dict[str, Review] = field(default_factory=dict)  # of each game, or else of the file
+    behaviour: float = 0
+    design: int | None = None
+    code: dict[str, str] = field(default_factory=dict)  # each file or cell, as findings name it
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.behaviour <= 10 and 0 <= (self.design or 0) <= 10):
+            raise ValueError("A mark is from 0 to 10.")
+
+    @property
+    def distinct_verdicts(self) -> list[tuple[list[str], Verdict]]:
+        """Each verdict once, with its exercises: a script gets one for both of its own."""
+        groups = groupby(self.verdicts, key=self.verdicts.__getitem__)
+        return [(list(names), verdict) for verdict, names in groups]
+
+    def mark(self, design_share: float) -> float:
+        """Out of 100."""
+        design = self.behaviour if self.design is None else self.design
+        return 10 * ((1 - design_share) * self.behaviour + design_share * design)
