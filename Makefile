@@ -19,11 +19,11 @@ test-all: test test-slow test-newest check-install
 test-slow: .venv/with-dev
 	$(BIN)/pytest $(PARALLEL) -m slow
 
-# The guard, the checks and the marks read bytecode and trace, which change between Pythons.
+# Running and checking a student's code read bytecode and trace, which change between Pythons.
 test-newest: .venv/installed
 	$$(bash scripts/newest_python.sh) -m venv --clear .venv/newest
 	.venv/newest/bin/python -m pip install --quiet --editable . hypothesis nbval pytest pytest-xdist
-	.venv/newest/bin/pytest $(PARALLEL) tests/guard tests/checks tests/design tests/marks
+	.venv/newest/bin/pytest $(PARALLEL) tests/running tests/checks tests/design tests/behaviour
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .

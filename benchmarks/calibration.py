@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import correlation, mean
 
 from twentyone_widget.course.exercises import LIBRARY
-from twentyone_widget.design import assess, from_sources, in_use
-from twentyone_widget.source import read_source
+from twentyone_widget.design import assess, in_use
+from twentyone_widget.reading import from_sources, read_source
 
 
 def reviewed(folder):

@@ -18,7 +18,7 @@ from twentyone_widget.classic import Game, rules
 from twentyone_widget.course import editions
 from twentyone_widget.course.changes import CHANGES
 from twentyone_widget.course.exercises import EXERCISES
-from twentyone_widget.guard import run
+from twentyone_widget.running import run
 
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
 STUBS = next(s for c in editions.worked("01")["cells"] if "def pay" in (s := "".join(c["source"])))

@@ -12,12 +12,12 @@ _HOMES = {
     "play": "panel.classic",
     "play_table": "panel.table",
     "extract": "panel.extractor",
-    "answers": "guard",
+    "answers": "running",
     "check": "course.tools",
     "hint": "course.hints",
     "solution": "course.hints",
     "trace": "course.call_tree",
-    "review": "reviewing",
+    "review": "grading.reviewing",
     "HouseRules": "classic",
     "odds": "strategy.exact",
     "expected_value": "strategy.exact",
@@ -35,11 +35,11 @@ if TYPE_CHECKING:  # editors and mypy see the real functions
     from twentyone_widget.course.hints import hint as hint
     from twentyone_widget.course.hints import solution as solution
     from twentyone_widget.course.tools import check as check
-    from twentyone_widget.guard import answers as answers
+    from twentyone_widget.grading.reviewing import review as review
     from twentyone_widget.panel.classic import play as play
     from twentyone_widget.panel.extractor import extract as extract
     from twentyone_widget.panel.table import play_table as play_table
-    from twentyone_widget.reviewing import review as review
+    from twentyone_widget.running import answers as answers
     from twentyone_widget.strategy.charts import bankroll_chart as bankroll_chart
     from twentyone_widget.strategy.charts import convergence_chart as convergence_chart
     from twentyone_widget.strategy.charts import strategy_chart as strategy_chart

@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from twentyone_widget import commands
+from twentyone_widget.commands import games, lessons, marking
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports them
 NO_SANDBOX = (
@@ -51,44 +51,44 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         epilog="Flags after DIR go to JupyterLab, as in: twentyone lab --port 9000",
     )
     lab.add_argument("dir", metavar="DIR", nargs="?", type=Path, default=Path("lessons"))
-    lab.set_defaults(run=commands.lab, flags=[], install_from=None, no_solutions=False)
+    lab.set_defaults(run=lessons.lab, flags=[], install_from=None, no_solutions=False)
 
     play = subparsers.add_parser("play", help="play the classic game in this terminal")
     play.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
-    play.set_defaults(run=commands.play)
+    play.set_defaults(run=games.play)
 
     seats = subparsers.add_parser("table", help="watch or join the table game in this terminal")
     seats.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
     seats.add_argument("--join", metavar="NAME", help="take the fourth seat")
     seats.add_argument("--rounds", metavar="N", type=_count, help="default: ask after each round")
     seats.add_argument("--cards", metavar='"5 2 9 ..."', help="deal these, in order")
-    seats.set_defaults(run=commands.play_table)
+    seats.set_defaults(run=games.play_table)
 
-    lessons = subparsers.add_parser(
+    edition = subparsers.add_parser(
         "lessons", help="write the lessons to DIR and worked ones to DIR/worked; overwrite nothing"
     )
-    lessons.add_argument("dir", metavar="DIR", type=Path)
-    lessons.add_argument(
+    edition.add_argument("dir", metavar="DIR", type=Path)
+    edition.add_argument(
         "--install-from",
         metavar="ADDRESS",
         help="for Colab: begin each lesson with a cell that installs this git URL, wheel or zip",
     )
-    lessons.add_argument(
+    edition.add_argument(
         "--no-solutions", action="store_true", help="no DIR/worked, and no mention of solution"
     )
-    lessons.set_defaults(run=commands.lessons)
+    edition.set_defaults(run=lessons.lessons)
 
     assignment = subparsers.add_parser(
         "assignment", help="write DIR/assignment.toml if it is absent, and the hand-out from it"
     )
     assignment.add_argument("dir", metavar="DIR", type=Path)
-    assignment.set_defaults(run=commands.assignment)
+    assignment.set_defaults(run=lessons.assignment)
 
     review = subparsers.add_parser(
         "review", help="read the design of any program, in one file or several; runs nothing"
     )
     review.add_argument("files", metavar="FILE", type=Path, nargs="+")
-    review.set_defaults(run=commands.review)
+    review.set_defaults(run=marking.review)
 
     check = subparsers.add_parser(
         "check", help="check a .py program or a lesson's notebook", description=NO_SANDBOX
@@ -96,7 +96,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     check.add_argument("file", metavar="FILE", type=Path)
     check.add_argument("--lesson", metavar="NN", type=_lesson, help="default: the notebook's own")
     check.add_argument("--json", action="store_true", help="print one JSON object")
-    check.set_defaults(run=commands.check)
+    check.set_defaults(run=marking.check)
 
     grade = subparsers.add_parser(
         "grade", help="mark a class's work; runs their code, in no sandbox", description=NO_SANDBOX
@@ -116,13 +116,13 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         choices=["canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain"],
         help="where the download is from; with plain, each file or folder is one student's",
     )
-    grade.set_defaults(run=commands.grade)
+    grade.set_defaults(run=marking.grade)
 
     gradescope = subparsers.add_parser("gradescope", help="write an autograder for Gradescope")
     gradescope.add_argument(
         "-o", dest="out", metavar="FILE", type=Path, required=True, help="such as autograder.zip"
     )
-    gradescope.set_defaults(run=commands.gradescope)
+    gradescope.set_defaults(run=marking.gradescope)
 
     for command in (grade, gradescope):
         command.add_argument(

@@ -1,14 +1,30 @@
 """The games in a terminal."""
 
+import codecs
+import io
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from twentyone_widget import classic, table
 from twentyone_widget.classic import transcript
+from twentyone_widget.classic.answers import parse_dollars, parse_yes
 from twentyone_widget.table import transcript as table_transcript
-from twentyone_widget.typed import parse_dollars, parse_yes
 
+LONGEST_LINE = 1000
 T = TypeVar("T")
+
+
+def read_answers(stream: io.BufferedReader) -> Iterator[str]:
+    """Each line that is not blank. Nothing is read until the first answer is wanted."""
+    utf16 = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    text = io.TextIOWrapper(stream, "utf-16" if utf16 else "utf-8-sig", errors="replace")
+    while line := text.readline(LONGEST_LINE + 1):
+        if len(line.rstrip("\n")) > LONGEST_LINE:
+            yield "(too long)"
+            while line and not line.endswith("\n"):
+                line = text.readline(LONGEST_LINE)
+        elif line.strip():
+            yield line.strip()
 
 
 def play_classic(game: classic.Game, answers: Iterator[str]) -> None:

@@ -2,6 +2,7 @@
 
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.classic import transcript
+from twentyone_widget.classic.answers import parse_dollars, parse_yes
 from twentyone_widget.classic.rules import (
     STARTING_BANKROLL,
     card_value,
@@ -14,7 +15,6 @@ from twentyone_widget.classic.rules import (
     outcome,
     settle,
 )
-from twentyone_widget.typed import parse_dollars, parse_yes
 
 __all__ = [
     "ask_bet",

@@ -11,7 +11,7 @@ from twentyone_widget.checks.mistakes import MISTAKES
 from twentyone_widget.checks.wording import wording
 from twentyone_widget.classic import Game
 from twentyone_widget.course.exercises import EXERCISES
-from twentyone_widget.guard import run
+from twentyone_widget.running import run
 
 WRONG, RIGHT = examples("wrong.txt"), examples("right.txt")
 

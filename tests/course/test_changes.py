@@ -8,13 +8,13 @@ import pytest
 from tests.students import cell, last_function
 from tests.support import buttons, shown
 from twentyone_widget import HouseRules, check, play, solution
+from twentyone_widget.behaviour import mark_classic, mark_table
 from twentyone_widget.cards import Deck
 from twentyone_widget.checks import Case, Program, classic_games
 from twentyone_widget.checks.whole_games import BUST_AGAINST_SOFT
 from twentyone_widget.classic import Game
 from twentyone_widget.classic.rules import deal
-from twentyone_widget.guard import run
-from twentyone_widget.marks import mark_classic, mark_table
+from twentyone_widget.running import run
 
 EVERY = [HouseRules(*each) for each in product(range(15, 20), (False, True), ("push", "dealer"))]
 

@@ -11,7 +11,7 @@ from tests.support import SAMPLE_IN, SAMPLE_OUT
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.course import editions
 from twentyone_widget.design.extraction import Listing
-from twentyone_widget.guard import run
+from twentyone_widget.running import run
 
 
 def listing(body):

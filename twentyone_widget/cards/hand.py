@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import overload
 
-from twentyone_widget.assets import image
 from twentyone_widget.cards import drawing
 from twentyone_widget.cards.card import POINTS, Card, parse_cards
+from twentyone_widget.display.assets import image
 
 
 class Hand(Sequence[Card]):

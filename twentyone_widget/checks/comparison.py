@@ -11,8 +11,8 @@ from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.checks.cases import Case
 from twentyone_widget.checks.exercise import Exercise, Kind
 from twentyone_widget.classic.transcript import BROKE
-from twentyone_widget.errors import OutOfCards
-from twentyone_widget.guard import Guard, Problem, Run, Trouble, brief
+from twentyone_widget.moves import OutOfCards
+from twentyone_widget.running import Guard, Problem, Run, Trouble, brief
 
 NO_WINNER = "  No one wins"
 

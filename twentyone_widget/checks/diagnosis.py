@@ -16,7 +16,7 @@ from twentyone_widget.checks.exercise import Exercise
 from twentyone_widget.checks.mistakes import HOUSE_PARTS, MISTAKES, SIGNS, Mistake
 from twentyone_widget.checks.wording import Cause, wording
 from twentyone_widget.classic import STANDARD
-from twentyone_widget.guard import Guard, Trouble
+from twentyone_widget.running import Guard, Trouble
 
 SECONDS_TO_COMPARE = 4
 SECONDS_TO_REPAIR = 2

@@ -15,7 +15,8 @@ from twentyone_widget.checks.evidence import Evidence, called, variables_of
 from twentyone_widget.checks.messages import written
 from twentyone_widget.checks.wording import Cause, say
 from twentyone_widget.classic.transcript import RESULTS
-from twentyone_widget.guard import Line, is_students_frame, nearest
+from twentyone_widget.reading import Line, is_students_frame
+from twentyone_widget.running import nearest
 
 _WORDS = {*RANKS, *RESULTS, "y", "n", "Manny", "Moe"}
 

@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 from twentyone_widget.checks.cases import Case
 from twentyone_widget.checks.comparison import attempt
 from twentyone_widget.checks.exercise import Exercise
-from twentyone_widget.guard import Guard, Line, is_students_frame, students_frames
+from twentyone_widget.reading import Line, is_students_frame, students_frames
+from twentyone_widget.running import Guard
 
 MOST_CALLS = 3000
 LOOKS_AT_A_LINE = 4

@@ -11,7 +11,7 @@ from typing import Any
 from twentyone_widget.cards import Hand
 from twentyone_widget.checks.cases import Case
 from twentyone_widget.classic import STANDARD, HouseRules, transcript
-from twentyone_widget.guard import truth
+from twentyone_widget.running import truth
 
 
 @dataclass(frozen=True)

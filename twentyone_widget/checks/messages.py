@@ -10,7 +10,7 @@ from twentyone_widget.checks.cases import SPARE_CARDS, Case, in_deal_order
 from twentyone_widget.checks.comparison import Attempt, Fault, Flaw, Trial, in_the_games_words
 from twentyone_widget.checks.exercise import Exercise, Kind
 from twentyone_widget.classic import rules
-from twentyone_widget.guard import Problem, Run, Trouble, brief
+from twentyone_widget.running import Problem, Run, Trouble, brief
 
 _AFTER_STANDING = ("dealer_should_hit", "outcome", "settle")
 _HANDS_THAT = {"win": ("K 9", "10 7"), "lose": ("K 7", "10 9"), "push": ("K 8", "10 8")}

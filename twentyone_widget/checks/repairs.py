@@ -15,7 +15,7 @@ from typing import Any
 
 from twentyone_widget.checks.evidence import Evidence, called, names_in, variables_of
 from twentyone_widget.checks.wording import Cause, say
-from twentyone_widget.guard import functions_reached
+from twentyone_widget.reading import functions_reached
 
 _OTHER_OPERATORS: dict[type, list[Any]] = {
     ast.Lt: [ast.LtE, ast.Gt, ast.GtE],

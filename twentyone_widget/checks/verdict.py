@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from html import escape
 from itertools import takewhile
 from random import Random
 from typing import Any
@@ -24,9 +23,9 @@ from twentyone_widget.checks.comparison import (
 from twentyone_widget.checks.diagnosis import Diagnosis
 from twentyone_widget.checks.exercise import Exercise, Kind
 from twentyone_widget.checks.wording import Cause
-from twentyone_widget.display import Shown, box, paragraphs
-from twentyone_widget.guard import Guard, Trouble, functions_reached
-from twentyone_widget.source import is_blank
+from twentyone_widget.display import Feedback, Picture, Shown
+from twentyone_widget.reading import functions_reached, is_blank
+from twentyone_widget.running import Guard, Trouble
 
 _ENGINES = (classic.Game.bet, table.Game.deal)
 MAX_SECONDS = 5  # of processor time, for all of an exercise's cases
@@ -50,20 +49,14 @@ class Verdict(Shown):
     def __bool__(self) -> bool:
         return self.passed
 
-    def __repr__(self) -> str:
-        return self.message
-
-    def _repr_html_(self) -> str:
+    def feedback(self) -> Feedback:
         if self.mistake == Flaw.NOT_ATTEMPTED:
-            return box("plain", "○ Not attempted", paragraphs(self.message))
+            return Feedback([self.message], "plain", "○ Not attempted")
         if self.passed:
-            return box("pass", "✓ Passed", paragraphs(self.message))
-        figures = "".join(
-            f"<figure>{Hand(' '.join(cards))._repr_html_()}"
-            f"<figcaption>{escape(name)}</figcaption></figure>"
-            for name, cards in self.cards.items()
-        )
-        return box("fail", "✗ Not yet", f"<div>{figures}</div>{paragraphs(self.message)}")
+            return Feedback([self.message], "pass", "✓ Passed")
+        hands = {name: Hand(" ".join(cards)) for name, cards in self.cards.items()}
+        pictures = [Picture(hand._repr_svg_(), str(hand), name) for name, hand in hands.items()]
+        return Feedback([*pictures, self.message], "fail", "✗ Not yet")
 
 
 Trials = Callable[[Exercise], list[Trial]]

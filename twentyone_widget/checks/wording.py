@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from twentyone_widget.assets import asset
+from twentyone_widget.display.assets import asset
 
 # These keep the id that check has always given to their kind.
 _IDS = dict.fromkeys(["global-assigned", "global-read", "global-changed"], "global-state")

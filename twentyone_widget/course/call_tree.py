@@ -11,7 +11,8 @@ from typing import Any
 from twentyone_widget import supplied
 from twentyone_widget.checks import written
 from twentyone_widget.display import Shown, box, paragraphs
-from twentyone_widget.guard import Guard, Run, Script, Trouble, is_students_frame, name_of
+from twentyone_widget.reading import is_students_frame
+from twentyone_widget.running import Guard, Run, Script, Trouble, name_of
 
 MOST_CALLS = 500
 MOST_PRINTED_LINES = 100

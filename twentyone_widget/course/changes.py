@@ -8,8 +8,7 @@ from typing import Any
 
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course import editions
-from twentyone_widget.guard import functions_reached
-from twentyone_widget.source import notebook_cell
+from twentyone_widget.reading import functions_reached, notebook_cell
 
 # Each change is an exercise: the game that it starts from, and the rules after it.
 CHANGES = {

@@ -20,7 +20,7 @@ from twentyone_widget.checks import (
     judge,
     make_trials,
 )
-from twentyone_widget.guard import functions_reached, holders
+from twentyone_widget.reading import functions_reached, holders
 
 NOT_CUT = "not-cut"
 SEED = 21

@@ -9,7 +9,8 @@ from typing import Any
 from twentyone_widget import supplied
 from twentyone_widget.checks import MISTAKES, Exercise, Kind, Verdict, written
 from twentyone_widget.classic import STANDARD
-from twentyone_widget.guard import Run, holders, run
+from twentyone_widget.reading import holders
+from twentyone_widget.running import Run, run
 
 # For each function, the mistakes that its examples must catch, with a nudge that keeps the case.
 BUGS = {

@@ -20,8 +20,8 @@ from twentyone_widget.checks import (
 from twentyone_widget.classic import STANDARD, HouseRules, rules
 from twentyone_widget.course import cutting, examples, planning
 from twentyone_widget.course.changes import CHANGES
-from twentyone_widget.design import Library
-from twentyone_widget.guard import name_of, nearest
+from twentyone_widget.reading import Library
+from twentyone_widget.running import name_of, nearest
 
 RULE, STEP, GAME, STRATEGY, _ = Kind
 

@@ -6,11 +6,19 @@ from dataclasses import replace
 from types import FunctionType
 from typing import Any
 
+from twentyone_widget.behaviour import (
+    Behaviour,
+    Rule,
+    map_classic,
+    map_table,
+    mark_classic,
+    mark_table,
+)
 from twentyone_widget.checks import Verdict
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course.exercises import LIBRARY
-from twentyone_widget.design import TOP_LEVEL, Program, Review, assess, from_function, in_use
-from twentyone_widget.marks import Behaviour, Rule, map_classic, map_table, mark_classic, mark_table
+from twentyone_widget.design import Review, assess, in_use
+from twentyone_widget.reading import TOP_LEVEL, Program, from_function
 
 Game = Callable[..., Any]
 

@@ -5,14 +5,13 @@ import sys
 import tomllib
 from collections import Counter
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
 
 from twentyone_widget.checks import Exercise
 from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES, find
-from twentyone_widget.display import Shown, box, paragraphs
-from twentyone_widget.guard import name_of
+from twentyone_widget.display import Code, Feedback, Heading, Shown
+from twentyone_widget.running import name_of
 
 _asked: Counter[str] = Counter()
 
@@ -23,12 +22,10 @@ class Note(Shown):
     text: str
     is_code: bool = False
 
-    def __repr__(self) -> str:
-        return f"{'# ' if self.is_code else ''}{self.title}\n{self.text}"
-
-    def _repr_html_(self) -> str:
-        body = f"<pre>{escape(self.text)}</pre>" if self.is_code else paragraphs(self.text)
-        return box("plain", self.title, body)
+    def feedback(self) -> Feedback:
+        if self.is_code:
+            return Feedback([Code(f"# {self.title}\n{self.text}")])
+        return Feedback([Heading(self.title), self.text])
 
 
 def hint(function: object) -> Note:

@@ -8,7 +8,7 @@ from traceback import extract_tb, walk_tb
 from types import CodeType, TracebackType
 from typing import Any
 
-from twentyone_widget.guard import Line, is_students_frame, students_frames
+from twentyone_widget.reading import Line, is_students_frame, students_frames
 
 MAX_PRINTED = 100_000  # characters that a game may print in one cell
 _OUR_ERRORS = (ValueError, TypeError, EOFError)

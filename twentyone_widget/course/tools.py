@@ -8,7 +8,8 @@ from twentyone_widget.checks import Exercise, Flaw, Kind, Trial, Verdict, examin
 from twentyone_widget.course import changes, kernel
 from twentyone_widget.course.exercises import find
 from twentyone_widget.course.games import behaviour_of
-from twentyone_widget.guard import Trouble, holders
+from twentyone_widget.reading import holders
+from twentyone_widget.running import Trouble
 
 _NO_GAME = (Flaw.NOT_ATTEMPTED, Flaw.BORROWED, *(t for t in Trouble if t.is_runaway))
 LESSON_SEED = 21  # fixed, so that a check says the same thing until the code changes

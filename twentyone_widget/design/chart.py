@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from html import escape
 
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.design.program import Function, Program
-from twentyone_widget.design.syntax import text
+from twentyone_widget.display import Diagram
+from twentyone_widget.reading.program import Function, Program
+from twentyone_widget.reading.syntax import text
 
 MOST_BOXES = 120
 ROW, INDENT, LETTER = 44, 26, 7.3  # in pixels
@@ -68,6 +69,11 @@ def boxes(program: Program, functions: list[Function], findings: Sequence[Findin
         if function.name not in drawn:
             found += of(function, 0)
     return found[:MOST_BOXES]
+
+
+def diagram(boxes: Sequence[Box]) -> Diagram:
+    caption = "Structure chart. ↓ goes into a call, and ↑ comes back."
+    return Diagram(svg(boxes), caption, [str(box) for box in boxes])
 
 
 def svg(chart: Sequence[Box]) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.design.program import Function, Program
-from twentyone_widget.design.syntax import called_name, is_filler, load, size, text, walk
+from twentyone_widget.reading.program import Function, Program
+from twentyone_widget.reading.syntax import called_name, is_filler, load, size, text, walk
 
 Copy = tuple[Function, list[ast.AST]]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from twentyone_widget.design.program import TOP_LEVEL, Function
+from twentyone_widget.reading.program import TOP_LEVEL, Function
 
 
 @dataclass(frozen=True)

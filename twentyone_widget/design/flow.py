@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.design.program import TOP_LEVEL, Function, Program
-from twentyone_widget.design.syntax import last_steps, size
+from twentyone_widget.reading.program import TOP_LEVEL, Function, Program
+from twentyone_widget.reading.syntax import last_steps, size
 
 FEWEST_IN_A_CHAIN = 3
 

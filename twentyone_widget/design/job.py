@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.design.program import Function
+from twentyone_widget.reading.program import Function
 
 
 @dataclass(frozen=True)

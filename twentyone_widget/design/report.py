@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from html import escape
 
-from twentyone_widget.assets import image
 from twentyone_widget.design import chart
 from twentyone_widget.design.finding import Finding
 from twentyone_widget.design.job import Job, findings_on
-from twentyone_widget.design.program import TOP_LEVEL, Function, Program
-from twentyone_widget.design.reading import findings_in
+from twentyone_widget.design.readers import findings_in
 from twentyone_widget.design.rubric import FULL_MARKS, priced
 from twentyone_widget.design.single_functions import blanks
-from twentyone_widget.display import Shown, box, paragraphs
+from twentyone_widget.display import Feedback, Heading, Part, Shown, Table
+from twentyone_widget.reading.program import TOP_LEVEL, Function, Program
 
 
 @dataclass(repr=False)
@@ -25,25 +23,14 @@ class Review(Shown):
     boxes: list[chart.Box]
     has_line_numbers: bool  # a notebook's editor shows none
 
-    def __repr__(self) -> str:
-        parts = [self._headline(), *map(self._describe, range(len(self.findings)))]
-        parts += (
-            ["Jobs:", *(f"    {job.name}: {_where(job)}" for job in self.jobs)] if self.jobs else []
-        )
-        parts += ["Chart:", *(f"    {each}" for each in self.boxes)] if self.boxes else []
-        return "\n".join(parts)
-
-    def _repr_html_(self) -> str:
-        body = paragraphs("\n".join(map(self._describe, range(len(self.findings)))))
-        body += self._job_table() if self.jobs else ""
+    def feedback(self) -> Feedback:
+        parts: list[Part] = [Heading(self._headline())]
+        parts += map(self._describe, range(len(self.findings)))
+        if self.jobs:
+            parts.append(self._job_table())
         if self.boxes:
-            words = "\n".join(map(str, self.boxes))
-            body += "<p><b>Structure chart.</b> ↓ goes into a call, and ↑ comes back.</p>"
-            body += image(chart.svg(self.boxes), "A structure chart. Its text form follows.")
-            body += (
-                f"<details><summary>The chart as text</summary><pre>{escape(words)}</pre></details>"
-            )
-        return box("plain", self._headline(), body)
+            parts.append(chart.diagram(self.boxes))
+        return Feedback(parts)
 
     def scaled(self, share: float, reason: str) -> "Review":
         """The same review with only a share of its mark, and a finding that says why."""
@@ -65,13 +52,12 @@ class Review(Shown):
         quote = f"\n    {where}{finding.code}" if finding.code else ""
         return f"{place + 1}. {cost}{finding.message}{quote}"
 
-    def _job_table(self) -> str:
-        rows = "".join(
-            f"<tr><td>{'✓' if job.is_alone else '✗'} {escape(job.name)}</td>"
-            f"<td>{escape(_where(job, self.jobs))}</td></tr>"
+    def _job_table(self) -> Table:
+        rows = [
+            (f"{'✓' if job.is_alone else '✗'} {job.name}", _where(job, self.jobs))
             for job in self.jobs
-        )
-        return f"<table><tr><th>Job</th><th>Where it is done</th></tr>{rows}</table>"
+        ]
+        return Table("Jobs", ("Job", "Where it is done"), rows)
 
 
 def assess(
@@ -90,7 +76,7 @@ def assess(
     )
 
 
-def _where(job: Job, jobs: Sequence[Job] = ()) -> str:
+def _where(job: Job, jobs: Sequence[Job]) -> str:
     if not job.places:
         return "nowhere"
     if job.is_alone:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from twentyone_widget.design.finding import Finding
 from twentyone_widget.design.flow import gives_nothing
-from twentyone_widget.design.program import TOP_LEVEL, Function, Program
-from twentyone_widget.design.syntax import changed_names, is_stored, text, walk
+from twentyone_widget.reading.program import TOP_LEVEL, Function, Program
+from twentyone_widget.reading.syntax import changed_names, is_stored, text, walk
 
 FEWEST_IN_A_BAG = 4  # keys or attributes
 _SIGNS_OF_STATE = {"input", "argv", "random", "randint", "choice", "randrange", "sample"}

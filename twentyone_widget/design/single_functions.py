@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.design.program import TOP_LEVEL, Function, Program
-from twentyone_widget.design.syntax import called_name, changed_names, is_stored, load, size, text
+from twentyone_widget.reading.program import TOP_LEVEL, Function, Program
+from twentyone_widget.reading.syntax import called_name, changed_names, is_stored, load, size, text
 
 ONE_JOB = 16  # the load that a function can have
 START_UP = 5  # and the code outside all functions

@@ -1,4 +1,4 @@
-"""A result that appears as soon as it is made, and the frame that it appears in."""
+"""A result that appears as soon as it is made."""
 
 import sys
 from html import escape
@@ -6,13 +6,20 @@ from itertools import groupby
 from textwrap import dedent
 from typing import Any, Self
 
-from twentyone_widget.assets import asset, fill
+from twentyone_widget.display.assets import asset
+from twentyone_widget.display.feedback import Feedback
 
 
 class Shown:
     """Appears as soon as it is made, so that a second `check` in a cell cannot hide the first."""
 
     _shown_in_cell: int | None = None
+
+    def feedback(self) -> Feedback:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return self.feedback().as_text()
 
     def show(self) -> Self:
         self._ipython_display_()
@@ -29,13 +36,15 @@ class Shown:
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
 
     def _repr_html_(self) -> str:
-        return box("plain", "", paragraphs(repr(self)))
+        return self.feedback().as_html()
 
 
 def box(tone: str, title: str, body: str) -> str:
     """HTML in a frame. It still reads well where an untrusted notebook drops the style."""
-    style = asset("display/box.css")
-    return fill("display/box.html", style=style, tone=tone, title=escape(title), body=body)
+    style = asset("display/feedback.css")
+    return (
+        f'<style>{style}</style><div class="t21-box t21-{tone}"><b>{escape(title)}</b>{body}</div>'
+    )
 
 
 def paragraphs(text: str) -> str:

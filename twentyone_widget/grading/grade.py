@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from twentyone_widget.course.assignment import Assignment
 from twentyone_widget.grading import reports
+from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.class_run import ClassRun
 from twentyone_widget.grading.intake import WHOLE_PROGRAM, Download, System, read_download
 from twentyone_widget.grading.record import UNSETTLED, Record, Status

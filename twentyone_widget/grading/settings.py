@@ -5,8 +5,8 @@ from random import SystemRandom
 from typing import Any
 
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.assignment import Assignment
 from twentyone_widget.course.exercises import exercises_of
+from twentyone_widget.grading.assignment import Assignment
 
 
 def fresh_seed() -> int:

@@ -3,15 +3,15 @@
 import json
 from pathlib import Path
 
-from twentyone_widget.course.assignment import Assignment
 from twentyone_widget.course.exercises import exercises_of
+from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.intake import WHOLE_PROGRAM, defines
 from twentyone_widget.grading.marking import Marking, mark
 from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.supervisor import Supervisor
 from twentyone_widget.grading.work import Work
-from twentyone_widget.source import Unreadable, read_source
+from twentyone_widget.reading import Unreadable, read_source
 
 
 def lesson_of(path: Path) -> str:

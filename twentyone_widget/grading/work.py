@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from twentyone_widget.behaviour import Behaviour
 from twentyone_widget.checks import Verdict
 from twentyone_widget.design import Review
-from twentyone_widget.marks import Behaviour
 
 
 @dataclass(frozen=True)

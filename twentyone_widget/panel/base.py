@@ -9,10 +9,10 @@ import ipywidgets as widgets
 import traitlets
 from IPython.display import display
 
-from twentyone_widget.assets import asset, fill, image
-from twentyone_widget.errors import IllegalMove
-from twentyone_widget.guard import Problem
+from twentyone_widget.display.assets import asset, fill, image
+from twentyone_widget.moves import IllegalMove
 from twentyone_widget.panel import felt
+from twentyone_widget.running import Problem
 
 LOG_LINES = 200
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"

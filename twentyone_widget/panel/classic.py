@@ -8,6 +8,7 @@ import ipywidgets as widgets
 
 from twentyone_widget.cards import Deck
 from twentyone_widget.classic import STANDARD, Game, HouseRules, IllegalMove, transcript
+from twentyone_widget.classic.answers import parse_dollars
 from twentyone_widget.classic.events import Dealt
 from twentyone_widget.classic.rules import STARTING_BANKROLL, is_legal_bet
 from twentyone_widget.panel import classic_scene
@@ -15,7 +16,6 @@ from twentyone_widget.panel.base import LOG_LINES, Panel
 from twentyone_widget.panel.coach import advice
 from twentyone_widget.panel.felt import Scene
 from twentyone_widget.panel.workbench import Workbench
-from twentyone_widget.typed import parse_dollars
 
 FIRST_BET = 10
 

@@ -9,9 +9,9 @@ from typing import Any, overload
 import ipywidgets as widgets
 from IPython.display import display
 
-from twentyone_widget.assets import asset, fill
 from twentyone_widget.design import NEW_NAME, Cut, Listing
 from twentyone_widget.display import box, paragraphs
+from twentyone_widget.display.assets import asset, fill
 from twentyone_widget.panel.base import WIDGET_VIEW
 
 NOTHING = "nothing"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from html import escape
 from itertools import count
 
-from twentyone_widget.assets import fill
 from twentyone_widget.cards import drawing
+from twentyone_widget.display.assets import fill
 
 GREEN, CREAM, GOLD = "#14573a", "#fffefa", "#ffd76a"
 RUN_THE_CELL = "This is a picture. Run the cell to play."

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from twentyone_widget import guard
+from twentyone_widget import running
 from twentyone_widget.panel import table_scene
 from twentyone_widget.panel.base import LOG_LINES, Panel
 from twentyone_widget.panel.felt import Scene
@@ -34,14 +34,14 @@ def _consult(
 ) -> bool:
     """A student's strategy, asked under guard."""
     try:
-        with guard.Guard(latest()) as guarded:
+        with running.Guard(latest()) as guarded:
             return guarded.decide(total, showing)
-    except guard.Problem as problem:
+    except running.Problem as problem:
         if watched:
             raise problem.about(f"{who}'s strategy, given {total} and {showing},") from None
         # The details could give the hidden total away.
         detail = "To see the values, watch with name=None."
-        discreet = guard.Problem(problem.kind, problem.summary, detail, problem.line)
+        discreet = running.Problem(problem.kind, problem.summary, detail, problem.line)
         raise discreet.about(f"{who}'s strategy") from None
 
 

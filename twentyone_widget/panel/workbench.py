@@ -6,7 +6,6 @@ from functools import partial
 from html import escape
 from typing import Any
 
-from twentyone_widget.assets import fill
 from twentyone_widget.checks import (
     Attempt,
     Case,
@@ -21,9 +20,10 @@ from twentyone_widget.checks import (
 )
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course.exercises import EXERCISES, find
-from twentyone_widget.guard import Problem, Run, Trouble, definition
+from twentyone_widget.display.assets import fill
 from twentyone_widget.panel.redefinition import follow
-from twentyone_widget.source import is_blank
+from twentyone_widget.reading import is_blank
+from twentyone_widget.running import Problem, Run, Trouble, definition
 
 RULE_NAMES = [name for name, exercise in EXERCISES.items() if exercise.kind is Kind.RULE]
 MOST_CALLS = 100

@@ -10,8 +10,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from twentyone_widget.assets import fill
 from twentyone_widget.classic.rules import STARTING_BANKROLL
+from twentyone_widget.display.assets import fill
 from twentyone_widget.strategy.answer_table import TOTALS, Chart, Strategy, chart_of
 from twentyone_widget.strategy.exact import (
     best_chart,

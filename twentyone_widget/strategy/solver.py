@@ -44,7 +44,8 @@ class Solver:
 
         unseen = np.maximum(DECK - self.counts - np.eye(10, dtype=int)[:, None], 0)
         self.chance = unseen / unseen.sum(axis=2, keepdims=True)
-        self.stand = np.array([_standing(house, up, unseen[up - 1], self.total) for up in VALUES])
+        upcards = VALUES.tolist()
+        self.stand = np.array([_standing(house, up, unseen[up - 1], self.total) for up in upcards])
 
     def find(self, values: list[int]) -> int:
         """The index of a hand."""

@@ -6,7 +6,7 @@ from tests.students import PROGRAM
 from tests.support import ROOT
 from twentyone_widget.course import editions
 from twentyone_widget.grading.intake.choice import choose
-from twentyone_widget.source import Unreadable
+from twentyone_widget.reading import Unreadable
 
 
 @pytest.mark.parametrize("lesson", [f"0{number}" for number in range(2, 10)])

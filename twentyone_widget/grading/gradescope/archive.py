@@ -9,8 +9,8 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import twentyone_widget
-from twentyone_widget.assets import asset
 from twentyone_widget.course.editions import lesson_files
+from twentyone_widget.display.assets import asset
 from twentyone_widget.files import write_whole
 from twentyone_widget.grading.settings import Settings
 

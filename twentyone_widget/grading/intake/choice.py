@@ -8,7 +8,7 @@ from pathlib import Path
 
 from twentyone_widget.course.exercises import EXERCISES, exercises_of
 from twentyone_widget.grading.intake.names import is_code, restored, version
-from twentyone_widget.source import Damage, Source, Unreadable, is_blank, read_source
+from twentyone_widget.reading import Damage, Source, Unreadable, is_blank, read_source
 
 WHOLE_PROGRAM = "06"
 

@@ -1,15 +1,13 @@
 """A student's feedback: their marks, each failure, the design, and their code with its findings."""
 
-from dataclasses import replace
 from html import escape
 
-from twentyone_widget.assets import asset, fill
-from twentyone_widget.checks import Verdict
+from twentyone_widget.behaviour import Behaviour
 from twentyone_widget.design import Finding
 from twentyone_widget.display import box, paragraphs
+from twentyone_widget.display.assets import asset, fill
 from twentyone_widget.grading.record import Record
 from twentyone_widget.grading.work import Work
-from twentyone_widget.marks import Behaviour
 
 MOST_LINES = 1000  # of one file
 
@@ -55,7 +53,7 @@ def _whose(game: str, work: Work) -> str:
 def _lesson(work: Work) -> str:
     html = ""
     for names, verdict in sorted(work.distinct_verdicts, key=lambda pair: pair[1].passed):
-        html += f"<h2>{escape(' and '.join(names))}</h2>{_cause_first(verdict)._repr_html_()}"
+        html += f"<h2>{escape(' and '.join(names))}</h2>{verdict._repr_html_()}"
     for name, game in work.games.items():
         html += f"<h2>{escape(_whose(name, work))}Rule by rule: {game.score:g} out of 10</h2>"
         html += _rules(game)
@@ -74,13 +72,6 @@ def _rules(game: Behaviour) -> str:
         html += box("fail", f"✗ {rule.words} (-{rule.cost:g})", paragraphs(rule.failure))
     kept = "\n".join(f"✓ {rule.words}" for rule in game.rules if not rule.failure)
     return html + (box("pass", "", paragraphs(kept)) if kept else "")
-
-
-def _cause_first(verdict: Verdict) -> Verdict:
-    if not verdict.cause or verdict.message.startswith(verdict.cause):
-        return verdict
-    rest = verdict.message.replace(f"\n{verdict.cause}", "")
-    return replace(verdict, message=f"{verdict.cause}\nHow it showed: {rest}")
 
 
 def _listing(file: str, code: str, findings: Numbered) -> str:

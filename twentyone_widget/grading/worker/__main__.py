@@ -21,7 +21,7 @@ from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Job
 from twentyone_widget.grading.worker.confinement import confine
 from twentyone_widget.grading.worker.marker import Marker, prepare
-from twentyone_widget.source import read_source
+from twentyone_widget.reading import read_source
 
 
 def main() -> None:

@@ -23,14 +23,13 @@ from twentyone_widget.checks import (
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course.exercises import EXERCISES, LIBRARY, exercises_of, under
 from twentyone_widget.course.games import behaviour_of, review_game
-from twentyone_widget.design import assess, from_sources, with_imports
+from twentyone_widget.design import assess
 from twentyone_widget.grading.intake import WHOLE_PROGRAM, defines
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Work
 from twentyone_widget.grading.worker.notebook import Begin, Notebook, lesson_imports
 from twentyone_widget.grading.worker.script import as_main
-from twentyone_widget.guard import holders
-from twentyone_widget.source import Source, is_blank
+from twentyone_widget.reading import Source, from_sources, holders, is_blank, with_imports
 
 _NOT_THEIR_WORK = (Flaw.NOT_ATTEMPTED, Flaw.BORROWED, Flaw.SYNTAX_ERROR, Flaw.STOPPED)
 _trials = cache(make_trials)

@@ -13,10 +13,10 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from twentyone_widget import guard
+from twentyone_widget import running
 from twentyone_widget.course import editions
 from twentyone_widget.grading.worker.confinement import games_kept
-from twentyone_widget.source import Source, is_blank
+from twentyone_widget.reading import Source, is_blank
 
 # Announces a step that might hang or crash, and says whether to go ahead with it.
 Begin = Callable[[str], bool]
@@ -80,7 +80,7 @@ class Notebook:
         except (SyntaxError, RecursionError):
             return False
         own = {name: self.names[name] for name in self._exercises if self._is_written(name)}
-        problem = guard.run(partial(_run_contained, code, self.names)).problem
+        problem = running.run(partial(_run_contained, code, self.names)).problem
         if _is_import(statement):  # it must not replace the student's own work
             self.names |= own
         for node in ast.walk(statement):

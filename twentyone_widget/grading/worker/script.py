@@ -8,10 +8,10 @@ from io import IOBase
 from pathlib import Path
 from types import ModuleType
 
-from twentyone_widget import guard
+from twentyone_widget import running
 from twentyone_widget.grading.worker.confinement import games_kept
 from twentyone_widget.grading.worker.notebook import registered
-from twentyone_widget.source import Cell
+from twentyone_widget.reading import Cell
 
 
 def as_main(path: Path, script: Cell) -> Callable[[int], None]:
@@ -19,7 +19,7 @@ def as_main(path: Path, script: Cell) -> Callable[[int], None]:
     code = compile(script.tree, registered(path.name, script.text), "exec", dont_inherit=True)
 
     def main(seed: int) -> None:
-        guarded = guard.running()
+        guarded = running.running()
         assert guarded
         before, real_exit = dict(sys.modules), os._exit
         module = sys.modules["__main__"] = ModuleType("__main__")
@@ -31,7 +31,7 @@ def as_main(path: Path, script: Cell) -> Callable[[int], None]:
                     exec(code, vars(module))
             finally:
                 vars(os)["_exit"] = real_exit
-                guard.flush()
+                running.flush()
                 _close_files(module)
                 sys.modules["__main__"] = before["__main__"]
                 for name in sys.modules.keys() - before.keys():

@@ -1,0 +1,189 @@
+import pickle
+
+import pytest
+
+from tests.students import cell, examples, last_function
+from twentyone_widget import check, solution
+from twentyone_widget.course import editions
+from twentyone_widget.plans.citations import cited
+from twentyone_widget.plans.judging import CLASSIC_GAME, TABLE_GAME
+
+SOUND = dict(examples("plans.txt"))
+PLAN = SOUND["four steps that return"]
+DEAL = "    totals = deal(cards, names)\n"
+TURNS = "    totals = turns(cards, names, totals)\n"
+JUDGE = "    winner = judge(totals)\n"
+
+
+def verdict_on(plan, *edits, **names):
+    for old, new in edits:
+        assert old in plan
+        plan = plan.replace(old, new)
+    return check(last_function(plan, **names))
+
+
+@pytest.mark.parametrize("label", SOUND)
+def test_a_sound_plan_passes_in_any_design(label):
+    verdict = verdict_on(SOUND[label])
+    assert verdict, verdict
+
+
+FAULTS = [
+    ("no-owner", [("Rules 4-7", "Rules 4-6")], 'Rule 7 says: "The players take turns'),
+    ("never-called", [(TURNS, "")], "turns is in charge of rules 4, 5, 6 and 7, but nothing"),
+    ("no-stub", [("= judge(", "= jugde(")], "    winner = jugde(totals)"),
+    ("two-owners", [("Rules 4-7", "Rules 3-7")], "rule 3, and so is deal"),
+    (
+        "unrelated-jobs",
+        [("Rules 2, 3", "Rules 2, 3, 10"), ("Rules 9 and 10", "Rule 9")],
+        "dealing (rule 2) and printing how it ended (rule 10)",
+    ),
+    ("not-given", [("turns(cards, names, totals)", "turns(cards, names)")], "totals for rule 4"),
+    ("not-given", [("judge(totals)", "judge(cards)")], "    def judge(cards):"),
+    ("not-given", [(", winner)", ")")], "report needs the winner for rule 9"),
+    ("not-provided", [("    return 1\n", "")], "the winner cannot get out"),
+    ("not-provided", [("    return [19, 20, 19]\n", "")], "plan_round uses its result"),
+    ("not-provided", [("winner = judge", "best = judge")], "passes winner to report"),
+    ("not-caught", [("winner = judge", "judge")], "as in winner = judge(totals)"),
+    ("not-caught", [("totals = turns", "turns")], "only changes a list"),
+    ("wrong-order", [(DEAL + TURNS, TURNS + DEAL)], "passes totals to turns too early"),
+    ("wrong-order", [(TURNS + JUDGE, JUDGE + TURNS)], "calls judge before turns"),
+    ("wrong-arguments", [("= deal(cards, names)", "= deal(cards)")], "deal(cards, names)"),
+    ("wrong-arguments", [("= deal(cards, names)", "= deal(names, cards)")], "passes names to deal"),
+]
+
+
+@pytest.mark.parametrize(("kind", "edits", "words"), FAULTS)
+def test_each_fault_is_named(kind, edits, words):
+    verdict = verdict_on(PLAN, *edits)
+    assert (verdict.passed, verdict.mistake) == (False, kind), verdict
+    assert words in verdict.message
+
+
+def test_a_step_out_of_order_is_named_once():
+    report = "    report(names, totals, winner)\n"
+    message = verdict_on(PLAN, (JUDGE + report, report + JUDGE)).message
+    assert message.count(report.strip()) == 1
+
+
+def test_a_top_function_cannot_own_every_rule():
+    plan = 'def plan_round(cards):\n    "Rules 1-10"\n    print(cards)'
+    assert verdict_on(plan).mistake == "unrelated-jobs"
+
+
+def test_a_variable_left_by_another_cell_provides_nothing():
+    assert verdict_on(PLAN, ("winner = judge", "best = judge"), winner=1).mistake == "not-provided"
+
+
+def test_a_plan_is_never_run(capsys):
+    assert verdict_on(PLAN, (JUDGE, JUDGE + "    print('ran')\n    1 / 0\n"))
+    assert capsys.readouterr().out == ""
+
+
+def test_stubs_may_be_in_another_cell():
+    stubs, start, top = PLAN.partition("def plan_round")
+    assert verdict_on(start + top, **cell(stubs))
+
+
+def test_the_verdict_marks_the_fault_on_its_chart_and_can_be_pickled():
+    verdict = pickle.loads(pickle.dumps(verdict_on(PLAN, (", winner)", ")"))))
+    assert "report(names, totals)  [finding 1]" in repr(verdict)
+    assert "<img" in verdict._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("kind", "edits"),
+    [
+        ("unrelated-jobs", [("Rules 4 and 5", "Rules 4, 5, 7"), ("6, 7 and 8", "6, 8")]),
+        ("not-caught", [("bankroll = pay", "pay")]),
+        ("not-provided", [("    bankroll = 100\n", ""), ("bankroll = pay", "money = pay")]),
+        ("not-given", [("take_turns(deck, hands)", "take_turns(hands)")]),
+    ],
+)
+def test_the_classic_game_gets_the_same_feedback(kind, edits):
+    assert verdict_on(repr(solution("plan_game")), *edits).mistake == kind
+
+
+PAY = "money = pay(money, bet, outcome)"
+NEXT = "\n        "
+
+
+def verdict_on_money(*edits):
+    plan = repr(solution("plan_game"))
+    stubs, start, top = plan.partition("def plan_game")
+    return verdict_on(stubs + start + top.replace("bankroll", "money"), *edits)
+
+
+@pytest.mark.parametrize(
+    ("kind", "edits", "words"),
+    [
+        ("not-caught", [("money = pay", "pay")], f"as in {PAY}"),
+        ("not-carried", [("money = pay", "bankroll = pay")], f"as in {PAY}"),
+        ("not-carried", [("money = pay", "new_money = pay")], f"as in {PAY}"),
+        ("not-carried", [(PAY, "print(pay(money, bet, outcome))")], f"as in {PAY}"),
+        ("not-carried", [("deck = new", f"money = 100{NEXT}deck = new")], "above the loop"),
+        ("no-loop", [("while bet", "if bet")], "rule 12, but has no loop"),
+        ("hidden-function", [("who_won", "outcome")], "hides the function outcome"),
+    ],
+)
+def test_a_value_that_goes_astray_is_named(kind, edits, words):
+    verdict = verdict_on_money(*edits)
+    assert verdict.mistake == kind, verdict
+    assert words in verdict.message
+    assert "nothing in the plan calls" not in verdict.message
+
+
+@pytest.mark.parametrize(
+    "payment",
+    [
+        PAY,
+        f"new_{PAY}{NEXT}money = new_money",
+        f"old_money = money{NEXT}money = pay(old_money, bet, outcome)",
+        "money += pay(money, bet, outcome)",
+        f"{PAY}{NEXT}if money == 0: money = 100",
+    ],
+)
+def test_the_bankroll_may_reach_the_next_round_in_any_way(payment):
+    verdict = verdict_on_money((PAY, payment))
+    assert verdict, verdict
+
+
+IN_PARTS = SOUND["a choice that is caught, and then tested"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "edits"),
+    [
+        ("not-given", [("take(cards, names, totals)", "take(cards, names)")]),
+        ("not-used", [("if choice:", "if names:")]),
+        ("no-loop", [("while names:", "if names:")]),
+    ],
+)
+def test_turns_in_parts_must_be_joined_up(kind, edits):
+    assert verdict_on(IN_PARTS, *edits).mistake == kind
+
+
+@pytest.mark.parametrize(
+    ("docstring", "numbers"),
+    [
+        ("Rules 1, 2", {1, 2}),
+        ("rule 3 and 4", {3, 4}),
+        ("rules 1-3, 7", {1, 2, 3, 7}),
+        ("Rule 4 to rule 6", {4, 5, 6}),
+        ("Deal 2 cards. #2", {2}),
+        ("Rules: 9 & 10.", {9, 10}),
+        ("Rule 3 - 2 cards each", {3}),
+        ("Rule 8, after rule 7", {8}),
+        ("Deal 2 cards to 3 players.", set()),
+    ],
+)
+def test_citations_are_read_as_people_write_them(docstring, numbers):
+    assert cited(docstring, TABLE_GAME.rules) == numbers
+
+
+@pytest.mark.parametrize(("lesson", "problem"), [("01", CLASSIC_GAME), ("07b", TABLE_GAME)])
+def test_the_lesson_lists_the_rules_that_are_checked(lesson, problem):
+    text = "".join("".join(each["source"]) for each in editions.worked(lesson)["cells"])
+    for rule in problem.rules.values():
+        things = " | ".join(", ".join(each) for each in (rule.needs, rule.gives, rule.changes))
+        assert f"| **{rule.number}** | {rule.words} | {things} |" in text

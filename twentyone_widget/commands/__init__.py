@@ -1,0 +1,1 @@
+"""What each subcommand of `twentyone` does. Each imports only what it needs."""

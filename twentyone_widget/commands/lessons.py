@@ -1,0 +1,31 @@
+"""`lessons`, `lab` and `assignment`: what students are given."""
+
+import os
+import sys
+from argparse import Namespace
+
+
+def lessons(args: Namespace) -> None:
+    from twentyone_widget.course.editions import damaged_in, hand_out, solutions_in
+
+    written, kept = hand_out(args.dir, args.install_from, solutions=not args.no_solutions)
+    print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
+    if damaged := damaged_in(args.dir):
+        print(f"WARNING: these cannot be opened. Move them to get new ones: {', '.join(damaged)}")
+    if args.no_solutions and (left := solutions_in(args.dir)):
+        print(f"WARNING: these still lead to the answers, so use a new folder: {', '.join(left)}")
+
+
+def lab(args: Namespace) -> None:
+    from jupyterlab.labapp import LabApp
+
+    lessons(args)
+    sys.stdout.flush()
+    os.chdir(args.dir)
+    LabApp.launch_instance(["--LabApp.default_url=/lab/tree/00_play.ipynb", *args.flags])
+
+
+def assignment(args: Namespace) -> None:
+    from twentyone_widget.grading.handout import write_handout
+
+    print(*write_handout(args.dir), sep="\n")

@@ -1,3 +1,0 @@
-"""`twentyone assignment`: what students are given for a teacher's own assignment."""
-
-from twentyone_widget.course.handout.folder import write_handout

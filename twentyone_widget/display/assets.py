@@ -1,0 +1,40 @@
+"""The style sheets, scripts and templates that are kept beside the code."""
+
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from markupsafe import Markup
+
+
+@cache
+def asset(name: str) -> str:
+    """The text of a file in this package."""
+    return (Path(__file__).parents[1] / name).read_text("utf-8")
+
+
+def fill(template: str, **parts: object) -> str:
+    """An HTML template with its `{gaps}` filled. The caller escapes any text."""
+    return asset(template).format(**parts)
+
+
+def render(template: str, **values: object) -> str:
+    """A Jinja template of this package, filled. Text stays text: it is escaped."""
+    return _TEMPLATES.get_template(template).render(values)
+
+
+def image(picture: str, description: str) -> Markup:
+    """An SVG as an HTML image: the one form that JupyterLab shows in an untrusted notebook."""
+    data = b64encode(picture.encode()).decode()
+    return Markup('<img alt="{}" src="data:image/svg+xml;base64,{}">').format(description, data)
+
+
+_TEMPLATES = Environment(
+    loader=FunctionLoader(asset),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters["image"] = image

@@ -1,0 +1,153 @@
+"""Reading a student's file as people really save it, without running it."""
+
+import codecs
+import json
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from twentyone_widget.reading.cells import Cell, git_conflict, notebook_cell, python_cell
+
+MAX_FILE_BYTES = 20 * 2**20
+MAX_CODE_CHARACTERS = 200_000
+
+_CODE_NAME = re.compile(r"\.(?:py|ipynb)(?: ?\(\d+\))?(?:\.(?:txt|json|bin|download))*$", re.I)
+_VAGUE_ENDINGS = ("", ".txt", ".json")
+_PYTHON_LINE = re.compile(r"^(?:def \w+\(|import \w+[\w., ]*$|from [\w.]+ import |print\()", re.M)
+_LESSON_TITLE = re.compile(r'^(?:# |""")?# (\d\d[a-z]?)\. .*\n[#\s]*\*\*Goals?\b', re.M)
+# Where Jupyter, VS Code and Colab start a new cell when they export a notebook as a script.
+_JUPYTER_BREAK = re.compile(r"^# In\[[ \d*]*\]:?$", re.M)
+_EDITOR_BREAK = re.compile(r"^# ?%%(?: .*)?$", re.M)
+_COLAB_BREAK = re.compile(r'^""".*?"""$', re.M | re.S)
+
+
+class Damage(StrEnum):
+    EMPTY = "empty"
+    CORRUPT = "corrupt"
+    WRONG_FILE = "wrong-file"
+    TOO_LARGE = "too-large"
+
+
+class Unreadable(ValueError):
+    """A file that holds no program."""
+
+    def __init__(self, kind: Damage, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+@dataclass(frozen=True)
+class Source:
+    cells: list[Cell]
+    is_notebook: bool
+    lesson: str | None = None
+    is_export: bool = False  # a notebook that was saved as a script
+
+
+def _is_code_name(name: str) -> bool:
+    """Whether this ends in .py or .ipynb, but for what a browser has added."""
+    return bool(_CODE_NAME.search(name))
+
+
+def read_source(path: Path) -> Source:
+    """The content decides between a notebook and a script, as endings get changed."""
+    text = _text_of(path)
+    if _is_notebook(path.name, text):
+        texts, lesson = _code_cells(path.name, text)
+        return Source(list(map(notebook_cell, _within_limit(path, texts))), True, lesson)
+    if texts := _exported_cells(text):
+        cells = list(map(notebook_cell, _within_limit(path, texts)))
+        return Source(cells, True, _titled_lesson(text), is_export=True)
+    script = Source(list(map(python_cell, _within_limit(path, [text]))), False)
+    if not _is_code_name(path.name) and (script.cells[0].error or not _PYTHON_LINE.search(text)):
+        raise _wrong_file(path)
+    return script
+
+
+def _wrong_file(path: Path) -> Unreadable:
+    return Unreadable(Damage.WRONG_FILE, f"{path.name} is not a .py or .ipynb file.")
+
+
+def _text_of(path: Path) -> str:
+    is_code = _is_code_name(path.name)
+    if not is_code and path.suffix.lower() not in _VAGUE_ENDINGS:
+        raise _wrong_file(path)
+    if path.stat().st_size > MAX_FILE_BYTES:
+        kind, problem = Damage.TOO_LARGE, f"is over {MAX_FILE_BYTES // 2**20} MB"
+    elif not (text := _decode(path.read_bytes())).strip():
+        kind, problem = Damage.EMPTY, "is empty"
+    elif "\0" in text:
+        kind, problem = Damage.CORRUPT, "is damaged, or is not text"
+    elif text.lstrip().lower().startswith(("<!doctype html", "<html")):
+        kind, problem = Damage.CORRUPT, "is a saved web page. Use Jupyter's File > Download"
+    elif is_code or _PYTHON_LINE.search(text) or _is_notebook(path.name, text):
+        return text
+    else:
+        raise _wrong_file(path)
+    raise Unreadable(kind, f"{path.name} {problem}.") if is_code else _wrong_file(path)
+
+
+def _within_limit(path: Path, texts: list[str]) -> list[str]:
+    if sum(map(len, texts)) > MAX_CODE_CHARACTERS:
+        limit = f"{MAX_CODE_CHARACTERS:,} characters of code"
+        raise Unreadable(Damage.TOO_LARGE, f"{path.name} has over {limit}.")
+    return texts
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_notebook(name: str, text: str) -> bool:
+    if text.lstrip().startswith(("{", "<<<<<<<")) and re.search('"(nbformat|cell_type)"', text):
+        return True
+    named = _CODE_NAME.search(name)
+    return bool(named and "ipynb" in named[0].lower() and not _PYTHON_LINE.search(text))
+
+
+def _code_cells(name: str, text: str) -> tuple[list[str], str | None]:
+    """Only the code is read, so a notebook that is invalid in any other part still counts."""
+    try:
+        notebook = json.loads(text)
+        sheets = notebook.get("worksheets") or [notebook]  # nbformat 3 has worksheets, and input
+        cells = [cell for sheet in sheets for cell in sheet["cells"]]
+        code = [cell for cell in cells if cell.get("cell_type") == "code"]
+        texts = ["".join(cell.get("source") or cell.get("input") or "") for cell in code]
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        advice = git_conflict(text) or "Save it again from Jupyter."
+        raise Unreadable(Damage.CORRUPT, f"{name} is not a whole notebook. {advice}") from None
+    match notebook, cells:
+        case {"metadata": {"twentyone": {"lesson": str(lesson)}}}, _:
+            return texts, lesson
+        case _, [{"cell_type": "markdown", "source": str(title) | list(title)}, *_]:
+            return texts, _titled_lesson("".join(map(str, title)))
+    return texts, None
+
+
+def _titled_lesson(text: str) -> str | None:
+    """An export loses the metadata, and so do some editors, but the lesson's title stays."""
+    title = _LESSON_TITLE.search(text)
+    return title[1] if title else None
+
+
+def _exported_cells(text: str) -> list[str]:
+    """Nothing for a program, even one that was written in cells."""
+    needs_a_kernel = re.search(r"^(?:check\(|get_ipython\(\))", text, re.M)
+    takes_a_seed = re.search(r"^[^#\n]*\b(?:argv|argparse)\b", text, re.M)
+    if takes_a_seed and not needs_a_kernel:
+        return []
+    if _JUPYTER_BREAK.search(text):
+        return _JUPYTER_BREAK.split(text)[1:]
+    if "Automatically generated by Colab" in text[:500]:
+        return _COLAB_BREAK.split(text)
+    if _titled_lesson(text) or (needs_a_kernel and _EDITOR_BREAK.search(text)):
+        return _EDITOR_BREAK.split(text)
+    return []
