@@ -49,11 +49,14 @@ if TYPE_CHECKING:  # editors and mypy see the real functions
     from twentyone_widget.strategy.tournament import simulate_table as simulate_table
 else:
 
+    def _exercises() -> list[str]:
+        return list(import_module(f"{__name__}.course.exercises").EXERCISES)
+
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         if "IPython" in sys.modules:
-            import_module(f"{__name__}.course.kernel").prepare()
+            import_module(f"{__name__}.running.kernel").prepare(_exercises)
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 

@@ -32,16 +32,16 @@ BODIES = [
 @pytest.mark.parametrize(("body", "kind", "line"), BODIES)
 def test_whatever_a_function_does_ends_in_a_message_with_its_line(body, kind, line):
     before = sys.gettrace(), sys.stdin, sys.stdout, builtins.input
-    problem = run(last_function(f"def f():\n    {body}")).problem
-    assert problem.kind == kind
-    assert problem.line.number in (line if isinstance(line, tuple) else [line])
+    error = run(last_function(f"def f():\n    {body}")).error
+    assert error.kind == kind
+    assert error.line.number in (line if isinstance(line, tuple) else [line])
     assert (sys.gettrace(), sys.stdin, sys.stdout, builtins.input) == before
 
 
 def test_a_notebooks_own_exit_is_not_reached():
     ended = []
     function = last_function("def f(): exit()", exit=partial(ended.append, True))
-    assert (run(function).problem.kind, ended) == ("exit", [])
+    assert (run(function).error.kind, ended) == ("exit", [])
 
 
 def test_an_interrupt_gets_through():

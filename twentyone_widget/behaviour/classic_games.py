@@ -7,8 +7,8 @@ from itertools import combinations
 from typing import Any
 
 from twentyone_widget.behaviour.stacked_games import BET, Deal, Played, play, words_of
-from twentyone_widget.behaviour.watching import SUPPLIED
 from twentyone_widget.cards import Hand
+from twentyone_widget.checks import SUPPLIED
 from twentyone_widget.classic import Game, HouseRules
 
 WIN, LOSS, TIE = Deal("10 10", "10 9"), Deal("10 8", "10 9"), Deal("10 9", "10 9")
@@ -83,6 +83,6 @@ class ClassicGames:
 
 
 def trouble(played: Played) -> str:
-    if played.run.problem:
-        return f"It {played.run.problem.summary} {played.run.problem.detail}".strip()
+    if played.run.error:
+        return f"It {played.run.error.summary} {played.run.error.detail}".strip()
     return "It dealt no hand." if played.drawn < 4 else ""

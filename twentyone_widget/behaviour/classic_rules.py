@@ -21,7 +21,7 @@ from twentyone_widget.behaviour.classic_games import (
     trouble,
 )
 from twentyone_widget.behaviour.stacked_games import BET, SEED, Deal
-from twentyone_widget.checks import Program, around, first_difference
+from twentyone_widget.checks import around, first_difference, game_under
 from twentyone_widget.classic import HouseRules, rules
 
 ACES = ["A 9", "A 7", "A 5 10 4", "A A 8", "A A 10 8", "5 4 A"]
@@ -191,7 +191,7 @@ class Examiner(ClassicGames):
         games["You play 25 hands for $1 each."] = self.game(*[replace(DEALER_BUST, bet=1)] * 25)
         for story, played in games.items():
             if not played.read_them_all or (played.answers[1:] and not played.drawn):
-                went_on = played.run.problem and len(played.run.reads) == len(played.answers)
+                went_on = played.run.error and len(played.run.reads) == len(played.answers)
                 yield f"{story} It {'did not end there' if went_on else 'stopped too soon'}."
 
     def check_seed(self) -> Failures:
@@ -255,7 +255,7 @@ class Examiner(ClassicGames):
 
 @cache
 def _model(house: HouseRules) -> Examiner:
-    return Examiner(Program(house).main, house)
+    return Examiner(game_under(house), house)
 
 
 def _amount(money: float | None) -> str:

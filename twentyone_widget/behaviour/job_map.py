@@ -8,7 +8,7 @@ from typing import Any
 from twentyone_widget.behaviour import table_rules
 from twentyone_widget.behaviour.classic_rules import Examiner
 from twentyone_widget.behaviour.stacked_games import Deal, play, words_of
-from twentyone_widget.behaviour.watching import Stack, Watch
+from twentyone_widget.behaviour.watching import Stack, Watch, name_of
 from twentyone_widget.classic import HouseRules, rules
 from twentyone_widget.design import Job
 from twentyone_widget.reading import TOP_LEVEL
@@ -46,9 +46,11 @@ class Seen:
 
 def map_classic(main: Callable[..., Any], house: HouseRules) -> Seen:
     order, events = Examiner(main, house).order, defaultdict(list)
-    watches, endings, totals = [Watch() for _ in CLASSIC_GAMES], [], []
-    for deal, watch in zip(CLASSIC_GAMES, watches, strict=True):
-        played = play(main, deal.cards(order), [*deal.answers, "0"], watch)
+    watches, endings, totals = [], [], []
+    for deal in CLASSIC_GAMES:
+        played = play(main, deal.cards(order), [*deal.answers, "0"], watched=True)
+        watch = Watch(played.recording)
+        watches.append(watch)
         reads, draws, hits = watch.reads, watch.draws, len(deal.hands[0]) - 2
         events[BET].append(reads[:1])
         events[DEAL].append(draws[:4])
@@ -63,23 +65,22 @@ def map_classic(main: Callable[..., Any], house: HouseRules) -> Seen:
         starts = _line_starts(
             played.run.printed, lambda line: bool(words_of(line) & only_for_one_result)
         )
-        events[RESULT].append([_printer(watch, start) for start in starts])
+        events[RESULT].append([watch.printer(start) for start in starts])
     scorers = [
         name
-        for name in watches[0].results_by_function()
-        if all(
-            t <= {*w.results_by_function()[name]}
-            for w, t in zip(watches[1:], totals[1:], strict=True)
-        )
+        for name in watches[0].results
+        if all(t <= {*w.results[name]} for w, t in zip(watches[1:], totals[1:], strict=True))
     ]
     return _mapped(events, watches, {SCORE: scorers, RESULT: _following_the_outcome(watches)})
 
 
 def map_table(function: Callable[..., Any]) -> Seen:
-    events, watches = defaultdict(list), [Watch() for _ in TABLE_GAMES]
-    for cards, watch in zip(TABLE_GAMES, watches, strict=True):
-        played = table_rules.play_round(function, cards, watch)
-        *moves, ending = (_printer(watch, start) for start in played.starts)
+    events, watches = defaultdict(list), []
+    for cards in TABLE_GAMES:
+        played = table_rules.play_round(function, cards, watched=True)
+        watch = Watch(played.recording)
+        watches.append(watch)
+        *moves, ending = (watch.printer(start) for start in played.starts)
         events[DEAL].append(moves[:6])
         events[TURNS].append(moves[6:])
         events[WINNER].append([])
@@ -99,44 +100,40 @@ def _mapped(
     for job in events.keys() - {SCORE}:
         for call in (call for game in events[job] for stack in game for call in stack):
             jobs_of[call].add(job)
-            jobs_of[call.function].add(job)
-    supplied = {call.function for watch in watches for call in watch.results if call.is_supplied}
+            jobs_of[name_of(call)].add(job)
+    supplied = {name_of(call) for watch in watches for call in watch.calls if not call.is_theirs}
     jobs = []
     for job, games in events.items():
         stacks = [stack for game in games for stack in game]
         alone = [name for name in by_result.get(job, []) if jobs_of[name] <= {job}][-1:]
         own = [
-            call.function for stack in stacks for call in stack if jobs_of[call.function] <= {job}
+            name_of(call) for stack in stacks for call in stack if jobs_of[name_of(call)] <= {job}
         ]
         alone += [
-            name for name in own if all(name in (c.function for c in stack) for stack in stacks)
+            name for name in own if all(name in (name_of(c) for c in stack) for stack in stacks)
         ]
         if len(games[0]) > 1:  # one call that does the whole job, though other calls do another
             whole = (call for call in games[0][0] if all(call in stack for stack in games[0]))
-            alone += [call.function for call in whole if jobs_of[call] == {job}]
+            alone += [name_of(call) for call in whole if jobs_of[call] == {job}]
         alone += own if job == RESULT else []
         mixers = [
-            [c.function for c in stack if len(jobs_of[c]) > 1] or [TOP_LEVEL] for stack in stacks
+            [name_of(c) for c in stack if len(jobs_of[c]) > 1] or [TOP_LEVEL] for stack in stacks
         ]
         places = alone[:1] or list(dict.fromkeys(each[-1] for each in mixers))
         helpers = [] if alone else list(dict.fromkeys(own))
         jobs.append(Job(job, places, bool(alone), helpers, bool({*alone[:1]} & supplied)))
     if SCORE in events and not jobs[4].places:  # it adds up the cards itself, where it draws them
         jobs[4] = Job(SCORE, list(dict.fromkeys(jobs[2].places + jobs[3].places)), is_alone=False)
-    return Seen(jobs, {call.function for watch in watches for call in watch.results})
+    return Seen(jobs, {name_of(call) for watch in watches for call in watch.calls})
 
 
 def _following_the_outcome(watches: Sequence[Watch]) -> list[str]:
     """Functions whose last result is the same in the first two games, and another in the rest."""
-    results = [watch.results_by_function() for watch in watches]
+    results = [watch.results for watch in watches]
     lasts = {name: [each[name][-1:] for each in results] for name in list(results[0])}
     return [name for name, (a, b, c, d) in lasts.items() if a and a == b != c == d and c]
 
 
 def _line_starts(printed: str, is_wanted: Callable[[str], bool]) -> list[int]:
     lines = printed.splitlines(keepends=True)
-    return [len("".join(lines[:n]).encode()) for n, line in enumerate(lines) if is_wanted(line)]
-
-
-def _printer(watch: Watch, start: int) -> Stack:
-    return next((stack for at, stack in reversed(watch.prints) if at <= start), ())
+    return [len("".join(lines[:n])) for n, line in enumerate(lines) if is_wanted(line)]

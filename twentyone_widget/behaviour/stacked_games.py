@@ -1,15 +1,14 @@
 """Playing a classic program of any design on cards of our choosing."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-from twentyone_widget.behaviour.watching import Watch
 from twentyone_widget.cards import Card, Deck, Hand
+from twentyone_widget.checks import SUPPLIED
 from twentyone_widget.classic import rules
-from twentyone_widget.running import Guard, Run
+from twentyone_widget.running import Guard, Recording, Run, record, stacked
 
 SEED = 2112
 BET = 37  # so that no bankroll can be mistaken for a bet or a total
@@ -54,22 +53,26 @@ class Played:
     """What a program did that no wording changes."""
 
     answers: list[str]
-    run: Run = field(default_factory=Run)
-    drawn: int = 0
-    shuffles: list[int] = field(default_factory=list)  # how many cards were out at each
-    decks: list[Deck] = field(default_factory=list)
+    recording: Recording
+    drawn: int
+    shuffles: list[int]  # how many cards were out at each
+    decks: list[Deck]
+
+    @property
+    def run(self) -> Run:
+        return self.recording.run
 
     @property
     def read_them_all(self) -> bool:
         is_even = (
             self.run.read_ahead or not self.run.reads or len(self.run.reads) == len(self.answers)
         )
-        return is_even and not self.run.problem
+        return is_even and not self.run.error
 
     @property
     def ended_early(self) -> bool:
         """Whether it ended in place of the last question, as when it thinks the money is gone."""
-        return not self.run.problem and len(self.run.reads) == len(self.answers) - 1
+        return not self.run.error and len(self.run.reads) == len(self.answers) - 1
 
     def before_answer(self, number: int) -> str:
         """All that was printed by then, or for a program that reads ahead, up to the question."""
@@ -79,7 +82,7 @@ class Played:
                 self.run.printed[: asked[number].end()] if number < len(asked) else self.run.printed
             )
         end = self.run.reads[number] if number < len(self.run.reads) else None
-        return self.run.printed.encode()[:end].decode(errors="replace")
+        return self.run.printed[:end]
 
     @property
     def ending(self) -> str:
@@ -99,35 +102,24 @@ class Played:
 
 
 def play(
-    main: Callable[..., Any], cards: list[Card], answers: list[str], watch: Watch | None = None
+    main: Callable[..., Any], cards: list[Card], answers: list[str], watched: bool = False
 ) -> Played:
-    played = Played(answers)
-    with _stacked(cards, played, watch), Guard(main, watch, STEPS) as guard:
-        played.run = guard.run(SEED, answers=answers)
-    return played
+    """Tens follow these cards, and bust a dealer who draws too long."""
+    with stacked([*cards, *[Card("10:spades")] * 30]) as dealing:
+        recording = run_game(main, SEED, answers, watched)
+    return Played(answers, recording, dealing.drawn, dealing.shuffles, dealing.decks)
+
+
+def run_game(
+    game: Callable[..., Any], given: object, answers: list[str], watched: bool
+) -> Recording:
+    """Only a game that is watched has events, since they take time."""
+    if watched:
+        return record(game, given, answers=answers, also=SUPPLIED, lines=False, steps=STEPS)
+    with Guard(game, steps=STEPS) as guard:
+        return Recording([], guard.run(given, answers=answers))
 
 
 def words_of(text: str) -> set[str]:
     """The lines of some output, without their cards and numbers."""
     return {re.sub(r"[\d\s]+", " ", _CARD.sub("", line)) for line in text.splitlines()}
-
-
-@contextmanager
-def _stacked(cards: list[Card], played: Played, watch: Watch | None) -> Iterator[None]:
-    """Every deck deals these cards and then tens, which bust a dealer who draws too long."""
-    supply = Deck.stacked([*cards, *[Card("10:spades")] * 30])
-    real_draw, real_shuffle = Deck.draw, Deck.shuffle
-
-    def draw(deck: Deck) -> Card:
-        played.decks += [] if deck in played.decks else [deck]
-        played.drawn += 1
-        if watch:
-            watch.draws.append(watch.stack)
-        return real_draw(supply)
-
-    every_deck: Any = Deck
-    every_deck.draw, every_deck.shuffle = draw, lambda _: played.shuffles.append(played.drawn)
-    try:
-        yield
-    finally:
-        every_deck.draw, every_deck.shuffle = real_draw, real_shuffle

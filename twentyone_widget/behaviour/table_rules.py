@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from twentyone_widget.behaviour.behaviour import MINOR, Behaviour, Rule
-from twentyone_widget.behaviour.stacked_games import STEPS
-from twentyone_widget.behaviour.watching import Watch
+from twentyone_widget.behaviour.stacked_games import run_game
 from twentyone_widget.checks import around, first_difference
-from twentyone_widget.running import Guard, Run
+from twentyone_widget.running import Recording, Run
 from twentyone_widget.table import Game, rules
 from twentyone_widget.table.rules import COMPUTERS, LIMIT, PASSES_ON
 
@@ -49,7 +48,7 @@ class Round:
     """A move is a name, with the card taken or with None for a pass."""
 
     cards: list[int]
-    run: Run
+    recording: Recording
     moves: list[tuple[str, int | None]] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)  # of each move's line, and of the ending
     ending: list[str] = field(default_factory=list)
@@ -73,8 +72,12 @@ class Round:
                 self.ending = []
             else:
                 self.ending.append(line)
-            at += len(line.encode())
-        self.starts.append(at - len("".join(self.ending).encode()))
+            at += len(line)
+        self.starts.append(at - len("".join(self.ending)))
+
+    @property
+    def run(self) -> Run:
+        return self.recording.run
 
     @property
     def totals(self) -> list[int]:
@@ -90,10 +93,9 @@ class Round:
         return names[0] if names else None
 
 
-def play_round(function: Callable[..., Any], text: str, watch: Watch | None = None) -> Round:
+def play_round(function: Callable[..., Any], text: str, watched: bool = False) -> Round:
     cards = [*map(int, text.split()), *[10] * SPARE_TENS]
-    with Guard(function, watch, STEPS) as guard:
-        return Round(cards, guard.run(list(cards)))
+    return Round(cards, run_game(function, list(cards), [], watched))
 
 
 def mark_table(function: Callable[..., Any]) -> Behaviour:
@@ -116,7 +118,7 @@ def mark_table(function: Callable[..., Any]) -> Behaviour:
 def _broken(played: Round) -> Iterator[tuple[str, str]]:
     """Each rule is judged on the cards that the program itself handed out."""
     if len(played.moves) < 6:
-        problem, dealt = played.run.problem, sum(card is not None for _, card in played.moves)
+        problem, dealt = played.run.error, sum(card is not None for _, card in played.moves)
         what = f"It {problem.summary}" if problem else f"It showed {dealt} of the deal's 6 cards."
         yield from ((name, what) for name in RULES)
         return
@@ -160,12 +162,12 @@ def _broken_at_the_end(played: Round) -> Iterator[tuple[str, str]]:
     story = f"The totals are {', '.join(map(str, totals))}."
     if not played.ending:
         yield from ((name, f"{story} It printed no result.") for name in ("winner", "bust", "tie"))
-    if played.winner != should or played.run.problem:
+    if played.winner != should or played.run.error:
         is_tie = len(rules.leaders(totals)) > 1
         name = "bust" if max(totals) > LIMIT else "tie" if is_tie and played.winner else "winner"
         said = (
-            f"It {played.run.problem.summary}"
-            if played.run.problem
+            f"It {played.run.error.summary}"
+            if played.run.error
             else f"It named {played.winner or 'no one'}."
         )
         yield name, f"{story} The winner is {should or 'no one'}. {said}"

@@ -1,61 +1,66 @@
-"""Noting which of a student's functions are at work as a game goes by."""
+"""Which of a student's functions were at work at each point of a recorded game."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from itertools import count
-from types import FrameType
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-from twentyone_widget import supplied
-from twentyone_widget.reading import is_students_frame
-from twentyone_widget.running import brief
+from twentyone_widget.checks import SUPPLIED
+from twentyone_widget.running import Asked, Called, Drew, Event, Printed, Recording, brief
 
-SUPPLIED = {getattr(supplied, name).__code__: name for name in supplied.__all__}
-_numbers = count()
+Stack = tuple[Called, ...]  # outermost first
 
 
-class Call(NamedTuple):
-    function: str
-    number: int
-    is_supplied: bool
-
-
-Stack = tuple[Call, ...]  # outermost first
+def name_of(call: Called) -> str:
+    return call.code.co_qualname.rpartition("<locals>.")[2]
 
 
 @dataclass
 class Watch:
-    """An observer for a guard, over one game."""
-
-    reads: list[Stack] = field(default_factory=list)
-    draws: list[Stack] = field(default_factory=list)
-    totals: list[Stack] = field(default_factory=list)  # when a hand was asked for its value
-    prints: list[tuple[int, Stack]] = field(default_factory=list)  # each starts that far in
-    results: dict[Call, Any] = field(default_factory=dict)
-    _open: dict[FrameType, Call] = field(default_factory=dict)
+    recording: Recording
 
     @property
-    def stack(self) -> Stack:
-        return tuple(self._open.values())
+    def reads(self) -> list[Stack]:
+        return list(map(_stack, self.recording.every(Asked)))
 
-    def results_by_function(self) -> dict[str, list[Any]]:
+    @property
+    def draws(self) -> list[Stack]:
+        return list(map(_stack, self.recording.every(Drew)))
+
+    @property
+    def totals(self) -> list[Stack]:
+        """When a hand was asked for its value."""
+        calls = self.recording.every(Called)
+        return [_stack(call) for call in calls if _is_for_a_total(call)]
+
+    def printer(self, start: int) -> Stack:
+        """When the character at this place was printed."""
+        prints = [each for each in self.recording.every(Printed) if each.start <= start]
+        return _stack(prints[-1]) if prints else ()
+
+    @cached_property
+    def calls(self) -> list[Called]:
+        """Those that ended, in the order of their ends."""
+        return [call for call in self.recording.ends if call and _is_a_function(call)]
+
+    @cached_property
+    def results(self) -> dict[str, list[Any]]:
+        """By function."""
         found = defaultdict(list)
-        for call, result in self.results.items():
-            found[call.function].append(result)
+        for call in self.calls:
+            value = self.recording.ends[call].value
+            is_plain = value is None or isinstance(value, int | float | str)
+            found[name_of(call)].append(value if is_plain else brief(value))
         return found
 
-    def __call__(self, frame: FrameType, event: str, value: Any) -> None:
-        code = frame.f_code
-        if event == "call":
-            name = code.co_qualname.rpartition("<locals>.")[2]
-            if code in SUPPLIED or (is_students_frame(frame) and not code.co_name.startswith("<")):
-                self._open[frame] = Call(name, next(_numbers), code in SUPPLIED)
-            elif code.co_name.startswith("value_ace"):
-                self.totals.append(self.stack)
-        elif event == "return" and frame in self._open:
-            is_plain = value is None or isinstance(value, int | float | str)
-            self.results[self._open.pop(frame)] = value if is_plain else brief(value)
-        elif event == "print":
-            self.prints.append((value, self.stack))
-        elif event == "read":
-            self.reads.append(self.stack)
+
+def _stack(event: Event) -> Stack:
+    return tuple(filter(_is_a_function, event.stack))
+
+
+def _is_a_function(call: Called) -> bool:
+    return call.code in SUPPLIED or (call.is_theirs and not call.name.startswith("<"))
+
+
+def _is_for_a_total(call: Called) -> bool:
+    return not call.is_theirs and call.name.startswith("value_ace")

@@ -1,20 +1,12 @@
-"""One function against its model: the cases, the comparison, the mistake and the message."""
+"""One function against its model: the cases, the Difference, and its Cause."""
 
 from twentyone_widget.checks.cases import Case
-from twentyone_widget.checks.comparison import (
-    Attempt,
-    Flaw,
-    Trial,
-    attempt_once,
-    first_difference,
-    in_the_games_words,
-    judge,
-)
-from twentyone_widget.checks.exercise import HANDS, NUMBER, RESULT, TRUTH, Exercise, Kind
-from twentyone_widget.checks.messages import written
-from twentyone_widget.checks.mistakes import MISTAKES
-from twentyone_widget.checks.model import Program
-from twentyone_widget.checks.transcripts import around
-from twentyone_widget.checks.verdict import Verdict, borrowed, examine, make_trials
-from twentyone_widget.checks.whole_games import careless_games, classic_games
-from twentyone_widget.checks.wording import wording
+from twentyone_widget.checks.causes.cause import advice_on, label_of
+from twentyone_widget.checks.difference import Attempt, Difference, Failure, Symptom, attempt_once
+from twentyone_widget.checks.exercise import LESSON_SEED, Compared, Exercise
+from twentyone_widget.checks.kinds import Question, Rule, Script, Step, WholeGame
+from twentyone_widget.checks.results import HANDS, NUMBER, RESULT, TRUTH
+from twentyone_widget.checks.transcripts import around, first_difference
+from twentyone_widget.checks.variants import SUPPLIED, Function, game_under, variant
+from twentyone_widget.checks.verdict import Verdict
+from twentyone_widget.checks.whole_games import SAMPLE, careless_games, classic_games

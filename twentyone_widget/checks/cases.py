@@ -1,37 +1,19 @@
-"""What each exercise is tried on: chosen edge cases and seeded ones, smallest first."""
+"""What each exercise is tried on: all inputs where they are few, and the smallest first."""
 
-from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
-from itertools import combinations_with_replacement, product
+from functools import cache
+from itertools import product
 from random import Random
 from typing import Any
 
-from twentyone_widget.cards import Card, Deck, Hand
-from twentyone_widget.cards.card import RANKS
+from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.cards.deck import NEW_DECK
+from twentyone_widget.checks import hands
 from twentyone_widget.classic import rules
 from twentyone_widget.table.rules import CARDS
 
-SPARE_CARDS = "5 K 4 Q 9 J"  # for a function that draws too many
-
-
-def _hands(text: str) -> list[Hand]:
-    return [Hand(cards) for cards in text.split(";")]
-
-
-# In an order in which a player could draw them.
-LOW_ACES = _hands("A A A; K A A; A 4 7")
-HIGH_ACES = _hands("A 5 5; A A 9; A A A A; A A A 8; A A K 9; A A A A 7")
-NEAR_THE_LIMIT = _hands("A 6 K; K Q A; K 5 6; K 5 7; K Q 2; K Q A A; A 5 K 9")
-LONG_HANDS = _hands("2 3 4 5 6; 2 2 2 2 3 3 3 3 4; A A A A 2 2 2 2 3 3 3 K")
-PLAYER_HANDS = LOW_ACES + HIGH_ACES + NEAR_THE_LIMIT + LONG_HANDS
-# In an order in which the dealer would draw them.
-DEALER_HANDS = _hands(
-    "K A; A 6; K 7; K 8; K 9; K Q; 2 3 A K 4; A 5 10 2; A A 5; A A 4 A; A A K 5; K 6 A; K 6 5; "
-    "K 6 6; K 5 A A; 7 7 7"
-)
-LONG_DRAWS = _hands("A 2 4; 2 2 2 2 3 3 3; 2 3 2 3 2 4 K; 2 2 2 2 3 A A A A 4; 2 2 A A 6 A A 2 K")
+Pair = tuple[Hand, Hand]  # the player's and the dealer's
 
 
 @dataclass(frozen=True)
@@ -41,62 +23,45 @@ class Case:
 
     def fresh_args(self) -> list[Any]:
         """Copies, so that one call cannot spoil the next."""
-        return [copy(arg) if isinstance(arg, Hand | Deck | list) else arg for arg in self.args]
+        return [copy(arg) if type(arg) in (Hand, Deck, list) else arg for arg in self.args]
 
 
 def cards(rng: Random) -> list[Case]:
     return [Case((card,)) for card in NEW_DECK]
 
 
-def player_hands(rng: Random) -> list[Case]:
-    return _each_stage([*PLAYER_HANDS, *(_player(rng, 22) for _ in range(60))])
-
-
-def dealer_hands(rng: Random) -> list[Case]:
-    return _each_stage(_dealers(rng, 80))
+def any_hand(rng: Random) -> list[Case]:
+    drawn = [hands.by_chance(rng, stop_at=22)[0] for _ in range(40)]
+    longer = [*hands.RARE_PLAYERS, *hands.RARE_DEALERS, *drawn]
+    later = [stage for hand in longer for stage in hands.stages(hand)]
+    return [Case((hand,)) for hand in [*_short_hands(), *sorted(later, key=len)]]
 
 
 def showdowns(rng: Random) -> list[Case]:
     """No game ends with two busts, but the rule says who loses then."""
-    busts = product(_hands("K Q 2; K Q 5"), _hands("K 6 6; K 6 8"))
-    return [Case(pair) for pair in [*_endings(rng), *busts]]
-
-
-def _endings(rng: Random) -> list[tuple[Hand, Hand]]:
-    players = _hands("K 9; K 7; K 2; A K; A 7; A A") + LOW_ACES + NEAR_THE_LIMIT
-    pairs = list(product(players, DEALER_HANDS))
-    low = _hands("2 2; 2 3; 4 4; 6 5; K 3; K 4; K 5; K 6; K 8; K Q")
-    long = [hand[:size] for hand in LONG_HANDS for size in range(4, len(hand) + 1)]
-    pairs += product(low, _hands("K 7; K 8; K Q; K 6 5; K 6 6; K 6 K"))
-    pairs += product(long, _hands("K 7; K A; K 6 K"))
-    pairs += product(_hands("K 6; K 7; K 9; K A"), LONG_DRAWS)
-    pairs += [(_player(rng, rng.randint(12, 20)), _dealer(rng)) for _ in range(20)]
-    real = [(player, dealer[:2] if rules.is_bust(player) else dealer) for player, dealer in pairs]
-    return sorted(real, key=lambda pair: len(pair[0]) + len(pair[1]))
+    players, dealers = _kinds_of_hand()
+    finished = [hand for hand in dealers if not rules.dealer_should_hit(hand)]
+    pairs = [*hands.pairs(players, finished), *_endings(rng)]
+    return [Case(pair) for pair in sorted(pairs, key=_plainest)]
 
 
 def bets(rng: Random) -> list[Case]:
-    stakes = [
-        (100, 10),
-        (100, 100),
-        (100, 1),
-        (1, 1),
-        (2, 1),
-        (35, 20),
-        (5000, 2500),
-        (10**6, 10**6),
-    ]
-    stakes += [(rng.randint(200, 999), rng.randint(1, 200)) for _ in range(15)]
-    return [Case((*stake, result)) for stake in stakes for result in ("win", "lose", "push")]
+    stakes = [(100, 10), (100, 100), (100, 1), (1, 1), (2, 1), (35, 20), (5000, 2500)]
+    stakes += [(10**6, 10**6)]
+    stakes += [(rng.randint(200, 999), rng.randint(1, 200)) for _ in range(30)]
+    return [Case((*stake, result)) for stake, result in product(stakes, ("win", "lose", "push"))]
 
 
 def decks(rng: Random) -> list[Case]:
-    orders = [Hand("2 3 4 5"), *(rng.sample(NEW_DECK, 4) for _ in range(20))]
-    return [Case((_stacked(order),)) for order in orders]
+    orders = [list(Hand("2 3 4 5")), *(rng.sample(NEW_DECK, 4) for _ in range(30))]
+    return [Case((hands.deck_of(order),)) for order in orders]
 
 
 def dealer_turns(rng: Random) -> list[Case]:
-    return [Case((_stacked(hand[2:]), hand[:2])) for hand in sorted(_dealers(rng, 40), key=len)]
+    drawn = [hands.by_chance(rng, stop_at=0)[1] for _ in range(60)]
+    finished = [hand for hand in _kinds_of_hand()[1] if not rules.dealer_should_hit(hand)]
+    dealers = sorted([*finished, *hands.RARE_DEALERS, *drawn], key=len)
+    return [Case((hands.deck_of(hand[2:], out=hand[:2]), hand[:2])) for hand in dealers]
 
 
 def typed_bets(rng: Random) -> list[Case]:
@@ -104,38 +69,37 @@ def typed_bets(rng: Random) -> list[Case]:
     scripts += [(100, "101 20"), (30, "31 30"), (100, "-1 0"), (100, "500 -5 15")]
     scripts += [(100, "-5 500 15"), (50, "60 70 -1 -2 51 7")]
     scripts += [(1, "2 1"), (1, "0"), (5000, "5001 5000"), (100, "101 -1 " * 15 + "5")]
-    scripts += [(money, f"{money + 1} {rng.randint(1, money)}") for money in (7, 90, 999)]
+    for money in rng.sample(range(2, 1000), 12):
+        scripts.append((money, f"{money + rng.randint(1, 999)} {rng.randint(1, money)}"))
     return [Case((bankroll,), tuple(script.split())) for bankroll, script in scripts]
 
 
 def yes_and_no(rng: Random) -> list[Case]:
-    return [Case((), ("y",)), Case((), ("n",))]
+    """Each answer after each other, and after a run of its own kind."""
+    return [Case((), (answer,)) for answer in "ynnyyynnnny"]
 
 
 def player_turns(rng: Random) -> list[Case]:
+    drawn = [hands.by_chance(rng, stop_at=22)[0] for _ in range(20)]
+    players = [stage for hand in [*hands.RARE_PLAYERS, *drawn] for stage in hands.stages(hand)]
     return [
-        Case((_stacked(hand[2:]), hand[:2]), _choices(hand)) for (hand,) in _args(player_hands(rng))
+        Case((hands.deck_of(hand[2:], out=hand[:2]), hand[:2]), _choices(hand))
+        for hand in sorted([*_kinds_of_hand()[0], *players], key=len)
     ]
 
 
 def whole_hands(rng: Random) -> list[Case]:
-    pairs = _endings(rng)[::2] + [(Hand("K 9"), dealer) for dealer in LONG_DRAWS]
-    pairs += [(Hand("K Q 2"), Hand("5 7")), (Hand("K 5"), Hand("K 6 2"))]
-    return [Case((_stacked(in_deal_order(*pair)),), _choices(pair[0])) for pair in pairs]
+    pairs = sorted(_endings(rng), key=_plainest)
+    return [Case((hands.deck_of(hands.in_deal_order(*pair)),), _choices(pair[0])) for pair in pairs]
 
 
 def table_rounds(rng: Random) -> list[Case]:
     chosen = ["5 2 9 3 8 10 3 10 8", "10 10 10 9 9 8", "10 10 10 8 8 9", "10 10 10 6 6 6 6 7 8"]
-    chosen += ["10 10 10 5 10 6 6 6", "1 10 10 10 7 8 9", "10 10 10 7 7 7"]
-    chosen += [
-        "10 10 10 6 6 7 6 6",
-        "10 10 10 6 6 6 5 5 5",
-        "10 10 10 6 6 6 5 6 6",
-        "1 1 1 1 1 1" + " 10" * 6,
-    ]
+    chosen += ["10 10 10 5 10 6 6 6", "1 10 10 10 7 8 9", "10 10 10 7 7 7", "10 10 10 6 6 7 6 6"]
+    chosen += ["10 10 10 6 6 6 5 5 5", "10 10 10 6 6 6 5 6 6", "1 1 1 1 1 1" + " 10" * 6]
     scripts = [[*map(int, text.split()), 5, 10, 4] for text in chosen]
     scripts += [[2] * 30, [1] * 54]
-    scripts += [rng.choices(CARDS, k=12) + [10] * 6 for _ in range(80)]
+    scripts += [rng.choices(CARDS, k=12) + [10] * 6 for _ in range(120)]
     return [Case((script,)) for script in scripts]
 
 
@@ -144,41 +108,38 @@ def situations(rng: Random) -> list[Case]:
     return [Case((total, soft, up)) for soft, total, up in every if total >= 12 or not soft]
 
 
-def in_deal_order(player: Hand, dealer: Hand) -> list[Card]:
-    """The order of a deck that gives these two hands."""
-    return [player[0], dealer[0], player[1], dealer[1], *player[2:], *dealer[2:]]
+@cache
+def _short_hands() -> list[Hand]:
+    """The first is one in which no two slips can look alike."""
+    first = Hand("K 5")
+    return [first, *(hand for hand in hands.every_short_hand() if hand != first)]
 
 
-def _args(cases: list[Case]) -> list[tuple[Any, ...]]:
-    return [case.args for case in cases]
+@cache
+def _kinds_of_hand() -> tuple[list[Hand], list[Hand]]:
+    """One of each kind that a player can come to hold, and that the dealer can."""
+    tens_first = [Hand(f"K {rank}") for rank in ["9", "8", "7", "6", "5", "4", "3", "2", "Q"]]
+    short = [*tens_first, *_short_hands()]
+    dealers = [hand for hand in short if len(hand) == 2 or rules.dealer_should_hit(hand[:2])]
+    return hands.one_of_each_kind(short), hands.one_of_each_kind(dealers)
 
 
-def _stacked(cards: Iterable[Card]) -> Deck:
-    return Deck.stacked(" ".join([*(card.rank for card in cards), SPARE_CARDS]))
+def _endings(rng: Random) -> list[Pair]:
+    """Every kind of hand for each side, against a few for the other, as a game could end."""
+    players, dealers = _kinds_of_hand()
+    finished = [hand for hand in dealers if not rules.dealer_should_hit(hand)]
+    long = [stage for hand in hands.RARE_PLAYERS for stage in hands.stages(hand)[2:]]
+    pairs = [*hands.pairs([*players, *long], hands.listed("K 7; K A; K 6 5; K 6 6"))]
+    others = hands.listed("K 9; K 7; K 2; A K; K Q 2")
+    pairs += hands.pairs(others, [*finished, *hands.RARE_DEALERS])
+    pairs += [hands.by_chance(rng, stop_at=rng.randint(12, 20)) for _ in range(40)]
+    return [(player, dealer[:2] if rules.is_bust(player) else dealer) for player, dealer in pairs]
+
+
+def _plainest(pair: Pair) -> int:
+    return len(pair[0]) + len(pair[1])
 
 
 def _choices(hand: Hand) -> tuple[str, ...]:
-    return ("y",) * (len(hand) - 2) + (() if rules.is_bust(hand) else ("n",))
-
-
-def _player(rng: Random, stop_at: int) -> Hand:
-    order = rng.sample(NEW_DECK, 12)
-    hand = Hand(order[:2])
-    while rules.hand_value(hand) < stop_at:
-        hand.add(order[len(hand)])
-    return hand
-
-
-def _dealer(rng: Random) -> Hand:
-    return _player(rng, rules.DEALER_STANDS_ON)
-
-
-def _dealers(rng: Random, seeded: int) -> list[Hand]:
-    return [*DEALER_HANDS, *LONG_DRAWS, *(_dealer(rng) for _ in range(seeded))]
-
-
-def _each_stage(hands: list[Hand]) -> list[Case]:
-    """Every hand of two cards, then these hands as they stood after each later card."""
-    pairs = [Hand(" ".join(ranks)) for ranks in combinations_with_replacement(RANKS, 2)]
-    later = [hand[:size] for hand in hands for size in range(3, len(hand) + 1)]
-    return [Case((hand,)) for hand in pairs + sorted(later, key=len)]
+    hits = ("y",) * (len(hand) - 2)
+    return hits if rules.is_bust(hand) else (*hits, "n")

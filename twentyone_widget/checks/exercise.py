@@ -1,79 +1,177 @@
-"""What an exercise asks for."""
+"""What an exercise is, and the steps by which most are checked."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
-from enum import Enum, auto
-from numbers import Real
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cache, cached_property
 from random import Random
-from typing import Any
 
-from twentyone_widget.cards import Hand
+from twentyone_widget import classic, supplied, table
+from twentyone_widget.checks import words
 from twentyone_widget.checks.cases import Case
-from twentyone_widget.classic import STANDARD, HouseRules, transcript
-from twentyone_widget.running import truth
+from twentyone_widget.checks.causes import Explanation, explain
+from twentyone_widget.checks.difference import Attempt, Difference, Failure, Symptom, attempt
+from twentyone_widget.checks.results import Returns
+from twentyone_widget.checks.variants import Function
+from twentyone_widget.checks.verdict import Verdict
+from twentyone_widget.classic import STANDARD, HouseRules
+from twentyone_widget.reading import functions_reached, holders, is_blank
+from twentyone_widget.running import Guard
+
+Cases = Callable[[Random], list[Case]]  # the smallest first
+
+LESSON_SEED = 21  # fixed, so that a check says the same thing until the code changes
+MAX_SECONDS = 5  # of processor time, for all of an exercise's cases
+MEMORISED = 0.25  # the share of fresh cases that only an answer learnt by heart gets wrong
+_ENGINES = (classic.Game.bet, table.Game.deal)
 
 
-@dataclass(frozen=True)
-class Returns:
-    """A kind of result. `read` gives its plain form, or None if it is of another kind."""
-
-    wanted: str
-    read: Callable[[Any], Any]
-
-
-def _whole(value: Any) -> int | None:
-    number: Any = value if isinstance(value, Real) and not isinstance(value, bool) else 0.5
-    return int(number) if abs(number) < 10**18 and number % 1 == 0 else None
-
-
-def _word(value: Any) -> str | None:
-    return value if isinstance(value, str) and value in transcript.RESULTS else None
-
-
-def _two_hands(value: Any) -> tuple[Hand, ...] | None:
-    is_pair = isinstance(value, tuple | list) and len(value) == 2
-    return tuple(value) if is_pair and all(isinstance(hand, Hand) for hand in value) else None
-
-
-NUMBER = Returns("a whole number", _whole)
-TRUTH = Returns("True or False", truth)
-RESULT = Returns('"win", "lose" or "push", spelt just so', _word)
-HANDS = Returns("two hands, each made with Hand()", _two_hands)
-
-
-class Kind(Enum):
-    RULE = auto()  # only works out an answer, so the panel can run on it
-    STEP = auto()  # draws cards or asks the player
-    GAME = auto()  # plays from start to end
-    STRATEGY = auto()
-    DESIGN = auto()  # examples, a plan or a cut
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Exercise:
+    """Each kind of exercise has its own way to `judge` a function."""
+
     name: str
     lesson: str
-    kind: Kind
-    model: Callable[..., Any]
-    cases: Callable[[Random], list[Case]]
-    returns: Returns | None = None
-    prints: bool = False  # whether what it prints is judged
-    is_script: bool = False  # if so, its name is the file's
-    builds_on: tuple["Exercise", ...] = ()  # the exercises before it in its lesson
-    uses: tuple[str, ...] = ()  # the lesson says to call one of these
-    house: HouseRules = STANDARD
-    # For work that is not compared with a model, such as a plan. It gives the Verdict.
-    judge: Callable[[Callable[..., Any]], Any] | None = None
+    _: KW_ONLY
     is_marked: bool = True
-    grows_from_stubs: bool = False  # if so, its helpers may be written in any order
-    ending_is_open: bool = True  # the assignment does not say what going broke prints
-    judged_lines: str = ""  # if set, only printed lines that start with this count
+    uses: tuple[str, ...] = ()  # the lesson says to call one of these
+    builds_on: tuple["Exercise", ...] = ()  # the exercises before it in its lesson
 
-    @property
+    def check(self, function: Function, seed: int = LESSON_SEED) -> Verdict:
+        """The seed changes only the verdict on an answer that has the cases by heart."""
+        if is_blank(function):
+            message = f"{self.name} is not attempted yet: write its body."
+            return Verdict(False, message, Symptom.NOT_ATTEMPTED)
+        return self.judge(function, seed)
+
+    def judge(self, function: Function, seed: int) -> Verdict:
+        raise NotImplementedError
+
+    def prepare(self, seed: int) -> None:
+        """Do now whatever every check would need."""
+
+    def remark(self, function: Function, verdict: Verdict) -> str:
+        """What a student should also hear in the lesson. It changes no mark."""
+        mentioned = {holder.name for holder in holders(function)}
+        if not verdict or not self.uses or mentioned & {*self.uses}:
+            return ""
+        return (
+            f"But it does not call {self.uses[0]}, and does that work again itself. "
+            f"Call {self.uses[0]}, so that the rule is written in only one place."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Compared(Exercise):
+    """A function that must do what a model does, on each of many cases."""
+
+    model: Function
+    cases: Cases
+    returns: Returns | None = None
+    house: HouseRules = STANDARD
+
+    def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
+        """The first thing wrong with a call, if anything is."""
+        raise NotImplementedError
+
+    def judge(self, function: Function, seed: int) -> Verdict:
+        found = self.try_on(function, self.trials)
+        if isinstance(found, Verdict) and found.passed and seed != LESSON_SEED:
+            found = self._learnt_by_heart(function, _fresh(self.model, self.cases, seed)) or found
+        return found if isinstance(found, Verdict) else self.explained(found)
+
+    def prepare(self, seed: int) -> None:
+        _fresh(self.model, self.cases, seed)
+
+    @cached_property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.model).parameters)
 
-    def judged(self, printed: str) -> str:
-        lines = printed.splitlines(keepends=True)
-        return "".join(line for line in lines if line.startswith(self.judged_lines))
+    @property
+    def trials(self) -> list[Attempt]:
+        """What the model does with each of the lesson's cases."""
+        return _trials(self.model, self.cases)
+
+    def try_on(self, function: Function, trials: list[Attempt]) -> Verdict | Failure:
+        """The first case that fails, or else a verdict that needs no explaining."""
+        own_answer = getattr(supplied, self.model.__name__, self.model)
+        answers = {id(each.__code__) for each in (own_answer, *_ENGINES)}
+        deadline = time.process_time() + MAX_SECONDS
+        passed: list[Case] = []
+        with Guard(function) as guard:
+            for model in _and_back(trials):
+                theirs = attempt(guard, model.case)
+                if not answers.isdisjoint(theirs.run.borrowed):
+                    return Verdict.borrowed(self.name)
+                difference = self.compare(theirs, model)
+                if difference:
+                    return Failure(function, theirs, model, difference, model.case in passed)
+                passed.append(model.case)
+                if time.process_time() > deadline:
+                    return Verdict(False, words.too_slow(self.name, MAX_SECONDS), Symptom.TOO_SLOW)
+        count = f" on all {len(trials):,} cases" if len(trials) > 1 else ""
+        return Verdict(True, f"{self.name} is right{count}.")
+
+    def explained(self, failure: Failure) -> Verdict:
+        """A helper that is not ready comes first. One that is ready is never blamed."""
+        helpers = {each.__name__: each for each in functions_reached(failure.function)[1:]}
+        for name, helper in helpers.items():
+            if is_blank(helper):
+                return Verdict(False, words.no_body(self.name, name), Symptom.HELPER_NOT_WRITTEN)
+        earlier = [each for each in self.builds_on if each.name in helpers]
+        for each in earlier:
+            verdict = each.check(helpers[each.name])
+            if not verdict and verdict.mistake != Symptom.BORROWED:
+                verdict.message = f"{words.start_with(each.name)}\n{verdict.message}"
+                return verdict
+        return self.verdict_on(explain(self, failure, [helpers[each.name] for each in earlier]))
+
+    def verdict_on(self, found: Explanation) -> Verdict:
+        failure = found.failure
+        named = dict(zip(self.parameters, failure.model.case.args, strict=True))
+        lines = [self.what_happened(failure), found.words, self.replay(failure.model.case)]
+        message = "\n".join(filter(None, lines))
+        return Verdict(False, message, found.mistake, words.pictures(named, failure.model))
+
+    def what_happened(self, failure: Failure) -> str:
+        return words.what_happened(self.name, self.parameters, self.returns, failure)
+
+    def replay(self, case: Case) -> str:
+        """Code that runs the case again, without freezing the notebook."""
+        return words.as_a_trace(self.name, case)
+
+    def _learnt_by_heart(self, function: Function, fresh: list[Attempt]) -> Failure | None:
+        failures = []
+        with Guard(function) as guard:
+            for model in fresh:
+                theirs = attempt(guard, model.case)
+                difference = self.compare(theirs, model)
+                if difference:
+                    failures.append(Failure(function, theirs, model, difference))
+                if len(failures) > MEMORISED * len(fresh):
+                    return failures[0]
+        return None
+
+
+def by_the_model(model: Function, cases: Sequence[Case]) -> list[Attempt]:
+    with Guard(model, steps=None) as guard:
+        return [attempt(guard, case) for case in cases]
+
+
+@cache
+def _trials(model: Function, cases: Cases) -> list[Attempt]:
+    return by_the_model(model, cases(Random(LESSON_SEED)))
+
+
+@cache
+def _fresh(model: Function, cases: Cases, seed: int) -> list[Attempt]:
+    """The trials from another seed that are not among the lesson's."""
+    seen = {repr(trial.case) for trial in _trials(model, cases)}
+    return by_the_model(model, [case for case in cases(Random(seed)) if repr(case) not in seen])
+
+
+def _and_back(trials: list[Attempt]) -> Iterator[Attempt]:
+    """Every trial, and then the first few in reverse: what came before must not matter."""
+    yield from trials
+    yield from reversed(trials[:20])

@@ -1,8 +1,11 @@
 """Whole games to try a program on. The sample run alone lets many wrong rules through."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from functools import cache
 from random import Random
 
+from twentyone_widget.cards import Deck, Hand
+from twentyone_widget.checks import hands
 from twentyone_widget.checks.cases import Case
 from twentyone_widget.classic import STANDARD, Game, HouseRules, rules
 from twentyone_widget.classic.events import Settled
@@ -10,28 +13,15 @@ from twentyone_widget.classic.events import Settled
 SAMPLE_ANSWERS = "10 y n 10 y n 10 n 10 n 10 n 10 n 10 y n 10 n 10 y y 0"
 SAMPLE = Case((9,), tuple(SAMPLE_ANSWERS.split()))
 LONG_GAME = 110  # hands
-# Seeds whose first hand is one that chance seldom deals, each with the cards that the player takes.
-RARE_HANDS = {
-    "the dealer starts on each hard total from 19 down to 14": {
-        106: 0,
-        104: 0,
-        251: 0,
-        60: 0,
-        277: 0,
-        8: 0,
-    },
-    "and on each soft total from 19 down to 15": {2071: 0, 1175: 0, 444: 0, 1522: 0, 649: 0},
-    "ties on 17 and on 20": {142: 0, 260: 0},
-    "each side goes bust with 22": {123: 1, 103: 0},
-    "the player stands on 4": {429: 0},
-    "21 against 21, from two cards and from more": {3: 0, 127: 2, 868: 0},
-    "the player draws on 21": {2: 1},
-    "aces drop to 1, all or some": {35: 2, 125: 4, 36957: 3, 3828: 0},
-    "the player loses with five cards, and with eight": {42: 3, 267805: 6},
+SEEDS_TO_SEARCH = 3000
+STOPS = (0, 15, 17, 22)  # the totals at which our player stands
+# Seeds whose first hand is too rare to search for, each with where the player stops.
+RAREST = {
+    "the player holds four aces, or three": {36957: 22, 125: 22},
+    "the dealer's aces drop to 1": {3828: 0},
+    "the player holds eight cards": {267805: 22},
     "the dealer draws seven cards": {404189: 0},
 }
-# For each soft total, a seed that starts the dealer on it, and where one card busts the player.
-BUST_AGAINST_SOFT = {15: 649, 16: 1522, 17: 444, 18: 1175, 19: 2071}
 
 Stake = Callable[[int, str], int]  # a bet, from the bankroll and from how the hand will end
 
@@ -39,18 +29,16 @@ Stake = Callable[[int, str], int]  # a bet, from the bankroll and from how the h
 def classic_games(rng: Random, house: HouseRules = STANDARD) -> list[Case]:
     """Short games first, so that a failure is shown on a short one."""
     stakes: list[tuple[int, Stake]] = [
-        (8, lambda money, result: rng.randint(1, min(money, 15))),
+        *[(2, lambda money, result: rng.randint(1, min(money, 40)))] * 12,
         (8, lambda money, result: money),  # until it is all gone
         (12, lambda money, result: max(money - 1, 1) if result == "lose" else 1),  # down to $1
         (30, lambda money, result: 1 if result == "lose" else money),  # up to many thousands
         (LONG_GAME, lambda money, result: 1),
     ]
-    rare = [_one_hand(*hand, house) for hands in RARE_HANDS.values() for hand in hands.items()]
-    if house.dealer_hits_soft:
-        rare.append(_one_hand(BUST_AGAINST_SOFT[house.dealer_stands_on], 1, house))
-    by_chance = [game(rng, hands, stake, house) for hands, stake in stakes]
-    broke, all_but_broke = _one_hand(9, 0, house, 100), Case((9,), ("99", "n", "1", "y", "n", "0"))
-    return [*rare, Case((rng.randrange(1000),), ("0",)), broke, all_but_broke, SAMPLE, *by_chance]
+    quits = Case((9,), ("0",))
+    broke, all_but_broke = Case((9,), ("100", "n")), Case((9,), ("99", "n", "1", "y", "n", "0"))
+    by_chance = [_game(rng, count, stake, house) for count, stake in stakes]
+    return [quits, *_every_kind_of_hand(house), broke, all_but_broke, SAMPLE, *by_chance]
 
 
 def careless_games(rng: Random) -> list[Case]:
@@ -59,11 +47,67 @@ def careless_games(rng: Random) -> list[Case]:
     return [*classic_games(rng), *(Case((9,), tuple(each.split())) for each in careless)]
 
 
-def game(rng: Random, hands: int, stake: Stake, house: HouseRules) -> Case:
+@cache
+def _every_kind_of_hand(house: HouseRules) -> list[Case]:
+    """Games of one hand, from the seed 0 up: each that shows something that none before it did."""
+    chosen, seen = {}, set[object]()
+    for seed in range(SEEDS_TO_SEARCH):
+        stop_at = STOPS[seed % len(STOPS)]
+        shown = set(_what_it_shows(*_first_hands(seed, stop_at, house), house))
+        if not shown <= seen:
+            chosen[seed] = stop_at
+            seen |= shown
+    for seeds in RAREST.values():
+        chosen |= seeds
+    return [_one_hand(seed, stop_at, house) for seed, stop_at in chosen.items()]
+
+
+def _first_hands(seed: int, stop_at: int, house: HouseRules) -> tuple[Hand, Hand]:
+    deck = Deck(seed)
+    deck.shuffle()
+    player, dealer = rules.deal(deck)
+    while rules.hand_value(player) < stop_at:
+        player.add(deck.draw())
+    while not rules.is_bust(player) and house.dealer_should_hit(dealer):
+        dealer.add(deck.draw())
+    return player, dealer
+
+
+def _what_it_shows(player: Hand, dealer: Hand, house: HouseRules) -> Iterator[object]:
+    """Each moment of a hand at which a program could have a rule wrong."""
+    mine, theirs = rules.hand_value(player), rules.hand_value(dealer)
+    for stage in hands.stages(player):
+        yield "the player holds", rules.hand_value(stage), rules.is_soft(stage)
+    if rules.is_bust(player):
+        yield "a bust against", _near(theirs, house.dealer_stands_on), rules.is_soft(dealer)
+        return
+    for stage in hands.stages(dealer):
+        total, *how = hands.kind_of(stage)
+        yield "the dealer holds", total, rules.is_soft(stage)
+        if abs(total - house.dealer_stands_on) <= 1:
+            yield "the dealer decides", total, *how, stage[0].rank == "Ace", len(stage) > 3
+            yield "and is ahead", total, total > mine
+    yield "the player stands on", mine, rules.is_bust(dealer)
+    yield "a close result", _near(mine, theirs), theirs
+    if rules.LIMIT in (mine, theirs):
+        yield "a 21", _near(mine, theirs) == 0, mine > theirs, len(player) > 2, len(dealer) > 2
+
+
+def _near(total: int, other: int) -> int | None:
+    return total - other if abs(total - other) <= 1 else None
+
+
+def _one_hand(seed: int, stop_at: int, house: HouseRules) -> Case:
+    played = Game(seed, rules=house)
+    _play(played, 10, stop_at)
+    return _finished(played)
+
+
+def _game(rng: Random, count: int, stake: Stake, house: HouseRules) -> Case:
     """A seed, and valid answers for at most that many hands. A scout sees each hand first."""
     seed = rng.randrange(1_000_000)
-    scout, played = Game(seed, bankroll=hands + 1, rules=house), Game(seed, rules=house)
-    for _ in range(hands):
+    scout, played = Game(seed, bankroll=count + 1, rules=house), Game(seed, rules=house)
+    for _ in range(count):
         stop_at = rng.choice([12, 15, 17, 17, 18, 20, 22])
         result = _play(scout, 1, stop_at)
         if played.can_bet:
@@ -73,21 +117,13 @@ def game(rng: Random, hands: int, stake: Stake, house: HouseRules) -> Case:
 
 def _play(game: Game, bet: int, stop_at: int) -> str:
     game.bet(bet)
-    while game.can_hit:
-        (game.hit if rules.hand_value(game.hand) < stop_at else game.stand)()
+    while game.can_hit and rules.hand_value(game.hand) < stop_at:
+        game.hit()
+    if game.can_hit:
+        game.stand()
     settled = game.events[-1]
     assert isinstance(settled, Settled)
     return settled.result
-
-
-def _one_hand(seed: int, hits: int, house: HouseRules, bet: int = 10) -> Case:
-    played = Game(seed, rules=house)
-    played.bet(bet)
-    moves: Iterable[Callable[[], None]] = [played.hit] * hits + [played.stand]
-    for move in moves:
-        if played.can_hit:
-            move()
-    return _finished(played)
 
 
 def _finished(played: Game) -> Case:

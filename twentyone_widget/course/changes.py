@@ -2,24 +2,27 @@
 
 import ast
 import linecache
-from collections.abc import Callable
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
-from twentyone_widget.classic import HouseRules
+from twentyone_widget.checks import Function, Verdict, WholeGame
 from twentyone_widget.course import editions
 from twentyone_widget.reading import functions_reached, notebook_cell
 
-# Each change is an exercise: the game that it starts from, and the rules after it.
-CHANGES = {
-    "soft_17": ("untangled", HouseRules(dealer_hits_soft=True)),
-    "dealer_wins_ties": ("soft_17", HouseRules(dealer_hits_soft=True, ties="dealer")),
-}
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Change(WholeGame):
+    """An earlier exercise's game, under new rules."""
+
+    starts_from: str
+
+    def remark(self, function: Function, verdict: Verdict) -> str:
+        return _edits(self.starts_from, function) if verdict else ""
 
 
-def edits(name: str, game: Callable[..., Any]) -> str:
+def _edits(earlier_name: str, game: Function) -> str:
     """The game's functions against those in the cell of the game before it, and then `tangled`."""
-    earlier_name = CHANGES[name][0]
     earlier = getattr(game, "__globals__", {}).get(earlier_name)
     if not isinstance(earlier, FunctionType):
         return f"Run the cell with {earlier_name} too, to see which functions you had to edit."

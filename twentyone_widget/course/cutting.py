@@ -1,33 +1,19 @@
 """Lesson 06b's exercises: behave as before, with some of the work in a new function."""
 
-import dis
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+import ast
+from collections.abc import Iterator
 from random import Random
-from types import FunctionType
-from typing import Any
+from types import CodeType
 
-from twentyone_widget.checks import (
-    NUMBER,
-    Case,
-    Exercise,
-    Kind,
-    Trial,
-    Verdict,
-    attempt_once,
-    examine,
-    judge,
-    make_trials,
-)
-from twentyone_widget.reading import functions_reached, holders
+from twentyone_widget.checks import Case, Function, Step, Verdict
+from twentyone_widget.reading import statement_at
+from twentyone_widget.running import Called, Printed, Recording, Returned, record
 
 NOT_CUT = "not-cut"
-SEED = 21
 
 
 # The models are the lesson's programs line for line, because a cut must be shorter than they are.
-def _play_bets(bankroll: int, bet: int, wins: list[bool]) -> int:
+def play_bets(bankroll: int, bet: int, wins: list[bool]) -> int:
     for won in wins:
         if won:
             print("You win.")
@@ -38,7 +24,7 @@ def _play_bets(bankroll: int, bet: int, wins: list[bool]) -> int:
     return bankroll
 
 
-def _report_bets(bets: list[int], limit: int) -> None:
+def report_bets(bets: list[int], limit: int) -> None:
     total = 0
     for bet in bets:
         total = total + bet
@@ -50,7 +36,7 @@ def _report_bets(bets: list[int], limit: int) -> None:
     print("Bets over the limit:", large)
 
 
-def _runs_of_hands(rng: Random) -> list[Case]:
+def runs_of_hands(rng: Random) -> list[Case]:
     chosen = [(100, 10, [False]), (100, 10, [True]), (50, 5, [True, True, False]), (30, 5, [])]
     seeded = [
         (rng.randint(100, 200), rng.randint(1, 20), rng.choices([True, False], k=5))
@@ -59,73 +45,67 @@ def _runs_of_hands(rng: Random) -> list[Case]:
     return [Case(args) for args in chosen + seeded]
 
 
-def _lists_of_bets(rng: Random) -> list[Case]:
+def lists_of_bets(rng: Random) -> list[Case]:
     chosen = [([5, 30], 20), ([20], 20), ([], 10)]
     seeded = [(rng.choices(range(1, 50), k=5), rng.randint(5, 40)) for _ in range(17)]
     return [Case(args) for args in chosen + seeded]
 
 
-def _judge_cut(plain: Exercise, function: Callable[..., Any]) -> Verdict:
-    verdict = examine(plain, function, partial(make_trials, seed=SEED))
-    if not verdict:
-        return verdict
-    helpers = _working_helpers(plain, function, make_trials(plain, SEED))
-    if flaw := _what_is_not_cut(plain, function, helpers):
-        return Verdict(False, f"{plain.name} behaves as it should, but {flaw}", NOT_CUT)
-    names = " and ".join(helper.__name__ for helper in helpers)
-    return Verdict(True, f"{verdict.message} You cut out {names}.")
+class Cut(Step):
+    """It behaves as its model does, and a helper does some of the work."""
+
+    def judge(self, function: Function, seed: int) -> Verdict:
+        verdict = super().judge(function, seed)
+        if not verdict:
+            return verdict
+        recordings = [record(function, *trial.case.fresh_args()) for trial in self.trials]
+        for lack in self._what_is_not_cut(recordings):
+            return Verdict(False, f"{self.name} behaves as it should, but {lack}", NOT_CUT)
+        names = " and ".join(helper.co_name for helper in _working_helpers(recordings))
+        return Verdict(True, f"{verdict.message} You cut out {names}.")
+
+    def _what_is_not_cut(self, recordings: list[Recording]) -> Iterator[str]:
+        helpers, before = _working_helpers(recordings), _length(self.model.__code__)
+        now = _length(recordings[0].every(Called)[0].code)
+        for end in (end for recording in recordings for end in recording.every(Returned)):
+            statement = statement_at(end.line)
+            if statement and statement.function.shared:
+                yield f"{statement.function.name} sets a global variable.\nUse parameters and a result."
+        if not helpers:
+            yield (
+                "no function of yours outside it does any of its work.\n"
+                "Move the lines of one job into a new function above it, and call that."
+            )
+        for helper in helpers:
+            if _length(helper) >= before and now <= 2:
+                yield f"{helper.co_name} is as long as the whole program.\nCut out only one job."
+        if now >= before:
+            yield "it is no shorter than before.\nMove all the lines of one job, and leave only a call."
 
 
-def _working_helpers(
-    plain: Exercise, function: Callable[..., Any], trials: list[Trial]
-) -> list[FunctionType]:
-    """The student's functions without which this one goes wrong."""
-    own, working = functions_reached(function)[1:], []
-    for _, helper, replace_with in list(holders(function)):
-        if any(helper is each for each in own) and helper not in working:
-            replace_with(lambda *_, **__: None)
-            try:
-                if any(judge(plain, attempt_once(function, case), right) for case, right in trials):
-                    working.append(helper)
-            finally:
-                replace_with(helper)
-    return working
+def _working_helpers(recordings: list[Recording]) -> list[CodeType]:
+    """The student's other functions that were seen to do something."""
+    helpers = []
+    for recording in recordings:
+        first, *calls = recording.every(Called)
+        for call in calls:
+            is_outside = call.is_theirs and "<" not in call.code.co_qualname
+            if is_outside and call.code is not first.code and _does_work(call, recording):
+                helpers.append(call.code)
+    return list(dict.fromkeys(helpers))
 
 
-def _what_is_not_cut(
-    plain: Exercise, function: Callable[..., Any], helpers: list[FunctionType]
-) -> str:
-    if not helpers:
-        return (
-            "no function of yours outside it does any of its work.\n"
-            "Move the lines of one job into a new function above it, and call that."
-        )
-    for each in functions_reached(function):
-        if any(step.opname == "STORE_GLOBAL" for step in dis.get_instructions(each)):
-            return f"{each.__name__} sets a global variable.\nUse parameters and a result."
-    for helper in helpers:
-        if _length(helper) >= _length(plain.model) and _length(function) <= 2:
-            return f"{helper.__name__} is as long as the whole program.\nCut out only one job."
-    if _length(function) >= _length(plain.model):
-        return (
-            "it is no shorter than before.\nMove all the lines of one job, and leave only a call."
-        )
-    return ""
+def _does_work(call: Called, recording: Recording) -> bool:
+    """Whether it prints, changes what it is given, or gives a result that is not dropped."""
+    end, statement = recording.ends[call], statement_at(call.line)
+    prints = any(call in printed.stack for printed in recording.every(Printed))
+    changes = any(end.variables.get(name) != value for name, value in call.arguments.items())
+    match statement and statement.node:
+        case ast.Expr(ast.Call(ast.Name(call.name))):
+            return prints or changes
+    return prints or end.value is not None
 
 
-def _length(function: Callable[..., Any]) -> int:
-    """How many lines of its body do something."""
-    code = function.__code__
+def _length(code: CodeType) -> int:
+    """How many lines of a function's body do something."""
     return len({line for _, _, line in code.co_lines() if line} - {code.co_firstlineno})
-
-
-def _as_a_cut(plain: Exercise) -> Exercise:
-    return replace(plain, kind=Kind.DESIGN, judge=partial(_judge_cut, plain))
-
-
-EXERCISES: tuple[Exercise, ...] = (
-    _as_a_cut(
-        Exercise("play_bets", "06b", Kind.STEP, _play_bets, _runs_of_hands, NUMBER, prints=True)
-    ),
-    _as_a_cut(Exercise("report_bets", "06b", Kind.STEP, _report_bets, _lists_of_bets, prints=True)),
-)

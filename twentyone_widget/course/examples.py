@@ -1,101 +1,123 @@
-"""Judging a student's examples: they must fit the right function, and catch our faulty ones."""
+"""Lesson 03b's exercises: examples that fit the right function, and catch our faulty ones."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
+import ast
+import inspect
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from twentyone_widget import supplied
-from twentyone_widget.checks import MISTAKES, Exercise, Kind, Verdict, written
-from twentyone_widget.classic import STANDARD
-from twentyone_widget.reading import holders
-from twentyone_widget.running import Run, run
-
-# For each function, the mistakes that its examples must catch, with a nudge that keeps the case.
-BUGS = {
-    "hand_value": {
-        "returns-in-loop": "One bug counts only the first card.",
-        "face-cards-11-to-13": "One bug is about the cards that have no number on them.",
-        "ace-always-1": "One bug is about an ace that counts 11.",
-        "ace-always-11": "One bug is about an ace that has to count 1.",
-        "ace-decided-early": "One bug depends on whether the ace comes first or last.",
-        "all-aces-demoted": "One bug shows only when two aces in a hand count differently.",
-        "one-ace-demoted": "One bug shows only when more than one ace has to count 1.",
-        "soft-21-missed": "One bug is at the very edge: when does an 11 only just fit?",
-    },
-    "outcome": {
-        "tie-wins": "One bug is about the third result, which is not a win and not a loss.",
-        "bust-ignored": "One bug thinks that the bigger total always wins.",
-        "dealer-bust-first": "One bug asks about the two busts in the wrong order.",
-        "tie-before-bust": "One bug looks for equal totals before it looks for anything else.",
-        "any-21-wins": "One bug thinks that the best possible total cannot be matched.",
-        "blackjack-special": "One bug cares how many cards it took to reach the best total.",
-    },
-}
-
-
-@dataclass
-class _Trial:
-    """The student's examples, run on one version of the function."""
-
-    test: Callable[[], Any]
-    name: str
-    version: Callable[..., Any]
-    last_call: str = ""
-
-    def run(self) -> Run:
-        with ExitStack() as undo:
-            for name, value, put in list(holders(self.test)):
-                if callable(value) and (name == self.name or value is getattr(supplied, self.name)):
-                    put(self._call)
-                    undo.callback(put, value)
-            return run(self.test)
-
-    def _call(self, *args: Any, **keywords: Any) -> Any:
-        getattr(supplied, self.name)(*args, **keywords)  # so that a bad call fails as it would
-        given = [*args, *keywords.values()]
-        result = self.version(*given)
-        self.last_call = f"{self.name}({', '.join(map(written, given))}) is {written(result)}"
-        return result
-
-
-def _judge(name: str, test: Callable[[], Any]) -> Verdict:
-    right = _Trial(test, name, getattr(supplied, name))
-    problem = right.run().problem
-    if problem and isinstance(problem.error, AssertionError) and right.last_call:
-        message = f"One of your examples is wrong: {right.last_call}.\nLook at {problem.line}"
-        return Verdict(False, message, "wrong-example")
-    if problem:
-        message = str(problem.about(f"test_{name}"))
-        if isinstance(problem.error, TypeError | AttributeError):
-            message += '\nWrite each hand as one text inside Hand, such as Hand("K Q").'
-        return Verdict(False, message, problem.kind)
-    missed = [nudge for bug, nudge in BUGS[name].items() if not _catches(test, name, bug)]
-    count = f"Your examples catch {len(BUGS[name]) - len(missed)} of {len(BUGS[name])} bugs."
-    if len(missed) == len(BUGS[name]):
-        missed[0] += f" Each example needs a line of the form: assert {name}(...) == ..."
-    if missed:
-        return Verdict(False, f"{count} Add another example.\n{missed[0]}", "too-few-examples")
-    if not (test.__doc__ or "").strip():
-        advice = f"Now start test_{name} with a docstring: one sentence on what {name} does."
-        return Verdict(False, f"{count} {advice}", "no-docstring")
-    return Verdict(True, f"test_{name} is right. {count}")
-
-
-def _catches(test: Callable[[], Any], name: str, bug: str) -> bool:
-    versions = [each for each in MISTAKES if each.id == bug and each.replaces == name]
-    versions = versions or [each for each in MISTAKES if each.id == bug]
-    # Of the versions of a mistake, the first will do, unless each stands for a side of the table.
-    return all(
-        _Trial(test, name, getattr(each.program(STANDARD), name)).run().problem
-        for each in (versions if bug == "bust-ignored" else versions[:1])
-    )
-
-
-EXERCISES = tuple(
-    Exercise(
-        f"test_{name}", "03b", Kind.DESIGN, lambda: None, lambda _: [], judge=partial(_judge, name)
-    )
-    for name in BUGS
+from twentyone_widget.checks import SUPPLIED, Exercise, Function, Verdict
+from twentyone_widget.checks.causes import faulty
+from twentyone_widget.reading import statement_at
+from twentyone_widget.running import (
+    Called,
+    Recording,
+    RunError,
+    Stepped,
+    record,
+    run,
+    swapped,
+    written,
 )
+
+Bug = dict[str, Function]  # its faulty versions, each by exactly what it does wrong
+
+HAND_VALUE_BUGS: list[Bug] = [
+    {"counts only the first card": lambda hand: supplied.card_value(hand[0])},
+    {"counts a jack as 11, a queen as 12 and a king as 13": faulty.total_by_position},
+    {"never lets an ace count 11": lambda hand: hand.value_ace1()},
+    {"never lets an ace count 1": partial(faulty.demoting_aces, most=0)},
+    {
+        "keeps an early ace at 11 when later cards take the total over 21": faulty.deciding_aces_in_turn
+    },
+    {"never has one ace count 11 while another counts 1": faulty.demoting_all_aces},
+    {"lets only one ace count 1, when two or more have to": partial(faulty.demoting_aces, most=1)},
+    {"does not let an ace count 11 when that makes exactly 21": faulty.upgrading_below_21},
+]
+OUTCOME_BUGS: list[Bug] = [
+    {"says win when it should say push": partial(faulty.tie_is, "win")},
+    {
+        "lets a bust player beat a dealer who is not bust": partial(
+            faulty.ignoring_busts, True, False
+        ),
+        "lets a bust dealer beat a player who is not bust": partial(
+            faulty.ignoring_busts, False, True
+        ),
+    },
+    {"says win when both are bust": faulty.dealer_bust_first},
+    {"says push when both are bust with the same total": faulty.tie_first},
+    {"lets the player's 21 beat the dealer's 21": partial(faulty.any_21_wins, 21)},
+    {"lets the player's 21 of two cards beat the dealer's 21 of more": faulty.blackjack_wins},
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Examples(Exercise):
+    """A function of `assert` lines about one of the supplied functions."""
+
+    subject: Function
+    bugs: list[Bug]
+
+    def judge(self, function: Function, seed: int) -> Verdict:
+        with swapped(function, self.subject, self.subject):
+            recording = record(function, also=SUPPLIED)
+        calls = [call for call in recording.every(Called) if call.code is self.subject.__code__]
+        for call in calls:
+            if any(isinstance(value, bool) for value in call.arguments.values()):
+                return self._misplaced_bracket(call)
+        if recording.run.error:
+            return self._wrong(recording.run.error, calls)
+        nudges = [self._missed(function, bug) for bug in self.bugs]
+        missed = [each[0] for each in nudges if each]
+        count = f"Your examples catch {len(self.bugs) - len(missed)} of {len(self.bugs)} bugs."
+        if not _has_an_assert(recording) and missed:
+            form = (
+                f"Each example needs a line of the form: assert {self.subject.__name__}(...) == ..."
+            )
+            return Verdict(False, f"{count} No assert ran.\n{form}", "too-few-examples")
+        if missed:
+            advice = f"Add another example.\nOne bug {missed[0]}."
+            return Verdict(False, f"{count} {advice}", "too-few-examples")
+        if not (function.__doc__ or "").strip():
+            advice = f"one sentence on what {self.subject.__name__} does."
+            return Verdict(
+                False, f"{count} Now start {self.name} with a docstring: {advice}", "no-docstring"
+            )
+        return Verdict(True, f"{self.name} is right. {count}")
+
+    def _missed(self, function: Function, bug: Bug) -> list[str]:
+        missed = []
+        for nudge, version in bug.items():
+            with swapped(function, self.subject, partial(self._call, version)):
+                if run(function).error is None:
+                    missed.append(nudge)
+        return missed
+
+    def _call(self, version: Function, *args: Any, **keywords: Any) -> Any:
+        return version(*inspect.signature(self.subject).bind(*args, **keywords).args)
+
+    def _misplaced_bracket(self, call: Called) -> Verdict:
+        message = (
+            f"{call.name} was given True or False, and not a hand. If the == is inside its "
+            f"brackets, close them first and compare the result.\nLook at {call.line}"
+        )
+        return Verdict(False, message, "misplaced-bracket")
+
+    def _wrong(self, error: RunError, calls: list[Called]) -> Verdict:
+        if not isinstance(error.raised, AssertionError):
+            message = str(error.about(self.name))
+            if isinstance(error.raised, TypeError | AttributeError):
+                message += '\nWrite each hand as one text inside Hand, such as Hand("K Q").'
+            return Verdict(False, message, error.kind)
+        words = "One of your examples is wrong."
+        if calls and statement_at(calls[-1].line) is statement_at(error.line):
+            given = list(calls[-1].arguments.values())
+            call = f"{calls[-1].name}({', '.join(map(written, given))})"
+            words = f"One of your examples is wrong: {call} is {written(self.subject(*given))}."
+        return Verdict(False, f"{words}\nLook at {error.line}", "wrong-example")
+
+
+def _has_an_assert(recording: Recording) -> bool:
+    statements = [statement_at(step.line) for step in recording.every(Stepped)]
+    return any(each is None or isinstance(each.node, ast.Assert) for each in statements)

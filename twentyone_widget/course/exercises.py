@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache, partial
 
-from twentyone_widget import supplied, table
+from twentyone_widget import supplied
 from twentyone_widget.checks import (
     HANDS,
     NUMBER,
@@ -11,174 +11,88 @@ from twentyone_widget.checks import (
     TRUTH,
     Case,
     Exercise,
-    Kind,
-    Program,
+    Question,
+    Rule,
+    Step,
+    WholeGame,
     careless_games,
     cases,
     classic_games,
+    game_under,
 )
 from twentyone_widget.classic import STANDARD, HouseRules, rules
-from twentyone_widget.course import cutting, examples, planning
-from twentyone_widget.course.changes import CHANGES
-from twentyone_widget.reading import Library
+from twentyone_widget.course import cutting, models
+from twentyone_widget.course.changes import Change
+from twentyone_widget.course.cutting import Cut
+from twentyone_widget.course.examples import HAND_VALUE_BUGS, OUTCOME_BUGS, Examples
+from twentyone_widget.course.games import PURE
+from twentyone_widget.course.outlines import Outline, Plan
+from twentyone_widget.course.rounds import Round
+from twentyone_widget.plans import CLASSIC_GAME, TABLE_GAME
 from twentyone_widget.running import name_of, nearest
-
-RULE, STEP, GAME, STRATEGY, _ = Kind
-
-
-def _play_round(cards: list[int]) -> None:
-    game = table.Game(name=None, cards=" ".join(map(str, cards)))
-    game.deal()
-    while game.can_step:
-        game.step()
-    print(game.transcript, end="")
-
-
-def _like_the_dealer(total: int, soft: bool, upcard: int) -> bool:
-    return total < rules.DEALER_STANDS_ON
-
-
-def _watchful(total: int, soft: bool, upcard: int) -> bool:
-    return total < (18 if soft else 13 if 2 <= upcard <= 6 else 17)
-
-
-def _outline() -> int:
-    """What lesson 01's stubs print when they are called as they should be."""
-    for money in (100, 110, 120):
-        print(f"  (asking for a bet of up to {money} dollars)")
-        print("  (dealing, both turns, and deciding who won)")
-        print("  (settling a win of 10 dollars)")
-    return money + 10
-
-
-def _under(house: HouseRules, name: str, lesson: str) -> Exercise:
-    games = partial(classic_games, house=house)
-    return Exercise(name, lesson, GAME, Program(house).main, games, prints=True, house=house)
-
-
-def _in_order(*exercises: Exercise) -> dict[str, Exercise]:
-    """By name. Each builds on those before it in its own lesson."""
-    table: dict[str, Exercise] = {}
-    for each in sorted(exercises, key=lambda each: each.lesson):
-        earlier = tuple(
-            other
-            for other in table.values()
-            if other.lesson == each.lesson and other.kind is not GAME
-        )
-        table[each.name] = replace(each, builds_on=earlier)
-    return table
-
-
-EXERCISES = _in_order(
-    *cutting.EXERCISES,
-    *planning.EXERCISES,
-    *examples.EXERCISES,
-    *(_under(house, name, "08b") for name, (_, house) in CHANGES.items()),
-    Exercise(
-        "outline",
-        "01",
-        STEP,
-        _outline,
-        lambda _: [Case(())],
-        NUMBER,
-        prints=True,
-        is_marked=False,
-        judged_lines="  (",
-    ),
-    Exercise("card_value", "02", RULE, supplied.card_value, cases.cards, NUMBER),
-    Exercise(
-        "low_total",
-        "02",
-        STEP,
-        rules.hard_total,
-        cases.player_hands,
-        NUMBER,
-        is_marked=False,
-        uses=("card_value",),
-    ),
-    Exercise(
-        "hand_value",
-        "02",
-        RULE,
-        supplied.hand_value,
-        cases.player_hands,
-        NUMBER,
-        uses=("card_value",),
-    ),
-    Exercise(
-        "is_bust", "02", RULE, supplied.is_bust, cases.player_hands, TRUTH, uses=("hand_value",)
-    ),
-    Exercise(
-        "dealer_should_hit",
-        "03",
-        RULE,
-        supplied.dealer_should_hit,
-        cases.dealer_hands,
-        TRUTH,
-        uses=("hand_value",),
-    ),
-    Exercise(
-        "outcome",
-        "03",
-        RULE,
-        supplied.outcome,
-        cases.showdowns,
-        RESULT,
-        uses=("hand_value", "is_bust"),
-    ),
-    Exercise("settle", "03", RULE, supplied.settle, cases.bets, NUMBER),
-    Exercise("deal", "04", STEP, supplied.deal, cases.decks, HANDS),
-    Exercise(
-        "dealer_turn",
-        "04",
-        STEP,
-        supplied.dealer_turn,
-        cases.dealer_turns,
-        prints=True,
-        uses=("dealer_should_hit",),
-    ),
-    Exercise("ask_bet", "05", STEP, supplied.ask_bet, cases.typed_bets, NUMBER),
-    Exercise("wants_card", "05", STEP, supplied.wants_card, cases.yes_and_no, TRUTH),
-    Exercise(
-        "player_turn",
-        "05",
-        STEP,
-        supplied.player_turn,
-        cases.player_turns,
-        prints=True,
-        uses=("wants_card",),
-    ),
-    Exercise("play_hand", "06", STEP, supplied.play_hand, cases.whole_hands, RESULT, prints=True),
-    Exercise("main", "06", GAME, supplied.main, classic_games, prints=True),
-    Exercise(
-        "untangled", "07", GAME, Program().main, careless_games, prints=True, ending_is_open=False
-    ),
-    Exercise(
-        "play_round",
-        "08",
-        GAME,
-        _play_round,
-        cases.table_rounds,
-        prints=True,
-        grows_from_stubs=True,
-    ),
-    Exercise("like_the_dealer", "09", STRATEGY, _like_the_dealer, cases.situations, TRUTH),
-    Exercise("watchful", "09", STRATEGY, _watchful, cases.situations, TRUTH),
-)
-# What a review needs to know of the functions that a lesson hands a student.
-LIBRARY = Library(
-    functions={name: EXERCISES[name].parameters for name in supplied.__all__},
-    pure=frozenset(name for name, each in EXERCISES.items() if each.kind is RULE),
-    giving=frozenset(name for name, each in EXERCISES.items() if each.returns),
-    stateful=frozenset({"Deck", "Hand"}),
-    callbacks=(["total", "showing"], ["total", "soft", "upcard"]),
-)
 
 
 @cache
-def under(house: HouseRules) -> Exercise:
+def under(house: HouseRules) -> WholeGame:
     """The whole game, under a teacher's rules."""
-    return EXERCISES["main"] if house == STANDARD else _under(house, "main", "06")
+    games = partial(classic_games, house=house)
+    return WholeGame("main", "06", game_under(house), games, house=house)
+
+
+def _change(name: str, starts_from: str, house: HouseRules) -> Change:
+    game = under(house)
+    return Change(name, "08b", game.model, game.cases, house=house, starts_from=starts_from)
+
+
+def _in_order(*exercises: Exercise) -> dict[str, Exercise]:
+    """By name. Each builds on those before it in its own lesson, but for whole games."""
+    table: dict[str, Exercise] = {}
+    for exercise in exercises:
+        earlier = [each for each in table.values() if each.lesson == exercise.lesson]
+        helpers = tuple(each for each in earlier if not isinstance(each, WholeGame))
+        table[exercise.name] = replace(exercise, builds_on=helpers)
+    return table
+
+
+# fmt: off
+EXERCISES = _in_order(
+    Outline("outline", "01", models.outline, lambda _: [Case(())], NUMBER, is_marked=False),
+    Plan("plan_game", "01", CLASSIC_GAME, is_marked=False),
+    Rule("card_value", "02", supplied.card_value, cases.cards, NUMBER),
+    Rule("low_total", "02", rules.hard_total, cases.any_hand, NUMBER,
+         uses=("card_value",), is_marked=False),
+    Rule("hand_value", "02", supplied.hand_value, cases.any_hand, NUMBER, uses=("card_value",)),
+    Rule("is_bust", "02", supplied.is_bust, cases.any_hand, TRUTH, uses=("hand_value",)),
+    Rule("dealer_should_hit", "03", supplied.dealer_should_hit, cases.any_hand, TRUTH,
+         uses=("hand_value",)),
+    Rule("outcome", "03", supplied.outcome, cases.showdowns, RESULT,
+         uses=("hand_value", "is_bust")),
+    Rule("settle", "03", supplied.settle, cases.bets, NUMBER),
+    Examples("test_hand_value", "03b", supplied.hand_value, HAND_VALUE_BUGS),
+    Examples("test_outcome", "03b", supplied.outcome, OUTCOME_BUGS),
+    Rule("deal", "04", supplied.deal, cases.decks, HANDS),
+    Step("dealer_turn", "04", supplied.dealer_turn, cases.dealer_turns,
+         uses=("dealer_should_hit",)),
+    Question("ask_bet", "05", supplied.ask_bet, cases.typed_bets, NUMBER),
+    Question("wants_card", "05", supplied.wants_card, cases.yes_and_no, TRUTH),
+    Step("player_turn", "05", supplied.player_turn, cases.player_turns, uses=("wants_card",)),
+    Step("play_hand", "06", supplied.play_hand, cases.whole_hands, RESULT),
+    under(STANDARD),
+    Cut("play_bets", "06b", cutting.play_bets, cutting.runs_of_hands, NUMBER),
+    Cut("report_bets", "06b", cutting.report_bets, cutting.lists_of_bets),
+    WholeGame("untangled", "07", models.tangled, careless_games, ending_is_open=False),
+    Plan("plan_round", "07b", TABLE_GAME),
+    Round("play_round", "08", models.play_round, cases.table_rounds),
+    _change("soft_17", "untangled", HouseRules(dealer_hits_soft=True)),
+    _change("dealer_wins_ties", "soft_17", HouseRules(dealer_hits_soft=True, ties="dealer")),
+    Rule("like_the_dealer", "09", models.like_the_dealer, cases.situations, TRUTH),
+    Rule("watchful", "09", models.watchful, cases.situations, TRUTH),
+)
+# fmt: on
+# Those that the panel can run on.
+GAME_RULES = {
+    name: each for name, each in EXERCISES.items() if name in PURE and isinstance(each, Rule)
+}
 
 
 def exercises_of(lesson: str) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from types import FunctionType
 from typing import Any
 
+from twentyone_widget import supplied
 from twentyone_widget.behaviour import (
     Behaviour,
     Rule,
@@ -16,11 +17,21 @@ from twentyone_widget.behaviour import (
 )
 from twentyone_widget.checks import Verdict
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.exercises import LIBRARY
 from twentyone_widget.design import Review, assess, in_use
-from twentyone_widget.reading import TOP_LEVEL, Program, from_function
+from twentyone_widget.reading import TOP_LEVEL, Library, Program, from_function
 
 Game = Callable[..., Any]
+
+PURE = ("card_value", "hand_value", "is_bust", "dealer_should_hit", "outcome", "settle")
+_SIGNATURES = {name: inspect.signature(getattr(supplied, name)) for name in supplied.__all__}
+# What a review needs to know of the functions that a lesson hands a student.
+LIBRARY = Library(
+    functions={name: list(each.parameters) for name, each in _SIGNATURES.items()},
+    pure=frozenset(PURE),
+    giving=frozenset(name for name, each in _SIGNATURES.items() if each.return_annotation),
+    stateful=frozenset({"Deck", "Hand"}),
+    callbacks=(["total", "showing"], ["total", "soft", "upcard"]),
+)
 
 
 def behaviour_of(

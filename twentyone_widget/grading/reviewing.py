@@ -7,10 +7,9 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+from twentyone_widget.checks import LESSON_SEED
 from twentyone_widget.classic import STANDARD
-from twentyone_widget.course.exercises import LIBRARY
-from twentyone_widget.course.games import review_game
-from twentyone_widget.course.tools import LESSON_SEED
+from twentyone_widget.course.games import LIBRARY, review_game
 from twentyone_widget.design import Review, assess, in_use
 from twentyone_widget.reading import (
     Unreadable,

@@ -12,7 +12,7 @@ from IPython.display import display
 from twentyone_widget.display.assets import asset, fill, image
 from twentyone_widget.moves import IllegalMove
 from twentyone_widget.panel import felt
-from twentyone_widget.running import Problem
+from twentyone_widget.running import RunError
 
 LOG_LINES = 200
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -114,7 +114,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._is_acting, self._to_confirm, trouble = True, None, ""
         try:
             action()
-        except (IllegalMove, Problem) as error:
+        except (IllegalMove, RunError) as error:
             trouble = str(error)
         except (Exception, KeyboardInterrupt) as error:
             trouble = f"That did not work. {type(error).__name__}: {error}"

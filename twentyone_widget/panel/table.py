@@ -36,12 +36,12 @@ def _consult(
     try:
         with running.Guard(latest()) as guarded:
             return guarded.decide(total, showing)
-    except running.Problem as problem:
+    except running.RunError as error:
         if watched:
-            raise problem.about(f"{who}'s strategy, given {total} and {showing},") from None
+            raise error.about(f"{who}'s strategy, given {total} and {showing},") from None
         # The details could give the hidden total away.
         detail = "To see the values, watch with name=None."
-        discreet = running.Problem(problem.kind, problem.summary, detail, problem.line)
+        discreet = running.RunError(error.kind, error.summary, detail, error.line)
         raise discreet.about(f"{who}'s strategy") from None
 
 

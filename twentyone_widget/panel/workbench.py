@@ -1,98 +1,83 @@
 """Running the classic game on a student's own rule functions, and listing each call."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
-from html import escape
 from typing import Any
 
-from twentyone_widget.checks import (
-    Attempt,
-    Case,
-    Exercise,
-    Flaw,
-    Kind,
-    attempt_once,
-    in_the_games_words,
-    judge,
-    messages,
-    wording,
-)
+from twentyone_widget.checks import Attempt, Case, Failure, Function, Rule, Symptom, advice_on
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.exercises import EXERCISES, find
-from twentyone_widget.display.assets import fill
+from twentyone_widget.course.exercises import GAME_RULES, find
+from twentyone_widget.display.assets import render
 from twentyone_widget.panel.redefinition import follow
 from twentyone_widget.reading import is_blank
-from twentyone_widget.running import Problem, Run, Trouble, definition
+from twentyone_widget.running import Ending, Run, RunError, definition, record, written
 
-RULE_NAMES = [name for name, exercise in EXERCISES.items() if exercise.kind is Kind.RULE]
 MOST_CALLS = 100
 
 
+@dataclass(frozen=True)
+class Row:
+    call: str
+    answer: str
+    right: str | None  # if their answer is another
+    printed: str
+
+
 class Workbench:
-    def __init__(self, functions: Iterable[Callable[..., Any]], house: HouseRules) -> None:
+    def __init__(self, functions: Function | Iterable[Function], house: HouseRules) -> None:
         self.house = house
-        given = {
-            _rule_name(each): each for each in ([functions] if callable(functions) else functions)
-        }
+        listed = [functions] if callable(functions) else functions
+        given = {_rule_name(each): each for each in listed}
         self.theirs = {
-            name: follow(each) for name, each in given.items() if each is not EXERCISES[name].model
+            name: follow(each) for name, each in given.items() if each is not GAME_RULES[name].model
         }
-        self.functions = {name: partial(self._call, EXERCISES[name]) for name in self.theirs}
-        self._calls: deque[str] = deque(maxlen=MOST_CALLS)
-        self._in_this_move: list[str] = []
+        self.functions = {name: partial(self._call, GAME_RULES[name]) for name in self.theirs}
+        self._rows: deque[Row] = deque(maxlen=MOST_CALLS)
+        self._in_this_move: list[Row] = []
 
     def new_hand(self) -> None:
-        self._calls.clear()
+        self._rows.clear()
 
     def end_move(self, happened: bool) -> None:
         """A move that failed was undone, so its calls are not listed."""
-        self._calls += self._in_this_move if happened else []
+        if happened:
+            self._rows += self._in_this_move
         self._in_this_move = []
 
     def html(self) -> str:
         if not self.theirs:
             return ""
-        return fill(
-            "panel/workbench.html",
-            theirs=", ".join(name for name in RULE_NAMES if name in self.theirs),
-            built_in=", ".join(name for name in RULE_NAMES if name not in self.theirs) or "none",
-            calls="".join(self._calls) or "<li>Calls to your functions will appear here.</li>",
-        )
+        theirs = [name for name in GAME_RULES if name in self.theirs]
+        built_in = [name for name in GAME_RULES if name not in self.theirs]
+        return render("panel/workbench.html", theirs=theirs, built_in=built_in, rows=self._rows)
 
-    def _call(self, exercise: Exercise, *args: object) -> Any:
-        """Their answer, right or wrong. If there is none that the game can use, a Problem."""
-        function = self.theirs[exercise.name]()
+    def _call(self, rule: Rule, *args: object) -> Any:
+        """Their answer, right or wrong. If there is none that the game can use, a RunError."""
+        function, case = self.theirs[rule.name](), Case(args)
         if is_blank(function):
-            raise Problem(
-                Trouble.WRONG_TYPE,
-                f"{exercise.name} has no body yet.",
-                "Write it, run its cell, and try again.",
-            )
-        call = f"{exercise.name}({', '.join(map(messages.written, args))})"
-        theirs = attempt_once(function, Case(args))
-        if theirs.run.problem:
-            raise in_the_games_words(theirs.run.problem).about(call)
-        right = getattr(self.house, exercise.name, exercise.model)(*args)
-        model = Attempt(Run(right), list(args))
-        fault = judge(exercise, theirs, model)
-        if fault and fault.kind != Flaw.WRONG_ANSWER:
-            happened = messages.what_happened(exercise, (Case(args), model), theirs, fault)
-            raise Problem(
-                Trouble.WRONG_TYPE, happened, wording(fault.kind)[1], definition(function)
-            )
-        assert exercise.returns
-        answer = exercise.returns.read(theirs.run.value)
-        line = f"{call} → {messages.written(answer)}"
-        flag = f" ✗ the rules say {messages.written(right)}" if fault else ""
-        printed = f" printed: {theirs.run.printed.strip()[:120]}" if theirs.run.printed else ""
-        item = f"<li>{escape(line)}<b>{escape(flag)}</b><i>{escape(printed)}</i></li>"
-        self._in_this_move.append(item)
+            advice = "Write it, run its cell, and try again."
+            raise RunError(Ending.WRONG_TYPE, f"{rule.name} has no body yet.", advice)
+        call, copies = f"{rule.name}({', '.join(map(written, args))})", case.fresh_args()
+        run = record(function, *copies, lines=False).run
+        if run.error:
+            raise run.error.about(call)
+        right = getattr(self.house, rule.name, rule.model)(*args)
+        theirs, model = Attempt(case, run, copies), Attempt(case, Run(right), list(args))
+        difference = rule.compare(theirs, model)
+        if difference and difference.kind != Symptom.WRONG_ANSWER:
+            happened = rule.what_happened(Failure(function, theirs, model, difference))
+            advice = advice_on(difference.kind)
+            raise RunError(Ending.WRONG_TYPE, happened, advice, definition(function))
+        answer = difference.got if difference else right
+        flag = written(right) if difference else None
+        self._in_this_move.append(Row(call, written(answer), flag, run.printed.strip()[:120]))
         return answer
 
 
 def _rule_name(function: object) -> str:
     name = find(None if isinstance(function, str) else function).name
-    if name not in RULE_NAMES:
-        raise ValueError(f"The panel cannot run on {name}. It takes {', '.join(RULE_NAMES)}.")
+    if name not in GAME_RULES:
+        raise ValueError(f"The panel cannot run on {name}. It takes {', '.join(GAME_RULES)}.")
     return name

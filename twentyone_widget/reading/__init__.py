@@ -6,8 +6,15 @@ Nothing here runs the code, or knows of cards.
 from twentyone_widget.reading.blanks import is_blank
 from twentyone_widget.reading.cells import Cell, notebook_cell, python_cell
 from twentyone_widget.reading.files import MAX_FILE_BYTES, Damage, Source, Unreadable, read_source
-from twentyone_widget.reading.frames import Line, is_students, is_students_frame, students_frames
-from twentyone_widget.reading.holders import functions_reached, holders
+from twentyone_widget.reading.frames import (
+    Line,
+    Span,
+    is_students,
+    is_students_frame,
+    students_frames,
+)
+from twentyone_widget.reading.holders import functions_reached, holders, names_in
 from twentyone_widget.reading.loading import from_function, from_sources, with_imports
 from twentyone_widget.reading.program import TOP_LEVEL, Function, Library, Program
-from twentyone_widget.reading.syntax import called_name, is_stored, text
+from twentyone_widget.reading.statements import Statement, functions_beside, statement_at
+from twentyone_widget.reading.syntax import called_name, changed_names, is_stored, root_name, text

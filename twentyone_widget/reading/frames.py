@@ -5,7 +5,9 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from inspect import getframeinfo
 from types import FrameType
+from typing import NamedTuple
 
 _LIBRARIES = (
     os.path.dirname(os.path.dirname(__file__)) + os.sep,
@@ -50,8 +52,25 @@ class Line:
         function = next((name for name in reversed(names) if not name.startswith("<")), "")
         return cls(frame.f_code.co_filename, number or frame.f_lineno, function)
 
+    @property
+    def text(self) -> str:
+        return linecache.getline(self.filename, self.number).strip()[:120]
+
     def __str__(self) -> str:
         """Such as "line 3, in main:", and below that the line itself."""
         within = f", in {self.function}" if self.function else ""
-        text = linecache.getline(self.filename, self.number).strip()[:120]
-        return f"line {self.number}{within}" + (f":\n    {text}" if text else ".")
+        return f"line {self.number}{within}" + (f":\n    {self.text}" if self.text else ".")
+
+
+class Span(NamedTuple):
+    """A part of the code, from one line and column to another."""
+
+    start: tuple[int, int]
+    end: tuple[int, int]
+
+    @classmethod
+    def of(cls, frame: FrameType) -> "Span":
+        """The part that is running."""
+        places = getframeinfo(frame, context=0).positions or (0, 0, 0, 0)
+        first, last, start, end = (place or 0 for place in places)
+        return cls((first, start), (last, end))

@@ -1,17 +1,23 @@
-"""Calling a student's function so that whatever it does ends in a message.
+"""From a student's code to its recording, safely: whatever the code does ends in a message.
 
-There are no threads or signals here, so it also works on Windows and in a browser.
+Only this folder traces or patches. It needs no threads, so it also works in a browser.
 """
 
-from twentyone_widget.running.guarded_call import Guard, Run, run, running
-from twentyone_widget.running.problems import (
-    Problem,
-    Trouble,
-    brief,
-    definition,
-    name_of,
-    nearest,
-    truth,
+from twentyone_widget.running.errors import RUNAWAYS, Ending, RunError, definition, nearest
+from twentyone_widget.running.events import (
+    Asked,
+    Called,
+    Drew,
+    Event,
+    Printed,
+    Raised,
+    Returned,
+    Shuffled,
+    Stepped,
 )
-from twentyone_widget.running.scripted_input import Script, answers
-from twentyone_widget.running.terminal import flush
+from twentyone_widget.running.guard import MAX_SECONDS, Guard, Run, run
+from twentyone_widget.running.patches import Dealing, games_kept, stacked, swapped
+from twentyone_widget.running.recording import Recording, record
+from twentyone_widget.running.scripted_input import answers, answers_left
+from twentyone_widget.running.scripts import as_main, registered
+from twentyone_widget.running.values import brief, name_of, truth, written

@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from types import FrameType
 
-from twentyone_widget.reading.frames import is_students_frame, students_frames
+from twentyone_widget.reading import is_students_frame, students_frames
 
 STEPS = ("line", "opcode")
 
@@ -16,8 +16,8 @@ class Stopped(BaseException):
 class Brake:
     """Once pulled, every line of the student's raises `Stopped`, handlers included."""
 
-    def __init__(self, outermost: FrameType) -> None:
-        self.outermost = outermost
+    def __init__(self, outermost: FrameType, reason: str = "") -> None:
+        self.outermost, self._reason = outermost, reason
         self.pulled = False
         # If that is a `with` line, it runs again to clean up, and must be left to finish.
         self._spared = outermost, outermost.f_lineno
@@ -41,7 +41,7 @@ class Brake:
 
     def _trip(self, frame: FrameType, _: FrameType, event: str, __: object) -> None:
         if self.pulled and event in STEPS and (frame, frame.f_lineno) != self._spared:
-            raise Stopped
+            raise Stopped(self._reason)
 
 
 class _Tripwire(partial[None]):

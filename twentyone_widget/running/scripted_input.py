@@ -41,6 +41,12 @@ class Script:
         raise EOFError(RAN_OUT)
 
 
+def answers_left() -> deque[str]:
+    """Those of the `with answers(...)` that is open. Whoever uses one takes it out."""
+    script: object = builtins.input
+    return script.left if isinstance(script, Script) else deque()
+
+
 def answers(*lines: object) -> Script:
     """In `with answers("10", "y"):`, each `input()` takes the next answer and prints it."""
     return Script(lines)

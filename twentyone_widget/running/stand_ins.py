@@ -12,10 +12,14 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from twentyone_widget.reading.frames import is_students
-from twentyone_widget.reading.holders import holders
+from twentyone_widget.reading import holders, is_students
 
-running = threading.local()  # its `guard` is the one whose call is in progress
+
+class _Current(threading.local):
+    guard: Any = None  # the one whose call is in progress
+
+
+current = _Current()
 _real: dict[str, Any] = {}
 _users: list[object] = []
 _replaced: list[tuple[object, str, object]] = []
@@ -26,7 +30,7 @@ class _Stream:
         self._name = name
 
     def _target(self) -> Any:
-        guard = getattr(running, "guard", None)
+        guard = current.guard
         return getattr(guard.terminal, self._name.strip("_")) if guard else _real[self._name]
 
     def __getattr__(self, name: str) -> Any:
@@ -41,7 +45,7 @@ class _Stream:
 
 def _function(name: str, guarded: Callable[..., Any]) -> Callable[..., Any]:
     def stand_in(*args: Any, **keywords: Any) -> Any:
-        return (guarded if getattr(running, "guard", None) else _real[name])(*args, **keywords)
+        return (guarded if current.guard else _real[name])(*args, **keywords)
 
     stand_in.__name__ = name
     return stand_in
@@ -52,7 +56,7 @@ def _do_nothing(*_: object, **__: object) -> None:
 
 
 STAND_INS: dict[str, Any] = {
-    "input": _function("input", lambda prompt="": running.guard.answer(prompt)),
+    "input": _function("input", lambda prompt="": current.guard.answer(prompt)),
     **{name: _function(name, sys.exit) for name in ("exit", "quit")},
     **{name: _function(name, _do_nothing) for name in ("sleep", "display", "clear_output")},
     **{name: _Stream(name) for name in ("stdin", "stdout", "stderr", "__stdin__", "__stdout__")},
@@ -68,7 +72,8 @@ def in_place(function: object) -> Iterator[None]:
     with ExitStack() as undo:
         undo.callback(_leave)
         for name, value, put in list(holders(function)):
-            if stand_in := _stand_in_for(name, value):
+            stand_in = _stand_in_for(name, value)
+            if stand_in:
                 put(stand_in)
                 undo.callback(put, value)
         yield

@@ -5,31 +5,50 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 MAX_PRINTED = 100_000  # bytes
 
+Listener = Callable[[bytes], None]
+
 
 class Terminal:
     """Real text streams, over a keyboard that types one answer at a time and a screen."""
 
-    def __init__(
-        self, answers: Sequence[str], on_write: Callable[[int], None], on_read: Callable[[], None]
-    ) -> None:
-        self.keyboard: IO[bytes] = io.BytesIO("".join(f"{each}\n" for each in answers).encode())
-        self.screen: IO[bytes] = io.BytesIO()
-        self.reads: list[int] = []  # how much had been printed when each answer was read
+    def __init__(self, answers: Sequence[str], on_write: Listener, on_read: Listener) -> None:
+        self.keyboard: IO[bytes] = io.BytesIO("\n".join([*answers, ""]).encode())
+        self.reads: list[int] = []  # how many characters were out when each answer was read
         self.read_to_the_end = False
+        self.length = 0  # of all that was written, in bytes
+        self._screen: IO[bytes] = io.BytesIO()
+        self._text, self._bytes_taken = "", 0
         self._on_write, self._on_read = on_write, on_read
-        self._length = 0
-        self.stdin = io.TextIOWrapper(io.BufferedReader(_Device(0, self._type)), "utf-8")
-        self.stdout = _text(_Device(1, self._show))
-        self.stderr = _text(_Device(2, self._count))
+
+    @cached_property
+    def stdin(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BufferedReader(_Device(0, self._type)), "utf-8")
+
+    @cached_property
+    def stdout(self) -> io.TextIOWrapper:
+        return _text(_Device(1, self._show))
+
+    @cached_property
+    def stderr(self) -> io.TextIOWrapper:
+        return _text(_Device(2, self._discard))
 
     def printed(self) -> str:
-        self.screen.seek(0)
-        return self.screen.read(MAX_PRINTED).decode("utf-8", "replace")
+        """All that is on the screen by now."""
+        self._screen.seek(self._bytes_taken)
+        new = self._screen.read(MAX_PRINTED - self._bytes_taken)
+        self._screen.seek(0, os.SEEK_END)
+        self._bytes_taken += len(new)
+        self._text += new.decode(errors="replace").replace(os.linesep, "\n")
+        return self._text
+
+    def position(self) -> int:
+        return len(self.printed())
 
     @contextmanager
     def on_descriptors(self) -> Iterator[None]:
@@ -40,13 +59,13 @@ class Terminal:
             keyboard.seek(0)
             os.dup2(keyboard.fileno(), 0)
             os.dup2(screen.fileno(), 1)
-            self.keyboard, self.screen = keyboard, screen
+            self.keyboard, self._screen = keyboard, screen
             try:
                 yield
             finally:
                 flush()
-                self.screen = io.BytesIO(self.printed().replace("\r\n", "\n").encode())
-                self.screen.seek(0, os.SEEK_END)
+                self.printed()
+                self._screen = io.BytesIO()
                 for number, old in enumerate(before):
                     os.dup2(old, number)
                     os.close(old)
@@ -56,18 +75,19 @@ class Terminal:
         line = self.keyboard.readline(len(space))
         space[: len(line)] = line
         if line:
-            self.reads.append(self.screen.tell())
-            self._on_read()
+            self.reads.append(self.position())
+            self._on_read(line)
         self.read_to_the_end = not line
         return len(line)
 
     def _show(self, data: bytes) -> int:
-        self._count(data)
-        return self.screen.write(data)
+        self.length += len(data)
+        self._on_write(bytes(data))
+        return self._screen.write(data)
 
-    def _count(self, data: bytes) -> int:
-        self._length += len(data)
-        self._on_write(self._length)
+    def _discard(self, data: bytes) -> int:
+        self.length += len(data)
+        self._on_write(b"")
         return len(data)
 
 

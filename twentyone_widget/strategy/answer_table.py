@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twentyone_widget.classic.rules import LIMIT
-from twentyone_widget.running import Guard, Problem, Trouble, name_of
+from twentyone_widget.running import Ending, Guard, RunError, name_of
 
 Strategy = Callable[[int, bool, int], Any]
 Chart = NDArray[np.bool_]  # True to hit, at [upcard - 1, soft, total]
@@ -41,10 +41,10 @@ def ask_twice(
                 answer = guard.decide(*situation)
                 if before is not None and answer != before:
                     advice = "A strategy must decide from its parameters alone."
-                    raise Problem(Trouble.GLOBAL_STATE, "gave two different answers.", advice)
-            except Problem as problem:
+                    raise RunError(Ending.GLOBAL_STATE, "gave two different answers.", advice)
+            except RunError as error:
                 given = ", ".join(map("{}={}".format, parameters, situation))
-                raise problem.about(f"{name}({given})") from None
+                raise error.about(f"{name}({given})") from None
             return answer
 
         answers = [ask(situation) for situation in situations]

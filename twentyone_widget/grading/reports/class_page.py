@@ -5,7 +5,7 @@ from html import escape
 from statistics import median
 from urllib.parse import quote
 
-from twentyone_widget.checks import wording
+from twentyone_widget.checks import label_of
 from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.reports.student_page import page
 from twentyone_widget.grading.settings import Settings
@@ -79,7 +79,7 @@ def _groups(title: str, pairs: list[tuple[str, Record]]) -> str:
     groups: dict[str, list[Record]] = defaultdict(list)
     for mistake, row in pairs:
         if mistake:
-            groups[_STATUSES.get(mistake) or wording(mistake)[0]].append(row)
+            groups[_STATUSES.get(mistake) or label_of(mistake)].append(row)
     items = "".join(
         f"<li><b>{escape(_counted(len(group), label))}</b>: {_links(group)}"
         for label, group in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0]))

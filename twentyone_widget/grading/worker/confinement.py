@@ -1,18 +1,14 @@
 """Keeping a student's accidents inside their own job."""
 
-import builtins
 import mmap
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import suppress
 from pathlib import Path
 
 MAX_WRITTEN_BYTES = 10 * 2**20  # to any one file
 LEAST_ROOM = 32 * 2**20  # of memory, without which right code could fail
-_GAMES = tuple(f"twentyone_widget.{name}" for name in ("cards", "classic", "table", "supplied"))
 
 
 def confine(folder: Path, memory: int, user: str | None) -> None:
@@ -53,38 +49,3 @@ def _become(user: str, home: Path) -> None:
     os.setgroups([])
     os.setgid(account.pw_gid)
     os.setuid(account.pw_uid)
-
-
-@contextmanager
-def games_kept() -> Iterator[None]:
-    """Put back what the block replaces in our games or Python's built-ins. What it adds stays."""
-    before = [(owner, dict(vars(owner))) for owner in _owners()]
-    tables = [(table, dict(table)) for table in _tables()]
-    depth = sys.getrecursionlimit()
-    try:
-        yield
-    finally:
-        vars(builtins).update(before[0][1])  # first, as the next lines use them
-        for owner, names in before:
-            for name, value in names.items():
-                if vars(owner).get(name) is not value:
-                    setattr(owner, name, value)
-        for table, items in tables:
-            table.update(items)
-        sys.setrecursionlimit(depth)
-
-
-@cache
-def _owners() -> list[object]:
-    """The built-ins, and the games' modules and classes."""
-    modules = [module for name, module in sys.modules.items() if name.startswith(_GAMES)]
-    values = [value for module in modules for value in vars(module).values()]
-    classes = {each for each in values if isinstance(each, type)}
-    return [builtins, *modules, *(each for each in classes if each.__module__.startswith(_GAMES))]
-
-
-@cache
-def _tables() -> list[dict[object, object]]:
-    """Such as each rank's points."""
-    named = [pair for owner in _owners() for pair in vars(owner).items()]
-    return [value for name, value in named if name.isupper() and isinstance(value, dict)]

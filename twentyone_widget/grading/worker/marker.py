@@ -3,36 +3,33 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
 from twentyone_widget import supplied
-from twentyone_widget.checks import (
-    Exercise,
-    Flaw,
-    Kind,
-    Trial,
-    Verdict,
-    attempt_once,
-    borrowed,
-    examine,
-    make_trials,
-)
+from twentyone_widget.checks import SAMPLE, Script, Symptom, Verdict, WholeGame, attempt_once
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.exercises import EXERCISES, LIBRARY, exercises_of, under
-from twentyone_widget.course.games import behaviour_of, review_game
+from twentyone_widget.course.exercises import EXERCISES, exercises_of, under
+from twentyone_widget.course.games import LIBRARY, behaviour_of, review_game
+from twentyone_widget.course.rounds import Round
 from twentyone_widget.design import assess
 from twentyone_widget.grading.intake import WHOLE_PROGRAM, defines
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Work
 from twentyone_widget.grading.worker.notebook import Begin, Notebook, lesson_imports
-from twentyone_widget.grading.worker.script import as_main
-from twentyone_widget.reading import Source, from_sources, holders, is_blank, with_imports
+from twentyone_widget.reading import (
+    Function,
+    Program,
+    Source,
+    from_sources,
+    holders,
+    is_blank,
+    with_imports,
+)
+from twentyone_widget.running import as_main
 
-_NOT_THEIR_WORK = (Flaw.NOT_ATTEMPTED, Flaw.BORROWED, Flaw.SYNTAX_ERROR, Flaw.STOPPED)
-_trials = cache(make_trials)
+_NOT_THEIR_WORK = (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, Symptom.SYNTAX_ERROR, Symptom.STOPPED)
 
 
 def prepare(settings: Settings) -> None:
@@ -40,9 +37,9 @@ def prepare(settings: Settings) -> None:
     for lesson in settings.lessons:
         lesson_imports(lesson)
     for name in settings.exercises:
-        _trials(EXERCISES[name], settings.seed)
+        EXERCISES[name].prepare(settings.seed)
     if WHOLE_PROGRAM in settings.lessons:
-        _trials(under(settings.assignment.house), settings.seed)
+        under(settings.assignment.house).prepare(settings.seed)
 
 
 @dataclass
@@ -66,8 +63,9 @@ class Marker:
         work.code = notebook.cells
         for name in names:
             work.verdicts[name] = self._verdict(notebook, source, name)
-            if EXERCISES[name].kind is Kind.GAME:
-                self._game(work, name, notebook.names.get(name))
+            exercise = EXERCISES[name]
+            if isinstance(exercise, WholeGame | Round):
+                self._game(work, name, exercise.house, notebook.names.get(name))
                 designs.append(work.reviews[name].score if name in work.reviews else 0)
             partly = work.games[name].score if name in work.games else 0
             marks.append(10 if work.verdicts[name] else partly)
@@ -77,8 +75,10 @@ class Marker:
         else:
             self._building_on_helpers(work, source)
 
-    def _game(self, work: Work, name: str, game: Callable[..., object] | None) -> None:
-        verdict, house = work.verdicts[name], EXERCISES[name].house
+    def _game(
+        self, work: Work, name: str, house: HouseRules, game: Callable[..., object] | None
+    ) -> None:
+        verdict = work.verdicts[name]
         is_theirs = verdict.mistake not in _NOT_THEIR_WORK
         if is_theirs and game and self.begin(f"the marks for {name}"):
             work.games[name] = behaviour_of(game, house, verdict)
@@ -90,20 +90,14 @@ class Marker:
         program = from_sources({work.file: source}, LIBRARY)
         own = [name for name, each in work.verdicts.items() if each.mistake not in _NOT_THEIR_WORK]
         functions = {name: program.functions[name] for name in own if name in program.functions}
-        uses = [
-            name in functions
-            and any(
-                callee in EXERCISES[name].uses
-                for each in program.reached([functions[name]])
-                for callee in program.callees(each)
-            )
-            for name in work.verdicts
-            if EXERCISES[name].uses
-        ]
-        if uses:
+        asked = [name for name in work.verdicts if EXERCISES[name].uses]
+        without = [name for name in asked if not _uses_its_helper(program, functions.get(name))]
+        if asked:
             review = assess(program, program.reached(functions.values()))
-            reason = "Not every exercise calls the helper that it was given."
-            work.reviews[work.file] = review.scaled(mean(uses), reason)
+            reasons = [_why_no_helper(name, has_code=name in functions) for name in without]
+            work.reviews[work.file] = review.scaled(
+                1 - len(without) / len(asked), " ".join(reasons)
+            )
             work.design = work.reviews[work.file].score
 
     def _verdict(self, notebook: Notebook, source: Source, name: str) -> Verdict:
@@ -112,10 +106,10 @@ class Marker:
         broken = [cell for cell in source.cells if cell.error and defines(cell.text, name)]
         if broken and all(is_blank(names[name]) for names in versions):
             message = f"The cell with {name} does not run. {broken[-1].error}"
-            return Verdict(False, message, Flaw.SYNTAX_ERROR)
+            return Verdict(False, message, Symptom.SYNTAX_ERROR)
         if not versions:
             message = f"{name} is not attempted: no function has exactly that name."
-            return Verdict(False, message, Flaw.NOT_ATTEMPTED)
+            return Verdict(False, message, Symptom.NOT_ATTEMPTED)
         if not self.begin(name):
             return _stopped(name)
         tried: dict[tuple[int, ...], Verdict] = {}
@@ -123,23 +117,21 @@ class Marker:
             notebook.go_back_to(names)
             key = id(names[name]), *(id(holder.value) for holder in holders(names[name]))
             if key not in tried:
-                tried[key] = examine(EXERCISES[name], names[name], self._trials_of)
+                tried[key] = EXERCISES[name].check(names[name], self.seed)
             if tried[key]:
                 return tried[key]
         notebook.go_back_to(versions[0])
         return next(iter(tried.values()))
 
-    def _trials_of(self, exercise: Exercise) -> list[Trial]:
-        return _trials(under(self.house) if exercise.is_script else exercise, self.seed)
-
     def _script(self, work: Work, path: Path, source: Source) -> None:
         """A right program earns both points, whatever its functions are called."""
         main, whole = as_main(path, source.cells[0]), _stopped(path.name)
-        exercise = replace(under(self.house), name=path.name, is_script=True, builds_on=())
+        game = under(self.house)
+        exercise = Script(path.name, game.lesson, game.model, game.cases, house=game.house)
         sources = with_imports(path, source)
         work.code, work.design = {name: each.cells[0].text for name, each in sources.items()}, 0
         if self.begin(path.name):
-            whole = examine(exercise, main, self._trials_of)
+            whole = exercise.check(main, self.seed)
             rules = behaviour_of(main, self.house, whole, own_work=True)
             review = review_game(main, self.house, from_sources(sources, LIBRARY))
             work.games["main"], work.reviews["main"] = rules, review
@@ -149,12 +141,25 @@ class Marker:
             notebook = Notebook(source, work.lesson, ["play_hand"], self.begin)
             part = self._verdict(notebook, source, "play_hand") or whole
         elif whole:
-            first_game = attempt_once(main, self._trials_of(exercise)[0][0])
-            if id(supplied.play_hand.__code__) in first_game.run.borrowed:
-                part = borrowed("play_hand")
+            sample_run = attempt_once(main, SAMPLE)
+            if id(supplied.play_hand.__code__) in sample_run.run.borrowed:
+                part = Verdict.borrowed("play_hand")
         work.verdicts = {"play_hand": part, "main": whole}
+
+
+def _uses_its_helper(program: Program, function: Function | None) -> bool:
+    if function is None:
+        return False
+    callees = [name for each in program.reached([function]) for name in program.callees(each)]
+    return any(name in EXERCISES[function.name].uses for name in callees)
+
+
+def _why_no_helper(name: str, has_code: bool) -> str:
+    if has_code:
+        return f"{name} does not call {EXERCISES[name].uses[0]}."
+    return f"{name} has no code of yours that runs, so it earns nothing for design."
 
 
 def _stopped(name: str) -> Verdict:
     message = f"{name} was stopped: it took too long or too much memory, or ended Python itself."
-    return Verdict(False, message, Flaw.STOPPED)
+    return Verdict(False, message, Symptom.STOPPED)

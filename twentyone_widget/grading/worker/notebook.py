@@ -4,7 +4,6 @@ import __future__
 
 import ast
 import builtins
-import linecache
 import shlex
 import sys
 from collections.abc import Callable
@@ -13,10 +12,9 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from twentyone_widget import running
 from twentyone_widget.course import editions
-from twentyone_widget.grading.worker.confinement import games_kept
 from twentyone_widget.reading import Source, is_blank
+from twentyone_widget.running import games_kept, registered, run
 
 # Announces a step that might hang or crash, and says whether to go ahead with it.
 Begin = Callable[[str], bool]
@@ -80,14 +78,14 @@ class Notebook:
         except (SyntaxError, RecursionError):
             return False
         own = {name: self.names[name] for name in self._exercises if self._is_written(name)}
-        problem = running.run(partial(_run_contained, code, self.names)).problem
+        error = run(partial(_run_contained, code, self.names)).error
         if _is_import(statement):  # it must not replace the student's own work
             self.names |= own
         for node in ast.walk(statement):
             match node:
                 case ast.Call(ast.Name("check"), [ast.Name(name)]) if self._is_written(name):
                     self._checked[name] = dict(self.names)
-        return problem is not None and isinstance(problem.error, NameError)
+        return error is not None and isinstance(error.raised, NameError)
 
     # What `get_ipython()` offers. Only the magics that can define something have any effect.
 
@@ -121,12 +119,6 @@ def lesson_imports(lesson: str) -> CodeType:
     return compile(
         ast.Module(list(filter(_is_import, ast.parse(code).body)), []), "<lesson>", "exec"
     )
-
-
-def registered(filename: str, text: str) -> str:
-    """Let a message quote this code's lines."""
-    linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
-    return filename
 
 
 def _statements(source: Source) -> list[tuple[str, list[ast.stmt]]]:

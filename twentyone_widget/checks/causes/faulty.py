@@ -22,6 +22,12 @@ def value_by_position(card: Card) -> int:
     return RANKS.index(card.rank) + 1
 
 
+def total_by_position(hand: Hand) -> int:
+    low = sum(map(value_by_position, hand))
+    has_ace = any(card.rank == "Ace" for card in hand)
+    return low + 10 if has_ace and low <= 11 else low
+
+
 def ace_is_11(card: Card) -> int:
     return 11 if card.rank == "Ace" else card_value(card)
 
@@ -44,6 +50,11 @@ def deciding_aces_in_turn(hand: Hand) -> int:
     for card in hand:
         total += ace_is_11(card) if total <= 10 else card_value(card)
     return total
+
+
+def seeing_aces_in(part: slice, hand: Hand) -> int:
+    has_ace = any(card.rank == "Ace" for card in hand[part])
+    return hand_value(hand) if has_ace else hard_total(hand)
 
 
 def upgrading_below_21(hand: Hand) -> int:
@@ -71,8 +82,9 @@ def ignoring_busts(players: bool, dealers: bool, player: Hand, dealer: Hand) -> 
         return "lose"
     if is_bust(dealer) and not dealers:
         return "win"
-    lead = hand_value(player) - hand_value(dealer)
-    return "win" if lead > 0 else "lose" if lead < 0 else "push"
+    if hand_value(player) == hand_value(dealer):
+        return "push"
+    return "win" if hand_value(player) > hand_value(dealer) else "lose"
 
 
 def blackjack_wins(player: Hand, dealer: Hand) -> str:
@@ -86,11 +98,8 @@ def any_21_wins(most_cards: int, player: Hand, dealer: Hand) -> str:
 
 
 def either_blackjack_wins(player: Hand, dealer: Hand) -> str:
-    return (
-        "lose"
-        if len(dealer) == 2 < len(player) and hand_value(dealer) == 21
-        else blackjack_wins(player, dealer)
-    )
+    natural = len(dealer) == 2 < len(player) and hand_value(dealer) == 21
+    return "lose" if natural else blackjack_wins(player, dealer)
 
 
 def push_is(instead: str, bankroll: int, bet: int, result: str) -> int:
@@ -115,7 +124,8 @@ def dealer_draws_at_most(most: int, deck: Deck, hand: Hand) -> None:
 def ask_until(accept: Callable[[int, int], bool], bankroll: int) -> int:
     while True:
         print(transcript.BET_QUESTION.format(bankroll))
-        if accept(bet := int(input()), bankroll):
+        bet = int(input())
+        if accept(bet, bankroll):
             return bet
 
 
@@ -146,11 +156,28 @@ def player_draws_below(limit: int, deck: Deck, hand: Hand, most: int = 52) -> No
         print(transcript.HIT.format(hand))
 
 
+def play_hand(
+    deck: Deck, dealer_plays: Callable[..., None] | None = None, shuffles: int = 1
+) -> str:
+    for _ in range(shuffles):
+        deck.shuffle()
+    player, dealer = supplied.deal(deck)
+    print(transcript.DEALT.format(player, dealer.show_one()))
+    supplied.player_turn(deck, player)
+    print(transcript.REVEALED.format(dealer))
+    if dealer_plays:
+        dealer_plays(deck, player, dealer)
+    elif not is_bust(player):
+        supplied.dealer_turn(deck, dealer)
+    print(transcript.RESULTS[outcome(player, dealer)])
+    return outcome(player, dealer)
+
+
 def dealer_always_plays(deck: Deck, player: Hand, dealer: Hand) -> None:
     supplied.dealer_turn(deck, dealer)
 
 
-def dealer_chases(deck: Deck, player: Hand, dealer: Hand, from_17: bool, ties: bool) -> None:
+def chases(deck: Deck, player: Hand, dealer: Hand, from_17: bool, ties: bool) -> None:
     def draws() -> bool:
         lead = hand_value(player) - hand_value(dealer)
         behind = lead >= 0 if ties else lead > 0
@@ -164,11 +191,6 @@ def dealer_stops_when_ahead(deck: Deck, player: Hand, dealer: Hand) -> None:
         return dealer_should_hit(dealer) and hand_value(dealer) <= hand_value(player) <= 21
 
     _draw_while(draws, deck, dealer)
-
-
-def shuffling(times: int, deck: Deck) -> None:
-    for _ in range(times):
-        deck.shuffle()
 
 
 def _draw_while(condition: Callable[[], bool], deck: Deck, dealer: Hand) -> None:

@@ -1,7 +1,7 @@
 """Known mistakes, each as one faulty function.
 
-A student's function has a mistake when it goes wrong as the model program does with that faulty
-function put in. So an ace scored wrongly is recognised even from a transcript.
+A student's function has a mistake when, on every case, it does what the supplied game does with
+that faulty function put in. So an ace scored wrongly is recognised even from a transcript.
 """
 
 from collections.abc import Callable
@@ -9,9 +9,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from twentyone_widget.checks import faulty
-from twentyone_widget.checks.model import Program
-from twentyone_widget.classic import HouseRules, rules
+from twentyone_widget.checks.causes import faulty
+from twentyone_widget.checks.variants import variant
+from twentyone_widget.classic import STANDARD, HouseRules, rules
+
+# Under house rules, a fault in one of these may be right, and its advice would name the old rule.
+HOUSE_PARTS = ("dealer_should_hit", "dealer_turn", "outcome", "play_hand")
 
 
 @dataclass(frozen=True)
@@ -20,31 +23,35 @@ class Mistake:
     replaces: str
     function: Callable[..., Any]
 
-    def program(self, house: HouseRules) -> Program:
-        return Program(house, **{self.replaces: self.function})
+    def game(self, house: HouseRules = STANDARD) -> dict[str, Callable[..., Any]]:
+        """The game's functions, by name, with this mistake in them."""
+        return variant(house, **{self.replaces: self.function})
 
 
-# A mistake in scoring can lie only in code that scores. These patterns must match the student's.
-_SCORES = r"rank|value_ace|card_value|Ace"
-SIGNS = {
-    "face-cards-11-to-13": r"rank|Jack",
-    "returns-in-loop": r"(?s)\bfor .*\n {8,}return",
-    **dict.fromkeys(["ace-always-11", "ace-always-1", "soft-21-missed"], _SCORES),
-    **dict.fromkeys(["one-ace-demoted", "all-aces-demoted", "ace-decided-early"], _SCORES),
-    "bust-at-21": r"\b2[01]\b|limit|LIMIT",
-}
+def suspects(name: str, house: HouseRules) -> list[Mistake]:
+    """Those that lie in the function of this name come first."""
+    possible = MISTAKES
+    if house != STANDARD:
+        possible = OLD_RULES + [each for each in MISTAKES if each.replaces not in HOUSE_PARTS]
+    return sorted(possible, key=lambda mistake: mistake.replaces != name)
 
-# Under house rules, a fault in one of these may be right, and its advice would name the old rule.
-HOUSE_PARTS = ("dealer_should_hit", "dealer_turn", "dealer_plays", "outcome")
 
+def _dealer_who(plays: Callable[..., None], **how: bool) -> Callable[..., Any]:
+    return partial(faulty.play_hand, dealer_plays=partial(plays, **how))
+
+
+OLD_RULES = [
+    Mistake("old-dealer-rule", "dealer_should_hit", rules.dealer_should_hit),
+    Mistake("old-tie-rule", "outcome", rules.outcome),
+]
 MISTAKES = [
     Mistake("face-cards-11-to-13", "card_value", faulty.value_by_position),
-    Mistake("returns-in-loop", "hand_value", lambda hand: rules.card_value(hand[0])),
-    Mistake("returns-in-loop", "hand_value", lambda hand: rules.hand_value(hand[:1])),
     Mistake("ace-always-11", "card_value", faulty.ace_is_11),
     Mistake("ace-always-11", "hand_value", partial(faulty.demoting_aces, most=0)),
     Mistake("ace-always-11", "hand_value", lambda hand: hand.value_ace11()),
     Mistake("ace-always-1", "hand_value", rules.hard_total),
+    Mistake("first-ace-only", "hand_value", partial(faulty.seeing_aces_in, slice(1))),
+    Mistake("last-ace-only", "hand_value", partial(faulty.seeing_aces_in, slice(-1, None))),
     Mistake("one-ace-demoted", "hand_value", partial(faulty.demoting_aces, most=1)),
     Mistake("all-aces-demoted", "hand_value", faulty.demoting_all_aces),
     Mistake("ace-decided-early", "hand_value", faulty.deciding_aces_in_turn),
@@ -91,15 +98,14 @@ MISTAKES = [
     Mistake("asks-after-bust", "player_turn", partial(faulty.player_draws_below, 99)),
     Mistake("stops-at-21", "player_turn", partial(faulty.player_draws_below, 21)),
     Mistake("draws-limited", "player_turn", partial(faulty.player_draws_below, 22, most=1)),
-    Mistake("dealer-draws-after-bust", "dealer_plays", faulty.dealer_always_plays),
-    *(
-        Mistake("dealer-chases", "dealer_plays", partial(faulty.dealer_chases, from_17=a, ties=b))
-        for a in (True, False)
-        for b in (False, True)
-    ),
-    Mistake("dealer-chases", "dealer_plays", faulty.dealer_stops_when_ahead),
-    Mistake("shuffle-count", "shuffle", partial(faulty.shuffling, 0)),
-    Mistake("shuffle-count", "shuffle", partial(faulty.shuffling, 2)),
+    Mistake("dealer-draws-after-bust", "play_hand", _dealer_who(faulty.dealer_always_plays)),
+    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.chases, from_17=True, ties=False)),
+    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.chases, from_17=True, ties=True)),
+    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.chases, from_17=False, ties=False)),
+    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.chases, from_17=False, ties=True)),
+    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.dealer_stops_when_ahead)),
+    Mistake("shuffle-count", "play_hand", partial(faulty.play_hand, shuffles=0)),
+    Mistake("shuffle-count", "play_hand", partial(faulty.play_hand, shuffles=2)),
     Mistake("plays-when-broke", "is_broke", lambda bankroll: False),
     Mistake("stops-with-money", "is_broke", lambda bankroll: bankroll <= 1),
 ]

@@ -1,0 +1,45 @@
+"""The models of the exercises that `supplied` has no function for."""
+
+from twentyone_widget import table
+from twentyone_widget.checks import variant
+from twentyone_widget.classic import STANDARD, rules, transcript
+
+
+def outline() -> int:
+    """What lesson 01's stubs print when they are called as they should be."""
+    for money in (100, 110, 120):
+        print(f"  (asking for a bet of up to {money} dollars)")
+        print("  (dealing, both turns, and deciding who won)")
+        print("  (settling a win of 10 dollars)")
+    return money + 10
+
+
+def play_round(cards: list[int]) -> None:
+    game = table.Game(name=None, cards=" ".join(map(str, cards)))
+    game.deal()
+    while game.can_step:
+        game.step()
+    print(game.transcript, end="")
+
+
+def like_the_dealer(total: int, soft: bool, upcard: int) -> bool:
+    return total < rules.DEALER_STANDS_ON
+
+
+def watchful(total: int, soft: bool, upcard: int) -> bool:
+    if soft:
+        return total < 18
+    if 2 <= upcard <= 6:
+        return total < 13
+    return total < 17
+
+
+def _ask_bet_without_comment(bankroll: int) -> int:
+    while True:
+        print(transcript.BET_QUESTION.format(bankroll))
+        bet = int(input())
+        if 0 <= bet <= bankroll:
+            return bet
+
+
+tangled = variant(STANDARD, ask_bet=_ask_bet_without_comment)["main"]

@@ -1,0 +1,53 @@
+"""The exercises in which a student outlines or plans, over stubs."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from twentyone_widget.checks import (
+    Attempt,
+    Difference,
+    Exercise,
+    Failure,
+    Function,
+    Step,
+    Symptom,
+    Verdict,
+    around,
+    first_difference,
+)
+from twentyone_widget.plans import judge_plan
+
+STUB_LINE = "  ("
+
+
+class Outline(Step):
+    """Only the stubs' lines count, so a student may print what they like between them."""
+
+    def compare_lines(self, printed: str, expected: str) -> Difference | None:
+        difference = first_difference(_stub_lines(printed), expected)
+        return difference and replace(difference, line=0)
+
+    def compare_timing(self, theirs: Attempt, model: Attempt) -> None:
+        """It asks nothing."""
+
+    def what_happened(self, failure: Failure) -> str:
+        printed, expected = _stub_lines(failure.theirs.run.printed), failure.model.run.printed
+        difference = first_difference(printed, expected)
+        if failure.difference.kind != Symptom.WRONG_TRANSCRIPT or difference is None:
+            return super().what_happened(failure)
+        return f"The stubs printed something else.\n{around(printed, expected, difference.line)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Plan(Exercise):
+    """It is read against a game's numbered rules, and never run."""
+
+    game: Any
+
+    def judge(self, function: Function, seed: int) -> Verdict:
+        return judge_plan(self.game, function)
+
+
+def _stub_lines(printed: str) -> str:
+    lines = printed.splitlines(keepends=True)
+    return "".join(line for line in lines if line.startswith(STUB_LINE))

@@ -1,0 +1,62 @@
+"""Running a student's script as `python FILE SEED` would."""
+
+import linecache
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from io import IOBase
+from pathlib import Path
+from types import ModuleType
+
+from twentyone_widget.reading import Cell
+from twentyone_widget.running import stand_ins
+from twentyone_widget.running.patches import games_kept
+from twentyone_widget.running.terminal import flush
+
+
+def as_main(path: Path, script: Cell) -> Callable[[int], None]:
+    """A script as a function of the seed, to be called under guard. Each call starts afresh."""
+    code = compile(script.tree, registered(path.name, script.text), "exec", dont_inherit=True)
+
+    def main(seed: int) -> None:
+        terminal = stand_ins.current.guard.terminal
+        program = _as_the_program(path, seed)
+        with terminal.on_descriptors(), program as module, games_kept(), suppress(SystemExit):
+            exec(code, vars(module))
+
+    return main
+
+
+def registered(filename: str, text: str) -> str:
+    """Let a message quote this code's lines."""
+    linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
+    return filename
+
+
+@contextmanager
+def _as_the_program(path: Path, seed: int) -> Iterator[ModuleType]:
+    """A new `__main__`, which leaves none of the student's modules or open files behind."""
+    before, real_exit = dict(sys.modules), os._exit
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    module.__file__, sys.argv = str(path), [path.name, str(seed)]
+    vars(os)["_exit"] = stand_ins.current.guard.end
+    try:
+        yield module
+    finally:
+        vars(os)["_exit"] = real_exit
+        flush()
+        _close_files(module)
+        sys.modules["__main__"] = before["__main__"]
+        for name in sys.modules.keys() - before.keys():
+            file = getattr(sys.modules[name], "__file__", None) or ""
+            if path.parent in Path(file).parents:
+                del sys.modules[name]
+
+
+def _close_files(module: ModuleType) -> None:
+    """As Python would on exit. Left open, `open(1)` would close descriptor 1 in a later game."""
+    for value in list(vars(module).values()):
+        if isinstance(value, IOBase):
+            with suppress(ValueError, OSError):
+                value.close()
