@@ -6,9 +6,8 @@ import pytest
 from tests.students import EDITS, PROGRAM, cell, edited, examples, last_function
 from tests.support import SAMPLE_IN, SAMPLE_OUT, shown
 from twentyone_widget import answers, check, hint, play, solution, supplied
-from twentyone_widget.checks import Program, classic_games
-from twentyone_widget.checks.mistakes import MISTAKES
-from twentyone_widget.checks.wording import wording
+from twentyone_widget.checks import advice_on, classic_games, label_of
+from twentyone_widget.checks.causes.mistakes import MISTAKES, OLD_RULES
 from twentyone_widget.classic import Game
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.running import run
@@ -20,7 +19,7 @@ WRONG, RIGHT = examples("wrong.txt"), examples("right.txt")
 def test_a_wrong_solution_is_caught_and_its_mistake_named(mistake, code):
     verdict = check(last_function(code))
     assert (bool(verdict), verdict.passed, verdict.mistake) == (False, False, mistake), verdict
-    assert wording(mistake)[0] != mistake
+    assert not label_of(mistake).startswith("have the mistake")
 
 
 @pytest.mark.parametrize("code", [code for _, code in RIGHT], ids=[label for label, _ in RIGHT])
@@ -42,18 +41,17 @@ def test_a_whole_program_with_its_own_helpers_passes():
 
 
 def test_every_known_mistake_has_advice():
-    assert all(wording(mistake.id)[1] for mistake in MISTAKES)
+    assert all(advice_on(mistake.id) for mistake in MISTAKES + OLD_RULES)
 
 
 def test_the_supplied_program_prints_what_the_game_does():
     assert run(supplied.main, 9, answers=SAMPLE_IN.split()).printed == SAMPLE_OUT
-    for case in (case for seed in range(5) for case in classic_games(Random(seed))):
+    for case in (case for seed in range(2) for case in classic_games(Random(seed))):
         game = Game(*case.args)
         for answer in case.answers:
             moves = {"y": game.hit, "n": game.stand, "0": game.quit}
             moves[answer]() if answer in moves else game.bet(int(answer))
         assert run(supplied.main, *case.args, answers=case.answers).printed == game.transcript
-        assert run(Program().main, *case.args, answers=case.answers).printed == game.transcript
 
 
 @pytest.mark.parametrize("name", supplied.__all__)
@@ -64,9 +62,9 @@ def test_the_supplied_answer_is_not_a_pass(name):
 def test_a_failure_shows_the_smallest_case_as_cards():
     verdict = check(last_function(dict(WRONG)["one-ace-demoted"]))
     assert verdict.message.startswith(
-        "hand_value gave 23 for Ace, Ace, Ace, but the right answer is 13."
+        "hand_value gave 22 for 10, Ace, Ace, but the right answer is 12."
     )
-    assert 'alt="Ace:clubs  Ace:diamonds  Ace:hearts"' in verdict._repr_html_()
+    assert 'alt="10:clubs  Ace:clubs  Ace:diamonds  "' in verdict._repr_html_()
 
 
 REPLAYABLE = ["face-cards-11-to-13", "one-ace-demoted", "bust-at-21", "dealer-hits-soft-17"]

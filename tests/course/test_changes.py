@@ -10,8 +10,7 @@ from tests.support import buttons, shown
 from twentyone_widget import HouseRules, check, play, solution
 from twentyone_widget.behaviour import mark_classic, mark_table
 from twentyone_widget.cards import Deck
-from twentyone_widget.checks import Case, Program, classic_games
-from twentyone_widget.checks.whole_games import BUST_AGAINST_SOFT
+from twentyone_widget.checks import classic_games, game_under
 from twentyone_widget.classic import Game
 from twentyone_widget.classic.rules import deal
 from twentyone_widget.running import run
@@ -53,9 +52,9 @@ def test_the_checks_agree_with_the_game_and_tell_every_variant_from_the_usual_on
             moves = {"y": game.hit, "n": game.stand, "0": game.quit}
             if game.can_bet or game.can_hit:
                 moves[answer]() if answer in moves else game.bet(int(answer))
-        assert run(Program(rules).main, *case.args, answers=case.answers).printed == game.transcript
-    assert mark_classic(Program(rules).main, rules, own_work=False).broken == []
-    broken = {rule.id for rule in mark_classic(Program().main, rules, own_work=False).broken}
+        assert run(game_under(rules), *case.args, answers=case.answers).printed == game.transcript
+    assert mark_classic(game_under(rules), rules, own_work=False).broken == []
+    broken = {rule.id for rule in mark_classic(game_under(HouseRules()), rules, own_work=False).broken}
     assert broken <= {"dealer", "soft", "tie"}
     assert bool(broken) == (rules != HouseRules())
 
@@ -77,8 +76,8 @@ def test_the_panel_states_the_rules_keeps_them_and_does_not_flag_what_they_make_
 def test_the_old_game_fails_on_the_changed_rule_and_is_not_lectured_on_17():
     old = repr(solution("untangled")).replace("untangled", "soft_17")
     message = check(cell(old)["soft_17"]).message
-    assert "✗ Not yet: The dealer draws on a soft 17." in message
-    assert "It looks as if" not in message
+    assert "the dealer still plays by the usual rule" in message
+    assert "does it matter how a 17 is made" not in message
 
 
 def test_a_change_lists_the_functions_that_it_touched():
@@ -120,12 +119,14 @@ def test_a_dealer_who_draws_on_a_soft_17_after_you_are_bust_fails(name):
 
 @pytest.mark.parametrize("total", range(15, 20))
 def test_each_soft_rule_is_tried_on_a_bust_player(total):
-    cases = classic_games(Random(1), HouseRules(total, dealer_hits_soft=True))
-    assert Case((BUST_AGAINST_SOFT[total],), ("10", "y", "0")) in cases
-    deck = Deck(BUST_AGAINST_SOFT[total])
-    deck.shuffle()
-    _, dealer = deal(deck)
-    assert (dealer.value_ace1(), dealer.value_ace11()) == (total - 10, total)
+    busts_against = set()
+    for case in classic_games(Random(1), HouseRules(total, dealer_hits_soft=True)):
+        deck = Deck(*case.args)
+        deck.shuffle()
+        _, dealer = deal(deck)
+        if case.answers[-2:] == ("y", "0") and "n" not in case.answers:
+            busts_against.add((dealer.value_ace1(), dealer.value_ace11()))
+    assert (total - 10, total) in busts_against
 
 
 @pytest.mark.parametrize(
@@ -137,15 +138,23 @@ def test_each_soft_rule_is_tried_on_a_bust_player(total):
 )
 def test_drawing_on_a_hard_17_breaks_a_rule_that_says_to_stand(slip):
     game = changed("soft_17", *slip)
-    assert "Rules kept so far: 16 of 17." in check(game).message
+    assert not check(game)
     (rule,) = mark_classic(game, HouseRules(dealer_hits_soft=True), own_work=False).broken
     assert "stands on a 17 that is not soft" in rule.words
 
 
-def test_a_fault_that_no_rule_shows_gets_no_full_count():
-    verdict = check(changed("soft_17", "while bankroll > 0", "while 0 < bankroll < 1000"))
-    assert not verdict
-    assert "Rules kept" not in verdict.message
+@pytest.mark.parametrize(
+    "slip",
+    [
+        ("best_total(hand) > hand.value_ace1()", "best_total(hand) > hand.value_ace1() and len(hand) == 2"),
+        ("best_total(hand) > hand.value_ace1()", 'hand[0].rank == "Ace" and hand.value_ace1() == 7'),
+        ("best_total(hand) > hand.value_ace1()", 'hand.value_ace1() == 7 or hand[-1].rank == "Ace"'),
+        ("best_total(hand) > hand.value_ace1()", "hand.value_ace1() == 7 and len(hand) < 4"),
+        ("while bankroll > 0", "while 0 < bankroll < 1000"),
+    ],
+)
+def test_a_game_that_is_wrong_only_on_a_rare_hand_fails(slip):
+    assert not check(changed("soft_17", *slip))
 
 
 STUB = 'def show(totals):\n    """Print the totals."""\n'
@@ -172,7 +181,7 @@ def test_a_wrong_deal_is_described_truthfully():
     assert "10, 9, and then 6 tens. It dealt Manny 10, Moe 10" in rule.failure
     code = repr(solution("play_round")).split("    take_turns(names")[0]
     half = cell(code.replace('[" (hidden)", ""]', '[" (hidden)"]'))["play_round"]
-    assert "It showed 3 of the deal's 6 cards." in check(half).message
+    assert "It showed 3 of the deal's 6 cards." in mark_table(half).broken[0].failure
 
 
 def test_no_one_wins_is_asked_for_its_spaces_and_not_for_a_reason():
@@ -180,4 +189,3 @@ def test_no_one_wins_is_asked_for_its_spaces_and_not_for_a_reason():
     message = check(changed("play_round", old, "No one wins")).message
     assert "expected: ··No·one·wins\n" in message
     assert "has to start with two spaces" in message
-    assert "✗ Still to do: Every line is worded and spaced" in message

@@ -1,3 +1,5 @@
+import html
+
 import pytest
 
 from tests.students import cell, last_function
@@ -16,7 +18,7 @@ def test_their_answer_decides_and_is_flagged_beside_the_right_one():
     panel = on("def outcome(a, b): return 'win'")
     panel.stand_button.click()
     assert panel.game.bankroll == 110
-    text = shown(panel).replace("&quot;", '"')
+    text = html.unescape(shown(panel))
     assert 'outcome(Hand("K 7"), Hand("10 6 3")) → "win"<b> ✗ the rules say "lose"' in text
     assert "<b>Yours:</b> outcome<" in text
     assert "card_value, hand_value, is_bust, dealer_should_hit, settle" in text

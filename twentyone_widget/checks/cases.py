@@ -33,7 +33,7 @@ def cards(rng: Random) -> list[Case]:
 def any_hand(rng: Random) -> list[Case]:
     drawn = [hands.by_chance(rng, stop_at=22)[0] for _ in range(40)]
     longer = [*hands.RARE_PLAYERS, *hands.RARE_DEALERS, *drawn]
-    later = [stage for hand in longer for stage in hands.stages(hand)]
+    later = [stage for hand in longer for stage in hands.each_stage(hand)]
     return [Case((hand,)) for hand in [*_short_hands(), *sorted(later, key=len)]]
 
 
@@ -81,7 +81,7 @@ def yes_and_no(rng: Random) -> list[Case]:
 
 def player_turns(rng: Random) -> list[Case]:
     drawn = [hands.by_chance(rng, stop_at=22)[0] for _ in range(20)]
-    players = [stage for hand in [*hands.RARE_PLAYERS, *drawn] for stage in hands.stages(hand)]
+    players = [stage for hand in [*hands.RARE_PLAYERS, *drawn] for stage in hands.each_stage(hand)]
     return [
         Case((hands.deck_of(hand[2:], out=hand[:2]), hand[:2]), _choices(hand))
         for hand in sorted([*_kinds_of_hand()[0], *players], key=len)
@@ -118,8 +118,8 @@ def _short_hands() -> list[Hand]:
 @cache
 def _kinds_of_hand() -> tuple[list[Hand], list[Hand]]:
     """One of each kind that a player can come to hold, and that the dealer can."""
-    tens_first = [Hand(f"K {rank}") for rank in ["9", "8", "7", "6", "5", "4", "3", "2", "Q"]]
-    short = [*tens_first, *_short_hands()]
+    plain = "K 9; K 7; K 8; K Q; K 6; K 5; K 4; K 2; K 6 2; K 6 5; K 6 8; K 6 6; K 5 7"
+    short = [*hands.listed(plain), *_short_hands()]
     dealers = [hand for hand in short if len(hand) == 2 or rules.dealer_should_hit(hand[:2])]
     return hands.one_of_each_kind(short), hands.one_of_each_kind(dealers)
 
@@ -128,7 +128,7 @@ def _endings(rng: Random) -> list[Pair]:
     """Every kind of hand for each side, against a few for the other, as a game could end."""
     players, dealers = _kinds_of_hand()
     finished = [hand for hand in dealers if not rules.dealer_should_hit(hand)]
-    long = [stage for hand in hands.RARE_PLAYERS for stage in hands.stages(hand)[2:]]
+    long = [stage for hand in hands.RARE_PLAYERS for stage in hands.each_stage(hand)[2:]]
     pairs = [*hands.pairs([*players, *long], hands.listed("K 7; K A; K 6 5; K 6 6"))]
     others = hands.listed("K 9; K 7; K 2; A K; K Q 2")
     pairs += hands.pairs(others, [*finished, *hands.RARE_DEALERS])

@@ -8,7 +8,7 @@ from typing import Any
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.checks.cases import Case
 from twentyone_widget.checks.results import Returns
-from twentyone_widget.running import Ending, Guard, Run, written
+from twentyone_widget.running import RUNAWAYS, Ending, Guard, Run, snapshot
 
 
 class Symptom(StrEnum):
@@ -65,6 +65,10 @@ class Failure:
     difference: Difference
     passed_before: bool = False  # whether it had got this very case right
 
+    @property
+    def ran_away(self) -> bool:
+        return self.difference.kind in RUNAWAYS
+
 
 def attempt(guard: Guard, case: Case) -> Attempt:
     args = case.fresh_args()
@@ -91,9 +95,11 @@ def in_result(theirs: Attempt, model: Attempt, returns: Returns | None) -> Diffe
         )
     answer = returns.read(run.value)
     if answer is None:
-        return Difference(Symptom.WRONG_TYPE, written(run.value), expected)
+        return Difference(Symptom.WRONG_TYPE, snapshot(run.value), expected)
     if answer != expected:
-        return Difference(Symptom.WRONG_ANSWER, answer, expected, answers_read=len(run.reads))
+        return Difference(
+            Symptom.WRONG_ANSWER, snapshot(answer), expected, answers_read=len(run.reads)
+        )
     return None
 
 

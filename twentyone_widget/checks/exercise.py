@@ -2,7 +2,7 @@
 
 import inspect
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, cached_property
 from random import Random
@@ -23,6 +23,7 @@ Cases = Callable[[Random], list[Case]]  # the smallest first
 
 LESSON_SEED = 21  # fixed, so that a check says the same thing until the code changes
 MAX_SECONDS = 5  # of processor time, for all of an exercise's cases
+REPEATS = 20  # cases that are tried a second time
 MEMORISED = 0.25  # the share of fresh cases that only an answer learnt by heart gets wrong
 _ENGINES = (classic.Game.bet, table.Game.deal)
 
@@ -95,23 +96,20 @@ class Compared(Exercise):
 
     def try_on(self, function: Function, trials: list[Attempt]) -> Verdict | Failure:
         """The first case that fails, or else a verdict that needs no explaining."""
-        own_answer = getattr(supplied, self.model.__name__, self.model)
-        answers = {id(each.__code__) for each in (own_answer, *_ENGINES)}
         deadline = time.process_time() + MAX_SECONDS
-        passed: list[Case] = []
+        in_order = [*trials, *reversed(trials[:REPEATS])]  # what came before must not matter
         with Guard(function) as guard:
-            for model in _and_back(trials):
+            for done, model in enumerate(in_order):
                 theirs = attempt(guard, model.case)
-                if not answers.isdisjoint(theirs.run.borrowed):
+                if not self._our_answers.isdisjoint(theirs.run.borrowed):
                     return Verdict.borrowed(self.name)
                 difference = self.compare(theirs, model)
                 if difference:
-                    return Failure(function, theirs, model, difference, model.case in passed)
-                passed.append(model.case)
+                    passed_before = model.case in [trial.case for trial in in_order[:done]]
+                    return Failure(function, theirs, model, difference, passed_before)
                 if time.process_time() > deadline:
                     return Verdict(False, words.too_slow(self.name, MAX_SECONDS), Symptom.TOO_SLOW)
-        count = f" on all {len(trials):,} cases" if len(trials) > 1 else ""
-        return Verdict(True, f"{self.name} is right{count}.")
+        return Verdict(True, words.is_right(self.name, len(trials)))
 
     def explained(self, failure: Failure) -> Verdict:
         """A helper that is not ready comes first. One that is ready is never blamed."""
@@ -141,6 +139,12 @@ class Compared(Exercise):
         """Code that runs the case again, without freezing the notebook."""
         return words.as_a_trace(self.name, case)
 
+    @cached_property
+    def _our_answers(self) -> set[int]:
+        """The code that would do the exercise for a student."""
+        own_answer = getattr(supplied, self.model.__name__, self.model)
+        return {id(each.__code__) for each in (own_answer, *_ENGINES)}
+
     def _learnt_by_heart(self, function: Function, fresh: list[Attempt]) -> Failure | None:
         failures = []
         with Guard(function) as guard:
@@ -169,9 +173,3 @@ def _fresh(model: Function, cases: Cases, seed: int) -> list[Attempt]:
     """The trials from another seed that are not among the lesson's."""
     seen = {repr(trial.case) for trial in _trials(model, cases)}
     return by_the_model(model, [case for case in cases(Random(seed)) if repr(case) not in seen])
-
-
-def _and_back(trials: list[Attempt]) -> Iterator[Attempt]:
-    """Every trial, and then the first few in reverse: what came before must not matter."""
-    yield from trials
-    yield from reversed(trials[:20])

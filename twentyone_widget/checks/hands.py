@@ -53,7 +53,7 @@ def by_chance(rng: Random, stop_at: int) -> tuple[Hand, Hand]:
     return drawn(cards, stop_at), drawn(cards, rules.DEALER_STANDS_ON)
 
 
-def stages(hand: Hand) -> list[Hand]:
+def each_stage(hand: Hand) -> list[Hand]:
     """The hand as it stood after each card but the first."""
     return [hand[:size] for size in range(2, len(hand) + 1)]
 
@@ -100,8 +100,8 @@ def deck_of(cards: Sequence[Card], out: Sequence[Card] = ()) -> Deck:
 
 def can_come_about(player: Hand, dealer: Hand) -> bool:
     """Whether the rules let both sides draw all these cards."""
-    may_draw = not any(map(rules.is_bust, stages(player)[:-1]))
-    must_draw = all(map(rules.dealer_should_hit, stages(dealer)[:-1]))
+    may_draw = not any(map(rules.is_bust, each_stage(player)[:-1]))
+    must_draw = all(map(rules.dealer_should_hit, each_stage(dealer)[:-1]))
     return may_draw and must_draw and (len(dealer) == 2 or not rules.is_bust(player))
 
 

@@ -105,7 +105,7 @@ def _marks(shown: str, right: str) -> str:
 
 def _changes(shown: str, right: str) -> list[str]:
     """What differs, in whole words and numbers, if that is little."""
-    mine, theirs = (re.findall(r"\w+|.", line) for line in (shown, right))
+    mine, theirs = (re.findall(r"\w+:[a-z]+|\w+|.", line) for line in (shown, right))
     changes = [
         _change("".join(mine[start:end]), "".join(theirs[first:last]))
         for step, start, end, first, last in SequenceMatcher(
@@ -113,7 +113,7 @@ def _changes(shown: str, right: str) -> list[str]:
         ).get_opcodes()
         if step != "equal"
     ]
-    return changes if len(changes) <= 2 else []
+    return list(dict.fromkeys(changes)) if len(changes) <= 2 else []
 
 
 def _change(mine: str, theirs: str) -> str:

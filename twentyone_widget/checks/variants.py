@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from twentyone_widget import supplied
-from twentyone_widget.classic import HouseRules, rules
+from twentyone_widget.classic import HouseRules, rules, transcript
 
 Function = Callable[..., Any]
 
@@ -26,6 +26,7 @@ def variant(house: HouseRules, **parts: Function) -> dict[str, Function]:
         names["dealer_should_hit"] = house.dealer_should_hit
     if house.ties != "push":
         names["outcome"] = house.outcome
+    names["ask_bet"] = _ask_bet
     names.update(parts)
     return names
 
@@ -34,3 +35,12 @@ def variant(house: HouseRules, **parts: Function) -> dict[str, Function]:
 def game_under(house: HouseRules) -> Function:
     """`main`, under these rules."""
     return variant(house)["main"]
+
+
+def _ask_bet(bankroll: int) -> int:
+    """As the lessons have it. The supplied one also says what is wrong with an answer."""
+    while True:
+        print(transcript.BET_QUESTION.format(bankroll))
+        bet = int(input())
+        if 0 <= bet <= bankroll:
+            return bet

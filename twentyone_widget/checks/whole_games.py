@@ -76,21 +76,26 @@ def _first_hands(seed: int, stop_at: int, house: HouseRules) -> tuple[Hand, Hand
 def _what_it_shows(player: Hand, dealer: Hand, house: HouseRules) -> Iterator[object]:
     """Each moment of a hand at which a program could have a rule wrong."""
     mine, theirs = rules.hand_value(player), rules.hand_value(dealer)
-    for stage in hands.stages(player):
+    for stage in hands.each_stage(player):
         yield "the player holds", rules.hand_value(stage), rules.is_soft(stage)
     if rules.is_bust(player):
         yield "a bust against", _near(theirs, house.dealer_stands_on), rules.is_soft(dealer)
         return
-    for stage in hands.stages(dealer):
-        total, *how = hands.kind_of(stage)
-        yield "the dealer holds", total, rules.is_soft(stage)
-        if abs(total - house.dealer_stands_on) <= 1:
-            yield "the dealer decides", total, *how, stage[0].rank == "Ace", len(stage) > 3
-            yield "and is ahead", total, total > mine
+    for stage in hands.each_stage(dealer):
+        yield from _what_a_dealer_decides(stage, mine, house)
     yield "the player stands on", mine, rules.is_bust(dealer)
     yield "a close result", _near(mine, theirs), theirs
     if rules.LIMIT in (mine, theirs):
         yield "a 21", _near(mine, theirs) == 0, mine > theirs, len(player) > 2, len(dealer) > 2
+
+
+def _what_a_dealer_decides(hand: Hand, against: int, house: HouseRules) -> Iterator[object]:
+    """Near the edge, it matters how the total was made."""
+    total = rules.hand_value(hand)
+    yield "the dealer holds", total, rules.is_soft(hand)
+    if _near(total, house.dealer_stands_on) is not None:
+        yield "made so", hands.kind_of(hand), hand[0].rank == "Ace", len(hand) > 3
+        yield "ahead or not", total, total > against
 
 
 def _near(total: int, other: int) -> int | None:

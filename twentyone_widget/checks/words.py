@@ -20,35 +20,50 @@ _HANDS_THAT = {"win": ("K 9", "10 7"), "lose": ("K 7", "10 9"), "push": ("K 8", 
 def what_happened(
     name: str, parameters: list[str], returns: Returns | None, failure: Failure
 ) -> str:
-    difference, run = failure.difference, failure.theirs.run
-    got, expected = difference.got, difference.expected
-    given = _given(parameters, failure.model.case)
-    match difference.kind:
-        case Symptom.WRONG_TRANSCRIPT:
-            lines = transcripts.around(run.printed, failure.model.run.printed, difference.line)
-            return f"{name} printed something else{given}.\n{lines}"
-        case Ending.WRONG_SIGNATURE if run.error:
+    case, error = failure.model.case, failure.theirs.run.error
+    given = _given(parameters, case)
+    subject = f"{name}, tried{given}," if given else name
+    match failure.difference.kind:
+        case Ending.WRONG_SIGNATURE if error:
             first_line = f"def {name}({', '.join(parameters)}):"
-            return f"{name} {run.error.words}\nIt should start like this:\n    {first_line}"
-        case _ if run.error:
-            subject = f"{name}, tried{given}," if given else name
-            return f"{subject} {run.error.words}"
-        case Symptom.CHANGES_ARGUMENT | Symptom.HAND_NOT_CHANGED:
-            return f"{name} left the hand as {spoken(got)}{given}. It should be {spoken(expected)}."
-        case Symptom.WRONG_DRAWS:
-            return f"{name} drew {_cards(got)}{given}. It should draw {_cards(expected)}."
-        case Symptom.SHUFFLE_COUNT | Symptom.STRAY_SHUFFLE:
-            return f"{name} {_shuffles(got)}."
+            return f"{name} {error.words}\nIt should start like this:\n    {first_line}"
+        case Ending.EXTRA_INPUT:
+            return f"{subject} asked again. That last answer should have been enough."
+        case Ending() if error:
+            return f"{subject} {error.words}"
         case Symptom.READS_TOO_EARLY:
-            return f"{name} read answer {got} before it printed a question for it{given}."
-        case Symptom.WRONG_QUESTION:
-            return f"{name} asked the wrong question{given}.\n{transcripts.pair(got, expected)}"
+            return f"{subject} read answer {failure.difference.got} before it printed a question."
         case Symptom.WRONG_TYPE if returns:
-            is_text = isinstance(run.value, str) and not isinstance(expected, str)
-            wanted = f"{returns.wanted}, not text" if is_text else returns.wanted
-            right = f"the right answer is {written(expected)}"
-            return f"{name} gave {got}{given}, but {right}.\nIt must be {wanted}."
-    return f"{name} gave {written(got)}{given}, but the right answer is {written(expected)}."
+            return f"{name} {_did(failure, given)}\nIt must be {_wanted(returns, failure)}."
+    return f"{name} {_did(failure, given)}"
+
+
+def _did(failure: Failure, given: str) -> str:
+    got, expected = failure.difference.got, failure.difference.expected
+    match failure.difference.kind:
+        case Symptom.WRONG_TRANSCRIPT:
+            printed = failure.theirs.run.printed, failure.model.run.printed
+            lines = transcripts.around(*printed, failure.difference.line)
+            return f"printed something else{given}.\n{lines}"
+        case Symptom.CHANGES_ARGUMENT | Symptom.HAND_NOT_CHANGED:
+            return f"left the hand as {spoken(got)}{given}. It should be {spoken(expected)}."
+        case Symptom.WRONG_DRAWS:
+            return f"drew {_cards(got)}{given}. It should draw {_cards(expected)}."
+        case Symptom.SHUFFLE_COUNT | Symptom.STRAY_SHUFFLE:
+            return f"{_shuffles(got)}."
+        case Symptom.WRONG_QUESTION:
+            return f"asked the wrong question{given}.\n{transcripts.pair(got, expected)}"
+    return f"gave {written(got)}{given}, but the right answer is {written(expected)}."
+
+
+def _wanted(returns: Returns, failure: Failure) -> str:
+    got, expected = failure.difference.got, failure.difference.expected
+    is_text = isinstance(got, str) and not isinstance(expected, str)
+    return f"{returns.wanted}, not text" if is_text else returns.wanted
+
+
+def is_right(name: str, cases: int) -> str:
+    return f"{name} is right on all {cases:,} cases." if cases > 1 else f"{name} is right."
 
 
 def too_slow(name: str, seconds: float) -> str:
@@ -147,7 +162,9 @@ def _given(parameters: list[str], case: Case) -> str:
     if named.keys() in ({"hand"}, {"card"}):
         phrases = [spoken(value) for value in named.values()]
     words = f" for {' and '.join(phrases)}" if phrases else ""
-    if 0 < len(case.answers) <= MOST_ANSWERS:
+    if len(case.answers) > MOST_ANSWERS:
+        words += f" when the player typed {len(case.answers)} answers"
+    elif case.answers:
         words += f" when the player typed {', '.join(case.answers)}"
     return words
 

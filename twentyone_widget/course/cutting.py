@@ -67,10 +67,8 @@ class Cut(Step):
     def _what_is_not_cut(self, recordings: list[Recording]) -> Iterator[str]:
         helpers, before = _working_helpers(recordings), _length(self.model.__code__)
         now = _length(recordings[0].every(Called)[0].code)
-        for end in (end for recording in recordings for end in recording.every(Returned)):
-            statement = statement_at(end.line)
-            if statement and statement.function.shared:
-                yield f"{statement.function.name} sets a global variable.\nUse parameters and a result."
+        for name in _setters_of_globals(recordings):
+            yield f"{name} sets a global variable.\nUse parameters and a result."
         if not helpers:
             yield (
                 "no function of yours outside it does any of its work.\n"
@@ -80,7 +78,13 @@ class Cut(Step):
             if _length(helper) >= before and now <= 2:
                 yield f"{helper.co_name} is as long as the whole program.\nCut out only one job."
         if now >= before:
-            yield "it is no shorter than before.\nMove all the lines of one job, and leave only a call."
+            yield "it is no shorter than before.\nMove all of one job, and leave only a call."
+
+
+def _setters_of_globals(recordings: list[Recording]) -> list[str]:
+    ends = [end for recording in recordings for end in recording.every(Returned)]
+    statements = filter(None, (statement_at(end.line) for end in ends))
+    return [each.function.name for each in statements if each.function.shared]
 
 
 def _working_helpers(recordings: list[Recording]) -> list[CodeType]:

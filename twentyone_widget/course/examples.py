@@ -23,27 +23,26 @@ from twentyone_widget.running import (
 
 Bug = dict[str, Function]  # its faulty versions, each by exactly what it does wrong
 
+_ace_always_11 = partial(faulty.demoting_aces, most=0)
+_one_ace_demoted = partial(faulty.demoting_aces, most=1)
+_players_bust_ignored = partial(faulty.ignoring_busts, True, False)
+_dealers_bust_ignored = partial(faulty.ignoring_busts, False, True)
+
 HAND_VALUE_BUGS: list[Bug] = [
     {"counts only the first card": lambda hand: supplied.card_value(hand[0])},
     {"counts a jack as 11, a queen as 12 and a king as 13": faulty.total_by_position},
     {"never lets an ace count 11": lambda hand: hand.value_ace1()},
-    {"never lets an ace count 1": partial(faulty.demoting_aces, most=0)},
-    {
-        "keeps an early ace at 11 when later cards take the total over 21": faulty.deciding_aces_in_turn
-    },
+    {"never lets an ace count 1": _ace_always_11},
+    {"keeps an ace at 11 when later cards take the total over 21": faulty.deciding_aces_in_turn},
     {"never has one ace count 11 while another counts 1": faulty.demoting_all_aces},
-    {"lets only one ace count 1, when two or more have to": partial(faulty.demoting_aces, most=1)},
+    {"lets only one ace count 1, when two or more have to": _one_ace_demoted},
     {"does not let an ace count 11 when that makes exactly 21": faulty.upgrading_below_21},
 ]
 OUTCOME_BUGS: list[Bug] = [
     {"says win when it should say push": partial(faulty.tie_is, "win")},
     {
-        "lets a bust player beat a dealer who is not bust": partial(
-            faulty.ignoring_busts, True, False
-        ),
-        "lets a bust dealer beat a player who is not bust": partial(
-            faulty.ignoring_busts, False, True
-        ),
+        "lets a bust player beat a dealer who is not bust": _players_bust_ignored,
+        "lets a bust dealer beat a player who is not bust": _dealers_bust_ignored,
     },
     {"says win when both are bust": faulty.dealer_bust_first},
     {"says push when both are bust with the same total": faulty.tie_first},
@@ -68,22 +67,20 @@ class Examples(Exercise):
                 return self._misplaced_bracket(call)
         if recording.run.error:
             return self._wrong(recording.run.error, calls)
-        nudges = [self._missed(function, bug) for bug in self.bugs]
+        return self._counted(function, _has_an_assert(recording))
+
+    def _counted(self, function: Function, has_an_assert: bool) -> Verdict:
+        """For examples that all hold."""
+        name, nudges = self.subject.__name__, [self._missed(function, bug) for bug in self.bugs]
         missed = [each[0] for each in nudges if each]
         count = f"Your examples catch {len(self.bugs) - len(missed)} of {len(self.bugs)} bugs."
-        if not _has_an_assert(recording) and missed:
-            form = (
-                f"Each example needs a line of the form: assert {self.subject.__name__}(...) == ..."
-            )
-            return Verdict(False, f"{count} No assert ran.\n{form}", "too-few-examples")
         if missed:
-            advice = f"Add another example.\nOne bug {missed[0]}."
+            form = f"No assert ran.\nEach example needs the form: assert {name}(...) == ..."
+            advice = f"Add another example.\nOne bug {missed[0]}." if has_an_assert else form
             return Verdict(False, f"{count} {advice}", "too-few-examples")
         if not (function.__doc__ or "").strip():
-            advice = f"one sentence on what {self.subject.__name__} does."
-            return Verdict(
-                False, f"{count} Now start {self.name} with a docstring: {advice}", "no-docstring"
-            )
+            advice = f"Now start {self.name} with a docstring: one sentence on what {name} does."
+            return Verdict(False, f"{count} {advice}", "no-docstring")
         return Verdict(True, f"{self.name} is right. {count}")
 
     def _missed(self, function: Function, bug: Bug) -> list[str]:

@@ -80,7 +80,7 @@ EXERCISES = _in_order(
     under(STANDARD),
     Cut("play_bets", "06b", cutting.play_bets, cutting.runs_of_hands, NUMBER),
     Cut("report_bets", "06b", cutting.report_bets, cutting.lists_of_bets),
-    WholeGame("untangled", "07", models.tangled, careless_games, ending_is_open=False),
+    WholeGame("untangled", "07", game_under(STANDARD), careless_games, ending_is_open=False),
     Plan("plan_round", "07b", TABLE_GAME),
     Round("play_round", "08", models.play_round, cases.table_rounds),
     _change("soft_17", "untangled", HouseRules(dealer_hits_soft=True)),

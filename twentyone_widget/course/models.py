@@ -1,8 +1,7 @@
 """The models of the exercises that `supplied` has no function for."""
 
 from twentyone_widget import table
-from twentyone_widget.checks import variant
-from twentyone_widget.classic import STANDARD, rules, transcript
+from twentyone_widget.classic import rules
 
 
 def outline() -> int:
@@ -32,14 +31,3 @@ def watchful(total: int, soft: bool, upcard: int) -> bool:
     if 2 <= upcard <= 6:
         return total < 13
     return total < 17
-
-
-def _ask_bet_without_comment(bankroll: int) -> int:
-    while True:
-        print(transcript.BET_QUESTION.format(bankroll))
-        bet = int(input())
-        if 0 <= bet <= bankroll:
-            return bet
-
-
-tangled = variant(STANDARD, ask_bet=_ask_bet_without_comment)["main"]

@@ -15,9 +15,9 @@ from twentyone_widget.running.events import (
     Shuffled,
     Stepped,
 )
-from twentyone_widget.running.guard import MAX_SECONDS, Guard, Run, run
-from twentyone_widget.running.patches import Dealing, games_kept, stacked, swapped
+from twentyone_widget.running.guard import MAX_SECONDS, MAX_STEPS, Guard, Run, run
+from twentyone_widget.running.patches import Dealing, games_kept, silence_tools, stacked, swapped
 from twentyone_widget.running.recording import Recording, record
 from twentyone_widget.running.scripted_input import answers, answers_left
 from twentyone_widget.running.scripts import as_main, registered
-from twentyone_widget.running.values import brief, name_of, truth, written
+from twentyone_widget.running.values import brief, name_of, snapshot, truth, written

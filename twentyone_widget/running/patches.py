@@ -2,7 +2,7 @@
 
 import builtins
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -57,6 +57,13 @@ def swapped(function: object, old: Callable[..., Any], new: Callable[..., Any]) 
                 put(new)
                 undo.callback(put, value)
         yield
+
+
+def silence_tools(result: object, but: Collection[str]) -> None:
+    """For good: `check`, `play` and the package's other tools then only give this result."""
+    package = sys.modules["twentyone_widget"]
+    for tool in set(package.__all__) - set(but):
+        setattr(package, tool, lambda *_, **__: result)
 
 
 @contextmanager

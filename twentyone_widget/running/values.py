@@ -31,12 +31,13 @@ def snapshot(value: Any, levels: int = MOST_LEVELS) -> Any:
     kind = type(value)
     if issubclass(kind, _NEVER_CHANGE + _CODE):
         return value
-    if kind in (Hand, Deck):
+    if kind in (Hand, Deck) and vars(value):  # it has nothing while it is being made
         return copy(value)
-    if kind in (list, tuple, set, dict) and len(value) <= MOST_ITEMS and levels:
-        if kind is dict:
-            return {key: snapshot(item, levels - 1) for key, item in value.items()}
+    is_small = kind in (list, tuple, dict) and len(value) <= MOST_ITEMS and levels > 0
+    if is_small and kind is not dict:
         return kind(snapshot(item, levels - 1) for item in value)
+    if is_small and all(isinstance(key, _NEVER_CHANGE) for key in value):
+        return {key: snapshot(item, levels - 1) for key, item in value.items()}
     return Described(brief(value))
 
 

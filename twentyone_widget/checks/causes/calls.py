@@ -173,11 +173,13 @@ def _is_for_its_result(evidence: Evidence, moment: Moment, node: ast.Call) -> bo
     if evidence.is_fixed(calls[0]):
         return calls[0].name not in _RETURN_NOTHING
     last = statement_at(end.line) if calls[0].is_theirs else None
-    if last and (last.function.shared or changed_names(last.function.nodes)):
-        return False
-    effects = [each for each in moment.events if isinstance(each, Printed | Drew | Shuffled)]
-    is_a_question = any(isinstance(each, Asked) for each in moment.events)
-    return not effects or (is_a_question and all(isinstance(each, Printed) for each in effects))
+    changes_things = last and (last.function.shared or changed_names(last.function.nodes))
+    return not changes_things and _only_works_out_or_asks(moment)
+
+
+def _only_works_out_or_asks(moment: Moment) -> bool:
+    kinds = {type(event) for event in moment.events}
+    return not kinds & {Drew, Shuffled} and (Asked in kinds or Printed not in kinds)
 
 
 def _fixed_calls(evidence: Evidence) -> Iterator[tuple[Moment, Called]]:

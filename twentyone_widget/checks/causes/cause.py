@@ -7,8 +7,6 @@ from functools import cache
 from twentyone_widget.display.assets import asset
 from twentyone_widget.reading import Line
 
-_GLOBALS = ("global-assigned", "global-read", "global-changed")  # which share one public id
-
 
 @dataclass(frozen=True)
 class Cause:
@@ -24,13 +22,19 @@ class Cause:
 
 def seen(name: str, line: Line | None, /, **facts: object) -> Cause:
     """A cause from seen.toml, with its gaps filled."""
-    words = _entries()[name][1].format(**facts)
-    return Cause("global-state" if name in _GLOBALS else name, words, line)
+    label_or_id, words = _entries()[name]
+    mistake = label_or_id if label_or_id in _entries() else name
+    return Cause(mistake, words.format(**facts), line)
 
 
 def advice_on(mistake: str) -> str:
     """Some mistakes need none."""
-    return "".join(_entries()[mistake][1:])
+    return " ".join(_entries()[mistake][1:])
+
+
+def sign_of(mistake: str) -> str:
+    """What a known mistake does, without the advice."""
+    return _entries()[mistake][1]
 
 
 def label_of(mistake: str) -> str:

@@ -17,13 +17,7 @@ def bad_call(evidence: Evidence) -> Iterator[Cause]:
     if crash and isinstance(crash.error, AttributeError):
         yield from _no_such_attribute(evidence, crash, crash.error)
     if crash and isinstance(crash.error, TypeError) and isinstance(crash.node, ast.Call):
-        function, name = crash.moment.value_of(crash.node.func), text(crash.node.func)
-        if function is not UNKNOWN and not callable(function):
-            is_global = name.isidentifier() and crash.moment.is_global(name)
-            slip = "function-replaced" if is_global else "not-a-function"
-            yield seen(slip, crash.moment.line, name=name, value=written(function))
-        elif isinstance(function, FunctionType) and not crash.moment.calls_at(crash.node):
-            yield from _wrong_number_of_arguments(crash, crash.node, function)
+        yield from _not_callable_so(crash, crash.node)
 
 
 def wrong_count(evidence: Evidence) -> Iterator[Cause]:
@@ -43,23 +37,14 @@ def wrong_operands(evidence: Evidence) -> Iterator[Cause]:
     crash = evidence.crash
     if crash is None or not isinstance(crash.error, TypeError | ValueError):
         return
-    line, node = crash.moment.line, crash.node
-    values = {text(each): crash.moment.value_of(each) for each in _operands(node)}
-    has_text = any(isinstance(value, str) for value in values.values())
-    has_number = any(isinstance(value, int) for value in values.values())
+    values = {text(each): crash.moment.value_of(each) for each in _operands(crash.node)}
+    kinds = [type(value) for value in values.values()]
     for code, value in values.items():
-        if isinstance(value, Card | Hand) and has_text:
-            yield seen("joined-to-text", line, code=code)
-        elif isinstance(value, Card):
-            is_writing_it = evidence.exercise.name == "card_value"
-            yield seen("card-for-rank" if is_writing_it else "card-for-number", line, code=code)
-        elif isinstance(value, Hand):
-            is_writing_it = evidence.exercise.name in ("low_total", "hand_value")
-            yield seen("hand-for-cards" if is_writing_it else "hand-for-number", line, code=code)
-        elif isinstance(value, str) and isinstance(crash.error, ValueError):
-            yield seen("not-digits", line, code=code, value=written(value))
-        elif isinstance(value, str) and has_number:
-            yield seen("text-and-number", line, code=code, value=written(value))
+        name = _misuse_of_text(crash, kinds) if type(value) is str else None
+        if isinstance(value, Card | Hand):
+            name = _misuse_of_cards(type(value), kinds, evidence.exercise.name)
+        if name:
+            yield seen(name, crash.moment.line, code=code, value=written(value))
 
 
 def missing_item(evidence: Evidence) -> Iterator[Cause]:
@@ -70,6 +55,38 @@ def missing_item(evidence: Evidence) -> Iterator[Cause]:
             yield seen("no-entry", crash.moment.line, name=name, key=written(crash.error.args[0]))
         elif isinstance(crash.error, IndexError) and isinstance(owner, Hand | list) and owner:
             yield seen("past-the-end", crash.moment.line, name=name, last=len(owner) - 1)
+
+
+def _misuse_of_text(crash: Crash, kinds: list[type]) -> str | None:
+    if isinstance(crash.error, ValueError):
+        return "not-digits"
+    return "text-and-number" if int in kinds else None
+
+
+def _misuse_of_cards(kind: type, kinds: list[type], exercise: str) -> str:
+    """The advice never names the function that the student is writing."""
+    if kinds == [Hand, Card]:
+        return "card-added-with-plus"
+    if str in kinds:
+        return "joined-to-text"
+    if kind is Card:
+        return "card-for-rank" if exercise == "card_value" else "card-for-number"
+    return "hand-for-cards" if exercise in ("low_total", "hand_value") else "hand-for-number"
+
+
+def _not_callable_so(crash: Crash, call: ast.Call) -> Iterator[Cause]:
+    moment, name = crash.moment, text(call.func)
+    function = moment.value_of(call.func)
+    if function is not UNKNOWN and not callable(function):
+        is_global = name.isidentifier() and moment.is_global(name)
+        slip = "function-replaced" if is_global else "not-a-function"
+        yield seen(slip, moment.line, name=name, value=written(function))
+    elif function is Hand:
+        yield seen("hand-made-wrongly", moment.line)
+    elif name.startswith(("Hand.", "Deck.")):
+        yield seen("class-for-object", moment.line, kind=name[:4], own=name.lower())
+    elif isinstance(function, FunctionType) and not moment.calls_at(call):
+        yield from _wrong_number_of_arguments(crash, call, function)
 
 
 def _no_such_attribute(evidence: Evidence, crash: Crash, error: AttributeError) -> Iterator[Cause]:

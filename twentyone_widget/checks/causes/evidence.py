@@ -105,6 +105,7 @@ class Moment:
 class Evidence:
     exercise: Subject
     failure: Failure
+    again: Attempt  # the same case, recorded
     recording: Recording
     ready: Collection[CodeType]  # the student's helpers that pass their own checks
 
@@ -112,7 +113,7 @@ class Evidence:
     def wrong_print(self) -> Printed | None:
         """The print that put out the first wrong character."""
         difference = self.failure.difference
-        if not difference.line or not difference.got:
+        if not difference.line or not difference.got or not self.is_of_the_failure:
             return None
         pairs = zip(difference.got, difference.expected or "", strict=False)
         right_part = list(takewhile(lambda pair: pair[0] == pair[1], pairs))
@@ -134,12 +135,13 @@ class Evidence:
         for event in self.events:
             if isinstance(event, Stepped) and self._is_in_doubt(event):
                 moments += self._begin(event, latest)
-            elif isinstance(event, Returned) and event.within in latest:
-                latest.pop(event.within).after = event.variables if event.finished else None
+            elif isinstance(event, Returned):
+                _end(event, latest)
             elif isinstance(event, Called) and event.within in latest:
-                latest[event.within].made[event] = self.recording.ends.get(event)
-            for moment in latest.values() if not isinstance(event, Stepped | Returned) else []:
-                moment.events.append(event)
+                latest[event.within].made[event] = None
+            else:
+                for moment in latest.values():
+                    moment.events.append(event)
         return moments
 
     @cached_property
@@ -162,6 +164,11 @@ class Evidence:
                 moment = replace(moments[-1], before=moments[-1].before | event.variables)
                 return Crash(event.error, moment, moment.statement.part_at(event.span))
         return None
+
+    @property
+    def is_of_the_failure(self) -> bool:
+        """Whether the run that was recorded went wrong too."""
+        return self.exercise.compare(self.again, self.failure.model) is not None
 
     def is_fixed(self, call: Called) -> bool:
         """Whether the lesson says what this function takes and gives."""
@@ -190,6 +197,15 @@ class Crash:
     error: BaseException
     moment: Moment
     node: ast.AST  # the part of the statement that failed
+
+
+def _end(end: Returned, latest: dict[Called | None, Moment]) -> None:
+    """A call's end finishes its own last moment, and gives the caller's moment its result."""
+    last = latest.pop(end.within, None)
+    if last and end.finished:
+        last.after = end.variables
+    if end.within and end.within.within in latest:
+        latest[end.within.within].made[end.within] = end
 
 
 def _item(owner: Any, place: Any) -> Any:

@@ -3,20 +3,22 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from twentyone_widget.checks.causes import calls, crashes, facts, lines, names, patterns, state
-from twentyone_widget.checks.causes.cause import Cause, advice_on
+from twentyone_widget.checks.causes.cause import Cause, advice_on, sign_of
 from twentyone_widget.checks.causes.evidence import Evidence, Subject
-from twentyone_widget.checks.causes.mistakes import suspects
+from twentyone_widget.checks.causes.mistakes import Mistake, suspects
 from twentyone_widget.checks.difference import Attempt, Difference, Failure, Symptom, attempt
 from twentyone_widget.checks.variants import SUPPLIED, Function
-from twentyone_widget.running import MAX_SECONDS, Ending, Guard, record
+from twentyone_widget.running import MAX_SECONDS, MAX_STEPS, Ending, Guard, record
 
 SECONDS_FOR_ALL_CASES = 2
-RUNAWAY_STEPS, RUNAWAY_SECONDS = 5000, 0.3  # it has had its time already
+# Steps and seconds. Recording takes time, and code that runs away has had its time already.
+BUDGET, RUNAWAY_BUDGET = (MAX_STEPS, 2 * MAX_SECONDS), (5000, 0.3)
 
-FINDERS: list[Callable[[Evidence], Iterator[Cause]]] = [
+Finder = Callable[[Evidence], Iterator[Cause]]
+
+FINDERS: list[Finder] = [
     names.without_a_value,
     calls.not_called,
     calls.none_used,
@@ -30,7 +32,8 @@ FINDERS: list[Callable[[Evidence], Iterator[Cause]]] = [
     state.kept_in_a_default,
     state.stale_global,
     state.decks,
-    state.parameters,
+    state.parameter_order,
+    state.parameter_replaced,
     calls.dropped,
     calls.crossed,
     calls.repeated,
@@ -43,6 +46,8 @@ FINDERS: list[Callable[[Evidence], Iterator[Cause]]] = [
     lines.shrinking_list,
     lines.stale_condition,
 ]
+# Only these can explain a case that fails at one time and passes at another.
+UNSTEADY: list[Finder] = [state.kept_in_a_global, state.kept_in_a_default, state.decks]
 # These say what was seen and not why, so a cause's own id takes their place.
 _VAGUE = (Symptom.WRONG_ANSWER, Symptom.WRONG_TRANSCRIPT, Ending.ERROR)
 
@@ -57,43 +62,62 @@ class Explanation:
 def explain(exercise: Subject, failure: Failure, ready: Sequence[Function]) -> Explanation:
     """`ready` are the student's helpers that pass their own checks."""
     evidence = _recorded(exercise, failure, ready)
-    failure, kind = evidence.failure, evidence.failure.difference.kind
-    cause = next((cause for find in FINDERS for cause in find(evidence)), None)
-    if failure.passed_before and not cause:
-        words = _joined(advice_on(Ending.GLOBAL_STATE), facts.place(evidence))
-        return Explanation(failure, Ending.GLOBAL_STATE, words)
-    differences = _on_every_case(exercise, failure)
-    known = differences and _known_mistake(exercise, differences)
+    if evidence.failure.passed_before:
+        return _of_unsteady_answers(evidence)
+    differences = _on_every_case(exercise, evidence.failure)
+    known, cause = _known_mistake(exercise, differences), _first(FINDERS, evidence)
     if cause:
-        words = _joined(known and advice_on(known), str(cause), facts.place(evidence, cause))
-        is_own_id = kind in _VAGUE or cause.mistake == Ending.GLOBAL_STATE
-        return Explanation(failure, known or (cause.mistake if is_own_id else kind), words)
-    pattern = not known and patterns.shared_by_wrong_cases(exercise, differences)
-    words = _joined(facts.place(evidence), advice_on(known or kind), pattern, facts.story(evidence))
-    return Explanation(failure, known or kind, words)
+        return _by_its_cause(evidence, cause, known)
+    pattern = not known and patterns.shared_by_wrong_cases(evidence, differences)
+    mistake = known.id if known else evidence.failure.difference.kind
+    words = _joined(facts.place(evidence), advice_on(mistake), pattern, facts.story(evidence))
+    return Explanation(evidence.failure, mistake, words)
+
+
+def _by_its_cause(evidence: Evidence, cause: Cause, known: Mistake | None) -> Explanation:
+    """The id is that of a known mistake, unless its faulty part is one that we supplied."""
+    words = _joined(known and sign_of(known.id), cause, facts.stopped_at(evidence, cause))
+    supplied = [code.co_name for code in evidence.recording.run.borrowed.values()]
+    mistake: str = evidence.failure.difference.kind
+    if known and known.replaces not in supplied:
+        mistake = known.id
+    if mistake in _VAGUE or cause.mistake == Ending.GLOBAL_STATE:
+        mistake = cause.mistake
+    return Explanation(evidence.failure, mistake, words)
+
+
+def _first(finders: list[Finder], evidence: Evidence) -> Cause | None:
+    return next((cause for find in finders for cause in find(evidence)), None)
+
+
+def _of_unsteady_answers(evidence: Evidence) -> Explanation:
+    cause = _first(UNSTEADY, evidence)
+    if cause:
+        return Explanation(evidence.failure, cause.mistake, str(cause))
+    words = _joined(advice_on(Ending.GLOBAL_STATE), facts.story(evidence))
+    return Explanation(evidence.failure, Ending.GLOBAL_STATE, words)
 
 
 def _recorded(exercise: Subject, failure: Failure, ready: Sequence[Function]) -> Evidence:
     """Run the case again. What is told is then this run, as long as it fails too."""
-    case, error = failure.model.case, failure.theirs.run.error
-    args = case.fresh_args()
-    budget: Any = {"seconds": 2 * MAX_SECONDS}
-    if error and error.ran_away:
-        budget = {"steps": RUNAWAY_STEPS, "seconds": RUNAWAY_SECONDS}
-    recording = record(failure.function, *args, answers=case.answers, also=SUPPLIED, **budget)
+    case, args = failure.model.case, failure.model.case.fresh_args()
+    steps, seconds = RUNAWAY_BUDGET if failure.ran_away else BUDGET
+    recording = record(
+        failure.function, *args, answers=case.answers, also=SUPPLIED, steps=steps, seconds=seconds
+    )
     again = Attempt(case, recording.run, args)
     difference = exercise.compare(again, failure.model)
     if difference is None:
         failure = replace(failure, passed_before=True)
-    elif not (error and error.ran_away):
+    elif not failure.ran_away:
         failure = replace(failure, theirs=again, difference=difference)
-    return Evidence(exercise, failure, recording, [helper.__code__ for helper in ready])
+    return Evidence(exercise, failure, again, recording, [helper.__code__ for helper in ready])
 
 
 def _on_every_case(exercise: Subject, failure: Failure) -> list[Difference | None]:
     """Nothing, if that would keep the student waiting."""
     deadline, differences = time.process_time() + SECONDS_FOR_ALL_CASES, []
-    if failure.theirs.run.error and failure.theirs.run.error.ran_away:
+    if failure.ran_away:
         return []
     with Guard(failure.function) as guard:
         for model in exercise.trials:
@@ -103,19 +127,21 @@ def _on_every_case(exercise: Subject, failure: Failure) -> list[Difference | Non
     return differences
 
 
-def _known_mistake(exercise: Subject, differences: list[Difference | None]) -> str | None:
+def _known_mistake(exercise: Subject, differences: list[Difference | None]) -> Mistake | None:
     """One that goes wrong on the same cases as the function does, and in the same way."""
+    if not any(differences):
+        return None
     name = exercise.model.__name__
     pairs = list(zip(exercise.trials, differences, strict=True))
     wrong_first = sorted(pairs, key=lambda pair: pair[1] is None)
-    for mistake in suspects(name, exercise.house) if any(differences) else []:
+    for mistake in suspects(name, exercise.house):
         faulty = mistake.game(exercise.house).get(name, exercise.model)
         with Guard(faulty, steps=None) as guard:
             if all(
                 exercise.compare(attempt(guard, model.case), model) == theirs
                 for model, theirs in wrong_first
             ):
-                return mistake.id
+                return mistake
     return None
 
 

@@ -2,68 +2,69 @@
 
 import ast
 from collections import Counter
+from collections.abc import Sequence
 
 from twentyone_widget.checks.causes.cause import Cause
 from twentyone_widget.checks.causes.evidence import UNKNOWN, Evidence, Moment
 from twentyone_widget.checks.difference import Symptom
 from twentyone_widget.checks.transcripts import are_alike
 from twentyone_widget.reading import Statement, is_stored, text
-from twentyone_widget.running import Asked, Called, Shuffled, written
+from twentyone_widget.running import Asked, Called, Ending, Event, Shuffled, written
 
-MOST_ROWS, FIRST_ROWS = 14, 4
-ROWS_BEFORE_A_PRINT = 9
-CODE_WIDTH, NOTE_WIDTH = 52, 150
+FIRST_ROWS, LAST_ROWS = 4, 10
+ALIGNED, LONGEST = 44, 120  # characters of a row's code
 LAST_MOMENTS = 60  # of a run that was stopped, in which to look for its loop
 
 
-def place(evidence: Evidence, cause: Cause | None = None) -> str:
-    """The line at which the run was seen to go wrong, unless the cause has pointed at it."""
-    error, kind = evidence.failure.theirs.run.error, evidence.failure.difference.kind
-    if error and error.kind == kind:
-        line = evidence.crash.moment.line if evidence.crash else _own_line(evidence, error.line)
-        if cause:
-            return f"It stopped at {line}" if evidence.crash and line != cause.line else ""
-        return (error.ran_away and _endless_loop(evidence)) or _look_at(line, _values(evidence))
-    if cause:
-        return ""
-    if kind == Symptom.STRAY_SHUFFLE:
-        return _look_at(evidence.recording.every(Shuffled)[0].line)
-    if kind == Symptom.READS_TOO_EARLY:
-        answers = evidence.recording.every(Asked)[evidence.failure.difference.got - 1 :]
-        return _look_at(answers[0].line) if answers else ""
+def place(evidence: Evidence) -> str:
+    """Where the run was seen to go wrong."""
+    difference = evidence.failure.difference
+    match difference.kind:
+        case Symptom.STRAY_SHUFFLE:
+            return _look_at(evidence.recording.every(Shuffled)[:1])
+        case Symptom.READS_TOO_EARLY:
+            return _look_at(evidence.recording.every(Asked)[difference.got - 1 :])
+        case Ending.EXTRA_INPUT if evidence.moments:
+            return ""  # the question is not what is wrong, and the story ends with it
+        case Ending():
+            return (evidence.failure.ran_away and _endless_loop(evidence)) or _stop(evidence)
     return _printer(evidence)
+
+
+def stopped_at(evidence: Evidence, cause: Cause) -> str:
+    """The line of an error, when its cause lies on another."""
+    line = evidence.crash and evidence.crash.moment.line
+    return f"It stopped at {line}" if line and line != cause.line else ""
 
 
 def story(evidence: Evidence) -> str:
     """The student's lines in the order in which they ran, each with what it led to."""
     moments = [moment for moment in evidence.moments if not _is_idle(moment)]
-    error = evidence.recording.run.error
-    if not moments or (evidence.recording.is_cut_short and not (error and error.ran_away)):
+    ran_away = evidence.failure.ran_away
+    is_whole = ran_away or not evidence.recording.is_cut_short
+    if not (moments and is_whole and evidence.is_of_the_failure):
         return ""
-    heading = "These lines ran, in this order:"
-    is_open_ended = evidence.failure.difference.line or (error and error.ran_away)
-    if is_open_ended and len(moments) > ROWS_BEFORE_A_PRINT:
-        heading, rows = "The last lines that ran were:", _rows(moments[-ROWS_BEFORE_A_PRINT:])
-    elif len(moments) > MOST_ROWS:
-        rows = _rows(moments[:FIRST_ROWS] + moments[FIRST_ROWS - MOST_ROWS :])
-        rows.insert(FIRST_ROWS, "    ...")
-    else:
-        rows = _rows(moments)
-    if evidence.wrong_print:
-        heading = heading.replace("ran", "led to it", 1)
-    return "\n".join([heading, *rows])
+    heading = "This is what ran, up to that print:" if evidence.wrong_print else "This is what ran:"
+    is_about_its_end = ran_away or evidence.failure.difference.line
+    first, last = (0, LAST_ROWS) if is_about_its_end else (FIRST_ROWS, LAST_ROWS)
+    if len(moments) <= first + last + 1:
+        return "\n".join([heading, *_rows(moments)])
+    return "\n".join([heading, *_rows(moments[:first]), "    ...", *_rows(moments[-last:])])
 
 
-def _look_at(line: object, more: str = "") -> str:
-    return f"Look at {line}\n{more}".strip() if line else ""
+def _look_at(events: Sequence[Event]) -> str:
+    return f"Look at {events[0].line}" if events and events[0].line else ""
 
 
-def _own_line(evidence: Evidence, line: object) -> object:
+def _stop(evidence: Evidence) -> str:
     """A line inside a helper that is ready gives way to the line that called the helper."""
-    lines = [moment.line for moment in evidence.moments]
-    if line in lines or not evidence.ready or not lines:
-        return line
-    return lines[-1]
+    if evidence.crash:
+        return f"Look at {evidence.crash.moment.line}\n{_values(evidence.crash.moment)}".strip()
+    error = evidence.failure.theirs.run.error
+    line = error and error.line
+    if line and line.function in [code.co_name for code in evidence.ready] and evidence.moments:
+        line = evidence.moments[-1].line
+    return f"Look at {line}" if line else ""
 
 
 def _printer(evidence: Evidence) -> str:
@@ -75,12 +76,10 @@ def _printer(evidence: Evidence) -> str:
     return ""
 
 
-def _values(evidence: Evidence) -> str:
-    if evidence.crash is None:
-        return ""
-    moment = evidence.crash.moment
+def _values(moment: Moment) -> str:
     names = dict.fromkeys(node.id for node in moment.statement.every(ast.Name))
-    held = [f"{name} is {written(moment.before[name])}" for name in names if name in moment.before]
+    values = {name: moment.before[name] for name in names if name in moment.before}
+    held = [f"{name} is {written(value)}" for name, value in values.items() if name != "deck"]
     return f"In that line, {' and '.join(held)}." if held else ""
 
 
@@ -94,14 +93,20 @@ def _endless_loop(evidence: Evidence) -> str:
     if not loops:
         return ""
     inside = [moment for moment in last if loops[0] in moment.statement.loops]
-    facts = [f"The loop that was still going round starts at {loops[0].line}"]
-    tests = [moment for moment in inside if hasattr(moment.statement.node, "test")]
-    tested = dict.fromkeys(node.id for each in tests for node in each.statement.every(ast.Name))
+    start = f"The loop that was still going round starts at {loops[0].line}"
+    return "\n".join([start, *_never_changed(inside), *_answer_read_above(evidence, loops[0])])
+
+
+def _never_changed(rounds: list[Moment]) -> list[str]:
+    """Of the variables that a loop tests."""
+    tests = [moment.statement for moment in rounds if hasattr(moment.statement.node, "test")]
+    tested = dict.fromkeys(node.id for test in tests for node in test.every(ast.Name))
+    steady = []
     for name in tested:
-        values = {written(moment.before.get(name)) for moment in inside}
-        if name in inside[0].before and len(values) == 1:
-            facts.append(f"Each time round, {name} was still {values.pop()}.")
-    return "\n".join([*facts, *_answer_read_above(evidence, loops[0])])
+        values = {written(moment.before.get(name)) for moment in rounds}
+        if name in rounds[0].before and len(values) == 1:
+            steady.append(f"{name} was still {values.pop()}")
+    return [f"Each time round, {' and '.join(steady)}."] if steady else []
 
 
 def _has_ended(evidence: Evidence, moment: Moment) -> bool:
@@ -134,16 +139,23 @@ def _enters(moment: Moment) -> bool:
 
 
 def _rows(moments: list[Moment]) -> list[str]:
-    depths = [len(moment.call.stack) for moment in moments]
-    codes = [
-        "  " * min(depth - min(depths), 4) + _shortened(moment.line.text, CODE_WIDTH)
-        for moment, depth in zip(moments, depths, strict=True)
-    ]
-    width, rows = max(map(len, codes)), []
+    """Each line with its number and its own indentation, under the name of its function."""
+    codes = [_shortened(_code_of(moment)) for moment in moments]
+    width = max([len(code) for code in codes if len(code) <= ALIGNED], default=0)
+    has_helpers = len({moment.call for moment in moments}) > 1
+    rows, call = [], None
     for moment, code in zip(moments, codes, strict=True):
-        note = _shortened(", ".join(_notes(moment)), NOTE_WIDTH)
-        rows.append(f"    {moment.line.number:>2}  {code:{width}}  {note and '# '}{note}".rstrip())
+        if has_helpers and moment.call is not call:
+            rows.append(f"    in {moment.line.function or 'the main part'}:")
+        call, note = moment.call, _shortened(", ".join(_notes(moment)))
+        row = f"    {moment.line.number:>2}  {code:{width}}"
+        rows.append(f"{row}  # {note}" if note else row.rstrip())
     return rows
+
+
+def _code_of(moment: Moment) -> str:
+    margin = moment.statement.function.node.body[0].col_offset
+    return " " * (moment.statement.node.col_offset - margin) + moment.line.text
 
 
 def _notes(moment: Moment) -> list[str]:
@@ -158,8 +170,8 @@ def _notes(moment: Moment) -> list[str]:
     notes += [f"the player typed {each.answer}" for each in own_events if isinstance(each, Asked)]
     is_whole_line = isinstance(node, ast.If | ast.While) and node.body[0].lineno > node.lineno
     if is_whole_line and text(getattr(node, "test", node)) != "True" and moment.after is not None:
-        notes.append("so yes" if _enters(moment) else "so no")
-    return [*notes, *changes]
+        notes.append(f"the test is {_enters(moment)}")
+    return list(dict.fromkeys([*notes, *changes]))
 
 
 def _changes(moment: Moment) -> list[str]:
@@ -182,5 +194,5 @@ def _as_written(call: Called) -> str:
     return f"{call.name}({', '.join(given)})"
 
 
-def _shortened(words: str, width: int) -> str:
-    return words if len(words) <= width else f"{words[: width - 3]}..."
+def _shortened(words: str) -> str:
+    return words if len(words) <= LONGEST else f"{words[: LONGEST - 3]}..."

@@ -8,11 +8,12 @@ from twentyone_widget.cards import Card, Hand
 from twentyone_widget.cards.card import RANKS
 from twentyone_widget.checks.causes.cause import Cause, seen
 from twentyone_widget.checks.causes.evidence import Evidence, Moment
+from twentyone_widget.checks.transcripts import start_of
 from twentyone_widget.classic.transcript import RESULTS
 from twentyone_widget.reading import Line, called_name, is_stored, text
-from twentyone_widget.running import written
+from twentyone_widget.running import Printed, written
 
-_KINDS = {str: "text", int: "a number", bool: "True or False", Card: "a card", Hand: "a hand"}
+_KINDS = {str: "text", int: "a number", bool: "a truth value", Card: "a card", Hand: "a hand"}
 _EQUALITY = (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
 _WORDS = (RANKS, tuple(RESULTS))
 
@@ -23,17 +24,12 @@ def inexact_print(evidence: Evidence) -> Iterator[Cause]:
     if printed is None or not difference.expected:
         return
     got, expected = difference.got, difference.expected
-    prompts = [each for each in evidence.recording.every(type(printed)) if each.is_prompt]
-    gap = re.search(r"\{\w[^{}]*\}", printed.text)
-    for prompt in prompts:
-        is_this_line = prompt.start + len(prompt.text) in (
-            printed.start,
-            printed.start + len(printed.text),
-        )
-        if is_this_line and got.startswith(expected.rstrip("\n")):
+    line_start = start_of(evidence.recording.run.printed, difference.line)
+    for prompt in evidence.recording.every(Printed):
+        if prompt.is_prompt and prompt.start == line_start and prompt.text == expected.rstrip("\n"):
             yield seen("prompt-newline", prompt.line)
-    if gap:
-        yield seen("missing-f", printed.line, gap=gap[0])
+    for gap in re.findall(r"\{\w[^{}]*\}", printed.text):
+        yield seen("missing-f", printed.line, gap=gap)
     if "".join(got.split()) == "".join(expected.split()):
         yield seen("wrong-spaces", printed.line)
 

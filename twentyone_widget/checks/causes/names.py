@@ -14,8 +14,10 @@ from twentyone_widget.reading import Function, called_name, functions_beside
 from twentyone_widget.running import nearest
 
 _WORDS = {*RANKS, *RESULTS, "y", "n", "Manny", "Moe"}
-_IMPORTS = {name: f"import {name}" for name in ("sys", "random", "time", "math", "os", "re")}
-_IMPORTS |= {name: f"from {cards.__name__} import {name}" for name in cards.__all__}
+_IMPORTS = {
+    **{name: f"import {name}" for name in ("sys", "random", "time", "math", "os", "re")},
+    **{name: f"from {cards.__name__} import {name}" for name in cards.__all__},
+}
 
 
 def without_a_value(evidence: Evidence) -> Iterator[Cause]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from twentyone_widget.cards import Card, Hand
-from twentyone_widget.checks.causes.evidence import Subject
+from twentyone_widget.checks.causes.evidence import Evidence, Subject
 from twentyone_widget.checks.difference import Attempt, Difference, Symptom
+from twentyone_widget.checks.transcripts import are_alike
 from twentyone_widget.classic import rules
 from twentyone_widget.running import written
 
@@ -33,9 +34,10 @@ class Trait:
         return self.feature.format(f"from {self.lowest} to {self.highest}")
 
 
-def shared_by_wrong_cases(exercise: Subject, differences: Sequence[Difference | None]) -> str:
-    found = [each for each in differences if each]
-    if len(found) < 2:
+def shared_by_wrong_cases(evidence: Evidence, differences: Sequence[Difference | None]) -> str:
+    exercise, found = evidence.exercise, [each for each in differences if each]
+    first = evidence.failure.difference
+    if len(found) < 2 or (first.line and are_alike(first.got, first.expected)):
         return ""
     wrong: list[Features] = []
     right: list[Features] = []
@@ -44,8 +46,9 @@ def shared_by_wrong_cases(exercise: Subject, differences: Sequence[Difference | 
     shared = [*map(str, _telling_traits(wrong, right)), *_same_error(found)]
     if not shared:
         return ""
+    listed = " and ".join(filter(None, [", ".join(shared[:-1]), shared[-1]]))
     count = f"{len(wrong):,} of the {len(differences):,} cases" if right else "every case"
-    return f"It is wrong on {count}. In each of those, {', and '.join(shared)}."
+    return f"It is wrong on {count}. In each of those, {listed}."
 
 
 def _telling_traits(wrong: list[Features], right: list[Features]) -> list[Trait]:
@@ -106,7 +109,7 @@ def _features(exercise: Subject, model: Attempt) -> Features:
 
 def _in_words(name: str, is_played: bool) -> str:
     words = "the hand" if name == "hand" else f"the {name}'s hand"
-    return f"{words}, when it is done," if is_played else words
+    return f"{words} that it should end with" if is_played else words
 
 
 def _of_a_hand(subject: str, hand: Hand) -> Features:

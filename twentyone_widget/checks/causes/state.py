@@ -9,19 +9,23 @@ from types import ModuleType
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.checks.causes.cause import Cause, seen
 from twentyone_widget.checks.causes.evidence import UNKNOWN, Evidence, Moment
-from twentyone_widget.reading import Function, changed_names, is_stored, root_name, text
+from twentyone_widget.reading import changed_names, is_stored, root_name, text
 from twentyone_widget.running import Called, definition, written
 
 
 def kept_in_a_global(evidence: Evidence) -> Iterator[Cause]:
     """A global that the code changes, and reads before it has given it a fresh value."""
-    functions = {moment.statement.function for moment in evidence.firsts}
     now = getattr(evidence.failure.function, "__globals__", {})
+    changed: set[str] = set()
+    for moment in evidence.firsts:
+        function = moment.statement.function
+        changed |= function.shared | (changed_names(moment.statement.parts) - function.own)
     for moment, name, value in _inherited(evidence):
-        is_set = any(name in each.shared | _changed_outside(each) for each in functions)
         has_grown = isinstance(value, Hand) and value != now.get(name, value)
-        if (is_set or has_grown) and not isinstance(value, Deck):
-            yield seen("global-changed", moment.line, name=name, value=written(value))
+        if (name in changed or has_grown) and not isinstance(value, Deck):
+            is_known = evidence.is_of_the_failure
+            start = f" This one started with {written(value)}." if is_known else ""
+            yield seen("global-changed", moment.line, name=name, start=start)
 
 
 def kept_in_a_default(evidence: Evidence) -> Iterator[Cause]:
@@ -41,8 +45,8 @@ def stale_global(evidence: Evidence) -> Iterator[Cause]:
     """A hand or a deck from another cell, or any global beside a variable that goes unused."""
     for moment, name, value in _inherited(evidence):
         spare = never_used(evidence, moment)
-        is_data = not callable(value) and not isinstance(value, ModuleType | dict)
-        if isinstance(value, Hand | Deck) or (spare and is_data and not name.isupper()):
+        is_a_table = name.isupper() or isinstance(value, dict)
+        if isinstance(value, Hand | Deck) or (spare and not is_a_table):
             yield seen("global-read", moment.line, name=name, value=written(value), spare=spare)
 
 
@@ -60,13 +64,17 @@ def decks(evidence: Evidence) -> Iterator[Cause]:
         yield seen("new-deck", made[1].line)
 
 
-def parameters(evidence: Evidence) -> Iterator[Cause]:
-    """Parameters in another order than the caller's, or one that is replaced unread."""
-    wanted, outermost = evidence.exercise.parameters, evidence.recording.every(Called)[:1]
-    theirs = [name for call in outermost for name in call.arguments]
-    if theirs != wanted and sorted(theirs) == sorted(wanted):
-        first_line = f"{evidence.exercise.name}({', '.join(wanted)})"
-        yield seen("parameter-order", definition(evidence.failure.function), wanted=first_line)
+def parameter_order(evidence: Evidence) -> Iterator[Cause]:
+    wanted = evidence.exercise.parameters
+    for outermost in evidence.recording.every(Called)[:1]:
+        theirs = list(outermost.arguments)
+        if theirs != wanted and sorted(theirs) == sorted(wanted):
+            first_line = f"{evidence.exercise.name}({', '.join(wanted)})"
+            yield seen("parameter-order", definition(evidence.failure.function), wanted=first_line)
+
+
+def parameter_replaced(evidence: Evidence) -> Iterator[Cause]:
+    """A parameter that gets a fresh value before it is read."""
     for moment in evidence.firsts:
         match moment.statement.node:
             case ast.Assign([ast.Name(name)], value) if name in moment.call.arguments:
@@ -99,9 +107,13 @@ def _inherited(evidence: Evidence) -> Iterator[tuple[Moment, str, object]]:
         for node in names:
             value = moment.call.outside.get(node.id, UNKNOWN)
             is_read = not is_stored(node) and node.id != updated
-            if is_read and value is not UNKNOWN and moment.is_global(node.id):
+            if is_read and _is_data(value) and moment.is_global(node.id):
                 yield moment, node.id, value
         fresh |= _started_afresh(moment, names)
+
+
+def _is_data(value: object) -> bool:
+    return value is not UNKNOWN and not callable(value) and not isinstance(value, ModuleType)
 
 
 def _started_afresh(moment: Moment, names: list[ast.Name]) -> set[str]:
@@ -126,7 +138,3 @@ def _updated_by(statement: ast.stmt) -> str | None:
         ):
             return name
     return None
-
-
-def _changed_outside(function: Function) -> set[str]:
-    return changed_names(function.nodes) - function.own

@@ -15,20 +15,19 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NoReturn
 
-import twentyone_widget
 from twentyone_widget.checks import Verdict
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Job
 from twentyone_widget.grading.worker.confinement import confine
 from twentyone_widget.grading.worker.marker import Marker, prepare
 from twentyone_widget.reading import read_source
+from twentyone_widget.running import silence_tools
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A notebook's own checks, panels and charts would only take time here.
-    for tool in set(twentyone_widget.__all__) - {"answers", "HouseRules"}:
-        setattr(twentyone_widget, tool, lambda *_, **__: Verdict(True, ""))
+    silence_tools(Verdict(True, ""), but=("answers", "HouseRules"))
     orders = json.loads(sys.stdin.readline())
     prepare(Settings.from_json(orders["settings"]))
     gc.freeze()

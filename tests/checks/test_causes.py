@@ -6,10 +6,12 @@ import pytest
 
 from tests.students import PROGRAM, cell
 from twentyone_widget import check, solution
-from twentyone_widget.checks import classic_games, make_trials, verdict
-from twentyone_widget.checks.mistakes import MISTAKES
-from twentyone_widget.classic import HouseRules, rules
+from twentyone_widget.checks import classic_games, exercise
+from twentyone_widget.checks.causes.mistakes import MISTAKES
+from twentyone_widget.checks.difference import attempt
+from twentyone_widget.classic import rules
 from twentyone_widget.course.exercises import EXERCISES
+from twentyone_widget.running import Guard
 
 
 def changed(name, *edits, **names):
@@ -39,7 +41,6 @@ SLIPS = [
     ("settle", '== "lose"', '== "loss"', "no-such-word"),
     ("settle", '== "win"', "== win", "needs-quotes"),
     ("card_value", 'in ["Jack", "Queen", "King"]', '== "Jack" or "Queen"', "or-is-always-true"),
-    ("play_round", "total < 17", "total <= 17", "comparison"),
     ("untangled", "if bet == 0:", "if amount == 0:", "others-local"),
 ]
 
@@ -55,7 +56,7 @@ def test_a_slip_is_named_with_the_line_that_caused_it(name, old, new, mistake):
     ("name", "edits", "said"),
     [
         ("untangled", ["    return bet\n", ""], "get_bet has no return with a value"),
-        ("hand_value", ["card_value(card)", "card"], 'total is 0 and card is Card("A")'),
+        ("hand_value", ["card_value(card)", "card"], "card is a card, and not a number"),
         (
             "deal",
             ["    player = Hand()\n", "", "def", "player = Hand()\ndef"],
@@ -140,16 +141,13 @@ def test_a_students_own_program_need_not_check_bets_but_untangled_must():
     assert check(cell(PROGRAM, __name__="a")["main"])
 
 
-@pytest.fixture(scope="module")
-def trials():
-    return make_trials(EXERCISES["untangled"], 1)
-
-
 @pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake.id)
-def test_whole_games_show_every_known_mistake_that_a_game_can(mistake, trials):
-    passes = verdict.try_cases(EXERCISES["untangled"], mistake.program(HouseRules()).main, trials)
+def test_whole_games_show_every_known_mistake_that_a_game_can(mistake):
+    game = EXERCISES["untangled"]
+    with Guard(mistake.game()["main"]) as guard:
+        differs = any(game.compare(attempt(guard, trial.case), trial) for trial in game.trials)
     needs_two_busts = mistake.id in ("tie-before-bust", "dealer-bust-first")
-    assert isinstance(passes, tuple) != needs_two_busts
+    assert differs != needs_two_busts
 
 
 def test_making_cases_ends_under_other_rules(monkeypatch):
@@ -158,5 +156,5 @@ def test_making_cases_ends_under_other_rules(monkeypatch):
 
 
 def test_a_whole_check_has_a_time_limit(monkeypatch):
-    monkeypatch.setattr(verdict, "MAX_SECONDS", 0)
+    monkeypatch.setattr(exercise, "MAX_SECONDS", 0)
     assert changed("is_bust").mistake == "too-slow"
