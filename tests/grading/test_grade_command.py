@@ -103,7 +103,7 @@ def test_the_pages_group_by_mistake_and_keep_names_as_text(marked):
     assert "=Eve &lt;b&gt;" in page
     feedback = {name: (marked / row["feedback"]).read_text() for name, row in rows(marked).items()}
     assert "only one ace can drop" in feedback["cy"]
-    assert "expected &#x27;:&#x27;" in feedback["half"]
+    assert "expected &#39;:&#39;" in feedback["half"]
     assert "Eve <b>" not in feedback["'=Eve <b>"]
 
 

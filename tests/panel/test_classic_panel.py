@@ -136,7 +136,7 @@ def test_a_bet_that_is_no_whole_number_is_refused_with_the_reason(text):
     panel = bet_typed(text)
     assert panel.game.inputs == ""
     assert "A bet is a whole number of dollars" in shown(panel)
-    assert "<b>&quot;" not in shown(panel)
+    assert "<b>&#34;" not in shown(panel)
 
 
 @pytest.mark.parametrize(("text", "typed"), [(" $25", "25"), ("1,000", "1000"), ("0", "0")])

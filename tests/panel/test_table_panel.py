@@ -78,7 +78,7 @@ def test_a_failing_strategy_is_reported_without_giving_its_total_away(strategy, 
     buttons(panel)["Try again"].click()
     assert panel.game.transcript == before
     error = shown(panel).split("t21-error")[1]
-    assert "Moe&#x27;s strategy" in error
+    assert "Moe&#39;s strategy" in error
     assert said in error
     assert "13" not in error + capsys.readouterr().out
 

@@ -4,7 +4,7 @@ from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
 
@@ -20,7 +20,7 @@ def fill(template: str, **parts: object) -> str:
 
 
 def render(template: str, **values: object) -> str:
-    """A Jinja template of this package, filled. Text stays text: it is escaped."""
+    """A Jinja template of this package, filled. Text is escaped, except in Markdown."""
     return _TEMPLATES.get_template(template).render(values)
 
 
@@ -32,9 +32,10 @@ def image(picture: str, description: str) -> Markup:
 
 _TEMPLATES = Environment(
     loader=FunctionLoader(asset),
-    autoescape=True,
+    autoescape=select_autoescape(disabled_extensions=["md"], default=True),
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
+    keep_trailing_newline=True,
 )
 _TEMPLATES.filters["image"] = image

@@ -1,7 +1,6 @@
 """What the panels share: the table, buttons, notes, the log and a still picture."""
 
 from collections.abc import Callable, Sequence
-from html import escape
 from typing import Any
 
 import anywidget
@@ -9,7 +8,7 @@ import ipywidgets as widgets
 import traitlets
 from IPython.display import display
 
-from twentyone_widget.display.assets import asset, fill, image
+from twentyone_widget.display.assets import asset, image, render
 from twentyone_widget.moves import IllegalMove
 from twentyone_widget.panel import felt
 from twentyone_widget.running import Problem
@@ -46,6 +45,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._answers: dict[str, widgets.Button] = {}  # by the key that the log invites
         self._endings: dict[widgets.Button, str] = {}  # each one's usual label
         self._to_confirm: widgets.Button | None = None
+        self._was_to_confirm: widgets.Button | None = None  # as the present move began
         self._on_table: list[tuple[str, ...]] = []
         self._turn = 0
         self._is_acting = False
@@ -58,8 +58,12 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         """The end of the transcript: at least LOG_LINES lines of it, if there are that many."""
         raise NotImplementedError
 
+    def _coaching(self) -> list[str]:
+        """Advice for below the buttons, where it can grow without moving them."""
+        return []
+
     def _remarks(self) -> str:
-        """HTML for below the buttons, where it can grow without moving them."""
+        """HTML for below the advice."""
         return ""
 
     def _lay_out(self, *controls: Sequence[widgets.Widget]) -> None:
@@ -89,7 +93,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         """A button that takes a second press if there is a game to lose."""
 
         def ask_or_end() -> None:
-            if at_stake() and button.description == label:
+            if at_stake() and button is not self._was_to_confirm:
                 self._to_confirm = button
             else:
                 end()
@@ -111,7 +115,8 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     def _attempt(self, action: Callable[[], None]) -> None:
         """Act and redraw. Jupyter hides an error in a callback, so the panel shows it."""
         self._turn += 1
-        self._is_acting, self._to_confirm, trouble = True, None, ""
+        self._was_to_confirm, self._to_confirm = self._to_confirm, None
+        self._is_acting, trouble = True, ""
         try:
             action()
         except (IllegalMove, Problem) as error:
@@ -131,8 +136,8 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         if self._to_confirm:
             sure = self._to_confirm.description
             trouble = f"That would end this game. Press {sure} to do so, or play on to keep it."
-        warning = f'<p class="t21-error">⚠ {escape(trouble)}</p>' if trouble else ""
-        self._notes.value = warning + self._remarks()
+        notes = render("panel/notes.html", trouble=trouble, coaching=self._coaching())
+        self._notes.value = notes + self._remarks()
         # One entry of bounded length: appending to an Output makes every click slower.
         text = "".join(self._recent_text().splitlines(keepends=True)[-LOG_LINES:])
         self.log_output.outputs = ({"output_type": "stream", "name": "stdout", "text": text},)
@@ -169,12 +174,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         metadata = for_colab | {"twentyone": {"panel": True}}
         display(self._repr_mimebundle_(), metadata=metadata, raw=True)
         picture = felt.still(self._scene(), "This is a picture.")
-        stand_in = fill(
-            "panel/stand_in.html",
-            style=asset("panel/stand_in.css"),
-            picture=image(picture, f"A card table. {MAY_COME_BACK}"),
-            advice=MAY_COME_BACK,
-        )
+        stand_in = render("panel/stand_in.html", picture=picture, advice=MAY_COME_BACK)
         display({"text/html": stand_in}, raw=True)
 
     def __repr__(self) -> str:

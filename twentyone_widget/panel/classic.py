@@ -1,7 +1,6 @@
 """The classic game's panel."""
 
 from collections.abc import Callable, Iterable
-from html import escape
 from typing import Any
 
 import ipywidgets as widgets
@@ -140,10 +139,11 @@ class ClassicPanel(Panel):
     def _scene(self) -> Scene:
         return classic_scene.scene(self.game, show_values="card_value" in self._workbench.theirs)
 
+    def _coaching(self) -> list[str]:
+        return advice(self.game) if self._coach_switch.value else []
+
     def _remarks(self) -> str:
-        lines = advice(self.game) if self._coach_switch.value else []
-        coaching = "".join(f'<p class="t21-coach"><b>Coach:</b> {escape(x)}</p>' for x in lines)
-        return coaching + self._workbench.html()
+        return self._workbench.html()
 
     def _recent_text(self) -> str:
         return transcript.printed(self.game.events[-LOG_LINES:])

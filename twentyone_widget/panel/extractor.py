@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Callable
-from html import escape
-from textwrap import indent
+from textwrap import dedent
 from typing import Any, overload
 
 import ipywidgets as widgets
 from IPython.display import display
 
 from twentyone_widget.design import NEW_NAME, Cut, Listing
-from twentyone_widget.display import box, paragraphs
-from twentyone_widget.display.assets import asset, fill
+from twentyone_widget.display import Code, Feedback, Part
+from twentyone_widget.display.assets import render
 from twentyone_widget.panel.base import WIDGET_VIEW
 
 NOTHING = "nothing"
@@ -64,11 +63,10 @@ class Extractor(widgets.VBox):  # type: ignore[misc]
         self.gives = widgets.Text(description="It gives", placeholder="its results")
         self.button = widgets.Button(description="Show the cut")
         self.answer = widgets.HTML()
-        style = f"<style>{asset('panel/extractor.css')}</style>"
         self.children = [
-            widgets.HTML(f"{style}<p><b>Choose</b> lines that do one job, and name the job.</p>"),
+            _step("Choose", "lines that do one job, and name the job.", is_first=True),
             *(self.numbered, self.first, self.last, self.name),
-            widgets.HTML(f"<p><b>Predict</b> what it needs and what it gives. {ASK}</p>"),
+            _step("Predict", f"what it needs and what it gives. {ASK}"),
             *(self.needs, self.gives, self.button, self.answer),
         ]
         self.first.observe(self._on_first_line, "value")
@@ -82,63 +80,64 @@ class Extractor(widgets.VBox):  # type: ignore[misc]
 
     def _start_again(self, _: object = None) -> None:
         """Other lines need another prediction."""
-        self.numbered.value = self._lines(range(self.first.value, self.last.value + 1))
+        lines, chosen = self._listing.lines, range(self.first.value, self.last.value + 1)
+        self.numbered.value = render("panel/extractor_lines.html", lines=lines, chosen=chosen)
         self.needs.value = self.gives.value = self.answer.value = ""
 
     def _on_press(self, _: object) -> None:
         """Jupyter hides an error in a callback, so the widget shows it."""
         try:
-            self.answer.value = self._reply()
+            reply = self._reply()
         except ValueError as reason:
-            self.answer.value = box("fail", "✗ This cut cannot work", paragraphs(str(reason)))
+            reply = Feedback([str(reason)], "fail", "✗ This cut cannot work")
         except Exception as error:
-            words = paragraphs(f"{type(error).__name__}: {error}")
-            self.answer.value = box("fail", "⚠ That did not work", words)
+            reply = Feedback([f"{type(error).__name__}: {error}"], "fail", "⚠ That did not work")
+        self.answer.value = reply.as_html()
 
-    def _reply(self) -> str:
+    def _reply(self) -> Feedback:
         name = self.name.value.strip() or NEW_NAME
         cut = self._listing.cut(self.first.value, self.last.value, name)
         if not self.needs.value.strip() or not self.gives.value.strip():
-            return box("plain", "Predict first", paragraphs(f"Fill in both boxes. {ASK}"))
+            return Feedback([f"Fill in both boxes. {ASK}"], "plain", "Predict first")
         needs, gives = _named(self.needs.value, cut.needs), _named(self.gives.value, cut.gives)
-        words = [
+        parts: list[Part] = [
             *_compared("needs", cut.needs, needs),
             *_compared("gives", cut.gives, gives),
             f"Copy this above {self._listing.name}:",
-            indent(cut.definition, "    ", lambda _: True),
+            Code(cut.definition),
             "Put this call in place of the lines, with the same indentation:",
-            indent(cut.call, "    "),
+            Code(dedent(cut.call)),
         ]
-        body = paragraphs("\n".join(words))
         if (set(needs), set(gives)) == (set(cut.needs), set(cut.gives)):
-            return box("pass", "✓ Your prediction is right", body)
-        return box("fail", "Compare this with your prediction", body)
+            return Feedback(parts, "pass", "✓ Your prediction is right")
+        return Feedback(parts, "fail", "Compare this with your prediction")
 
-    def _lines(self, chosen: range = range(0)) -> str:
-        rows = (
-            f"<mark>{n:>3}▌ {escape(line)}</mark>" if n in chosen else f"{n:>3}  {escape(line)}"
-            for n, line in enumerate(self._listing.lines, start=1)
-        )
-        return "<pre>" + "\n".join(rows) + "</pre>"
+    def _still(self) -> Feedback:
+        numbered = (f"{n:>3}  {line}" for n, line in enumerate(self._listing.lines, start=1))
+        return Feedback([Code("\n".join(numbered))], "plain", "Run the cell to choose lines")
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         """The widget, and the numbered lines for wherever widgets are not shown."""
         return {
             WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.model_id},
-            "text/html": box("plain", "Run the cell to choose lines", self._lines()),
+            "text/html": self._still().as_html(),
             "text/plain": repr(self),
         }
 
     def _ipython_display_(self, **_: Any) -> None:
         """The widget, and then its stand-in for when the kernel is gone. See stand_in.css."""
-        bundle = self._repr_mimebundle_()
-        display(bundle, raw=True)
-        style = asset("panel/stand_in.css")
-        stand_in = fill("panel/extractor.html", style=style, still=bundle["text/html"])
+        display(self._repr_mimebundle_(), raw=True)
+        stand_in = render("panel/extractor_stand_in.html", feedback=self._still())
         display({"text/html": stand_in}, raw=True)
 
     def __repr__(self) -> str:
         return f"<extract from {self._listing.name}>"
+
+
+def _step(verb: str, words: str, is_first: bool = False) -> widgets.HTML:
+    """An instruction. The first brings the widget's style sheet with it."""
+    html = render("panel/extractor_step.html", verb=verb, words=words, is_first=is_first)
+    return widgets.HTML(html)
 
 
 def _named(typed: str, right: list[str]) -> list[str]:

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
-from itertools import count
 
 from twentyone_widget.cards import drawing
-from twentyone_widget.display.assets import fill
+from twentyone_widget.display.assets import render
 
 GREEN, CREAM, GOLD = "#14573a", "#fffefa", "#ffd76a"
 RUN_THE_CELL = "This is a picture. Run the cell to play."
@@ -34,45 +32,28 @@ class Scene:
     footer: str = ""
     spoken: str = ""  # what a screen reader needs to hear that others see on the cards
 
+    @property
+    def origin(self) -> str:
+        return "stacked cards" if self.seed is None else f"seed {self.seed}"
+
 
 def live(scene: Scene, before: Sequence[Sequence[str]]) -> str:
     """The table. Cards that were not in their place `before` slide in, one after another."""
-    order = count()
-    seats = []
-    for place, seat in enumerate(scene.seats):
-        old = before[place] if before else seat.cards
-        cards = [
-            f"<span>{card}</span>"
-            if index < len(old) and old[index] == card
-            else f'<span class="t21-new" style="--order:{next(order)}">{card}</span>'
-            for index, card in enumerate(seat.cards)
-        ]
-        seats.append(
-            fill(
-                "panel/seat.html",
-                name=escape(seat.name),
-                note=escape(seat.note),
-                lit=" t21-lit" if seat.lit else "",
-                cards="".join(cards) or '<span class="t21-spot"></span>' * 2,
-            )
-        )
-    return fill(
-        "panel/felt.html",
-        seats="".join(seats),
-        score=escape(scene.score),
-        chart=scene.chart,
-        footer=escape(scene.footer),
-        seed=_origin(scene),
-    )
+    return render("panel/felt.html", scene=scene, arrivals=_arrivals(scene, before))
+
+
+def _arrivals(scene: Scene, before: Sequence[Sequence[str]]) -> list[tuple[int, int]]:
+    """The seat of each new card, and its place in that hand."""
+    arrivals = []
+    for place, (seat, old) in enumerate(zip(scene.seats, before, strict=False)):
+        for index, card in enumerate(seat.cards):
+            if index >= len(old) or old[index] != card:
+                arrivals.append((place, index))
+    return arrivals
 
 
 def status(scene: Scene) -> str:
-    return fill(
-        "panel/status.html",
-        spoken=escape(scene.spoken),
-        headline=escape(scene.headline),
-        detail=escape(scene.detail),
-    )
+    return render("panel/status.html", scene=scene)
 
 
 def still(scene: Scene, caption: str) -> str:
@@ -80,7 +61,7 @@ def still(scene: Scene, caption: str) -> str:
     width, height = 560, 190 + 130 * ((len(scene.seats) - 1) // 2) + 60
     art = f'<rect width="{width}" height="{height}" rx="14" fill="{GREEN}"/>'
     art += drawing.text(scene.score, 20, 30, 16, GOLD, "start")
-    art += drawing.text(_origin(scene), width - 20, 30, 12, CREAM, "end")
+    art += drawing.text(scene.origin, width - 20, 30, 12, CREAM, "end")
     for place, seat in enumerate(scene.seats):
         cards = seat.cards or (drawing.back(),) * 2
         step = min(drawing.STEP, 180 // max(len(cards) - 1, 1))
@@ -105,7 +86,3 @@ def chart(amounts: Sequence[int]) -> str:
         f'<circle cx="{4 + (len(amounts) - 1) * step:.0f}" cy="{heights[-1]}" r="3" fill="{GOLD}"/>'
     )
     return drawing.svg(f"Bankroll chart: from ${amounts[0]} to ${amounts[-1]}", width, height, art)
-
-
-def _origin(scene: Scene) -> str:
-    return "stacked cards" if scene.seed is None else f"seed {scene.seed}"

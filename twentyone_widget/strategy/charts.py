@@ -1,7 +1,6 @@
 """Pictures of strategies. Blue and orange stay apart in colour blindness, and letters back them."""
 
 from base64 import b64encode
-from html import escape
 from io import BytesIO
 
 import numpy as np
@@ -11,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from twentyone_widget.classic.rules import STARTING_BANKROLL
-from twentyone_widget.display.assets import fill
+from twentyone_widget.display.assets import render
 from twentyone_widget.strategy.answer_table import TOTALS, Chart, Strategy, chart_of
 from twentyone_widget.strategy.exact import (
     best_chart,
@@ -43,9 +42,8 @@ class Picture(Figure):
 
     def _repr_html_(self) -> str:
         """Unlike a bare image, this can follow the theme and be read aloud."""
-        description = escape(f"A chart. {self.get_suptitle()}")
         data = b64encode(self._repr_png_()).decode()
-        return fill("strategy/chart.html", description=description, data=data)
+        return render("strategy/chart.html", title=self.get_suptitle(), data=data)
 
     def __repr__(self) -> str:
         return self.get_suptitle()

@@ -5,7 +5,7 @@ import re
 from twentyone_widget.behaviour import cost_of, rules_of
 from twentyone_widget.cards import Hand
 from twentyone_widget.classic import HouseRules, transcript
-from twentyone_widget.display.assets import fill
+from twentyone_widget.display.assets import render
 from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.handout.sample import Sample
 
@@ -15,20 +15,15 @@ _RULE_NAMES = {"dealer_stands_on": "dealer", "dealer_hits_soft": "soft", "ties":
 def sheet(assignment: Assignment, sample: Sample) -> str:
     house = assignment.house
     words = {name: sentence for name, (sentence, _) in rules_of(house).items()}
-    shown = [
-        f"- Hand {hand} shows this rule: {words[_RULE_NAMES[key]]}"
-        for key, hand in sample.shows.items()
-    ]
-    text = fill(
+    return render(
         "grading/handout/sheet.md",
         seed=sample.seed,
-        changes=house.changes and f"**Not as in the lessons: {house.changes}**",
-        rules="\n".join(f"| {words[name]} | {cost_of(name):g} |" for name in words),
-        lines="\n".join(f"| {when} | {_as_code(line)} |" for when, line in _lines(house).items()),
-        shown="\n".join(shown),
+        changes=house.changes,
+        rules=[(words[name], cost_of(name)) for name in words],
+        lines={when: _dotted(text).splitlines() for when, text in _lines(house).items()},
+        shown=[(hand, words[_RULE_NAMES[key]]) for key, hand in sample.shows.items()],
         weights=assignment.weights,
     )
-    return re.sub(r"\n{3,}", "\n\n", text)
 
 
 def _lines(house: HouseRules) -> dict[str, str]:
@@ -50,6 +45,6 @@ def _lines(house: HouseRules) -> dict[str, str]:
     return lines
 
 
-def _as_code(lines: str) -> str:
-    dotted = re.sub(r"  +| $", lambda spaces: "·" * len(spaces[0]), lines, flags=re.M)
-    return "<br>".join(f"`{line}`" for line in dotted.splitlines())
+def _dotted(text: str) -> str:
+    """With a dot for each space that is easy to miss."""
+    return re.sub(r"  +| $", lambda spaces: "·" * len(spaces[0]), text, flags=re.M)

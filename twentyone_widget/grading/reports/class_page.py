@@ -1,18 +1,19 @@
 """The class at a glance: each exercise and rule, the spread of marks, and every student."""
 
 from collections import Counter, defaultdict
-from html import escape
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from statistics import median
-from urllib.parse import quote
 
 from twentyone_widget.checks import wording
+from twentyone_widget.display.assets import render
 from twentyone_widget.grading.record import Record, Status
-from twentyone_widget.grading.reports.student_page import page
 from twentyone_widget.grading.settings import Settings
 
 _STATUSES: dict[str, str] = {
     Status.TIMEOUT: "have code that ran out of time",
     Status.CRASHED: "have code that ended Python",
+    Status.SYNTAX_ERROR: "have a syntax error",
     Status.CORRUPT: "hand in a corrupt file",
     Status.EMPTY: "hand in an empty file",
     Status.WRONG_FILE: "hand in the wrong file",
@@ -20,71 +21,90 @@ _STATUSES: dict[str, str] = {
     Status.NOT_MARKED: "have not been marked",
 }
 
+Groups = dict[str, list[Record]]  # by what the students in each have in common
 
-def class_page(rows: list[Record], settings: Settings) -> bytes:
-    exercises = list(dict.fromkeys(name for row in rows for name in row.points))
-    rules = list(dict.fromkeys(words for row in rows for words in row.rules))
-    right = sum(bool(row.points) and all(row.points.values()) for row in rows)
-    body = f"<p>{escape(settings.assignment.rules_and_weights)}</p>"
-    body += f"<p>{right} of {len(rows)} students have every exercise right.</p>"
-    body += _bars(
-        "Exercises that are right", {x: [r.points[x] for r in rows if r.points] for x in exercises}
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    share: float  # of the full width
+    figure: str
+
+
+def class_page(records: list[Record], settings: Settings) -> bytes:
+    marks = [each.mark for each in records if each.mark is not None]
+    page = render(
+        "grading/reports/class_page.html",
+        settings=settings,
+        records=records,
+        all_right=[each for each in records if each.points and all(each.points.values())],
+        exercises=_successes([each.points for each in records]),
+        rules=_successes([each.rules for each in records]),
+        median=median(marks) if marks else None,
+        spread=_spread(marks),
+        mistakes={name: _mistakes_in(name, records) for name in settings.exercises},
+        breakers=_breakers(records),
+        troubles=_troubles(records),
+        remarks_on=_remarks_on,
     )
-    body += _bars(
-        "Rules that are kept", {x: [r.rules[x] for r in rows if x in r.rules] for x in rules}
-    )
-    body += _spread([row.mark for row in rows if row.mark is not None])
-    for name in exercises:
-        body += _groups(f"Mistakes in {name}", [(row.mistakes.get(name, ""), row) for row in rows])
-    playing = [row for row in rows if any(row.rules.values())]
-    broken = {x: [row for row in playing if not row.rules.get(x, True)] for x in rules}
-    broken["All: the game does not start."] = [r for r in rows if r.rules and r not in playing]
-    if lines := [f"<li><b>{escape(x)}</b> {_links(who)}" for x, who in broken.items() if who]:
-        body += f"<h2>Who breaks each rule</h2><ul>{''.join(lines)}</ul>"
-    troubles = [(row.status, row) for row in rows if row.status != Status.MARKED]
-    body += _groups("Work that could not be marked in full", troubles) + _students(rows)
-    body += f"<hr><p>To repeat this run, add <code>--seed {settings.seed}</code>.</p>"
-    return page(f"The class, on lesson {', '.join(settings.lessons)}", body)
+    return page.encode("utf-8", "replace")
 
 
-def _bars(title: str, outcomes: dict[str, list[int]]) -> str:
-    lines = "".join(
-        _bar(label, sum(each) / len(each), f"{sum(each)} of {len(each)}")
-        for label, each in outcomes.items()
-    )
-    return f'<h2>{title}</h2><table class="bars">{lines}</table>' if lines else ""
+def _successes(students: Sequence[Mapping[str, int]]) -> list[Bar]:
+    """For each exercise or rule, how many succeeded of those who were judged on it."""
+    judged: Counter[str] = Counter()
+    right: Counter[str] = Counter()
+    for outcomes in students:
+        judged.update(outcomes.keys())
+        right.update(name for name in outcomes if outcomes[name])
+    return [Bar(name, right[name] / n, f"{right[name]} of {n}") for name, n in judged.items()]
 
 
-def _spread(marks: list[float]) -> str:
+def _spread(marks: list[float]) -> list[Bar]:
+    """The marks in tens, from the top."""
     if not marks:
-        return ""
-    tens = Counter(min(int(mark) // 10, 9) for mark in marks)
-    lines = "".join(
-        _bar(
-            f"{10 * ten} to {'100' if ten == 9 else f'below {10 * ten + 10}'}",
-            tens[ten] / max(tens.values()),
-            str(tens[ten]),
-        )
-        for ten in range(9, -1, -1)
-    )
-    return f'<h2>Marks: the median is {median(marks):g}</h2><table class="bars">{lines}</table>'
+        return []
+    counts = Counter(min(int(mark) // 10 * 10, 90) for mark in marks)
+    bars = []
+    for low in range(90, -1, -10):
+        label = "90 to 100" if low == 90 else f"{low} to below {low + 10}"
+        bars.append(Bar(label, counts[low] / max(counts.values()), str(counts[low])))
+    return bars
 
 
-def _bar(label: str, share: float, figure: str) -> str:
-    bar = f'<div class="bar"><div style="width:{share:.0%}"></div></div>'
-    return f"<tr><td>{escape(label)}</td><td>{bar}</td><td>{figure}</td></tr>"
+def _mistakes_in(exercise: str, records: list[Record]) -> Groups:
+    groups: Groups = defaultdict(list)
+    for record in records:
+        if exercise in record.mistakes:
+            label, _ = wording(record.mistakes[exercise])
+            groups[label].append(record)
+    return _largest_first(groups)
 
 
-def _groups(title: str, pairs: list[tuple[str, Record]]) -> str:
-    groups: dict[str, list[Record]] = defaultdict(list)
-    for mistake, row in pairs:
-        if mistake:
-            groups[_STATUSES.get(mistake) or wording(mistake)[0]].append(row)
-    items = "".join(
-        f"<li><b>{escape(_counted(len(group), label))}</b>: {_links(group)}"
-        for label, group in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0]))
-    )
-    return f"<h2>{title}</h2><ul>{items}</ul>" if items else ""
+def _troubles(records: list[Record]) -> Groups:
+    groups: Groups = defaultdict(list)
+    for record in records:
+        if record.status != Status.MARKED:
+            groups[_STATUSES[record.status]].append(record)
+    return _largest_first(groups)
+
+
+def _breakers(records: list[Record]) -> Groups:
+    """A game that keeps no rule at all is listed once, and not under each."""
+    groups: Groups = defaultdict(list)
+    for record in records:
+        if any(record.rules.values()):
+            for rule, is_kept in record.rules.items():
+                groups[rule] += [] if is_kept else [record]
+    groups["All: the game does not start."] = [
+        each for each in records if each.rules and not any(each.rules.values())
+    ]
+    return {rule: students for rule, students in groups.items() if students}
+
+
+def _largest_first(groups: Groups) -> Groups:
+    labels = sorted(groups, key=lambda label: (-len(groups[label]), label))
+    return {_counted(len(groups[label]), label): groups[label] for label in labels}
 
 
 def _counted(count: int, label: str) -> str:
@@ -96,23 +116,12 @@ def _counted(count: int, label: str) -> str:
     return f"{count} {verb} {rest}"
 
 
-def _students(rows: list[Record]) -> str:
-    lines = ""
-    for row in rows:
-        marks = (
-            "" if each is None else f"{each:g}" for each in (row.mark, row.behaviour, row.design)
-        )
-        remarks = ["late" * row.late, "set by the marker" * (row.override is not None)]
-        remarks.append(row.status * (row.status != Status.MARKED))
-        cells = [_links([row]), *marks, ", ".join(filter(None, remarks))]
-        lines += f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
-    heads = "".join(f"<th>{head}</th>" for head in ("Student", "Mark", "Behaviour", "Design", ""))
-    return (
-        f'<h2>Students</h2><table class="students"><thead><tr>{heads}</tr></thead>{lines}</table>'
-    )
-
-
-def _links(rows: list[Record]) -> str:
-    return ", ".join(
-        f'<a href="{quote(row.page)}"><bdi>{escape(row.student)}</bdi></a>' for row in rows
-    )
+def _remarks_on(record: Record) -> list[str]:
+    remarks = []
+    if record.late:
+        remarks.append("late")
+    if record.override is not None:
+        remarks.append("set by the marker")
+    if record.status != Status.MARKED:
+        remarks.append(record.status)
+    return remarks

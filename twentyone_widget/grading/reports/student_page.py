@@ -1,37 +1,50 @@
 """A student's feedback: their marks, each failure, the design, and their code with its findings."""
 
-from html import escape
+from dataclasses import dataclass
 
 from twentyone_widget.behaviour import Behaviour
 from twentyone_widget.design import Finding
-from twentyone_widget.display import box, paragraphs
-from twentyone_widget.display.assets import asset, fill
+from twentyone_widget.display import Feedback
+from twentyone_widget.display.assets import render
 from twentyone_widget.grading.record import Record
 from twentyone_widget.grading.work import Work
 
 MOST_LINES = 1000  # of one file
+LONGEST_LINE = 400
 
-Numbered = list[tuple[int, Finding]]
-
-
-def page(title: str, body: str) -> bytes:
-    style = asset("grading/reports/page.css")
-    html = fill("grading/reports/page.html", style=style, title=escape(title), body=body)
-    return html.encode("utf-8", "replace")
+Numbered = list[tuple[int, Finding]]  # as the review numbers them
 
 
-def student_page(row: Record) -> bytes:
-    marked = [f"Marked: {', '.join(row.files)}"] if row.files else []
-    top = box("plain", "", paragraphs("\n".join([*row.summary(), *marked, *row.notes])))
-    return page(f"Feedback for {row.student}", top + row.html)
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    boxes: list[Feedback]
+
+
+@dataclass(frozen=True)
+class ListedLine:
+    code: str
+    findings: Numbered
+
+
+def student_page(record: Record) -> bytes:
+    marked = [f"Marked: {', '.join(record.files)}"] if record.files else []
+    marks = Feedback([*record.summary(), *marked, *record.notes])
+    page = render("grading/reports/student_page.html", record=record, marks=marks)
+    return page.encode("utf-8", "replace")
 
 
 def feedback_html(works: list[Work]) -> str:
-    return "".join(map(_lesson, works))
+    return "".join(
+        render("grading/reports/lesson.html", sections=_sections(work), listings=_listings(work))
+        for work in works
+    )
 
 
 def feedback_text(works: list[Work]) -> str:
-    parts = [text for work in works for text in (behaviour_text(work), design_text(work))]
+    parts = []
+    for work in works:
+        parts += [behaviour_text(work), design_text(work)]
     return "\n\n".join(filter(None, parts))
 
 
@@ -50,34 +63,43 @@ def _whose(game: str, work: Work) -> str:
     return f"{game}. " if len(work.games) > 1 else ""
 
 
-def _lesson(work: Work) -> str:
-    html = ""
-    for names, verdict in sorted(work.distinct_verdicts, key=lambda pair: pair[1].passed):
-        html += f"<h2>{escape(' and '.join(names))}</h2>{verdict._repr_html_()}"
+def _sections(work: Work) -> list[Section]:
+    failures_first = sorted(work.distinct_verdicts, key=lambda pair: pair[1].passed)
+    sections = [Section(" and ".join(names), [each.feedback()]) for names, each in failures_first]
     for name, game in work.games.items():
-        html += f"<h2>{escape(_whose(name, work))}Rule by rule: {game.score:g} out of 10</h2>"
-        html += _rules(game)
-    findings: Numbered = []
+        heading = f"{_whose(name, work)}Rule by rule: {game.score:g} out of 10"
+        sections.append(Section(heading, _rule_by_rule(game)))
     for name, review in work.reviews.items():
-        html += f"<h2>{escape(_whose(name, work))}Design</h2>{review._repr_html_()}"
-        findings += enumerate(review.findings, 1)
-    theirs = {file: code for file, code in work.code.items() if "def " in code or file == work.file}
-    html += "<h2>Your code</h2>" if theirs else ""
-    return html + "".join(_listing(file, code, findings) for file, code in theirs.items())
+        sections.append(Section(f"{_whose(name, work)}Design", [review.feedback()]))
+    return sections
 
 
-def _rules(game: Behaviour) -> str:
-    html = ""
-    for rule in game.broken:
-        html += box("fail", f"✗ {rule.words} (-{rule.cost:g})", paragraphs(rule.failure))
-    kept = "\n".join(f"✓ {rule.words}" for rule in game.rules if not rule.failure)
-    return html + (box("pass", "", paragraphs(kept)) if kept else "")
+def _rule_by_rule(game: Behaviour) -> list[Feedback]:
+    """A box for each broken rule, and one for all that are kept."""
+    boxes = [
+        Feedback([rule.failure], "fail", f"✗ {rule.words} (-{rule.cost:g})") for rule in game.broken
+    ]
+    kept = [f"✓ {rule.words}" for rule in game.rules if not rule.failure]
+    if kept:
+        boxes.append(Feedback(kept, "pass"))
+    return boxes
 
 
-def _listing(file: str, code: str, findings: Numbered) -> str:
+def _listings(work: Work) -> dict[str, list[ListedLine]]:
+    """The program, and each other file or cell that has a function in it."""
+    findings: Numbered = []
+    for review in work.reviews.values():
+        findings += enumerate(review.findings, start=1)
+    return {
+        file: _listing(file, code, findings)
+        for file, code in work.code.items()
+        if "def " in code or file == work.file
+    }
+
+
+def _listing(file: str, code: str, findings: Numbered) -> list[ListedLine]:
     lines = []
     for number, line in enumerate(code.splitlines()[:MOST_LINES], start=1):
         own = [(n, each) for n, each in findings if (each.file, each.line) == (file, number)]
-        lines.append(f"<li{' class=found' if own else ''}><code>{escape(line[:400])}</code>")
-        lines += [f"<p>⚠ {n}. {escape(each.message)}</p>" for n, each in own]
-    return f'<h3>{escape(file)}</h3><ol class="code">{"".join(lines)}</ol>'
+        lines.append(ListedLine(line[:LONGEST_LINE], own))
+    return lines
