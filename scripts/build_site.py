@@ -21,6 +21,7 @@ PARTS = ROOT / "scripts" / "site"
 NAME = "Twenty-one"
 # The widgets' Python side must match the JavaScript that the build copies from this environment.
 LIBRARIES = ["ipywidgets", "anywidget", "psygnal", "typing_extensions", "comm", "tqdm"]
+LIBRARIES += ["charset_normalizer", "jinja2"]
 
 
 def build(site: Path, pyodide: Path | None, solutions: bool = True) -> None:
@@ -88,10 +89,19 @@ def pack_python(archive: Path, scratch: Path) -> None:
     packages = scratch / "packages"
     pure = ["--no-deps", "--no-compile", "--only-binary=:all:", "--platform=any"]
     python("pip", "install", *pure, "--target", packages, *wanted)
+    add_markupsafe(packages)
     for unused in ("bin", "etc", "share"):
         shutil.rmtree(packages / unused, ignore_errors=True)
     shutil.copy(PARTS / "twentyone_site.py", packages)
     shutil.make_archive(str(archive), "zip", packages)
+
+
+def add_markupsafe(packages: Path) -> None:
+    """It has no pure wheel, but without its compiled part it falls back on plain Python."""
+    wanted = f"markupsafe=={version('markupsafe')}"
+    python("pip", "install", "--no-deps", "--no-compile", "--target", packages, wanted)
+    for compiled in packages.glob("markupsafe/_speedups.*"):
+        compiled.unlink()
 
 
 def stamp() -> str:

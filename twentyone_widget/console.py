@@ -1,6 +1,5 @@
 """The games in a terminal."""
 
-import codecs
 import io
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -8,6 +7,7 @@ from typing import TypeVar
 from twentyone_widget import classic, table
 from twentyone_widget.classic import transcript
 from twentyone_widget.classic.answers import parse_dollars, parse_yes
+from twentyone_widget.files import encoding_of
 from twentyone_widget.table import transcript as table_transcript
 
 LONGEST_LINE = 1000
@@ -16,8 +16,7 @@ T = TypeVar("T")
 
 def read_answers(stream: io.BufferedReader) -> Iterator[str]:
     """Each line that is not blank. Nothing is read until the first answer is wanted."""
-    utf16 = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    text = io.TextIOWrapper(stream, "utf-16" if utf16 else "utf-8-sig", errors="replace")
+    text = io.TextIOWrapper(stream, encoding_of(stream.peek(), "The input"), errors="replace")
     while line := text.readline(LONGEST_LINE + 1):
         if len(line.rstrip("\n")) > LONGEST_LINE:
             yield "(too long)"

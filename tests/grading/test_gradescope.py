@@ -1,6 +1,7 @@
 import json
 import os
 import pwd
+import re
 import shutil
 import subprocess
 import sys
@@ -33,17 +34,30 @@ def set_up(root, **commands):
     offline = {"PATH": path, "PYTHONPATH": sysconfig.get_path("purelib"), "PIP_NO_INDEX": "1"}
     subprocess.run([root / "source/setup.sh"], env=offline | {"AUTOGRADER_ROOT": root}, check=True)
     (libraries,) = root.glob("venv/lib/*/site-packages")
-    for needed in ("annotated_types", "psutil", "pydantic*", "typing_*"):  # as pip would have
+    for needed in installed_by(root / "source/setup.sh"):
         for found in Path(sysconfig.get_path("purelib")).glob(needed):
             (libraries / found.name).symlink_to(found)
 
 
-def results(root, files):
+def installed_by(script):
+    """The folders that pip would have made. IPython is left out, as only magics need it."""
+    folders = {
+        "charset-normalizer": ["charset_normalizer", "*__mypyc.*"],
+        "ipython": [],
+        "jinja2": ["jinja2", "markupsafe"],
+        "psutil": ["psutil"],
+        "pydantic": ["annotated_types", "pydantic*", "typing_*"],
+    }
+    for library in re.findall(r"'([\w-]+)>=", script.read_text()):
+        yield from folders[library]
+
+
+def results(root, files, encoding="utf-8"):
     shutil.rmtree(root / "submission", ignore_errors=True)
     (root / "submission").mkdir()
     for name, text in files.items():
         (root / "submission" / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / "submission" / name).write_text(text)
+        (root / "submission" / name).write_text(text, encoding)
     environment = {"PATH": os.defpath, "AUTOGRADER_ROOT": root}
     subprocess.run([root / "source/run_autograder"], env=environment, cwd=root, timeout=200)
     return json.loads((root / "results/results.json").read_text())
@@ -112,6 +126,14 @@ for path in [{str(root / "results/results.json")!r}, {str(root / "source/setting
     said = results(root, {"game.py": tries})["tests"][0]["output"].replace("·", " ")
     assert f"user {pwd.getpwnam('nobody').pw_uid}: refused refused" in said
     assert [(root / name).stat().st_mode & 0o77 for name in ("source", "results")] == [0, 0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_program_and_its_module_are_read_however_they_are_saved(root, encoding):
+    files = {"game.py": f"# José\nif False: import words\n{PROGRAM}", "words.py": "# é\nHI = 1"}
+    clean = results(root, files)
+    assert clean["score"] > 0
+    assert results(root, files, encoding) == clean
 
 
 def test_a_teachers_zip_is_not_overwritten_but_our_own_is(tmp_path):

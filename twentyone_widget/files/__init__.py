@@ -1,3 +1,4 @@
-"""Files on disk: each is written whole, and none of a teacher's is lost."""
+"""Files on disk: each is read as people save it and written whole, and no teacher's is lost."""
 
+from twentyone_widget.files.text import NotText, decoded, encoding_of
 from twentyone_widget.files.writing import Ledger, write_whole

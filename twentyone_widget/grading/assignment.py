@@ -1,6 +1,5 @@
 """A teacher's own assignment: its house rules, and the weights of its two marks."""
 
-import codecs
 import math
 import re
 import tomllib
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from twentyone_widget.classic import STANDARD, HouseRules
+from twentyone_widget.files import decoded
 
 FILE_NAME = "assignment.toml"
 KEYS = {"rules": [each.name for each in fields(HouseRules)], "weights": ["behaviour", "design"]}
@@ -51,10 +51,7 @@ class _Mistake(ValueError):
 
 def read_assignment(path: Path) -> Assignment:
     """What is left out of the file stays as usual. A mistake is refused, with its line."""
-    data = path.read_bytes()
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
-    lines = re.split(r"\r\n?|\n", text)
+    lines = decoded(path.read_bytes(), str(path)).split("\n")
     try:
         tables = tomllib.loads("\n".join([*lines, ""]))
         _check_names(tables)

@@ -1,12 +1,13 @@
 """Reading a student's file as people really save it, without running it."""
 
-import codecs
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from twentyone_widget.files import NotText, decoded
 from twentyone_widget.reading.cells import Cell, git_conflict, notebook_cell, python_cell
 
 MAX_FILE_BYTES = 20 * 2**20
@@ -30,11 +31,12 @@ class Damage(StrEnum):
 
 
 class Unreadable(ValueError):
-    """A file that holds no program."""
+    """A file that holds no program. Its message is one sentence: the file, and then its problem."""
 
-    def __init__(self, kind: Damage, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, kind: Damage, file: str, problem: str) -> None:
+        super().__init__(f"{file} {problem}.")
         self.kind = kind
+        self.problem = problem
 
 
 @dataclass(frozen=True)
@@ -66,44 +68,43 @@ def read_source(path: Path) -> Source:
 
 
 def _wrong_file(path: Path) -> Unreadable:
-    return Unreadable(Damage.WRONG_FILE, f"{path.name} is not a .py or .ipynb file.")
+    return Unreadable(Damage.WRONG_FILE, path.name, "is not a .py or .ipynb file")
 
 
 def _text_of(path: Path) -> str:
-    is_code = _is_code_name(path.name)
-    if not is_code and path.suffix.lower() not in _VAGUE_ENDINGS:
-        raise _wrong_file(path)
+    """A file with a vague ending counts only if it turns out to hold code."""
+    if _is_code_name(path.name):
+        return _sound_text(path)
+    if path.suffix.lower() in _VAGUE_ENDINGS:
+        with suppress(Unreadable):
+            text = _sound_text(path)
+            if _PYTHON_LINE.search(text) or _is_notebook(path.name, text):
+                return text
+    raise _wrong_file(path)
+
+
+def _sound_text(path: Path) -> str:
     if path.stat().st_size > MAX_FILE_BYTES:
-        kind, problem = Damage.TOO_LARGE, f"is over {MAX_FILE_BYTES // 2**20} MB"
-    elif not (text := _decode(path.read_bytes())).strip():
-        kind, problem = Damage.EMPTY, "is empty"
-    elif "\0" in text:
-        kind, problem = Damage.CORRUPT, "is damaged, or is not text"
-    elif text.lstrip().lower().startswith(("<!doctype html", "<html")):
-        kind, problem = Damage.CORRUPT, "is a saved web page. Use Jupyter's File > Download"
-    elif is_code or _PYTHON_LINE.search(text) or _is_notebook(path.name, text):
-        return text
-    else:
-        raise _wrong_file(path)
-    raise Unreadable(kind, f"{path.name} {problem}.") if is_code else _wrong_file(path)
+        raise Unreadable(Damage.TOO_LARGE, path.name, f"is over {MAX_FILE_BYTES // 2**20} MB")
+    try:
+        text = decoded(path.read_bytes(), path.name)
+    except NotText as error:
+        raise Unreadable(Damage.CORRUPT, path.name, error.problem) from None
+    if not text.strip():
+        raise Unreadable(Damage.EMPTY, path.name, "is empty")
+    if "\0" in text:
+        raise Unreadable(Damage.CORRUPT, path.name, "is damaged, or is not text")
+    if text.lstrip().lower().startswith(("<!doctype html", "<html")):
+        problem = "is a saved web page. Use Jupyter's File > Download"
+        raise Unreadable(Damage.CORRUPT, path.name, problem)
+    return text
 
 
 def _within_limit(path: Path, texts: list[str]) -> list[str]:
     if sum(map(len, texts)) > MAX_CODE_CHARACTERS:
         limit = f"{MAX_CODE_CHARACTERS:,} characters of code"
-        raise Unreadable(Damage.TOO_LARGE, f"{path.name} has over {limit}.")
+        raise Unreadable(Damage.TOO_LARGE, path.name, f"has over {limit}")
     return texts
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _is_notebook(name: str, text: str) -> bool:
@@ -123,7 +124,8 @@ def _code_cells(name: str, text: str) -> tuple[list[str], str | None]:
         texts = ["".join(cell.get("source") or cell.get("input") or "") for cell in code]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         advice = git_conflict(text) or "Save it again from Jupyter."
-        raise Unreadable(Damage.CORRUPT, f"{name} is not a whole notebook. {advice}") from None
+        problem = f"is not a whole notebook. {advice.removesuffix('.')}"
+        raise Unreadable(Damage.CORRUPT, name, problem) from None
     match notebook, cells:
         case {"metadata": {"twentyone": {"lesson": str(lesson)}}}, _:
             return texts, lesson

@@ -35,7 +35,7 @@ _REASONS = {
 def choose(files: list[Path], lesson: str, only_lesson: bool) -> tuple[Path, Source]:
     """The newest of the files that best fit the lesson. If it cannot be read, this raises why."""
     if not files:
-        raise Unreadable(Damage.EMPTY, "No .py or .ipynb file was handed in.")
+        raise Unreadable(Damage.EMPTY, "No .py or .ipynb file", "was handed in")
     sources = {path: _read(path) for path in files}
     fits = _fits(sources, lesson, only_lesson)
     best = max(files, key=fits.__getitem__)
@@ -44,7 +44,7 @@ def choose(files: list[Path], lesson: str, only_lesson: bool) -> tuple[Path, Sou
     if fits[best] == Fit.NONE:
         names = ", ".join(exercises_of(lesson))
         raise Unreadable(
-            Damage.WRONG_FILE, f"No file is for lesson {lesson}, which asks for {names}."
+            Damage.WRONG_FILE, "No file", f"is for lesson {lesson}, which asks for {names}"
         )
     return best, source
 
@@ -63,7 +63,7 @@ def why_not_marked(files: dict[Path, str], marked: list[Path], lessons: list[str
         if path.suffix.lower() == ".zip":
             return "it is a zip that is damaged, is too large or holds no code"
         if isinstance(source, Unreadable):
-            return str(source).replace(path.name, "it", 1).rstrip(".")
+            return f"it {source.problem}"
         if fit in _REASONS:
             return _REASONS[fit] if marked else "a newer file counts, and it cannot be read"
         if (lesson := _lesson_of(source)) and lesson not in lessons:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from twentyone_widget.files import decoded
 from twentyone_widget.grading.intake.download import Entry
 from twentyone_widget.grading.intake.students import Claim, Upload
 
@@ -127,7 +128,7 @@ def _submissions(index: Entry) -> dict[str, Any]:
 
 
 def _text(entry: Entry) -> str:
-    return entry.content().decode("utf-8-sig", "replace")
+    return decoded(entry.content(), "/".join(entry.parts))
 
 
 def _matching(

@@ -1,25 +1,23 @@
 """A student's own file, with their feedback at the top."""
 
-import io
 import json
 import re
 import textwrap
-import tokenize
 
 from twentyone_widget.grading.record import Record
-from twentyone_widget.grading.reports.spreadsheet import decoded
+from twentyone_widget.grading.reports.class_list import printable
 
 WIDTH = 96
 
 
-def annotated_notebook(content: bytes, row: Record) -> bytes | None:
+def annotated_notebook(original: str, row: Record) -> bytes | None:
     """None if it is not a notebook that can be read."""
     text = "\n".join(_feedback(row))
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])  # none can close it
     cell = {"cell_type": "markdown", "metadata": {}}
     cell["source"] = f"# Feedback\n\n{fence}text\n{text}\n{fence}"
     try:
-        notebook = json.loads(decoded(content))
+        notebook = json.loads(original)
         if notebook.get("nbformat_minor", 0) >= 5:  # before that, an id is not allowed
             cell["id"] = f"feedback-{len(notebook['cells'])}"
         notebook["cells"].insert(0, cell)
@@ -28,7 +26,7 @@ def annotated_notebook(content: bytes, row: Record) -> bytes | None:
         return None
 
 
-def annotated_program(content: bytes, row: Record) -> bytes:
+def annotated_program(code: str, row: Record) -> bytes:
     """In UTF-8. Python looks for an encoding in the first two lines, so those are fixed."""
     lines = [
         "Feedback. Line numbers are those of the file that you handed in.",
@@ -36,19 +34,13 @@ def annotated_program(content: bytes, row: Record) -> bytes:
         *_feedback(row),
     ]
     comment = "".join(f"# {line}".rstrip() + "\n" for line in lines)
-    return f"{comment}\n{_code(content)}".encode("utf-8", "replace")
-
-
-def _code(content: bytes) -> str:
-    try:
-        code = content.decode(tokenize.detect_encoding(io.BytesIO(content).readline)[0])
-    except (SyntaxError, ValueError, LookupError):
-        code = decoded(content)
-    return re.sub(r"\r\n?", "\n", code)
+    return f"{comment}\n{code}".encode("utf-8", "replace")
 
 
 def _feedback(row: Record) -> list[str]:
     """Short lines, with no character in them that could start another."""
     lines = "\n".join([*row.summary(), *row.notes, "", row.text]).strip().splitlines()
-    shown = ("".join(each if each.isprintable() else " " for each in line) for line in lines)
-    return [part for line in shown for part in textwrap.wrap(line, WIDTH) or [""]]
+    wrapped = []
+    for line in lines:
+        wrapped += textwrap.wrap(printable(line), WIDTH) or [""]
+    return wrapped

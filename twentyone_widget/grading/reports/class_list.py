@@ -42,5 +42,8 @@ def pair_up(
 
 def listed(words: str, names: list[str]) -> list[str]:
     """A remark about some students, or none if there are none."""
-    shown = "".join(each if each.isprintable() else " " for each in "; ".join(names))
-    return [f"{words} ({len(names)}): {shown}."] if names else []
+    return [f"{words} ({len(names)}): {printable('; '.join(names))}."] if names else []
+
+
+def printable(text: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in text)

@@ -5,6 +5,7 @@ import re
 import zipfile
 from pathlib import Path, PurePosixPath
 
+from twentyone_widget.files import NotText, decoded
 from twentyone_widget.grading.intake import System
 from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.reports.annotated import annotated_notebook, annotated_program
@@ -67,8 +68,14 @@ def _in_own_type(ending: str, content: bytes, row: Record) -> bytes | None:
     """Canvas shows the file under the student's name for it, where a page would not open."""
     if ending == ".zip":
         return _zipped({"feedback.html": student_page(row)})
-    notebook = annotated_notebook(content, row)
-    return notebook or (annotated_program(content, row) if ending in (".py", ".txt") else None)
+    try:
+        text = decoded(content, ending)
+    except NotText:
+        return None
+    notebook = annotated_notebook(text, row)
+    if notebook is None and ending in (".py", ".txt"):
+        return annotated_program(text, row)
+    return notebook
 
 
 def _for_moodle(row: Record) -> Files:

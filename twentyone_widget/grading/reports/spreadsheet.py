@@ -1,6 +1,5 @@
 """A CSV file, in whichever way a spreadsheet has saved it."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from twentyone_widget.files import decoded
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods start, and .xls
 _HOW_TO_SAVE = 'In Excel, choose File, Save As, "CSV UTF-8".'
@@ -33,7 +34,7 @@ def read_lines(path: Path) -> list[Line]:
     content = path.read_bytes()
     if content.startswith(_WORKBOOKS):
         raise ValueError(f"{path} is a workbook, and not a CSV file. {_HOW_TO_SAVE}")
-    text = re.sub(r"\r\n?", "\n", decoded(content))
+    text = decoded(content, str(path))
     if "\0" in text:
         raise ValueError(f"{path} is not a CSV file. {_HOW_TO_SAVE}")
     if hint := re.match(r'"?sep=(.).*\n', text, re.I):
@@ -49,15 +50,6 @@ def read_lines(path: Path) -> list[Line]:
             f"{path}, line {len(lines) + 1}, cannot be read ({error}). Check its quotation marks."
         ) from None
     return [line for line in lines if "".join(line.cells).strip()]
-
-
-def decoded(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
 
 
 def number_in(cell: str) -> float | None:

@@ -1,0 +1,38 @@
+"""From bytes to text, in the three encodings that people's programs save."""
+
+from math import inf
+
+from charset_normalizer import from_bytes
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+class NotText(ValueError):
+    """Bytes that are in none of the encodings."""
+
+    problem = "is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8"
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} {self.problem}.")
+
+
+def decoded(content: bytes, name: str) -> str:
+    """The text, with every line ending as `\\n`. The name is for an error."""
+    text = content.decode(encoding_of(content, name))
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(content: bytes, name: str) -> str:
+    # The library would also judge how much a sample looks like prose, which misreads code and
+    # short files. With a sample of one byte, it takes the first encoding in which all is valid.
+    match = from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=inf,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise NotText(name)
+    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding  # which drops a BOM
