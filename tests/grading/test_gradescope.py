@@ -98,7 +98,11 @@ def test_a_program_is_marked_by_the_teachers_settings(root):
 
 @pytest.mark.parametrize(
     ("files", "said"),
-    [({}, "No .py"), ({"game.pdf": "x"}, "No .py"), ({"game.py": ""}, "game.py is empty")],
+    [
+        ({}, "No .py"),
+        ({"game.pdf": "x"}, "game.pdf is not a .py"),
+        ({"game.py": ""}, "game.py is empty"),
+    ],
 )
 def test_nothing_usable_gets_0_and_the_reason(root, files, said):
     found = results(root, files)

@@ -58,4 +58,5 @@ def test_the_coach_follows_house_rules_and_calls_a_soft_hand_soft():
 
     assert "stand on soft 16 was the worse" in coached("A K 5 9")
     assert "stand on 17 was the better" in coached("10 8 7 9")
-    assert "stand on 17 was the worse" in coached("10 8 7 9", dealer_stands_on=18, ties="dealer")
+    assert "stand on 16 was the worse" in coached("10 8 6 K")
+    assert "stand on 16 was the better" in coached("10 8 6 K", dealer_stands_on=18, ties="dealer")
