@@ -27,8 +27,7 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text"),
     [(name, NOTEBOOK) for name in ("a.ipynb.json", "a.ipynb.txt", "a.json", "a", "a.py")]
-    + [(name, CODE) for name in ("a.py.txt", "a.py (1).txt", "a.txt", "a.ipynb")]
-    + [("a.ipynb", OLD)],
+    + [(name, CODE) for name in ("a.py.txt", "a.py (1).txt", "a.txt", "a.ipynb")],
 )
 def test_the_content_decides(read, name, text):
     source = read(name, text)
@@ -40,6 +39,7 @@ def test_the_content_decides(read, name, text):
     [
         ("notes.txt", "Sorry", "not a .py"),
         ("a.py.bak", CODE, "not a .py"),
+        ("a.ipynb", OLD, "Save it again from Jupyter"),
         ("a.ipynb", "<!DOCTYPE html>", "saved web page"),
         ("a.ipynb", "{\n" + CONFLICT, "Line 3 is a git conflict marker"),
     ],
@@ -62,6 +62,14 @@ def test_an_export_is_read_as_its_notebook(read, lesson):
 @pytest.mark.parametrize("marker", ["# %%", "# In[1]:"])
 def test_a_program_written_in_cells_is_still_a_program(read, marker):
     assert not read("a.py", f"{marker}\nimport sys\nprint(sys.argv[1])").is_notebook
+
+
+@pytest.mark.parametrize(
+    ("code", "takes_a_seed"),
+    [("seed = sys.argv[1]", True), ("import argparse", True), ("x = 1  # no argv here", False)],
+)
+def test_a_program_takes_a_seed_if_its_code_reads_the_command_line(read, code, takes_a_seed):
+    assert read("a.py", code).takes_a_seed == takes_a_seed
 
 
 def test_a_conflict_in_a_script_is_named():

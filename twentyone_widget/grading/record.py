@@ -86,19 +86,27 @@ class Record:
         for names, verdict in work.distinct_verdicts:
             if verdict.mistake:
                 self.mistakes[names[-1]] = verdict.mistake
-        for game in work.games.values():
-            for rule in game.rules:
-                if rule.id != "other":
-                    self.rules[rule.words] = self.rules.get(rule.words, True) and not rule.failure
+        for rule in work.rules:
+            if rule.id != "other":
+                self.rules[rule.words] = self.rules.get(rule.words, True) and not rule.failure
+
+    @property
+    def mark_line(self) -> str:
+        if self.mark is None:
+            return ""
+        whose = "" if self.override is None else " Your marker set this."
+        return f"Mark: {self.mark:g} out of 100.{whose}"
+
+    @property
+    def parts_line(self) -> str:
+        if self.behaviour is None:
+            return ""
+        design = "" if self.design is None else f" Design: {self.design} out of 10."
+        return f"Behaviour: {self.behaviour:g} out of 10.{design}"
 
     def summary(self) -> list[str]:
         """The marks and the marker's comment, a sentence to a line."""
-        lines = [] if self.mark is None else [f"Mark: {self.mark:g} out of 100."]
-        if self.override is not None:
-            lines[0] += " Your marker set this."
-        if self.behaviour is not None:
-            design = "" if self.design is None else f" Design: {self.design} out of 10."
-            lines.append(f"Behaviour: {self.behaviour:g} out of 10.{design}")
+        lines = [line for line in (self.mark_line, self.parts_line) if line]
         if self.points:
             right = sum(self.points.values())
             lines.append(f"{right} of {len(self.points)} exercises are wholly right.")

@@ -1,11 +1,12 @@
 """`twentyone check`: marking one file."""
 
 import json
+from itertools import chain
 from pathlib import Path
 
 from twentyone_widget.course.exercises import exercises_of
 from twentyone_widget.grading.assignment import Assignment
-from twentyone_widget.grading.intake import WHOLE_PROGRAM, defines
+from twentyone_widget.grading.intake import WHOLE_PROGRAM, is_table_game
 from twentyone_widget.grading.marking import Marking, mark
 from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.settings import Settings
@@ -20,8 +21,7 @@ def lesson_of(path: Path) -> str:
         return source.lesson
     if source.is_notebook:
         raise ValueError(f"{path.name} does not say which lesson it is. Add, say, --lesson 06.")
-    code = source.cells[0].text
-    return "08" if defines(code, "play_round") and "argv" not in code else WHOLE_PROGRAM
+    return "08" if is_table_game(source) else WHOLE_PROGRAM
 
 
 def mark_file(path: Path, settings: Settings) -> Marking:
@@ -36,9 +36,8 @@ def check_file(path: Path, lesson: str | None, seed: int, assignment: Assignment
     record = mark_file(path, settings).record
     if record.mark is None:
         raise ValueError(" ".join(record.notes))
-    mark, parts, _ = record.summary()
     right = f"{sum(record.points.values())} of {len(record.points)} right."
-    summary = f"{parts}\n{mark}\n{right} To repeat: --seed {seed}"
+    summary = f"{record.parts_line}\n{record.mark_line}\n{right} To repeat: --seed {seed}"
     print(*filter(None, [*record.notes, record.text, summary]), sep="\n\n")
     return _is_all_right(record)
 
@@ -80,8 +79,7 @@ def _refused(status: Status, reason: str) -> Marking:
 
 def _details(work: Work) -> dict[str, list[dict[str, object]]]:
     """Each key is named here, so that a new field elsewhere does not become public."""
-    rules = [rule for game in work.games.values() for rule in game.rules]
-    findings = [each for review in work.reviews.values() for each in review.findings]
+    findings = chain.from_iterable(review.findings for review in work.reviews.values())
     return {
         "exercises": [
             {"name": name, "passed": verdict.passed, "message": verdict.message}
@@ -89,7 +87,7 @@ def _details(work: Work) -> dict[str, list[dict[str, object]]]:
         ],
         "rules": [
             {"name": r.id, "rule": r.words, "passed": not r.failure, "message": r.failure}
-            for r in rules
+            for r in work.rules
         ],
         "findings": [
             {"name": each.kind, "file": each.file, "line": each.line, "message": each.message}

@@ -1,9 +1,9 @@
 """What a worker is asked to mark, and what it finds. Both travel between processes as JSON."""
 
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 
-from twentyone_widget.behaviour import Behaviour
+from twentyone_widget.behaviour import Behaviour, Rule
 from twentyone_widget.checks import Verdict
 from twentyone_widget.design import Review
 
@@ -37,6 +37,10 @@ class Work:
         """Each verdict once, with its exercises: a script gets one for both of its own."""
         groups = groupby(self.verdicts, key=self.verdicts.__getitem__)
         return [(list(names), verdict) for verdict, names in groups]
+
+    @property
+    def rules(self) -> list[Rule]:
+        return list(chain.from_iterable(game.rules for game in self.games.values()))
 
     def mark(self, design_share: float) -> float:
         """Out of 100."""

@@ -16,6 +16,7 @@ MAX_CODE_CHARACTERS = 200_000
 _CODE_NAME = re.compile(r"\.(?:py|ipynb)(?: ?\(\d+\))?(?:\.(?:txt|json|bin|download))*$", re.I)
 _VAGUE_ENDINGS = ("", ".txt", ".json")
 _PYTHON_LINE = re.compile(r"^(?:def \w+\(|import \w+[\w., ]*$|from [\w.]+ import |print\()", re.M)
+_COMMAND_LINE = re.compile(r"^[^#\n]*\b(?:argv|argparse)\b", re.M)
 _LESSON_TITLE = re.compile(r'^(?:# |""")?# (\d\d[a-z]?)\. .*\n[#\s]*\*\*Goals?\b', re.M)
 # Where Jupyter, VS Code and Colab start a new cell when they export a notebook as a script.
 _JUPYTER_BREAK = re.compile(r"^# In\[[ \d*]*\]:?$", re.M)
@@ -46,6 +47,11 @@ class Source:
     lesson: str | None = None
     is_export: bool = False  # a notebook that was saved as a script
 
+    @property
+    def takes_a_seed(self) -> bool:
+        """Whether this is a script that reads its command line, as a whole program must."""
+        return not self.is_notebook and bool(_COMMAND_LINE.search(self.cells[0].text))
+
 
 def _is_code_name(name: str) -> bool:
     """Whether this ends in .py or .ipynb, but for what a browser has added."""
@@ -58,7 +64,8 @@ def read_source(path: Path) -> Source:
     if _is_notebook(path.name, text):
         texts, lesson = _code_cells(path.name, text)
         return Source(list(map(notebook_cell, _within_limit(path, texts))), True, lesson)
-    if texts := _exported_cells(text):
+    texts = _exported_cells(text)
+    if texts:
         cells = list(map(notebook_cell, _within_limit(path, texts)))
         return Source(cells, True, _titled_lesson(text), is_export=True)
     script = Source(list(map(python_cell, _within_limit(path, [text]))), False)
@@ -118,10 +125,9 @@ def _code_cells(name: str, text: str) -> tuple[list[str], str | None]:
     """Only the code is read, so a notebook that is invalid in any other part still counts."""
     try:
         notebook = json.loads(text)
-        sheets = notebook.get("worksheets") or [notebook]  # nbformat 3 has worksheets, and input
-        cells = [cell for sheet in sheets for cell in sheet["cells"]]
+        cells = list(notebook["cells"])
         code = [cell for cell in cells if cell.get("cell_type") == "code"]
-        texts = ["".join(cell.get("source") or cell.get("input") or "") for cell in code]
+        texts = ["".join(cell.get("source") or "") for cell in code]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         advice = git_conflict(text) or "Save it again from Jupyter."
         problem = f"is not a whole notebook. {advice.removesuffix('.')}"
@@ -143,8 +149,7 @@ def _titled_lesson(text: str) -> str | None:
 def _exported_cells(text: str) -> list[str]:
     """Nothing for a program, even one that was written in cells."""
     needs_a_kernel = re.search(r"^(?:check\(|get_ipython\(\))", text, re.M)
-    takes_a_seed = re.search(r"^[^#\n]*\b(?:argv|argparse)\b", text, re.M)
-    if takes_a_seed and not needs_a_kernel:
+    if _COMMAND_LINE.search(text) and not needs_a_kernel:
         return []
     if _JUPYTER_BREAK.search(text):
         return _JUPYTER_BREAK.split(text)[1:]

@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from twentyone_widget.grading.intake import download, read_download
+from twentyone_widget.grading.intake import System, download, read_download
 
 BOARD = "Week_6_{}_attempt_2025-10-{}-09-00-00{}"
 METADATA = """\
@@ -19,14 +19,14 @@ submission_8:
 
 @pytest.fixture(params=["zip", "folder"])
 def read(request, tmp_path):
-    def read(names):
+    def read(names, system=None, earlier=None):
         files = names if isinstance(names, dict) else dict.fromkeys(names, "x")
         with zipfile.ZipFile(path := tmp_path / "class.zip", "w") as archive:
             for name, text in files.items():
                 archive.writestr(zipfile.ZipInfo(name), text)
             if request.param == "folder":
                 archive.extractall(path := tmp_path / "class")
-        with read_download(path) as found:
+        with read_download(path, system, earlier) as found:
             return found
 
     return read
@@ -71,6 +71,26 @@ def test_canvas_lateness(read):
         "ada_6_2023_game.py bob_6_2023_game.py",
         "h_6_1_a.py h_6_1_b.py",
         "prog_3_44100_game.py prog_3_44101_game.py prog_3_44102_game.py",
+    ],
+)
+def test_names_that_fit_canvas_by_chance_get_a_warning_and_a_flag_settles_them(read, names):
+    found = read(names.split())
+    assert found.system == "Canvas"
+    assert "--system plain" in " ".join(found.warnings)
+    for settled in read(names.split(), System.PLAIN), read(names.split(), earlier=System.PLAIN):
+        assert (settled.system, len(settled.students)) == ("plain files", len(names.split()))
+
+
+def test_a_name_with_three_numbers_is_shown_as_it_was_read(read):
+    (warning,) = read(
+        ["team_3_410_9001_a.py", "bo_411_9002_2024_a.py", "cy_412_9003_a.py"]
+    ).warnings
+    assert warning.endswith("readings: bo with id 411, team_3 with id 410.")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
         "ada_6_2023_final.py bo.py cy.py",
         "homework.ipynb homework(1).ipynb",
         "02_values.ipynb 03_decisions.ipynb 02_values(1).ipynb",

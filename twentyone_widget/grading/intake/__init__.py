@@ -4,6 +4,7 @@ from twentyone_widget.grading.intake.choice import (
     WHOLE_PROGRAM,
     choose,
     defines,
+    is_table_game,
     lessons_in,
     passed_over,
     why_not_marked,

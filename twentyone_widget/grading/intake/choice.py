@@ -3,7 +3,9 @@
 import ast
 import re
 from collections import Counter
+from collections.abc import Iterator
 from enum import IntEnum
+from itertools import chain
 from pathlib import Path
 
 from twentyone_widget.course.exercises import EXERCISES, exercises_of
@@ -39,7 +41,8 @@ def choose(files: list[Path], lesson: str, only_lesson: bool) -> tuple[Path, Sou
     sources = {path: _read(path) for path in files}
     fits = _fits(sources, lesson, only_lesson)
     best = max(files, key=fits.__getitem__)
-    if isinstance(source := sources[best], Unreadable):
+    source = sources[best]
+    if isinstance(source, Unreadable):
         raise source
     if fits[best] == Fit.NONE:
         names = ", ".join(exercises_of(lesson))
@@ -51,28 +54,36 @@ def choose(files: list[Path], lesson: str, only_lesson: bool) -> tuple[Path, Sou
 
 def why_not_marked(files: dict[Path, str], marked: list[Path], lessons: list[str]) -> list[str]:
     """A note on each of the other files. `files` gives the student's own name for each."""
-    if not (others := [path for path in files if path not in marked]):
+    others = [path for path in files if path not in marked]
+    if not others:
         return []
     sources = {path: _read(path) for path in files}
     if not marked and len(files) == 1 and isinstance(sources[others[0]], Unreadable):
         return []  # the status has said why
     fits = [_fits(sources, lesson, len(lessons) == 1) for lesson in lessons]
+    notes = []
+    for path in others:
+        best_fit = max(each[path] for each in fits)
+        reason = _reason(path, sources[path], best_fit, lessons)
+        if not marked and best_fit in _REASONS and isinstance(sources[path], Source):
+            reason = "a newer file counts, and it cannot be read"
+        notes.append(f"Not marked: {files[path]}, as {reason}.")
+    return notes
 
-    def reason(path: Path) -> str:
-        source, fit = sources[path], max(each[path] for each in fits)
-        if path.suffix.lower() == ".zip":
-            return "it is a zip that is damaged, is too large or holds no code"
-        if isinstance(source, Unreadable):
-            return f"it {source.problem}"
-        if fit in _REASONS:
-            return _REASONS[fit] if marked else "a newer file counts, and it cannot be read"
-        if (lesson := _lesson_of(source)) and lesson not in lessons:
-            return f"it is lesson {lesson}"
-        if fit == Fit.UNLIKELY:
-            return "another file fits the lesson better"
-        return f"it is not work on lesson {' or '.join(lessons)}"
 
-    return [f"Not marked: {files[path]}, as {reason(path)}." for path in others]
+def _reason(path: Path, source: Source | Unreadable, fit: Fit, lessons: list[str]) -> str:
+    if path.suffix.lower() == ".zip":
+        return "it is a zip that is damaged, is too large or holds no code"
+    if isinstance(source, Unreadable):
+        return f"it {source.problem}"
+    if fit in _REASONS:
+        return _REASONS[fit]
+    lesson = _lesson_of(source)
+    if lesson and lesson not in lessons:
+        return f"it is lesson {lesson}"
+    if fit == Fit.UNLIKELY:
+        return "another file fits the lesson better"
+    return f"it is not work on lesson {' or '.join(lessons)}"
 
 
 def passed_over(files: list[Path], lessons: list[str]) -> bool:
@@ -87,7 +98,12 @@ def passed_over(files: list[Path], lessons: list[str]) -> bool:
 def lessons_in(files: list[Path]) -> set[str]:
     """The lessons that these files are."""
     sources = (source for source in map(_read, files) if isinstance(source, Source))
-    return {lesson for source in sources if (lesson := _lesson_of(source))}
+    return set(filter(None, map(_lesson_of, sources)))
+
+
+def is_table_game(source: Source) -> bool:
+    """Whether a script is the game of lesson 08, which takes no seed, and not the classic one."""
+    return defines(source.cells[0].text, "play_round") and not source.takes_a_seed
 
 
 def defines(text: str, name: str) -> bool:
@@ -104,9 +120,9 @@ def _read(path: Path) -> Source | Unreadable:
 
 def _lesson_of(source: Source) -> str | None:
     """The lesson that a file names, or else the one with most of its exercises there."""
-    text = "\n".join(cell.text for cell in source.cells)
-    if not source.is_notebook and "argv" in text:
+    if source.takes_a_seed:
         return WHOLE_PROGRAM
+    text = "\n".join(cell.text for cell in source.cells)
     found = Counter(e.lesson for e in EXERCISES.values() if e.is_marked and defines(text, e.name))
     return source.lesson or max(found, key=found.__getitem__, default=None)
 
@@ -123,23 +139,28 @@ def _fits(sources: Sources, lesson: str, only_lesson: bool) -> dict[Path, Fit]:
         elif source.is_notebook:
             fits[path] = _fit_of_notebook(source, lesson)
         else:
-            fits[path] = _fit_of_script(path, source.cells[0].text, lesson, only_lesson)
+            fits[path] = _fit_of_script(path, source, lesson, only_lesson)
             if fits[path] == Fit.WORK and _is_side_file(path, source, imports):
                 fits[path] = Fit.BESIDE
     work = {path: each for path, each in readable.items() if fits[path] == Fit.WORK}
+    return fits | dict.fromkeys(_exports(work), Fit.EXPORT)
+
+
+def _exports(work: dict[Path, Source]) -> Iterator[Path]:
+    """The scripts that were saved from a notebook which is there too."""
     notebooks = {_stem(path) for path, s in work.items() if s.is_notebook and not s.is_export}
     for path, source in work.items():
         is_namesake = not source.is_notebook and _stem(path) in notebooks
-        if (source.is_export and notebooks) or (is_namesake and "argv" not in source.cells[0].text):
-            fits[path] = Fit.EXPORT
-    return fits
+        if (source.is_export and notebooks) or (is_namesake and not source.takes_a_seed):
+            yield path
 
 
 def _fit_of_unreadable(path: Path, reason: Unreadable, lesson: str, only_lesson: bool) -> Fit:
     """A damaged resubmission still counts, but it may be for any lesson unless its name says."""
     if reason.kind == Damage.WRONG_FILE or path.name.lower().startswith(("untitled", "__init__")):
         return Fit.NONE
-    if named := re.match(r"\d\d[a-z]?(?=_)", path.name):
+    named = re.match(r"\d\d[a-z]?(?=_)", path.name)
+    if named:
         return Fit.WORK if named[0] == lesson else Fit.NONE
     return Fit.WORK if only_lesson else Fit.UNLIKELY
 
@@ -147,12 +168,8 @@ def _fit_of_unreadable(path: Path, reason: Unreadable, lesson: str, only_lesson:
 def _fit_of_notebook(source: Source, lesson: str) -> Fit:
     names = exercises_of(lesson)
     cells = [cell for cell in source.cells if any(defines(cell.text, name) for name in names)]
-    functions = [
-        node
-        for cell in source.cells
-        for node in cell.tree.body
-        if isinstance(node, ast.FunctionDef) and node.name in names
-    ]
+    statements = chain.from_iterable(cell.tree.body for cell in source.cells)
+    functions = [s for s in statements if isinstance(s, ast.FunctionDef) and s.name in names]
     if source.lesson != lesson and not cells and not functions:
         return Fit.NONE
     if source.lesson not in (lesson, None):
@@ -161,23 +178,21 @@ def _fit_of_notebook(source: Source, lesson: str) -> Fit:
     return Fit.WORK if written else Fit.BLANK
 
 
-def _fit_of_script(path: Path, text: str, lesson: str, only_lesson: bool) -> Fit:
-    is_table_game = defines(text, "play_round")
+def _fit_of_script(path: Path, source: Source, lesson: str, only_lesson: bool) -> Fit:
+    text = source.cells[0].text
     if lesson == WHOLE_PROGRAM:
-        if is_table_game and "argv" not in text:
-            return Fit.BESIDE
-        return Fit.WORK if is_code(path.name) else Fit.BESIDE
+        return Fit.WORK if is_code(path.name) and not is_table_game(source) else Fit.BESIDE
     if lesson == "08":
-        return Fit.WORK if is_table_game else Fit.NONE
+        return Fit.WORK if defines(text, "play_round") else Fit.NONE
     # A whole program and its helpers have functions with the names of earlier lessons' exercises.
-    could_be = "argv" not in text and (only_lesson or path.suffix == ".ipynb")
+    could_be = not source.takes_a_seed and (only_lesson or path.suffix == ".ipynb")
     has_one = any(defines(text, name) for name in exercises_of(lesson))
     return Fit.BESIDE if could_be and has_one else Fit.NONE
 
 
 def _is_side_file(path: Path, source: Source, imports: dict[Path, set[str]]) -> bool:
     """The program itself is the file that reads the seed from the command line."""
-    if "argv" in source.cells[0].text:
+    if source.takes_a_seed:
         return False
     others = [other for other in imports if _stem(other) != _stem(path)]
     modules = [other for other in others if restored(other.name).suffix == ".py"]
@@ -187,9 +202,10 @@ def _is_side_file(path: Path, source: Source, imports: dict[Path, set[str]]) -> 
 
 
 def _imported(source: Source) -> set[str]:
-    nodes = (node for cell in source.cells for node in ast.walk(cell.tree))
+    """Every word of its imports."""
+    nodes = chain.from_iterable(ast.walk(cell.tree) for cell in source.cells)
     imports = (ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
-    return {name for line in imports for name in re.findall(r"\w+", line)}
+    return set(re.findall(r"\w+", " ".join(imports)))
 
 
 def _stem(path: Path) -> str:

@@ -29,6 +29,12 @@ def is_code(name: str) -> bool:
 def version(name: str) -> tuple[str, int]:
     """A file's name without the mark of a resubmission, and which resubmission it is."""
     path = restored(name)
-    if copy := _COPY.fullmatch(path.stem):
+    copy = _COPY.fullmatch(path.stem)
+    if copy:
         return str(path.parent / (copy[1] + path.suffix)), int(copy[2])
     return str(path), 0
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - 8} more" if len(names) > 8 else ""
+    return ", ".join(names[:8]) + more

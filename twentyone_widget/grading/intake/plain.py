@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from twentyone_widget.course import editions
 from twentyone_widget.grading.intake.download import Entry
-from twentyone_widget.grading.intake.names import WORK_WORD, is_code, restored, version
+from twentyone_widget.grading.intake.names import WORK_WORD, is_code, listed, restored, version
 from twentyone_widget.grading.intake.students import Claim, Upload
 
 _PAPERWORK = re.compile(
@@ -18,12 +18,13 @@ _PAPERWORK = re.compile(
 def wrapping_folders(entries: list[Entry]) -> int:
     """How many folders hold all the work, as when a whole folder is zipped."""
     files = [entry.parts for entry in entries if not entry.is_skipped]
-    count = 0
-    while paths := [path for path in files if len(path) > count + 1 or _is_work(path[-1])]:
-        if any(len(path) <= count + 1 or path[count] != paths[0][count] for path in paths):
-            break
-        count, files = count + 1, paths
-    return count
+    depth = 0
+    while True:
+        files = [path for path in files if len(path) > depth + 1 or _is_work(path[-1])]
+        is_work_here = any(len(path) == depth + 1 for path in files)
+        if is_work_here or len({path[depth] for path in files}) != 1:
+            return depth
+        depth += 1
 
 
 def _is_work(name: str) -> bool:
@@ -43,13 +44,8 @@ def each_a_student(entries: list[Entry], wrappers: int) -> Iterator[Claim]:
 def one_student(entries: list[Entry], wrappers: int, download: str) -> list[Claim]:
     """Everything, if the files are named for the work and not for people, and otherwise nothing."""
     code = [entry.parts for entry in entries if _is_work(entry.parts[-1])]
-    top = [restored(parts[-1]).stem for parts in code if len(parts) == wrappers + 1]
-    folders = {parts[wrappers] for parts in code if len(parts) > wrappers + 1}
-    names = [re.sub(r"-Copy\d+$|(?<=^Untitled)\d+$|^test_", "", stem) for stem in top]
-    lessons = _lessons_among(names)
-    others = [name for name in {*names, *folders} - lessons if not WORK_WORD.fullmatch(name)]
-    is_copied = any(version(name)[0] in lessons for name in others)
-    if not top or is_copied or len(others) > len(lessons) // 4 or (len(code), wrappers) == (1, 0):
+    is_lone_file = len(code) == 1 and not wrappers
+    if is_lone_file or not _are_named_for_the_work([parts[wrappers:] for parts in code]):
         return []
     outer = [part for part in code[0][:wrappers] if not WORK_WORD.fullmatch(part)]
     name = outer[-1] if outer else download
@@ -63,6 +59,17 @@ def one_student(entries: list[Entry], wrappers: int, download: str) -> list[Clai
     return [*own, *each_a_student(beside, wrappers)]
 
 
+def _are_named_for_the_work(paths: list[tuple[str, ...]]) -> bool:
+    """Among many lessons a few other names may pass, but not a second copy of a lesson."""
+    top = [restored(path[0]).stem for path in paths if len(path) == 1]
+    folders = {path[0] for path in paths if len(path) > 1}
+    names = [re.sub(r"-Copy\d+$|(?<=^Untitled)\d+$|^test_", "", stem) for stem in top]
+    lessons = _lessons_among(names)
+    others = [name for name in {*names, *folders} - lessons if not WORK_WORD.fullmatch(name)]
+    is_copied = any(version(name)[0] in lessons for name in others)
+    return bool(top) and not is_copied and len(others) <= len(lessons) // 4
+
+
 def _lessons_among(names: list[str]) -> set[str]:
     """The course's own names, and ones such as lesson_02."""
     course = {path.stem for path in editions.lesson_files()}
@@ -73,7 +80,8 @@ def doubts(claims: list[Claim]) -> Iterator[str]:
     """Where one student may have two rows, or one row two students."""
     names = sorted({claim.name for claim in claims})
     bases = Counter(version(f"{name}.py")[0] for name in names)
-    if copies := [n for n in names if version(f"{n}.py")[1] and bases[version(f"{n}.py")[0]] > 1]:
+    copies = [n for n in names if version(f"{n}.py")[1] and bases[version(f"{n}.py")[0]] > 1]
+    if copies:
         yield f"These may be resubmissions, but each has its own row: {listed(copies)}."
     inner = {
         (claim.name, restored(claim.upload.name.split("/")[0]).stem)
@@ -83,13 +91,9 @@ def doubts(claims: list[Claim]) -> Iterator[str]:
     unknown = Counter(
         name for name, own in inner if not WORK_WORD.match(own) and not own.startswith("0")
     )
-    if crowded := sorted(name for name, count in unknown.items() if count > 2):
+    crowded = sorted(name for name, count in unknown.items() if count > 2)
+    if crowded:
         yield (
             f"Each of these folders was read as one student: {listed(crowded)}. "
             "If they are sections, grade them one at a time."
         )
-
-
-def listed(names: list[str]) -> str:
-    more = f" and {len(names) - 8} more" if len(names) > 8 else ""
-    return ", ".join(names[:8]) + more

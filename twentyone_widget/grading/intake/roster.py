@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 
 from twentyone_widget.grading.intake import canvas, plain, systems
 from twentyone_widget.grading.intake.download import Entry, check_limits, entries
-from twentyone_widget.grading.intake.names import is_code, version
-from twentyone_widget.grading.intake.plain import listed
+from twentyone_widget.grading.intake.names import is_code, listed, version
 from twentyone_widget.grading.intake.students import Claim, Download, Student, System, Upload
 
 MAX_FILES_EACH = 200
@@ -25,7 +25,8 @@ def read_download(
         download = roster(found, title, system, earlier)
         if not download.students:
             raise ValueError("The download holds no submissions.")
-        check_limits([upload.entry for each in download.students for upload in each.uploads])
+        uploads = chain.from_iterable(student.uploads for student in download.students)
+        check_limits([each.entry for each in uploads])
         yield download
 
 
@@ -40,59 +41,61 @@ def read_submission(folder: Path) -> Iterator[Student]:
 def arrival(source: str) -> int:
     """The `Upload.number` of a file that had this name in a download."""
     entry = Entry(tuple(source.split("/")), 0, (), BytesIO)
-    readings = _readings([entry], len(entry.parts), is_canvas=True)
+    readings = _readings([entry], len(entry.parts), System.CANVAS)
     return max((claims[0].upload.number for claims in readings.values()), default=0)
 
 
 def roster(found: list[Entry], title: str, told: System | None, earlier: System | None) -> Download:
     """Every student, in order of name, with every version of their files."""
     wrappers = plain.wrapping_folders(found)
-    is_plain = told is System.PLAIN
-    readings = {} if is_plain else _readings(found, wrappers, System.CANVAS is (told or earlier))
-    if told and not is_plain and told not in readings:
+    readings = {} if told is System.PLAIN else _readings(found, wrappers, told or earlier)
+    if told not in (None, System.PLAIN, *readings):
         raise ValueError(f"No file in the download is named as {told} names them.")
     system = told or max(readings, key=lambda each: len(readings[each]), default=System.PLAIN)
-    if system is System.PLAIN:
-        claims = [] if is_plain else plain.one_student(found, wrappers, title)
-        claims = claims or list(plain.each_a_student(found, wrappers))
-    else:
-        claims = readings.pop(system)
-    added = _beside(claims, [*readings.values(), list(plain.each_a_student(found, wrappers))])
+    one_each = list(plain.each_a_student(found, wrappers))
+    claims = readings.pop(system, one_each)
+    if system is System.PLAIN and not told:
+        claims = plain.one_student(found, wrappers, title) or one_each
+    added = _beside(claims, [*readings.values(), one_each])
     students, strangers = _students(claims), _students(added)
     warnings = list(dict.fromkeys(claim.doubt for claim in claims if claim.doubt))
-    if system is System.PLAIN and not is_plain:
+    if system is System.PLAIN and not told:
         warnings += [*plain.doubts(claims), *_lookalikes(found)]
+    if system is System.CANVAS:
+        warnings += canvas.doubts(claims)
+    if system is System.CANVAS and not (told or earlier):
+        warnings += canvas.signs_of_chance(claims, added)
     warnings += _tell_apart(students, strangers)
-    if strangers:
-        names = listed([each.name for each in strangers])
-        warnings.append(f"These are not named as {system} does, so they have no id: {names}.")
-    warnings += _left_over(found, claims + added)
+    warnings += _without_ids(strangers, system) + _left_over(found, claims + added)
     everyone = sorted(students + strangers, key=lambda each: (each.name.casefold(), each.id))
-    files = len({upload.entry for student in everyone for upload in student.uploads})
-    return Download(system, everyone, files, warnings)
+    uploads = chain.from_iterable(student.uploads for student in everyone)
+    return Download(system, everyone, len({each.entry for each in uploads}), warnings)
 
 
-def _readings(found: list[Entry], wrappers: int, is_canvas: bool) -> dict[System, list[Claim]]:
-    """What each system would make of the names."""
+def _readings(found: list[Entry], wrappers: int, known: System | None) -> dict[System, list[Claim]]:
+    """What each system would make of the names. Only Canvas's need the `known` system's help."""
     readings = {
         System.MOODLE: list(systems.moodle(found)),
         System.BLACKBOARD: list(systems.blackboard(found)),
         System.BRIGHTSPACE: list(systems.brightspace(found)),
         System.GRADESCOPE: list(systems.gradescope(found)),
     }
-    named = {claim.upload.entry for claims in readings.values() for claim in claims}
+    named = {claim.upload.entry for claim in chain.from_iterable(readings.values())}
     rest = [entry for entry in found if entry not in named]
-    readings[System.CANVAS] = canvas.claims(rest) if is_canvas else _if_canvas(rest, wrappers)
+    if known is System.CANVAS:
+        readings[System.CANVAS] = canvas.claims(rest)
+    elif known is not System.PLAIN:
+        readings[System.CANVAS] = _if_canvas(rest, wrappers)
     return {system: claims for system, claims in readings.items() if claims}
 
 
 def _if_canvas(found: list[Entry], wrappers: int) -> list[Claim]:
-    """A few names of Canvas's form among many others are chance."""
-    claims = canvas.believable(canvas.claims(found), wrappers)
-    tops = {claim.name for claim in plain.each_a_student(found, wrappers)}
-    share = len(claims) / max(len(tops), 1)
-    has_a_class = len({claim.id for claim in claims}) > 2
-    return claims if share >= 1 / 2 or (share >= 1 / 5 and has_a_class) else []
+    """One name that fits, among other students' that do not, is chance."""
+    claims = canvas.in_place(canvas.claims(found), wrappers)
+    fitting = {claim.upload.entry for claim in claims}
+    others = plain.each_a_student([entry for entry in found if entry not in fitting], wrappers)
+    is_chance = len({claim.name for claim in claims}) == 1 and any(others)
+    return [] if is_chance else claims
 
 
 def _beside(claims: list[Claim], other_readings: list[list[Claim]]) -> list[Claim]:
@@ -107,7 +110,16 @@ def _beside(claims: list[Claim], other_readings: list[list[Claim]]) -> list[Clai
 def _lookalikes(found: list[Entry]) -> list[str]:
     names = listed(_paths([claim.upload.entry for claim in canvas.claims(found)]))
     advice = "If they are from Canvas, add --system canvas."
-    return [f"These look like Canvas's names, but do not fit: {names}. {advice}"] if names else []
+    return (
+        [f"These look like Canvas's names, but were read as plain: {names}. {advice}"]
+        if names
+        else []
+    )
+
+
+def _without_ids(strangers: list[Student], system: System) -> list[str]:
+    names = listed([each.name for each in strangers])
+    return [f"These are not named as {system} does, so they have no id: {names}."] if names else []
 
 
 def _left_over(found: list[Entry], claims: list[Claim]) -> list[str]:
@@ -133,11 +145,13 @@ def _student(claims: list[Claim]) -> Student:
     """A receipt is kept only where it is all there is, so that the row has a file to name."""
     uploads = [c.upload for c in claims if not c.is_receipt] or [c.upload for c in claims]
     notes = []
-    if skipped := sorted(each.name for each in uploads if each.entry.is_skipped):
+    skipped = sorted(each.name for each in uploads if each.entry.is_skipped)
+    if skipped:
         notes.append(f"Skipped as installed packages: {listed(skipped)}.")
     files = [each for each in uploads if not each.entry.is_skipped]
     files.sort(key=lambda each: (not is_code(each.name), each.name.count("/")))
-    if extra := [each.name for each in files[MAX_FILES_EACH:]]:
+    extra = [each.name for each in files[MAX_FILES_EACH:]]
+    if extra:
         notes.append(f"Skipped, as only {MAX_FILES_EACH} files are read: {listed(extra)}.")
     return Student(claims[0].name, claims[0].id, _newest_first(files[:MAX_FILES_EACH]), notes)
 
