@@ -61,12 +61,12 @@ def roster(found: list[Entry], title: str, told: System | None, earlier: System 
     warnings = list(dict.fromkeys(claim.doubt for claim in claims if claim.doubt))
     if system is System.PLAIN and not told:
         warnings += [*plain.doubts(claims), *_lookalikes(found)]
+    warnings += _tell_apart(students, strangers) + _without_ids(strangers, system)
     if system is System.CANVAS:
         warnings += canvas.doubts(claims)
     if system is System.CANVAS and not (told or earlier):
         warnings += canvas.signs_of_chance(claims, added)
-    warnings += _tell_apart(students, strangers)
-    warnings += _without_ids(strangers, system) + _left_over(found, claims + added)
+    warnings += _left_over(found, claims + added)
     everyone = sorted(students + strangers, key=lambda each: (each.name.casefold(), each.id))
     uploads = chain.from_iterable(student.uploads for student in everyone)
     return Download(system, everyone, len({each.entry for each in uploads}), warnings)

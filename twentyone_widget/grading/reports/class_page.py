@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from statistics import median
 
 from twentyone_widget.checks import wording
@@ -91,13 +92,11 @@ def _troubles(records: list[Record]) -> Groups:
 
 def _breakers(records: list[Record]) -> Groups:
     """A game that keeps no rule at all is listed once, and not under each."""
-    groups: Groups = defaultdict(list)
-    for record in records:
-        if any(record.rules.values()):
-            for rule, is_kept in record.rules.items():
-                groups[rule] += [] if is_kept else [record]
+    playing = [each for each in records if any(each.rules.values())]
+    rules = dict.fromkeys(chain.from_iterable(each.rules for each in records))
+    groups = {rule: [each for each in playing if not each.rules.get(rule, True)] for rule in rules}
     groups["All: the game does not start."] = [
-        each for each in records if each.rules and not any(each.rules.values())
+        each for each in records if each.rules and each not in playing
     ]
     return {rule: students for rule, students in groups.items() if students}
 

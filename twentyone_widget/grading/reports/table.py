@@ -11,7 +11,9 @@ _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-=+@])")
 
 def as_text(cell: object) -> str:
     """A cell that a spreadsheet shows and does not work out."""
-    words = f"{cell:g}" if isinstance(cell, float) else "" if cell is None else str(cell)
+    if cell is None:
+        return ""
+    words = f"{cell:g}" if isinstance(cell, float) else str(cell)
     return _FORMULA.sub(r"\1'", " ".join(words.split()))
 
 
