@@ -7,11 +7,13 @@ from pathlib import Path
 from jinja2 import Environment, FunctionLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
+PACKAGE = Path(__file__).parents[1]
+
 
 @cache
 def asset(name: str) -> str:
     """The text of a file in this package."""
-    return (Path(__file__).parents[1] / name).read_text("utf-8")
+    return (PACKAGE / name).read_text("utf-8")
 
 
 def fill(template: str, **parts: object) -> str:

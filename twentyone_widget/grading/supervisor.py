@@ -15,7 +15,7 @@ from typing import Self
 
 from pydantic import TypeAdapter
 
-import twentyone_widget
+from twentyone_widget.display.assets import PACKAGE
 from twentyone_widget.grading.meter import Meter
 from twentyone_widget.grading.record import Status
 from twentyone_widget.grading.settings import Settings
@@ -155,7 +155,7 @@ def _end(worker: Worker) -> None:
 def _environment() -> dict[str, str]:
     """The same whatever the terminal and the working folder, and with this copy of the package."""
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    paths = [str(Path(twentyone_widget.__file__).parent.parent)]
+    paths = [str(PACKAGE.parent)]
     paths += filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     return inherited | _FIXED | {"PYTHONPATH": os.pathsep.join(paths)}
 

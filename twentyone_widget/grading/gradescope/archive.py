@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
-import twentyone_widget
 from twentyone_widget.course.editions import lesson_files
-from twentyone_widget.display.assets import asset
+from twentyone_widget.display.assets import PACKAGE, asset
 from twentyone_widget.files import write_whole
 from twentyone_widget.grading.settings import Settings
 
@@ -56,9 +55,8 @@ def _executable(name: str) -> ZipInfo:
 
 def _package() -> Iterator[tuple[str, Path]]:
     """This very copy, since it is on no index. A checkout keeps its lessons outside it."""
-    folder = Path(twentyone_widget.__file__).parent
-    for file in sorted(folder.rglob("*")):
-        name = file.relative_to(folder)
+    for file in sorted(PACKAGE.rglob("*")):
+        name = file.relative_to(PACKAGE)
         if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
             yield name.as_posix(), file
     for file in lesson_files():

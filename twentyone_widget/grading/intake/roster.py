@@ -59,17 +59,30 @@ def roster(found: list[Entry], title: str, told: System | None, earlier: System 
     added = _beside(claims, [*readings.values(), one_each])
     students, strangers = _students(claims), _students(added)
     warnings = list(dict.fromkeys(claim.doubt for claim in claims if claim.doubt))
-    if system is System.PLAIN and not told:
-        warnings += [*plain.doubts(claims), *_lookalikes(found)]
     warnings += _tell_apart(students, strangers) + _without_ids(strangers, system)
     if system is System.CANVAS:
         warnings += canvas.doubts(claims)
-    if system is System.CANVAS and not (told or earlier):
-        warnings += canvas.signs_of_chance(claims, added)
+    if not told and earlier is not System.CANVAS:
+        warnings += _other_ways_to_read(system, found, claims, added)
     warnings += _left_over(found, claims + added)
-    everyone = sorted(students + strangers, key=lambda each: (each.name.casefold(), each.id))
-    uploads = chain.from_iterable(student.uploads for student in everyone)
-    return Download(system, everyone, len({each.entry for each in uploads}), warnings)
+    return _download(system, students + strangers, warnings)
+
+
+def _download(system: System, students: list[Student], warnings: list[str]) -> Download:
+    in_order = sorted(students, key=lambda each: (each.name.casefold(), each.id))
+    uploads = chain.from_iterable(student.uploads for student in students)
+    return Download(system, in_order, len({each.entry for each in uploads}), warnings)
+
+
+def _other_ways_to_read(
+    system: System, found: list[Entry], claims: list[Claim], added: list[Claim]
+) -> list[str]:
+    """The doubts that --system would settle."""
+    if system is System.PLAIN:
+        return [*plain.doubts(claims), *_lookalikes(found)]
+    if system is System.CANVAS:
+        return list(canvas.signs_of_chance(claims, added))
+    return []
 
 
 def _readings(found: list[Entry], wrappers: int, known: System | None) -> dict[System, list[Claim]]:
