@@ -112,4 +112,4 @@ def test_a_teachers_week_ends_with_the_right_gradebook(tmp_path):
     assert (tmp_path / "export.csv").read_text() == EXPORT
     with ZipFile(tmp_path / "marks/feedback.zip") as feedback:
         assert len(feedback.namelist()) == 4
-        assert b"Well argued." in feedback.read("spadesjack_103_9003_game.py")
+        assert b"Well argued." in feedback.read("for-spadesjack_103_9003_feedback.py")
