@@ -45,7 +45,7 @@ EDITS = [
     ("tie-wins", '"push" if mine == theirs else "win"', '"win"'),
     ("deal-order", "(me, house, me, house)", "(me, me, house, house)"),
     ("shuffle-count", "    deck.shuffle()\n", ""),
-    ("bankroll-not-kept", "money += bet", "money = 100 + bet"),
+    ("wrong-transcript", "money += bet", "money = 100 + bet"),
     ("bankroll-not-kept", "money += bet", "money + bet"),
     ("plays-when-broke", "while money > 0", "while True"),
     ("wrong-spaces", '"You have:", me', '"You have:", str(me).strip()'),

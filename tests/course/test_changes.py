@@ -54,7 +54,9 @@ def test_the_checks_agree_with_the_game_and_tell_every_variant_from_the_usual_on
                 moves[answer]() if answer in moves else game.bet(int(answer))
         assert run(game_under(rules), *case.args, answers=case.answers).printed == game.transcript
     assert mark_classic(game_under(rules), rules, own_work=False).broken == []
-    broken = {rule.id for rule in mark_classic(game_under(HouseRules()), rules, own_work=False).broken}
+    broken = {
+        rule.id for rule in mark_classic(game_under(HouseRules()), rules, own_work=False).broken
+    }
     assert broken <= {"dealer", "soft", "tie"}
     assert bool(broken) == (rules != HouseRules())
 
@@ -146,9 +148,18 @@ def test_drawing_on_a_hard_17_breaks_a_rule_that_says_to_stand(slip):
 @pytest.mark.parametrize(
     "slip",
     [
-        ("best_total(hand) > hand.value_ace1()", "best_total(hand) > hand.value_ace1() and len(hand) == 2"),
-        ("best_total(hand) > hand.value_ace1()", 'hand[0].rank == "Ace" and hand.value_ace1() == 7'),
-        ("best_total(hand) > hand.value_ace1()", 'hand.value_ace1() == 7 or hand[-1].rank == "Ace"'),
+        (
+            "best_total(hand) > hand.value_ace1()",
+            "best_total(hand) > hand.value_ace1() and len(hand) == 2",
+        ),
+        (
+            "best_total(hand) > hand.value_ace1()",
+            'hand[0].rank == "Ace" and hand.value_ace1() == 7',
+        ),
+        (
+            "best_total(hand) > hand.value_ace1()",
+            'hand.value_ace1() == 7 or hand[-1].rank == "Ace"',
+        ),
         ("best_total(hand) > hand.value_ace1()", "hand.value_ace1() == 7 and len(hand) < 4"),
         ("while bankroll > 0", "while 0 < bankroll < 1000"),
     ],

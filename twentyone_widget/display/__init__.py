@@ -10,4 +10,4 @@ from twentyone_widget.display.feedback import (
     Picture,
     Table,
 )
-from twentyone_widget.display.shown import Shown, box, paragraphs
+from twentyone_widget.display.shown import Shown

@@ -4,23 +4,20 @@ from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
+
+PACKAGE = Path(__file__).parents[1]
 
 
 @cache
 def asset(name: str) -> str:
     """The text of a file in this package."""
-    return (Path(__file__).parents[1] / name).read_text("utf-8")
-
-
-def fill(template: str, **parts: object) -> str:
-    """An HTML template with its `{gaps}` filled. The caller escapes any text."""
-    return asset(template).format(**parts)
+    return (PACKAGE / name).read_text("utf-8")
 
 
 def render(template: str, **values: object) -> str:
-    """A Jinja template of this package, filled. Text stays text: it is escaped."""
+    """A Jinja template of this package, filled. Text is escaped, except in Markdown."""
     return _TEMPLATES.get_template(template).render(values)
 
 
@@ -32,9 +29,10 @@ def image(picture: str, description: str) -> Markup:
 
 _TEMPLATES = Environment(
     loader=FunctionLoader(asset),
-    autoescape=True,
+    autoescape=select_autoescape(disabled_extensions=["md"], default=True),
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
+    keep_trailing_newline=True,
 )
 _TEMPLATES.filters["image"] = image

@@ -1,12 +1,13 @@
 """Reading a student's file as people really save it, without running it."""
 
-import codecs
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from twentyone_widget.files import NotText, decoded
 from twentyone_widget.reading.cells import Cell, git_conflict, notebook_cell, python_cell
 
 MAX_FILE_BYTES = 20 * 2**20
@@ -15,6 +16,7 @@ MAX_CODE_CHARACTERS = 200_000
 _CODE_NAME = re.compile(r"\.(?:py|ipynb)(?: ?\(\d+\))?(?:\.(?:txt|json|bin|download))*$", re.I)
 _VAGUE_ENDINGS = ("", ".txt", ".json")
 _PYTHON_LINE = re.compile(r"^(?:def \w+\(|import \w+[\w., ]*$|from [\w.]+ import |print\()", re.M)
+_COMMAND_LINE = re.compile(r"^[^#\n]*\b(?:argv|argparse)\b", re.M)
 _LESSON_TITLE = re.compile(r'^(?:# |""")?# (\d\d[a-z]?)\. .*\n[#\s]*\*\*Goals?\b', re.M)
 # Where Jupyter, VS Code and Colab start a new cell when they export a notebook as a script.
 _JUPYTER_BREAK = re.compile(r"^# In\[[ \d*]*\]:?$", re.M)
@@ -30,11 +32,12 @@ class Damage(StrEnum):
 
 
 class Unreadable(ValueError):
-    """A file that holds no program."""
+    """A file that holds no program. Its message is one sentence: the file, and then its problem."""
 
-    def __init__(self, kind: Damage, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, kind: Damage, file: str, problem: str) -> None:
+        super().__init__(f"{file} {problem}.")
         self.kind = kind
+        self.problem = problem
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,11 @@ class Source:
     is_notebook: bool
     lesson: str | None = None
     is_export: bool = False  # a notebook that was saved as a script
+
+    @property
+    def takes_a_seed(self) -> bool:
+        """Whether this is a script that reads its command line, as a whole program must."""
+        return not self.is_notebook and bool(_COMMAND_LINE.search(self.cells[0].text))
 
 
 def _is_code_name(name: str) -> bool:
@@ -56,7 +64,8 @@ def read_source(path: Path) -> Source:
     if _is_notebook(path.name, text):
         texts, lesson = _code_cells(path.name, text)
         return Source(list(map(notebook_cell, _within_limit(path, texts))), True, lesson)
-    if texts := _exported_cells(text):
+    texts = _exported_cells(text)
+    if texts:
         cells = list(map(notebook_cell, _within_limit(path, texts)))
         return Source(cells, True, _titled_lesson(text), is_export=True)
     script = Source(list(map(python_cell, _within_limit(path, [text]))), False)
@@ -66,44 +75,43 @@ def read_source(path: Path) -> Source:
 
 
 def _wrong_file(path: Path) -> Unreadable:
-    return Unreadable(Damage.WRONG_FILE, f"{path.name} is not a .py or .ipynb file.")
+    return Unreadable(Damage.WRONG_FILE, path.name, "is not a .py or .ipynb file")
 
 
 def _text_of(path: Path) -> str:
-    is_code = _is_code_name(path.name)
-    if not is_code and path.suffix.lower() not in _VAGUE_ENDINGS:
-        raise _wrong_file(path)
+    """A file with a vague ending counts only if it turns out to hold code."""
+    if _is_code_name(path.name):
+        return _sound_text(path)
+    if path.suffix.lower() in _VAGUE_ENDINGS:
+        with suppress(Unreadable):
+            text = _sound_text(path)
+            if _PYTHON_LINE.search(text) or _is_notebook(path.name, text):
+                return text
+    raise _wrong_file(path)
+
+
+def _sound_text(path: Path) -> str:
     if path.stat().st_size > MAX_FILE_BYTES:
-        kind, problem = Damage.TOO_LARGE, f"is over {MAX_FILE_BYTES // 2**20} MB"
-    elif not (text := _decode(path.read_bytes())).strip():
-        kind, problem = Damage.EMPTY, "is empty"
-    elif "\0" in text:
-        kind, problem = Damage.CORRUPT, "is damaged, or is not text"
-    elif text.lstrip().lower().startswith(("<!doctype html", "<html")):
-        kind, problem = Damage.CORRUPT, "is a saved web page. Use Jupyter's File > Download"
-    elif is_code or _PYTHON_LINE.search(text) or _is_notebook(path.name, text):
-        return text
-    else:
-        raise _wrong_file(path)
-    raise Unreadable(kind, f"{path.name} {problem}.") if is_code else _wrong_file(path)
+        raise Unreadable(Damage.TOO_LARGE, path.name, f"is over {MAX_FILE_BYTES // 2**20} MB")
+    try:
+        text = decoded(path.read_bytes(), path.name)
+    except NotText as error:
+        raise Unreadable(Damage.CORRUPT, path.name, error.problem) from None
+    if not text.strip():
+        raise Unreadable(Damage.EMPTY, path.name, "is empty")
+    if "\0" in text:
+        raise Unreadable(Damage.CORRUPT, path.name, "is damaged, or is not text")
+    if text.lstrip().lower().startswith(("<!doctype html", "<html")):
+        problem = "is a saved web page. Use Jupyter's File > Download"
+        raise Unreadable(Damage.CORRUPT, path.name, problem)
+    return text
 
 
 def _within_limit(path: Path, texts: list[str]) -> list[str]:
     if sum(map(len, texts)) > MAX_CODE_CHARACTERS:
         limit = f"{MAX_CODE_CHARACTERS:,} characters of code"
-        raise Unreadable(Damage.TOO_LARGE, f"{path.name} has over {limit}.")
+        raise Unreadable(Damage.TOO_LARGE, path.name, f"has over {limit}")
     return texts
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _is_notebook(name: str, text: str) -> bool:
@@ -117,13 +125,13 @@ def _code_cells(name: str, text: str) -> tuple[list[str], str | None]:
     """Only the code is read, so a notebook that is invalid in any other part still counts."""
     try:
         notebook = json.loads(text)
-        sheets = notebook.get("worksheets") or [notebook]  # nbformat 3 has worksheets, and input
-        cells = [cell for sheet in sheets for cell in sheet["cells"]]
+        cells = list(notebook["cells"])
         code = [cell for cell in cells if cell.get("cell_type") == "code"]
-        texts = ["".join(cell.get("source") or cell.get("input") or "") for cell in code]
+        texts = ["".join(cell.get("source") or "") for cell in code]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         advice = git_conflict(text) or "Save it again from Jupyter."
-        raise Unreadable(Damage.CORRUPT, f"{name} is not a whole notebook. {advice}") from None
+        problem = f"is not a whole notebook. {advice.removesuffix('.')}"
+        raise Unreadable(Damage.CORRUPT, name, problem) from None
     match notebook, cells:
         case {"metadata": {"twentyone": {"lesson": str(lesson)}}}, _:
             return texts, lesson
@@ -141,8 +149,7 @@ def _titled_lesson(text: str) -> str | None:
 def _exported_cells(text: str) -> list[str]:
     """Nothing for a program, even one that was written in cells."""
     needs_a_kernel = re.search(r"^(?:check\(|get_ipython\(\))", text, re.M)
-    takes_a_seed = re.search(r"^[^#\n]*\b(?:argv|argparse)\b", text, re.M)
-    if takes_a_seed and not needs_a_kernel:
+    if _COMMAND_LINE.search(text) and not needs_a_kernel:
         return []
     if _JUPYTER_BREAK.search(text):
         return _JUPYTER_BREAK.split(text)[1:]
