@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from zipfile import ZipFile
 
-from tests.students import PROGRAM, edited
+from tests.students import PROGRAM, cell, edited
 from tests.support import ROOT, SAMPLE_IN, SAMPLE_OUT
 
 TIES_LOSE = edited('"push" if mine == theirs', '"lose" if mine == theirs')
@@ -52,8 +52,7 @@ def change(path, old, new):
 
 def test_the_readmes_python_runs():
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
-    names = {}
-    exec(code, names)
+    names = cell(code)
     assert names["check"](names["is_bust"]).mistake == "bust-at-21"
 
 

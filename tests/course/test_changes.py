@@ -146,26 +146,16 @@ def test_drawing_on_a_hard_17_breaks_a_rule_that_says_to_stand(slip):
 
 
 @pytest.mark.parametrize(
-    "slip",
+    "is_soft",
     [
-        (
-            "best_total(hand) > hand.value_ace1()",
-            "best_total(hand) > hand.value_ace1() and len(hand) == 2",
-        ),
-        (
-            "best_total(hand) > hand.value_ace1()",
-            'hand[0].rank == "Ace" and hand.value_ace1() == 7',
-        ),
-        (
-            "best_total(hand) > hand.value_ace1()",
-            'hand.value_ace1() == 7 or hand[-1].rank == "Ace"',
-        ),
-        ("best_total(hand) > hand.value_ace1()", "hand.value_ace1() == 7 and len(hand) < 4"),
-        ("while bankroll > 0", "while 0 < bankroll < 1000"),
+        "hand.value_ace1() == 7 and len(hand) == 2",
+        "hand.value_ace1() == 7 and len(hand) < 4",
+        'hand.value_ace1() == 7 and hand[0].rank == "Ace"',
+        'hand.value_ace1() == 7 or hand[-1].rank == "Ace"',
     ],
 )
-def test_a_game_that_is_wrong_only_on_a_rare_hand_fails(slip):
-    assert not check(changed("soft_17", *slip))
+def test_a_dealer_who_is_wrong_only_on_a_rare_17_fails(is_soft):
+    assert not check(changed("soft_17", "best_total(hand) > hand.value_ace1()", is_soft))
 
 
 STUB = 'def show(totals):\n    """Print the totals."""\n'

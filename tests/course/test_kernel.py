@@ -53,3 +53,21 @@ def test_the_kernels_own_input_and_streams_under_other_names_do_not_wait():
         "check(wants_card)",
     )
     assert verdict.data["text/plain"].startswith("wants_card is right")
+
+
+def test_an_exercise_that_was_never_checked_is_stopped_too_even_past_a_bare_except():
+    flood = (
+        "def ask_bet(bankroll):\n    while True:\n        try: print('Bet?')\n        except: pass"
+    )
+    _, stopped, after = outputs(flood, "ask_bet(100)", "print(sum(n for n in range(4)))")
+    assert "printed far too much" in stopped[-1].traceback[0]
+    assert sum(len(each.get("text", "")) for each in stopped) <= 100_000
+    assert after[0].text == "6\n"
+
+
+def test_an_interrupt_is_a_sentence_and_the_line():
+    ((stop,),) = outputs(
+        "import signal\ndef wait():\n    signal.raise_signal(signal.SIGINT)\nwait()"
+    )
+    assert len("\n".join(stop.traceback).splitlines()) == 3
+    assert "line 3, in wait" in stop.traceback[1]

@@ -1,13 +1,26 @@
 import builtins
+import signal
 import sys
 from functools import partial
+from itertools import count
 
 import pytest
 
 from tests.students import cell, last_function
 from twentyone_widget import answers
+from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.reading import is_students
-from twentyone_widget.running import Guard, run
+from twentyone_widget.running import (
+    Asked,
+    Drew,
+    Guard,
+    Printed,
+    Shuffled,
+    Stepped,
+    record,
+    run,
+    stacked,
+)
 
 SWALLOWS = "while True:\n        try:\n            {}\n        except:\n            {}"
 BODIES = [
@@ -76,3 +89,48 @@ def test_guards_that_overlap_leave_everything_as_it_was():
 
 def test_debians_libraries_are_not_a_students_code():
     assert not is_students("/usr/lib/python3/dist-packages/numpy/core.py")
+
+
+def interrupt():
+    signal.raise_signal(signal.SIGINT)
+
+
+@pytest.mark.parametrize("body", ["interrupt()", SWALLOWS.format("interrupt()", "pass")])
+def test_one_interrupt_stops_a_call_even_past_a_bare_except(body):
+    with pytest.raises(KeyboardInterrupt):
+        run(last_function(f"def f():\n    {body}", interrupt=interrupt))
+
+
+def test_an_interrupt_at_any_moment_leaves_everything_as_it_was():
+    def state():
+        streams = sys.stdin, sys.stdout, sys.stderr
+        return *streams, builtins.input, Deck.draw, sys.gettrace(), signal.getsignal(signal.SIGINT)
+
+    def interrupt_at_call(number):
+        calls = count()
+        return lambda *_: next(calls) == number and interrupt()
+
+    game, before = last_function("def f():\n    print(input(), Deck().draw())"), state()
+    for number in count():
+        try:
+            sys.setprofile(interrupt_at_call(number))
+            with stacked(Hand("A")):
+                record(game, answers=["a"], lines=False)
+            sys.setprofile(None)
+            break
+        except KeyboardInterrupt:
+            sys.setprofile(None)
+        assert state() == before
+    assert number > 500
+
+
+def test_a_recording_has_what_happened_with_each_value_as_it_was():
+    code = (
+        "def f(deck, hand):\n    deck.shuffle()\n    hand.add(deck.draw())\n    return input('?')"
+    )
+    recording = record(last_function(code), Deck.stacked("K"), Hand("2"), answers=["y"])
+    kinds = Shuffled, Drew, Printed, Asked
+    events = [(type(each), each.line.number) for each in recording.events if type(each) in kinds]
+    assert events == [(Shuffled, 2), (Drew, 3), (Printed, 4), (Asked, 4)]
+    assert [len(step.variables["hand"]) for step in recording.every(Stepped)] == [1, 1, 2]
+    assert recording.ends[recording.events[0]].value == "y"

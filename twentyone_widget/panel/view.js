@@ -82,13 +82,18 @@ function render({ model, el }) {
     const box = betBox();
     if (key === "Enter" || key === " ") {
       if (repeat || target === status) event.preventDefault();
-      else if (key === "Enter" && target === box) press(0);
     } else if (target !== box && /^\d$/.test(key)) {
       box?.focus();
       box?.select(); // so that the digit starts a new bet
     } else if (target !== box && !repeat) {
       press(model.get("shown").answers[key.toLowerCase()]);
     }
+  }
+
+  // The bet box lets no key bubble up, so this one is heard on its way down.
+  function dealOnEnter(event) {
+    const isEnter = event.key === "Enter" && !event.repeat && !isChord(event);
+    if (isEnter && event.target === betBox()) press(0);
   }
 
   function listen() {
@@ -98,6 +103,7 @@ function render({ model, el }) {
     panel.tabIndex = -1; // so that keys stay here after a click on the felt
     panel.addEventListener("click", onClick, early);
     panel.addEventListener("keydown", onKey, { signal: leaving.signal });
+    panel.addEventListener("keydown", dealOnEnter, early);
     panel.addEventListener("keydown", (event) => (sliderIsBet ||= movesSlider(event)), early);
     panel.addEventListener("pointerdown", (event) => (sliderIsBet ||= isOnSlider(event)), early);
     panel.addEventListener("input", (event) => (sliderIsBet &&= event.target !== betBox()), early);

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from statistics import median
 
+from twentyone_widget.checks import label_of
 from twentyone_widget.display.assets import render
 from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.settings import Settings
@@ -76,7 +77,7 @@ def _mistakes_in(exercise: str, records: list[Record]) -> Groups:
     groups: Groups = defaultdict(list)
     for record in records:
         if exercise in record.mistakes:
-            label, _ = wording(record.mistakes[exercise])
+            label = label_of(record.mistakes[exercise])
             groups[label].append(record)
     return _largest_first(groups)
 
