@@ -2,7 +2,7 @@
 
 import ast
 import linecache
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
@@ -11,6 +11,7 @@ from twentyone_widget.reading.cells import notebook_cell, python_cell
 from twentyone_widget.reading.files import Source, Unreadable, read_source
 from twentyone_widget.reading.holders import functions_reached, holders
 from twentyone_widget.reading.program import Function, Library, Program
+from twentyone_widget.reading.syntax import Def
 
 
 def from_sources(sources: Mapping[str, Source], library: Library) -> Program:
@@ -27,45 +28,62 @@ def from_sources(sources: Mapping[str, Source], library: Library) -> Program:
 
 def from_function(root: FunctionType, library: Library) -> tuple[Program, Function]:
     """The whole of each cell or file is read, as that shows which globals change."""
-    live = dict.fromkeys([root, *functions_reached(root)])
+    live = list(dict.fromkeys([root, *functions_reached(root)]))
     files = dict.fromkeys(function.__code__.co_filename for function in reversed(live))
-    program = Program(library, is_notebook=True)
+    program = Program(library, stateful=_stateful_names(root, library), is_notebook=True)
     for file in files:
         cell = notebook_cell("".join(linecache.getlines(file)))
-        program.add_file(file, cell.text, _without_older_defs(cell.tree, file, list(live)))
-    for name, value, _ in holders(root):
-        if isinstance(name, str) and type(value).__name__ in library.stateful:
-            program.stateful.add(name)
-    named = (each for each in program.functions.values() if each.node.name == root.__name__)
-    if start := next((each for each in named if each.file == root.__code__.co_filename), None):
-        return program, start
-    raise ValueError(
-        f"The source of {root.__name__} cannot be found. Define it in a cell or a file."
-    )
+        program.add_file(file, cell.text, _without_older_defs(cell.tree, file, live))
+    return program, _reading_of(root, program)
 
 
 def with_imports(path: Path, source: Source) -> dict[str, Source]:
     """A script and the modules beside or below it that its imports lead to, by their paths."""
     found = {path.name: source}
-    for each in (waiting := [source]):
-        for node in (node for cell in each.cells for node in ast.walk(cell.tree)):
-            names = (
-                [alias.name for alias in node.names]
-                if isinstance(node, ast.Import | ast.ImportFrom)
-                else []
-            )
-            if isinstance(node, ast.ImportFrom) and node.module:
-                names = [node.module, *(f"{node.module}.{name}" for name in names)]
-            for file in sorted({f"{name.replace('.', '/')}.py" for name in names} - found.keys()):
+    waiting = [source]
+    for importer in waiting:
+        for file in _imported_files(importer):
+            if file not in found:
                 with suppress(Unreadable, OSError):
                     found[file] = read_source(path.parent / file)
                     waiting.append(found[file])
     return found
 
 
+def _stateful_names(root: FunctionType, library: Library) -> set[str]:
+    stateful = [each for each in holders(root) if type(each.value).__name__ in library.stateful]
+    return {each.name for each in stateful if isinstance(each.name, str)}
+
+
 def _without_older_defs(tree: ast.Module, file: str, live: list[FunctionType]) -> ast.Module:
     """A cell may hold a def that another cell has since replaced."""
     elsewhere = {each.__qualname__ for each in live if each.__code__.co_filename != file}
     here = {each.__qualname__ for each in live if each.__code__.co_filename == file}
-    kept = [each for each in tree.body if getattr(each, "name", "") not in elsewhere - here]
-    return ast.Module(kept, [])
+    defs = [each for each in tree.body if isinstance(each, Def | ast.ClassDef)]
+    older = [each for each in defs if each.name in elsewhere - here]
+    return ast.Module([each for each in tree.body if each not in older], [])
+
+
+def _reading_of(root: FunctionType, program: Program) -> Function:
+    for function in program.functions.values():
+        if function.node.name == root.__name__ and function.file == root.__code__.co_filename:
+            return function
+    raise ValueError(
+        f"The source of {root.__name__} cannot be found. Define it in a cell or a file."
+    )
+
+
+def _imported_files(source: Source) -> Iterator[str]:
+    for cell in source.cells:
+        for node in ast.walk(cell.tree):
+            yield from sorted(f"{name.replace('.', '/')}.py" for name in _modules_named(node))
+
+
+def _modules_named(node: ast.AST) -> list[str]:
+    """In `from a import b`, both `a` and `a.b` may be modules."""
+    match node:
+        case ast.ImportFrom(str(module), aliases):
+            return [module, *(f"{module}.{alias.name}" for alias in aliases)]
+        case ast.Import(aliases) | ast.ImportFrom(None, aliases):
+            return [alias.name for alias in aliases]
+    return []

@@ -2,7 +2,8 @@
 
 import ast
 import builtins
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
@@ -45,6 +46,18 @@ class Function:
     lines: list[str]  # of its file or cell
     outer: "Function | None" = None
 
+    @classmethod
+    def loose(cls, statements: list[ast.stmt], file: str, lines: list[str]) -> "Function":
+        """Statements outside any def, as one function."""
+        node = ast.parse("def top(): pass").body[0]
+        assert isinstance(node, Def)
+        node.body = statements
+        return cls(TOP_LEVEL, node, file, lines)
+
+    @property
+    def is_top_level(self) -> bool:
+        return self.name == TOP_LEVEL
+
     @property
     def owner(self) -> str:
         """Its class, if it is a method."""
@@ -59,6 +72,10 @@ class Function:
         return load(self.node.body)
 
     @cached_property
+    def docstring(self) -> str:
+        return ast.get_docstring(self.node) or ""
+
+    @cached_property
     def parameters(self) -> list[str]:
         """Without `self`."""
         args = self.node.args
@@ -70,38 +87,123 @@ class Function:
         return [node for node in self.nodes if isinstance(node, ast.Name)]
 
     @cached_property
+    def stored(self) -> set[str]:
+        """The names that it assigns to."""
+        return {name.id for name in self.names if is_stored(name)}
+
+    @cached_property
+    def imports(self) -> dict[str, str]:
+        """Each name that it imports, and what that is called where it comes from."""
+        aliases = [node for node in self.nodes if isinstance(node, ast.alias)]
+        return {each.asname or each.name: each.name.rpartition(".")[2] for each in aliases}
+
+    @cached_property
     def shared(self) -> set[str]:
         """The names that it declares global or nonlocal, and assigns to."""
-        kinds = ast.Global | ast.Nonlocal
-        declared = {name for node in self.nodes if isinstance(node, kinds) for name in node.names}
-        return declared & {name.id for name in self.names if is_stored(name)}
+        declared: set[str] = set()
+        for node in self.nodes:
+            if isinstance(node, ast.Global | ast.Nonlocal):
+                declared.update(node.names)
+        return declared & self.stored
 
     @cached_property
     def locals(self) -> set[str]:
-        stored = {name.id for name in self.names if is_stored(name)}
-        stored |= {node.arg for node in self.nodes if isinstance(node, ast.arg)}
-        return {*self.parameters, *stored, "self", "cls"} - self.shared
+        of_lambdas = {node.arg for node in self.nodes if isinstance(node, ast.arg)}
+        return {*self.parameters, *self.stored, *of_lambdas, "self", "cls"} - self.shared
 
     @cached_property
     def own(self) -> set[str]:
         """Its parameters and local variables, and those of a function around it."""
-        return (self.locals | (self.outer.own if self.outer else set())) - self.shared
+        inherited = self.outer.own if self.outer else set()
+        return (self.locals | inherited) - self.shared
 
     @cached_property
     def calls(self) -> set[str]:
-        return {name for node in self.nodes if (name := called_name(node))}
+        return {name for name in map(called_name, self.nodes) if name}
+
+    @cached_property
+    def returned(self) -> list[ast.expr]:
+        """What stands after each `return`."""
+        return [node.value for node in self.nodes if isinstance(node, ast.Return) and node.value]
 
     @cached_property
     def results(self) -> list[ast.expr]:
-        values = [node.value for node in self.nodes if isinstance(node, ast.Return) and node.value]
-        return [v for v in values if not (isinstance(v, ast.Constant) and v.value in (None, ""))]
+        """What it returns, other than None and the empty string."""
+        return [value for value in self.returned if not _is_nothing(value)]
 
     @cached_property
     def is_blank(self) -> bool:
-        return self.name != TOP_LEVEL and is_blank(self.node)
+        return not self.is_top_level and is_blank(self.node)
 
     def quote(self, line: int) -> str:
         return "".join(self.lines[line - 1 : line]).strip()[:100]
+
+    def around(self, node: ast.AST) -> list[ast.AST]:
+        """The code that a node stands in, from the inside out. The def is last."""
+        found = []
+        while node in self._parents:
+            node = self._parents[node]
+            found.append(node)
+        return [*found, self.node]
+
+    def statement_of(self, node: ast.AST) -> ast.stmt:
+        """The innermost statement that holds an expression."""
+        return next(each for each in self.around(node) if isinstance(each, ast.stmt))
+
+    @cached_property
+    def _parents(self) -> dict[ast.AST, ast.AST]:
+        parents: dict[ast.AST, ast.AST] = {}
+        for node in self.nodes:
+            parents |= dict.fromkeys(ast.iter_child_nodes(node), node)
+        return parents
+
+
+@dataclass(frozen=True)
+class CallSite:
+    """A place in the text at which one of a program's functions calls another."""
+
+    caller: Function
+    callee: Function
+    node: ast.Call
+
+    @cached_property
+    def around(self) -> list[ast.AST]:
+        return self.caller.around(self.node)
+
+    @property
+    def statement(self) -> ast.stmt:
+        return self.caller.statement_of(self.node)
+
+    @property
+    def is_dropped(self) -> bool:
+        """Whether nothing is done with the result."""
+        return isinstance(self.around[0], ast.Expr)
+
+    @property
+    def conditions(self) -> list[ast.If]:
+        """Each `if` that decides whether the call is made, from the inside out."""
+        choices = [node for node in self.around if isinstance(node, ast.If)]
+        return [choice for choice in choices if self.node not in ast.walk(choice.test)]
+
+    @property
+    def passed(self) -> list[ast.expr]:
+        """The arguments, as they are written."""
+        return [*self.node.args, *(each.value for each in self.node.keywords)]
+
+    @property
+    def arguments(self) -> dict[str, ast.expr]:
+        """The arguments, by the parameter that each goes to."""
+        by_place = dict(zip(self.callee.parameters, self.node.args, strict=False))
+        by_name = {each.arg: each.value for each in self.node.keywords if each.arg}
+        return by_place | by_name
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its arguments can be matched to parameters just by reading."""
+        spreads_a_list = any(isinstance(each, ast.Starred) for each in self.node.args)
+        spreads_a_dict = any(each.arg is None for each in self.node.keywords)
+        takes_any = self.callee.node.args.vararg or self.callee.node.args.kwarg
+        return not (spreads_a_list or spreads_a_dict or takes_any or self.callee.owner)
 
 
 @dataclass
@@ -114,97 +216,61 @@ class Program:
     is_notebook: bool = False
 
     def add_file(self, file: str, code: str, tree: ast.Module) -> None:
-        """A later def of a name takes the place of an earlier one, unless it is a blank."""
         lines = code.splitlines()
         waiting: list[tuple[ast.AST, str, Function | None]] = [(tree, "", None)]
         for node, prefix, outer in waiting:
             if isinstance(node, ast.ClassDef):
-                self.bases[node.name] = list(map(text, node.bases))
+                self.bases[node.name] = [text(base) for base in node.bases]
                 prefix = f"{node.name}."
             elif isinstance(node, Def):
                 outer = Function(prefix + node.name, node, file, lines, outer)
-                old, prefix = self.functions.get(outer.name), ""
-                if old and not self.is_notebook and old.file != file:
-                    outer.name = f"{outer.name} (in {file})"
-                if not (outer.is_blank and old):
-                    self.functions[outer.name] = outer
-            children = (
-                each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr)
-            )
-            waiting += [(child, prefix, outer) for child in children]
-        loose = ast.parse("def top(): pass").body[0]
-        assert isinstance(loose, Def)
-        loose.body = [each for each in tree.body if not isinstance(each, ast.ClassDef)]
-        self.top_levels.append(Function(TOP_LEVEL, loose, file, lines))
+                self._add_function(outer)
+                prefix = ""
+            waiting += [(child, prefix, outer) for child in _may_hold_defs(node)]
+        self.top_levels.append(_top_level(tree, file, lines))
 
     def targets(self, function: Function, node: ast.AST) -> list[str]:
         """The program's and the library's functions that a name or an attribute may stand for."""
-        if isinstance(node, ast.Name) and (
-            node.id not in function.own or function.name == TOP_LEVEL
-        ):
+        if isinstance(node, ast.Name) and (function.is_top_level or node.id not in function.own):
             return self._named(self._aliases.get(node.id, node.id), function.file)
-        if not isinstance(node, ast.Attribute) or is_stored(node):
-            return []
-        receiver = text(node.value).rpartition(".")[2]
-        if receiver in self._modules:
-            return self._named(node.attr, f"{self._modules[receiver]}.py")
-        if receiver == "super()":
-            return [
-                m
-                for base in self.bases.get(function.owner, [])
-                for m in self._method(base, node.attr)
-            ]
-        kind = function.owner if receiver == "self" else self._kinds.get(receiver, receiver)
-        if kind in self.bases:
-            heirs = [name for name, bases in self.bases.items() if kind in bases]
-            return list(
-                dict.fromkeys(m for each in (kind, *heirs) for m in self._method(each, node.attr))
-            )
-        if receiver in self._kinds or root_name(node) in self._imported - function.own:
-            return []  # a list, or something of a library's
-        methods = (name for name in self.functions if name.endswith(f".{node.attr}"))
-        return [name for name in methods if name != function.name]
+        if isinstance(node, ast.Attribute) and not is_stored(node):
+            return self._attribute_targets(function, node)
+        return []
 
     def callees(self, function: Function) -> list[str]:
         """The functions that it mentions, in order."""
         if function not in self._callees:
-            found = (name for node in function.nodes for name in self.targets(function, node))
+            found = []
+            for node in function.nodes:
+                found += self.targets(function, node)
             self._callees[function] = list(dict.fromkeys(found))
         return self._callees[function]
 
+    def call_sites(self, function: Function) -> Iterator[CallSite]:
+        """Its calls to the program's own functions, in the order in which Python makes them."""
+        calls = [node for node in function.nodes if isinstance(node, ast.Call)]
+        # A call among the arguments of another ends first, and is made first.
+        for call in sorted(calls, key=lambda each: (each.end_lineno, each.end_col_offset)):
+            for callee in self._defined(self.targets(function, call.func)):
+                yield CallSite(function, callee, call)
+
     def reached(self, starts: Iterable[Function]) -> list[Function]:
         """These functions, and all of the program's that they lead to."""
-        found = dict.fromkeys(starts)
-        for function in (waiting := list(found)):
-            names = self.callees(function)
-            if function.node.name == "__init__":  # Python calls __str__ and its like unseen
-                names = [
-                    *names,
-                    *(n for n in self.functions if n.startswith(f"{function.owner}.__")),
-                ]
-            for each in filter(None, map(self.functions.get, names)):
-                if each not in found:
-                    found[each] = None
-                    waiting.append(each)
-        return waiting
+        found = list(dict.fromkeys(starts))
+        seen = set(found)
+        for function in found:
+            for callee in self._defined([*self.callees(function), *self._called_unseen(function)]):
+                if callee not in seen:
+                    seen.add(callee)
+                    found.append(callee)
+        return found
 
     def has_effects(self, function: Function, allowed: Iterable[str] = ()) -> bool:
         """Whether calling it can matter other than through its result, or what is allowed."""
         harmless = {*_HARMLESS, *allowed, *self.functions, *self.bases}
         harmless |= self.library.pure | self.library.stateful
-        for each in self.reached([function]):
-            made_here = each.locals - {*each.parameters, "self"}
-            calls = [node.value for node in each.nodes if isinstance(node, ast.Expr)]
-            used = {
-                root_name(call.func)
-                for call in calls
-                if isinstance(call, ast.Call) and not called_name(call)
-            }
-            raises = any(isinstance(node, ast.Raise | ast.Assert) for node in each.nodes)
-            touched = (changed_names(each.nodes) | used) - made_here
-            if each.shared or touched or raises or each.calls - harmless:
-                return True
-        return False
+        reached = self.reached([function])
+        return any(each.calls - harmless or _reaches_out(each) for each in reached)
 
     @cached_property
     def changing_methods(self) -> set[str]:
@@ -212,62 +278,145 @@ class Program:
         own = [each for each in self.functions.values() if "self" in changed_names(each.nodes)]
         return CHANGING_METHODS | {each.node.name for each in own}
 
+    def _add_function(self, function: Function) -> None:
+        """A later def of a name takes the place of an earlier one, unless it is a blank."""
+        earlier = self.functions.get(function.name)
+        if earlier and earlier.file != function.file and not self.is_notebook:
+            function.name = f"{function.name} (in {function.file})"
+        if not (earlier and function.is_blank):
+            self.functions[function.name] = function
+
+    def _defined(self, names: Iterable[str]) -> list[Function]:
+        return [self.functions[name] for name in names if name in self.functions]
+
+    def _called_unseen(self, function: Function) -> list[str]:
+        """Once an object is made, Python may call its __str__ and the like."""
+        if function.node.name != "__init__":
+            return []
+        return [name for name in self.functions if name.startswith(f"{function.owner}.__")]
+
     def _named(self, name: str, file: str) -> list[str]:
         if name in self.bases:
-            return self._method(name, "__init__")
-        found = [each for each in (f"{name} (in {file})", name) if each in self.functions]
-        return found[:1] or [name] * (name in self.library.functions)
-
-    def _method(self, owner: str, name: str) -> list[str]:
-        for kind in (family := [owner]):
-            if f"{kind}.{name}" in self.functions:
-                return [f"{kind}.{name}"]
-            family += [base for base in self.bases.get(kind, []) if base not in family]
+            return self._inherited([name], "__init__")
+        if f"{name} (in {file})" in self.functions:
+            return [f"{name} (in {file})"]
+        if name in self.functions or name in self.library.functions:
+            return [name]
         return []
+
+    def _attribute_targets(self, function: Function, node: ast.Attribute) -> list[str]:
+        receiver = _last_part(node.value)
+        if receiver in self._modules:
+            return self._named(node.attr, f"{self._modules[receiver]}.py")
+        if receiver == "super()":
+            return self._inherited(self.bases.get(function.owner, []), node.attr)
+        kind = function.owner if receiver == "self" else self._kinds.get(receiver, receiver)
+        if kind in self.bases:
+            return self._inherited([kind, *self._heirs(kind)], node.attr)
+        if receiver in self._kinds or root_name(node) in self._imported - function.own:
+            return []  # a list, or something of a library's
+        return self._other_methods(function, node.attr)
+
+    def _other_methods(self, function: Function, method: str) -> list[str]:
+        """The method of this name in any class, unless it is the function itself."""
+        namesakes = [name for name in self.functions if name.endswith(f".{method}")]
+        return [name for name in namesakes if name != function.name]
+
+    def _inherited(self, classes: list[str], method: str) -> list[str]:
+        """The method of this name that each class has, or else inherits."""
+        found = []
+        for kind in classes:
+            names = [f"{ancestor}.{method}" for ancestor in self._ancestry(kind)]
+            found += [name for name in names if name in self.functions][:1]
+        return list(dict.fromkeys(found))
+
+    def _ancestry(self, kind: str) -> list[str]:
+        family = [kind]
+        for member in family:
+            family += [base for base in self.bases.get(member, []) if base not in family]
+        return family
+
+    def _heirs(self, kind: str) -> list[str]:
+        return [name for name, bases in self.bases.items() if kind in bases]
 
     @cached_property
     def _callees(self) -> dict[Function, list[str]]:
         return {}
 
     @cached_property
-    def _nodes(self) -> list[ast.AST]:
-        return [
-            node for each in (*self.top_levels, *self.functions.values()) for node in each.nodes
-        ]
-
-    @cached_property
     def _aliases(self) -> dict[str, str]:
-        """Each imported name, and what it is called where it comes from."""
-        imports = (node for node in self._nodes if isinstance(node, ast.alias))
-        return {each.asname or each.name: each.name.rpartition(".")[2] for each in imports}
+        aliases: dict[str, str] = {}
+        for function in (*self.top_levels, *self.functions.values()):
+            aliases |= function.imports
+        return aliases
 
     @cached_property
     def _modules(self) -> dict[str, str]:
-        files = {PurePath(each.file).stem for each in self.top_levels} - {*self.bases}
+        """The imports that are the program's own files."""
+        files = {PurePath(each.file).stem for each in self.top_levels} - set(self.bases)
         return {alias: name for alias, name in self._aliases.items() if name in files}
 
     @cached_property
     def _imported(self) -> set[str]:
-        return (
-            {*self._aliases}
-            - {*self._modules}
-            - {n.id for t in self.top_levels for n in t.names if is_stored(n)}
-        )
+        """The names that stand for something from a library."""
+        names = set(self._aliases) - set(self._modules)
+        for top in self.top_levels:
+            names -= top.stored
+        return names
 
     @cached_property
     def _kinds(self) -> dict[str, str]:
         """The class of each variable or attribute that is only ever made from one."""
-        made: dict[str, set[str]] = {}
-        for node in self._nodes:
-            if isinstance(node, ast.Assign):
-                kind = "list" if isinstance(node.value, ast.List | ast.ListComp | ast.Dict) else ""
-                kind = kind or (
-                    text(node.value.func).rpartition(".")[2]
-                    if isinstance(node.value, ast.Call)
-                    else ""
-                )
-                made.setdefault(text(node.targets[0]).rpartition(".")[2], set()).add(kind)
+        made = _kinds_assigned([*self.top_levels, *self.functions.values()])
         known = {"list", *self.bases, *self.library.stateful}
-        return {
-            name: min(kinds) for name, kinds in made.items() if len(kinds) == 1 and kinds <= known
-        }
+        only = {name: kinds.pop() for name, kinds in made.items() if len(kinds) == 1}
+        return {name: kind for name, kind in only.items() if kind and kind in known}
+
+
+def _is_nothing(value: ast.expr) -> bool:
+    return isinstance(value, ast.Constant) and value.value in (None, "")
+
+
+def _may_hold_defs(node: ast.AST) -> list[ast.AST]:
+    return [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
+
+
+def _top_level(tree: ast.Module, file: str, lines: list[str]) -> Function:
+    statements = [each for each in tree.body if not isinstance(each, ast.ClassDef)]
+    return Function.loose(statements, file, lines)
+
+
+def _reaches_out(function: Function) -> bool:
+    """Whether it raises, or may change something that it did not make itself."""
+    touched: set[str | None] = set(changed_names(function.nodes))
+    for node in function.nodes:
+        match node:
+            case ast.Raise() | ast.Assert():
+                return True
+            case ast.Expr(ast.Call(called)) if not isinstance(called, ast.Name):
+                touched.add(root_name(called))
+    made_here = function.locals - {*function.parameters, "self"}
+    return bool(function.shared or touched - made_here)
+
+
+def _kinds_assigned(functions: list[Function]) -> dict[str, set[str | None]]:
+    """For each variable or attribute, what makes the values that it is given."""
+    made = defaultdict(set)
+    for function in functions:
+        for node in function.nodes:
+            if isinstance(node, ast.Assign):
+                made[_last_part(node.targets[0])].add(_kind_of(node.value))
+    return made
+
+
+def _kind_of(value: ast.expr) -> str | None:
+    if isinstance(value, ast.List | ast.ListComp | ast.Dict):
+        return "list"
+    if isinstance(value, ast.Call):
+        return _last_part(value.func)
+    return None
+
+
+def _last_part(node: ast.expr) -> str:
+    """The `c` of `a.b.c`."""
+    return text(node).rpartition(".")[2]

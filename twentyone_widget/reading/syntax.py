@@ -1,12 +1,15 @@
 """Small questions about a piece of Python. Nothing here recurses, so no depth is too great."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 
 Def = ast.FunctionDef | ast.AsyncFunctionDef
+Loop = ast.For | ast.While
 
 CHANGING_METHODS = {"add", "draw", "shuffle", "append", "extend", "insert", "pop", "remove"}
 CHANGING_METHODS |= {"clear", "sort", "reverse", "update", "setdefault", "popleft", "discard"}
+OPERATIONS_IN_A_STEP = 1.7  # in code of the usual density
 _OPERATIONS = (ast.Call, ast.BinOp, ast.Compare, ast.BoolOp, ast.NamedExpr, ast.comprehension)
 _CHOICES = (ast.If, ast.For, ast.While, ast.IfExp, ast.BoolOp, ast.comprehension, ast.match_case)
 
@@ -21,6 +24,23 @@ def walk(statements: Iterable[ast.AST]) -> Iterator[ast.AST]:
             waiting += list(ast.iter_child_nodes(node))[::-1]
 
 
+def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
+    """The runs of statements directly under a node, such as the two branches of an `if`."""
+    lists = [value for _, value in ast.iter_fields(node) if isinstance(value, list)]
+    return [each for each in lists if each and isinstance(each[0], ast.stmt)]
+
+
+def last_steps(block: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements after which a block has nothing more to do."""
+    waiting = [block]
+    for statements in waiting:
+        steps = [each for each in statements if not is_filler(each)]
+        if steps and isinstance(steps[-1], ast.If):
+            waiting += blocks_of(steps[-1])
+        elif steps:
+            yield steps[-1]
+
+
 def is_filler(node: ast.AST) -> bool:
     is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     kinds = ast.Pass | ast.Global | ast.Import | ast.ImportFrom | ast.ClassDef | Def
@@ -29,7 +49,8 @@ def is_filler(node: ast.AST) -> bool:
 
 def size(statements: Iterable[ast.AST]) -> int:
     """The number of statements that do something."""
-    return sum(isinstance(node, ast.stmt) and not is_filler(node) for node in walk(statements))
+    steps = [node for node in walk(statements) if isinstance(node, ast.stmt)]
+    return len([step for step in steps if not is_filler(step)])
 
 
 def load(statements: Iterable[ast.AST]) -> float:
@@ -37,18 +58,38 @@ def load(statements: Iterable[ast.AST]) -> float:
 
     Code that packs more than usual into each statement counts by its operations instead.
     """
+    statements = list(statements)
     nodes = list(walk(statements))
-    prints = sum(
-        isinstance(node, ast.Expr) and called_name(node.value) == "print" for node in nodes
-    )
-    steps = sum(isinstance(node, ast.stmt) and not is_filler(node) for node in nodes)
-    choices = sum(isinstance(node, _CHOICES) for node in nodes)
-    operations = sum(isinstance(node, _OPERATIONS) for node in nodes)
-    return max(steps - prints / 2 + choices, operations / 1.7)
+    prints = [node for node in nodes if is_print(node)]
+    choices = [node for node in nodes if isinstance(node, _CHOICES)]
+    operations = [node for node in nodes if isinstance(node, _OPERATIONS)]
+    by_statements = size(statements) - len(prints) / 2 + len(choices)
+    return max(by_statements, len(operations) / OPERATIONS_IN_A_STEP)
+
+
+def is_print(node: ast.AST) -> bool:
+    """Whether it is a statement that calls print."""
+    return isinstance(node, ast.Expr) and called_name(node.value) == "print"
+
+
+def is_string(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
 
 def called_name(node: ast.AST) -> str | None:
-    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
+    """The `f` of `f(x)`."""
+    match node:
+        case ast.Call(ast.Name(name)):
+            return name
+    return None
+
+
+def called_method(node: ast.AST) -> str | None:
+    """The `b` of `a.b(x)`."""
+    match node:
+        case ast.Call(ast.Attribute(_, name)):
+            return name
+    return None
 
 
 def root_name(node: ast.AST) -> str | None:
@@ -59,7 +100,20 @@ def root_name(node: ast.AST) -> str | None:
 
 
 def is_stored(node: ast.AST) -> bool:
-    return isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+    has_a_place = ast.Name | ast.Attribute | ast.Subscript | ast.Starred | ast.List | ast.Tuple
+    return isinstance(node, has_a_place) and not isinstance(node.ctx, ast.Load)
+
+
+def names_in(code: ast.AST) -> list[ast.Name]:
+    return [node for node in ast.walk(code) if isinstance(node, ast.Name)]
+
+
+def read_names(code: ast.AST) -> set[str]:
+    return {name.id for name in names_in(code) if not is_stored(name)}
+
+
+def stored_names(code: ast.AST) -> set[str]:
+    return {name.id for name in names_in(code) if is_stored(name)}
 
 
 def changed_names(nodes: Iterable[ast.AST], methods: set[str] = CHANGING_METHODS) -> set[str]:
@@ -68,21 +122,33 @@ def changed_names(nodes: Iterable[ast.AST], methods: set[str] = CHANGING_METHODS
     for node in nodes:
         if isinstance(node, ast.Attribute | ast.Subscript) and is_stored(node):
             changed.add(root_name(node))
-        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in methods:
-            is_random = root_name(node.func) == "random" and node.args
-            changed.add(root_name(node.args[0] if is_random else node.func))
+        elif isinstance(node, ast.Call) and called_method(node) in methods:
+            changed.add(_changed_by(node))
     return {name for name in changed if name}
 
 
-def last_steps(block: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """The statements after which a block has nothing more to do."""
-    waiting = [block]
-    for statements in waiting:
-        for last in [each for each in statements if not is_filler(each)][-1:]:
-            if isinstance(last, ast.If):
-                waiting += [last.body, last.orelse]
-            else:
-                yield last
+def _changed_by(call: ast.Call) -> str | None:
+    """`cards.shuffle()` and `random.shuffle(cards)` both change cards."""
+    if root_name(call.func) == "random" and call.args:
+        return root_name(call.args[0])
+    return root_name(call.func)
+
+
+def assignments(nodes: Iterable[ast.AST]) -> Iterator[tuple[ast.expr, ast.expr]]:
+    """Each target, with what it gets its value from. For a loop, that is the whole sequence."""
+    for node in nodes:
+        if isinstance(node, ast.Assign):
+            for target in node.targets:
+                yield target, node.value
+        elif isinstance(node, ast.For | ast.comprehension):
+            yield node.target, node.iter
+        elif isinstance(node, ast.AnnAssign | ast.NamedExpr) and node.value:
+            yield node.target, node.value
+
+
+def words_in(name: str) -> list[str]:
+    """`new_hand` and `newHand` are both "new" and "hand"."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
 
 
 def text(node: ast.AST, most: int = 60) -> str:
