@@ -5,8 +5,8 @@ import pytest
 from tests.students import cell, examples, last_function
 from twentyone_widget import check, solution
 from twentyone_widget.course import editions
+from twentyone_widget.plans import CLASSIC_GAME, TABLE_GAME
 from twentyone_widget.plans.citations import cited
-from twentyone_widget.plans.judging import CLASSIC_GAME, TABLE_GAME
 
 SOUND = dict(examples("plans.txt"))
 PLAN = SOUND["four steps that return"]
@@ -175,15 +175,51 @@ def test_turns_in_parts_must_be_joined_up(kind, edits):
         ("Rule 3 - 2 cards each", {3}),
         ("Rule 8, after rule 7", {8}),
         ("Deal 2 cards to 3 players.", set()),
+        ("Rule 3, 2 cards each", {3}),
+        ("Rule 3\n2 cards each", {3}),
+        ("Rule 3 and 2 more cards", {3}),
+        ("Rule 3; 2 each", {3}),
+        ("Rule 3, 2-card hands", {3}),
+        ("Rule 3 - 4 cards in all", {3}),
+        ("Rule 2, 3 hidden cards", {2}),
+        ("Rule 1, 3 friends play", {1}),
+        ("Rules 1 and 2, 3 players", {1, 2}),
+        ("Rules 2 and 3, 6 goes in all", {2, 3}),
+        ("Rules 4-7, 1 at a time", {4, 5, 6, 7}),
+        ("Rule 2, 1 to 10 dollars", {2}),
+        ("Rule 5, 1 or 2 cards", {5}),
+        ("Rule 9, 3:2", {9}),
+        ("Rule 3, 2nd card", {3}),
+        ("Keep to the rules: 2 cards each. Rule 3.", {3}),
+        ("Rule 3, 2 cards each, and rule 4", {3, 4}),
+        ("Rule 3, 2", {2, 3}),
+        ("Rules 4 and 5 take cards", {4, 5}),
+        ("Rules 2 and 3 cards are dealt", {2, 3}),
+        ("Rules 4-7 players take turns", {4, 5, 6, 7}),
+        ("Rules 4, 5, 6 each player has a turn", {4, 5, 6}),
+        ("Rules 1-3, 7 are here", {1, 2, 3, 7}),
+        ("Rules 7 and 1 are here", {1, 7}),
+        ("rule 9, 10 print the results", {9, 10}),
+        ("Rule 10 totals", {10}),
     ],
 )
 def test_citations_are_read_as_people_write_them(docstring, numbers):
     assert cited(docstring, TABLE_GAME.rules) == numbers
 
 
-@pytest.mark.parametrize(("lesson", "problem"), [("01", CLASSIC_GAME), ("07b", TABLE_GAME)])
-def test_the_lesson_lists_the_rules_that_are_checked(lesson, problem):
+def test_a_count_neither_claims_a_rule_nor_covers_it():
+    assert verdict_on(repr(solution("plan_game")), ("Rule 3.", "Rule 3, 2 cards each."))
+    assert verdict_on(PLAN, ("Rules 2, 3.", "Rule 3, 2 cards each.")).mistake == "no-owner"
+
+
+def test_bare_numbers_cite_nothing_if_another_stub_claims_them():
+    helper = 'def draw(cards):\n    "Take a card (1-10)."\n    return 5\ndef deal('
+    assert verdict_on(PLAN, ("def deal(", helper), ("[8, 10, 19]", "[draw(cards), 10, 19]"))
+
+
+@pytest.mark.parametrize(("lesson", "spec"), [("01", CLASSIC_GAME), ("07b", TABLE_GAME)])
+def test_the_lesson_lists_the_rules_that_are_checked(lesson, spec):
     text = "".join("".join(each["source"]) for each in editions.worked(lesson)["cells"])
-    for rule in problem.rules.values():
+    for rule in spec.rules.values():
         things = " | ".join(", ".join(each) for each in (rule.needs, rule.gives, rule.changes))
         assert f"| **{rule.number}** | {rule.words} | {things} |" in text

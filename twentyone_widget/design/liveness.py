@@ -101,10 +101,15 @@ class _Jumps:
 class Graph:
     """It is built from the last statement to the first, so each step knows what follows it."""
 
-    def __init__(self, function: ast.FunctionDef) -> None:
+    def __init__(self, function: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
         self.before: dict[ast.stmt, Step] = {}
         self.after: dict[ast.stmt, Step] = {}
         self.start = self._block(function.body, Step(), _Jumps())
+
+    def following(self, statement: ast.stmt, keeping: str) -> set[ast.stmt]:
+        """The statements that can run after this one starts, until one replaces a variable."""
+        steps = reached(self.before[statement].then, keeping)
+        return {each for each, step in self.before.items() if step in steps}
 
     def _block(self, statements: list[ast.stmt], after: Step, jumps: _Jumps) -> Step:
         for each in reversed(statements):

@@ -1,21 +1,45 @@
-"""Whether each call of a plan could be made, and its result is caught."""
+"""Could each call be made, and are they in an order that the rules allow?"""
 
 import ast
 import builtins
 from collections.abc import Iterator
+from itertools import islice, product
 
-from twentyone_widget.design.finding import Finding
-from twentyone_widget.plans.plan import Call, Plan
-from twentyone_widget.plans.problem import listed
-from twentyone_widget.reading.program import Function
-from twentyone_widget.reading.syntax import called_name, is_stored, text
+from twentyone_widget.design import Finding
+from twentyone_widget.plans.plan import Plan
+from twentyone_widget.plans.spec import listed
+from twentyone_widget.reading.program import CallSite, Function
+from twentyone_widget.reading.syntax import (
+    Loop,
+    blocks_of,
+    called_name,
+    is_stored,
+    names_in,
+    stored_names,
+)
+
+MOST_ROUTES = 500
+
+Route = tuple[CallSite, ...]  # the calls that lead from the top function to a step
+
+
+def hidden_functions(plan: Plan) -> Iterator[Finding]:
+    for function in plan.functions:
+        variables = function.locals.difference(function.parameters)
+        for name, node in _first_calls(function).items():
+            if name in variables and name in plan.program.functions:
+                words = (
+                    f"has a variable named {name}, which hides the function {name}. So it cannot "
+                    "call that function. Give one of them a different name."
+                )
+                yield Finding.at("hidden-function", function, node, words)
 
 
 def missing_stubs(plan: Plan) -> Iterator[Finding]:
-    known = {*plan.program.functions, *plan.program.bases, *plan.outside, *vars(builtins)}
+    known = {*plan.program.bases, *plan.outside}
     for function in plan.functions:
-        for node in function.nodes:
-            if (name := called_name(node)) and name not in known | _variables(function):
+        for name, node in _first_calls(function).items():
+            if name not in known and not _is_in_reach(plan, function, name):
                 known.add(name)
                 words = (
                     f"calls {name}, but no function has that name. Check the spelling, "
@@ -25,52 +49,25 @@ def missing_stubs(plan: Plan) -> Iterator[Finding]:
 
 
 def wrong_arguments(plan: Plan) -> Iterator[Finding]:
-    for call in (call for call in plan.calls if call.is_plain):
-        args, parameters = call.callee.node.args, call.callee.parameters
-        required = parameters[: len(args.posonlyargs + args.args) - len(args.defaults)]
-        count = len(call.node.args) + len(call.node.keywords)
-        if count != len(call.arguments) or not {*required} <= {*call.arguments} <= {*parameters}:
+    for call in plan.calls:
+        if call.is_plain and not _fits_the_def(call):
+            stub = call.callee
             words = (
-                f"calls {call.callee.name} with arguments that do not match its def, "
-                f"{call.callee.name}({', '.join(parameters)}). Give one for each parameter."
+                f"calls {stub.name} with arguments that do not match its def, "
+                f"{stub.name}({', '.join(stub.parameters)}). Give one for each parameter."
             )
             yield Finding.at("wrong-arguments", call.caller, call.node, words)
-
-
-def dropped_results(plan: Plan) -> Iterator[Finding]:
-    for call in (call for call in plan.calls if call.is_dropped):
-        stub = call.callee
-        in_place = [name for name in stub.parameters if plan.problem.can_change(name)]
-        is_new = any(text(result) not in in_place for result in stub.results)
-        if is_new and (things := plan.provides(stub)):
-            own = [thing for rule in plan.cites(stub) for thing in (*rule.gives, *rule.changes)]
-            name = (own or sorted(things))[-1]
-            variable = name in plan.changed_by(call) and plan.passed_as(call, name)
-            words = (
-                f"does not catch the result of {stub.name}, so it is lost. "
-                f"Catch it in a variable, as in {variable or name} = {text(call.node)}."
-            )
-            if any(name in (plan.problem.meaning(each) or ()) for each in in_place):
-                words += f" If {stub.name} only changes a list, take out its return."
-            yield Finding.at("not-caught", call.caller, call.node, words)
 
 
 def missing_values(plan: Plan) -> Iterator[Finding]:
     """Arguments that have no value when the call is made."""
     for call in plan.calls:
-        arguments = [*call.node.args, *(each.value for each in call.node.keywords)]
-        nodes = [node for argument in arguments for node in ast.walk(argument)]
-        names = dict.fromkeys(node.id for node in nodes if isinstance(node, ast.Name))
-        if unknown := [name for name in names if not _exists(plan, call.caller, name)]:
-            words = (
-                f"passes {listed(unknown)} to {call.callee.name}, but nothing in "
-                f"{call.caller.name} provides that. Catch it from an earlier call, "
-                "or give it a first value."
-            )
-            if call.caller is not plan.top:
-                words += " Or make it a parameter."
-            yield Finding.at("not-provided", call.caller, call.node, words)
-        elif early := [name for name in names if _is_early(call, name)]:
+        names = _names_passed(call)
+        unknown = [name for name in names if not _exists(plan, call.caller, name)]
+        early = [name for name in names if _is_early(call, name)]
+        if unknown:
+            yield _not_provided(plan, call, unknown)
+        elif early:
             words = (
                 f"passes {listed(early)} to {call.callee.name} too early: it has no value yet. "
                 "Put the line that gives it a value before this one."
@@ -78,29 +75,131 @@ def missing_values(plan: Plan) -> Iterator[Finding]:
             yield Finding.at("wrong-order", call.caller, call.node, words)
 
 
-def _variables(function: Function) -> set[str]:
-    imports = (node for node in function.nodes if isinstance(node, ast.alias))
-    return function.own | {each.asname or each.name for each in imports}
+def impossible_order(plan: Plan) -> Iterator[Finding]:
+    """Only the first such step, as moving it often mends the rest."""
+    routes = _routes_to_rules(plan)
+    for number in plan.spec.rules:
+        for earlier in plan.spec.before(number):
+            swapped = _always_before(plan, routes[number], routes[earlier])
+            if swapped:
+                first, second = swapped
+                words = (
+                    f"calls {first.callee.name} before {second.callee.name}. But rule {number} "
+                    f"can only happen after rule {earlier}. Change the order of the calls."
+                )
+                yield Finding.at("wrong-order", first.caller, first.node, words)
+                return
+
+
+def _first_calls(function: Function) -> dict[str, ast.AST]:
+    """Each name that it calls, and where it first does so."""
+    first: dict[str, ast.AST] = {}
+    for node in function.nodes:
+        name = called_name(node)
+        if name:
+            first.setdefault(name, node)
+    return first
+
+
+def _is_in_reach(plan: Plan, function: Function, name: str) -> bool:
+    return name in {*function.own, *function.imports, *plan.program.functions, *vars(builtins)}
+
+
+def _fits_the_def(call: CallSite) -> bool:
+    args, parameters = call.callee.node.args, call.callee.parameters
+    required = len(args.posonlyargs) + len(args.args) - len(args.defaults)
+    has_no_extra = len(call.passed) == len(call.arguments)
+    return has_no_extra and set(parameters[:required]) <= set(call.arguments) <= set(parameters)
+
+
+def _names_passed(call: CallSite) -> list[str]:
+    names = []
+    for argument in call.passed:
+        names += [name.id for name in names_in(argument)]
+    return list(dict.fromkeys(names))
 
 
 def _exists(plan: Plan, function: Function, name: str) -> bool:
     """A global that a student left behind while trying a stub does not count."""
-    if name in {*_variables(function), *plan.program.functions, *vars(builtins)}:
+    if _is_in_reach(plan, function, name):
         return True
-    meaning = plan.problem.meaning(name)
-    is_constant = name.isupper() or not meaning or bool(meaning & plan.constants)
+    things = plan.spec.things_named(name)
+    is_constant = name.isupper() or not things or bool(things & plan.constants)
     return name in plan.outside and (is_constant or callable(plan.outside[name]))
 
 
-def _is_early(call: Call, name: str) -> bool:
-    stores = [node for node in call.caller.names if node.id == name and is_stored(node)]
-    if not stores or name in call.caller.parameters or call.waits_in:
-        return False
-    statement = next(node for node in call.around if isinstance(node, ast.stmt))
-    inside = (
-        node for node in ast.walk(statement) if isinstance(node, ast.comprehension | ast.NamedExpr)
+def _not_provided(plan: Plan, call: CallSite, names: list[str]) -> Finding:
+    words = (
+        f"passes {listed(names)} to {call.callee.name}, but nothing in {call.caller.name} "
+        "provides that. Catch it from an earlier call, or give it a first value."
     )
-    if any(store in ast.walk(node.target) for node in inside for store in stores):
+    if call.caller is not plan.top:
+        words += " Or make it a parameter."
+    return Finding.at("not-provided", call.caller, call.node, words)
+
+
+def _is_early(call: CallSite, name: str) -> bool:
+    """Whether the variable only gets a value from this statement on."""
+    stores = [node for node in call.caller.names if node.id == name and is_stored(node)]
+    if not stores or name in call.caller.parameters or _waits_in(call):
         return False
-    start = (statement.lineno, statement.col_offset)
+    if _is_set_on_the_way(name, call.statement):
+        return False
+    start = (call.statement.lineno, call.statement.col_offset)
     return all((store.lineno, store.col_offset) >= start for store in stores)
+
+
+def _is_set_on_the_way(name: str, statement: ast.stmt) -> bool:
+    """A comprehension or a `:=` sets its variable before its statement is done."""
+    kinds = ast.comprehension | ast.NamedExpr
+    targets = [node.target for node in ast.walk(statement) if isinstance(node, kinds)]
+    return any(name in stored_names(target) for target in targets)
+
+
+def _waits_in(call: CallSite) -> ast.AST | None:
+    """A loop in which an `if` may hold this call back until a later time round."""
+    if not call.conditions:
+        return None
+    outside = call.caller.around(call.conditions[0])
+    return next((node for node in outside if isinstance(node, Loop)), None)
+
+
+def _routes_to_rules(plan: Plan) -> dict[int, list[Route]]:
+    routes = list(islice(_routes_from(plan, plan.top, ()), MOST_ROUTES))
+    by_rule = {}
+    for number, rule in plan.spec.rules.items():
+        owners = plan.owners(rule)
+        by_rule[number] = [route for route in routes if route[-1].callee in owners]
+    return by_rule
+
+
+def _routes_from(plan: Plan, function: Function, route: Route) -> Iterator[Route]:
+    for call in plan.calls_in(function):
+        if call not in route:
+            yield (*route, call)
+            yield from _routes_from(plan, call.callee, (*route, call))
+
+
+def _always_before(
+    plan: Plan, routes: list[Route], others: list[Route]
+) -> tuple[CallSite, CallSite] | None:
+    """Two calls that show it, if each of these routes is sure to be taken before the others."""
+    partings = [_parting(plan, route, other) for route, other in product(routes, others)]
+    return partings[0] if partings and all(partings) else None
+
+
+def _parting(plan: Plan, one: Route, other: Route) -> tuple[CallSite, CallSite] | None:
+    """The calls at which two routes part, if the first is sure to be made before the second."""
+    for first, second in zip(one, other, strict=False):
+        if first is not second:
+            may_wait = _waits_in(first) in second.around and not _share_a_block(first, second)
+            is_before = plan.calls.index(first) < plan.calls.index(second)
+            return (first, second) if is_before and not may_wait else None
+    return None
+
+
+def _share_a_block(first: CallSite, second: CallSite) -> bool:
+    """Whether the second call is in the same run of statements as the first."""
+    parent = first.caller.around(first.statement)[0]
+    block = next(each for each in blocks_of(parent) if first.statement in each)
+    return any(statement in second.around for statement in block)

@@ -1,6 +1,5 @@
 """The verdict on a plan."""
 
-import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from types import FunctionType
@@ -9,13 +8,12 @@ from typing import Any
 from twentyone_widget.checks import Verdict
 from twentyone_widget.design import Finding, chart
 from twentyone_widget.display import Feedback
-from twentyone_widget.display.assets import asset
+from twentyone_widget.plans import calls, needs, owners, results, stale
 from twentyone_widget.plans.plan import Plan
-from twentyone_widget.plans.problem import Problem, Rule
-from twentyone_widget.plans.values import all_faults
+from twentyone_widget.plans.spec import Spec
 from twentyone_widget.reading import Library, from_function
 
-MOST_FAULTS = 4  # at one time
+MOST_FINDINGS = 4  # at one time
 
 
 @dataclass(repr=False)
@@ -29,39 +27,71 @@ class PlanVerdict(Verdict):
         return replace(words, parts=[*words.parts, chart.diagram(self.boxes)])
 
 
-def judge_plan(problem: Problem, function: Callable[..., Any]) -> Verdict:
+def judge_plan(spec: Spec, function: Callable[..., Any]) -> Verdict:
+    if not isinstance(function, FunctionType):
+        return Verdict(False, "A plan is a function. Write it with def.", "no-source")
     try:
-        if not isinstance(function, FunctionType):
-            raise ValueError("A plan is a function. Write it with def.")
         program, top = from_function(function, Library())
     except ValueError as error:
         return Verdict(False, str(error), "no-source")
-    plan = Plan(problem, program, top, function.__globals__)
-    faults = all_faults(plan)
-    boxes = chart.boxes(program, plan.functions, faults[:MOST_FAULTS])
-    if faults:
-        return PlanVerdict(False, _described(top.name, faults), faults[0].kind, boxes=boxes)
+    return _verdict_on(Plan(spec, program, top, function.__globals__))
+
+
+def findings_in(plan: Plan) -> list[Finding]:
+    """Each group waits for those before it, which could be its cause."""
+    for group in (calls.hidden_functions, _in_its_parts, _in_its_flow, stale.stale_values):
+        findings = list(group(plan))
+        if findings:
+            return findings
+    return []
+
+
+def _in_its_parts(plan: Plan) -> list[Finding]:
+    """One that may be the cause of another comes before it."""
+    arguments = list(calls.wrong_arguments(plan)) or needs.mixed_up_arguments(plan)
+    findings = [
+        *calls.missing_stubs(plan),
+        *owners.unowned_rules(plan),
+        *owners.shared_rules(plan),
+        *owners.unrelated_jobs(plan),
+        *results.dropped_results(plan),
+        *needs.missing_results(plan),
+        *needs.unmet_needs(plan),
+        *calls.missing_values(plan),
+        *arguments,
+    ]
+    too_early = {each.code for each in findings if each.kind == "wrong-order"}
+    return findings + [each for each in calls.impossible_order(plan) if each.code not in too_early]
+
+
+def _in_its_flow(plan: Plan) -> list[Finding]:
+    return [
+        *results.overwritten_values(plan),
+        *results.unused_choices(plan),
+        *results.missing_loop(plan),
+        *results.lost_bankroll(plan),
+    ]
+
+
+def _verdict_on(plan: Plan) -> Verdict:
+    findings = findings_in(plan)
+    boxes = chart.boxes(plan.program, plan.functions, findings[:MOST_FINDINGS])
+    if findings:
+        message = _described(plan.top.name, findings)
+        return PlanVerdict(False, message, findings[0].kind, boxes=boxes)
     message = (
-        f"{top.name} covers all {len(problem.rules)} rules, and the check found no mistake in "
-        "its calls. It only read your plan, and did not run it."
+        f"{plan.top.name} covers all {len(plan.spec.rules)} rules, and the check found no mistake "
+        "in its calls. It only read your plan, and did not run it."
     )
     return PlanVerdict(True, message, boxes=boxes)
 
 
-def _described(name: str, faults: list[Finding]) -> str:
+def _described(name: str, findings: list[Finding]) -> str:
     lines = [f"{name} is not ready yet."]
-    for number, fault in enumerate(faults[:MOST_FAULTS], start=1):
-        lines.append(f"{number}. {fault.message}")
-        lines += [f"    {fault.code}"] if fault.code else []
-    if len(faults) > MOST_FAULTS:
+    for number, finding in enumerate(findings[:MOST_FINDINGS], start=1):
+        lines.append(f"{number}. {finding.message}")
+        if finding.code:
+            lines.append(f"    {finding.code}")
+    if len(findings) > MOST_FINDINGS:
         lines.append("Fix these first. Then check again to see the rest.")
     return "\n".join(lines)
-
-
-def _problem(game: str) -> Problem:
-    fields = tomllib.loads(asset("plans/problems.toml"))[game]
-    rules = {n: Rule(n, **rule) for n, rule in enumerate(fields.pop("rules"), start=1)}
-    return Problem(rules, **fields)
-
-
-CLASSIC_GAME, TABLE_GAME = _problem("classic"), _problem("table")

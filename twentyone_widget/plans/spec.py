@@ -1,8 +1,11 @@
 """What a plan is judged against: numbered rules, and the words for the things that they use."""
 
-import re
+import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+
+from twentyone_widget.display.assets import asset
+from twentyone_widget.reading.syntax import words_in
 
 
 @dataclass(frozen=True)
@@ -16,9 +19,13 @@ class Rule:
     after: Sequence[int] = ()  # the rules that must come just before it
     steers: bool = False  # it is a loop around other jobs, so their caller may own it too
 
+    @property
+    def provides(self) -> list[str]:
+        return [*self.gives, *self.changes]
+
 
 @dataclass(frozen=True)
-class Problem:
+class Spec:
     rules: Mapping[int, Rule]
     things: Mapping[str, Sequence[str]]  # each with the words for it, in the singular
     bundles: Mapping[str, Sequence[str]]  # words for one value that holds several things
@@ -29,15 +36,26 @@ class Problem:
 
     def meaning(self, name: str) -> set[str] | None:
         """The things that a variable's name stands for, or None if its words are unknown."""
-        words = {form for word in _words(name) for form in (word, word.removesuffix("s"))}
+        words = _forms_of_words(name)
         things = {thing for thing, known in self.things.items() if words & {thing, *known}}
-        if things or words & {*self.other_words}:
+        if things or words.intersection(self.other_words):
             return things
-        return {thing for word in words for thing in self.bundles.get(word, ())} or None
+        for word in words:
+            things.update(self.bundles.get(word, ()))
+        return things or None
+
+    def things_named(self, name: str) -> set[str]:
+        """The things that a name is known to stand for."""
+        return self.meaning(name) or set()
+
+    def is_bundle(self, name: str) -> bool:
+        bundles = _forms_of_words(name).intersection(self.bundles)
+        return any(self.meaning(name) == set(self.bundles[word]) for word in bundles)
 
     def can_change(self, name: str) -> bool:
         """Whether a parameter of this name may be something that is changed in place."""
-        return not {*_words(name)[-1:]} & {*self.unchangeable}
+        words = words_in(name)
+        return not words or words[-1] not in self.unchangeable
 
     def before(self, number: int) -> list[int]:
         """Every rule that must come before this one, the nearest first."""
@@ -53,11 +71,23 @@ def listed(items: Iterable[object]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def rules_named(numbers: Iterable[int]) -> str:
+def rules_named(rules: Sequence[Rule]) -> str:
     """As in a sentence: "rule 1", or "rules 1 and 2"."""
-    ordered = sorted(numbers)
-    return f"rule{'s' * (len(ordered) > 1)} {listed(ordered)}"
+    noun = "rule" if len(rules) == 1 else "rules"
+    return f"{noun} {listed(rule.number for rule in rules)}"
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
+def _forms_of_words(name: str) -> set[str]:
+    """Its words as they are written, and in the singular."""
+    words = words_in(name)
+    return {*words, *(word.removesuffix("s") for word in words)}
+
+
+def _spec(game: str) -> Spec:
+    fields = tomllib.loads(asset("plans/specs.toml"))[game]
+    numbered = enumerate(fields.pop("rules"), start=1)
+    return Spec({number: Rule(number, **rule) for number, rule in numbered}, **fields)
+
+
+CLASSIC_GAME = _spec("classic")
+TABLE_GAME = _spec("table")
