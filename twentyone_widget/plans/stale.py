@@ -60,13 +60,20 @@ def _catches(plan: Plan, call: CallSite) -> dict[str, list[ast.expr]]:
     if is_passed_on or not plan.returns_a_new_value(call.callee):
         return {}
     found: dict[str, list[ast.expr]] = {}
-    for target, value in assignments(call.around):
-        if value is call.node and isinstance(call.statement, ast.Assign | ast.AnnAssign):
+    for target, value in assignments([call.statement]):
+        if _without_copying(value) is call.node and not blocks_of(call.statement):
             found |= _unpacked(target, call.callee.results)
-        elif isinstance(value, ast.ListComp | ast.DictComp) and value in call.around:
+        elif isinstance(value, ast.ListComp | ast.DictComp):
             found |= _unpacked(target, [value])
     lists = plan.changeable(call.callee)
     return {name: each for name, each in found.items() if not set(map(text, each)) <= lists}
+
+
+def _without_copying(value: ast.expr) -> ast.expr:
+    match value:
+        case ast.Call(ast.Name("list" | "tuple" | "dict"), [original]):
+            return original
+    return value
 
 
 def _unpacked(target: ast.expr, results: list[ast.expr]) -> dict[str, list[ast.expr]]:
@@ -136,7 +143,7 @@ def _is_of_one_kind(plan: Plan, catch: Update, old: str) -> bool:
     """Whether the new variable stands for all that the old one did, and not for a part of it."""
     meaning = plan.spec.things_named(catch.new)
     if catch.thing not in meaning:
-        return _is_passed_as(plan, catch)
+        return _is_passed_as(plan, catch) or old in _copies_of(catch.call.caller, {catch.new})
     is_whole = _is_plural(catch.new) == _is_plural(old) or not plan.spec.can_change(old)
     return is_whole and plan.spec.meaning(old) in (None, meaning)
 
