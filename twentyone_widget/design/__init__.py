@@ -1,4 +1,4 @@
-"""The structure of any program: its calls, its faults and a mark. It reads, and never runs."""
+"""The structure of any program: its calls, its findings and a mark. It reads, and never runs."""
 
 from twentyone_widget.design.extraction import NEW_NAME, Cut, Listing
 from twentyone_widget.design.finding import Finding

@@ -1,8 +1,8 @@
 """The structure chart: who calls whom, what goes down each call, and what comes back."""
 
 import ast
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from html import escape
 
 from twentyone_widget.design.finding import Finding
@@ -11,7 +11,9 @@ from twentyone_widget.reading.program import Function, Program
 from twentyone_widget.reading.syntax import text
 
 MOST_BOXES = 120
-ROW, INDENT, LETTER = 44, 26, 7.3  # in pixels
+MOST_DEPTH = 20
+ROW, HEIGHT, INDENT, LETTER = 44, 36, 26, 7.3  # in pixels
+FONT = "DejaVu Sans Mono,Menlo,Consolas,monospace"
 INK, DOWN, UP, FLAG = "#1c2230", "#0b5cad", "#17704a", "#b34700"
 
 
@@ -23,52 +25,80 @@ class Box:
     name: str
     down: str
     up: str
-    remark: str  # "supplied", "see above" or nothing
-    findings: tuple[int, ...]  # their numbers in the list
+    remark: str = ""  # "supplied", "see above" or nothing
+    findings: tuple[int, ...] = ()  # their numbers in the list
 
     def __str__(self) -> str:
-        notes = [self.remark, *(f"finding {number}" for number in self.findings)]
-        note = f"  [{', '.join(filter(None, notes))}]" if any(notes) else ""
-        return (
-            f"{'  ' * self.depth}{self.name}({self.down}){f' → {self.up}' if self.up else ''}{note}"
-        )
+        line = "  " * self.depth + f"{self.name}({self.down})"
+        if self.up:
+            line += f" → {self.up}"
+        notes = [self.remark] if self.remark else []
+        notes += [f"finding {number}" for number in self.findings]
+        return f"{line}  [{', '.join(notes)}]" if notes else line
 
 
 def boxes(program: Program, functions: list[Function], findings: Sequence[Finding]) -> list[Box]:
-    drawn: set[str] = set()
-
-    def under(name: str, depth: int) -> Iterator[Box]:
-        function = program.functions.get(name)
-        if function is None:
-            up = "result" if name in program.library.giving else ""
-            yield Box(depth, name, ", ".join(program.library.functions[name]), up, "supplied", ())
-        else:
-            yield from of(function, depth)
-
-    def of(function: Function, depth: int) -> Iterator[Box]:
-        is_new = function.name not in drawn or function not in program.functions.values()
-        drawn.add(function.name)
-        flags = [n for n, each in enumerate(findings, 1) if _is_about(each, function) and is_new]
-        callees = [each for each in program.callees(function) if each in shown]
-        remark = "see above" if callees and not is_new else ""
-        yield Box(
-            depth,
-            function.name,
-            ", ".join(function.parameters),
-            _gives(function),
-            remark,
-            tuple(flags),
-        )
-        for name in callees if is_new and depth < 20 else []:
-            yield from under(name, depth + 1)
-
-    shown = {each.name for each in functions} | {*program.library.functions} - {*program.functions}
-    called = {name for each in functions for name in program.callees(each) if name != each.name}
-    found: list[Box] = []
+    """The chart from top to bottom. It starts from the functions that no other calls."""
+    called: set[str] = set()
+    for function in functions:
+        called |= set(program.callees(function)) - {function.name}
+    layout = _Layout(program, functions, findings)
     for function in sorted(functions, key=lambda each: each.name in called):
-        if function.name not in drawn:
-            found += of(function, 0)
-    return found[:MOST_BOXES]
+        if function.name not in layout.drawn:
+            layout.add(function, depth=0)
+    return layout.boxes[:MOST_BOXES]
+
+
+@dataclass
+class _Layout:
+    program: Program
+    functions: list[Function]
+    findings: Sequence[Finding]
+    boxes: list[Box] = field(default_factory=list)
+    drawn: set[str] = field(default_factory=set)
+
+    def add(self, function: Function, depth: int) -> None:
+        """Its box, and the first time, those of its calls."""
+        callees = [name for name in self.program.callees(function) if self._is_shown(name)]
+        box = Box(depth, function.name, ", ".join(function.parameters), _gives(function))
+        if function.name in self.drawn:
+            self.boxes.append(replace(box, remark="see above") if callees else box)
+            return
+        self.drawn.add(function.name)
+        self.boxes.append(replace(box, findings=self._numbers_on(function)))
+        if depth < MOST_DEPTH:
+            for name in callees:
+                self._add_callee(name, depth + 1)
+
+    def _add_callee(self, name: str, depth: int) -> None:
+        if name in self.program.functions:
+            self.add(self.program.functions[name], depth)
+            return
+        library = self.program.library
+        up = "result" if name in library.giving else ""
+        self.boxes.append(Box(depth, name, ", ".join(library.functions[name]), up, "supplied"))
+
+    def _is_shown(self, name: str) -> bool:
+        is_supplied = name not in self.program.functions
+        return is_supplied or any(each.name == name for each in self.functions)
+
+    def _numbers_on(self, function: Function) -> tuple[int, ...]:
+        numbered = enumerate(self.findings, start=1)
+        return tuple(number for number, finding in numbered if finding.is_in(function))
+
+
+def _gives(function: Function) -> str:
+    """Its results in a few words: the variables or the values that it returns."""
+    different = list(dict.fromkeys(map(_label, function.results)))
+    return " | ".join(different[:3])
+
+
+def _label(result: ast.expr) -> str:
+    if isinstance(result, ast.Name | ast.Constant | ast.Attribute | ast.Tuple):
+        return text(result, 30).strip("()")
+    if isinstance(result, ast.Compare | ast.BoolOp):
+        return "True or False"
+    return "result"
 
 
 def diagram(boxes: Sequence[Box]) -> Diagram:
@@ -78,15 +108,16 @@ def diagram(boxes: Sequence[Box]) -> Diagram:
 
 def svg(chart: Sequence[Box]) -> str:
     """It has a white ground of its own, and so reads in any theme and on paper."""
-    art, width, bottoms = "", 0, {}
+    art, width = "", 0
+    bottoms: dict[int, int] = {}  # of the latest box at each depth
     for row, box in enumerate(chart):
         x, y = 10 + box.depth * INDENT, 8 + row * ROW
-        bottoms[box.depth] = y + 36
+        bottoms[box.depth] = y + HEIGHT
         if box.depth:
-            arrow = f"M{x - 14} {bottoms[box.depth - 1]}V{y + 18}h14l-5-3v6l5-3"
-            art += f'<path d="{arrow}" fill="none" stroke="#6b7280"/>'
-        drawn, right = _drawn(box, x, y)
-        art, width = art + drawn, max(width, right)
+            art += _arrow(bottoms[box.depth - 1], x, y)
+        labels, right = _labels(box, x + _box_width(box) + 6, y)
+        art += _frame(box, x, y) + _name(box, x + 8, y) + labels
+        width = max(width, right)
     height = len(chart) * ROW + 8
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
@@ -94,46 +125,51 @@ def svg(chart: Sequence[Box]) -> str:
     )
 
 
-def _drawn(box: Box, x: int, y: int) -> tuple[str, int]:
-    """A box with its labels, and where they end. A method stands under its class's name."""
+def _arrow(top: int, x: int, y: int) -> str:
+    """Down from the caller's box, and across to the box at x, y."""
+    path = f"M{x - 14} {top}V{y + HEIGHT // 2}h14l-5-3v6l5-3"
+    return f'<path d="{path}" fill="none" stroke="#6b7280"/>'
+
+
+def _frame(box: Box, x: int, y: int) -> str:
+    if box.findings:
+        style = f'fill="#ffe3cc" stroke="{FLAG}"'
+    elif box.remark:
+        style = f'fill="#f3f4f6" stroke="{INK}" stroke-dasharray="4 3"'
+    else:
+        style = f'fill="#e8f1fb" stroke="{INK}"'
+    return f'<rect x="{x}" y="{y}" width="{_box_width(box)}" height="{HEIGHT}" rx="5" {style}/>'
+
+
+def _name(box: Box, x: int, y: int) -> str:
+    """A method stands under its class's name."""
     owner, _, name = box.name.rpartition(".")
-    width = round(max(len(name), len(owner)) * LETTER) + 16
-    fill = "#ffe3cc" if box.findings else "#f3f4f6" if box.remark else "#e8f1fb"
-    style = f'fill="{fill}" stroke="{FLAG if box.findings else INK}"'
-    style += ' stroke-dasharray="4 3"' if box.remark else ""
-    art = f'<rect x="{x}" y="{y}" width="{width}" height="36" rx="5" {style}/>'
-    art += _text(owner, x + 8, y + 13, INK, 10) + _text(name, x + 8, y + (28 if owner else 22), INK)
-    x += width + 6
-    down, up = box.down and f"↓ {box.down}", box.up and f"↑ {box.up}"
-    art += _text(down, x, y + 15, DOWN) + _text(up, x, y + 31, UP)
-    x += round(max(len(down), len(up)) * LETTER) + 10
-    note = f"⚠ {', '.join(map(str, box.findings))}" if box.findings else box.remark
-    art += _text(note, x, y + 22, FLAG if box.findings else "#555", 11)
-    return art, x + round(len(note) * LETTER) + 10
+    if owner:
+        return _text(owner, x, y + 13, INK, 10) + _text(name, x, y + 28, INK)
+    return _text(name, x, y + 22, INK)
 
 
-def _is_about(finding: Finding, function: Function) -> bool:
-    is_loose = finding.function is None and function.name.startswith("(")
-    return (
-        bool(finding.line)
-        and (finding.function == function.name or is_loose)
-        and finding.file == function.file
-    )
+def _labels(box: Box, x: int, y: int) -> tuple[str, int]:
+    """What stands beside a box, and where that ends."""
+    down = f"↓ {box.down}" if box.down else ""
+    up = f"↑ {box.up}" if box.up else ""
+    art = _text(down, x, y + 15, DOWN) + _text(up, x, y + 31, UP)
+    x += _width(down, up) + 10
+    note, ink = box.remark, "#555"
+    if box.findings:
+        note, ink = f"⚠ {', '.join(map(str, box.findings))}", FLAG
+    return art + _text(note, x, y + 22, ink, 11), x + _width(note) + 10
 
 
-def _gives(function: Function) -> str:
-    """Its results in a few words: the variables or the values that it returns."""
-    plain = (ast.Name, ast.Constant, ast.Attribute, ast.Tuple)
-    kinds = {ast.Compare: "True or False", ast.BoolOp: "True or False"}
-    words = [
-        text(each, 30).strip("()") if isinstance(each, plain) else kinds.get(type(each), "result")
-        for each in function.results
-    ]
-    return " | ".join(list(dict.fromkeys(words))[:3])
+def _box_width(box: Box) -> int:
+    owner, _, name = box.name.rpartition(".")
+    return _width(owner, name) + 16
 
 
-def _text(words: str, x: float, y: float, ink: str, size: int = 12) -> str:
-    style = (
-        f'font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="{size}" fill="{ink}"'
-    )
-    return f'<text x="{x:.0f}" y="{y}" {style}>{escape(words)}</text>' if words else ""
+def _width(*lines: str) -> int:
+    return round(max(map(len, lines)) * LETTER)
+
+
+def _text(words: str, x: int, y: int, ink: str, size: int = 12) -> str:
+    style = f'font-family="{FONT}" font-size="{size}" fill="{ink}"'
+    return f'<text x="{x}" y="{y}" {style}>{escape(words)}</text>' if words else ""

@@ -4,102 +4,142 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.reading.program import Function, Program
-from twentyone_widget.reading.syntax import called_name, is_filler, load, size, text, walk
-
-Copy = tuple[Function, list[ast.AST]]
+from twentyone_widget.reading.program import Function, total_load
+from twentyone_widget.reading.syntax import (
+    blocks_of,
+    called_name,
+    is_filler,
+    is_string,
+    load,
+    size,
+    text,
+    walk,
+)
 
 FEWEST_STATEMENTS = 3
 LONGEST_RUN = 5
 FEWEST_SAVED = 16  # names, numbers and operations that one function would spare
 FEWEST_IN_AN_EXPRESSION = 10
+MOST_IN_AN_EXPRESSION = 200
 _EXPRESSIONS = (ast.IfExp, ast.BoolOp, ast.BinOp, ast.Call, ast.ListComp, ast.Compare)
 
 
-def copies(program: Program, functions: list[Function]) -> Iterator[Finding]:
+class Copy(NamedTuple):
+    function: Function
+    code: list[ast.AST]  # some statements, or one expression
+
+    @property
+    def parts(self) -> set[ast.AST]:
+        return {node for node in walk(self.code) if isinstance(node, ast.stmt | ast.expr)}
+
+
+def copies(functions: list[Function]) -> Iterator[Finding]:
     """The amount is the share of the program that the later copies take up."""
-    total = sum(each.load for each in functions) or 1
-    for (first, original), *later in _pasted(functions):
-        function, run = later[0]
+    total = total_load(functions) or 1
+    for original, *later in _pasted(functions):
         words = (
-            f"repeats the code that starts with `{text(original[0])}` in {first.name} "
-            f"({len(later) + 1} copies in all). Write it once, with a parameter for what differs."
+            f"repeats the code that starts with `{text(original.code[0])}` in "
+            f"{original.function.name} ({len(later) + 1} copies in all). "
+            "Write it once, with a parameter for what differs."
         )
-        amount = len(later) * max(load(run), 2) / total
-        yield Finding.at("duplicate-code", function, run[0], words, amount)
+        function, code = later[0]
+        amount = len(later) * max(load(code), 2) / total
+        yield Finding.at("duplicate-code", function, code[0], words, amount)
 
 
 def _pasted(functions: list[Function]) -> Iterator[list[Copy]]:
-    """Each set of copies, biggest first. Nothing is reported twice."""
-    by_shape = defaultdict(list)
-    for function in functions:
-        for run in _runs(function):
-            by_shape[_shape(run)].append((function, run))
-    repeated = [item for item in by_shape.items() if item[1][1:]]
+    """Each set of copies that is worth a function. Nothing is reported twice."""
     reported: set[ast.AST] = set()
-    for _, candidates in sorted(repeated, key=lambda item: -len(item[0]) * len(item[1])):
-        found, covered = [], set(reported)
-        for function, run in candidates:
-            parts = {node for node in walk(run) if isinstance(node, ast.stmt | ast.expr)}
-            if not parts & covered:
-                found.append((function, run))
-                covered |= parts
-        if (len(found) - 1) * _weight(candidates[0][1]) >= FEWEST_SAVED:
-            reported = covered
+    for candidates in _alike(functions):
+        found = _without_overlaps(candidates, reported)
+        saved = (len(found) - 1) * _weight(candidates[0].code)
+        if saved >= FEWEST_SAVED:
+            reported.update(*(copy.parts for copy in found))
             yield found
 
 
-def _runs(function: Function) -> Iterator[list[ast.AST]]:
-    """Stretches of neighbouring statements that do more than make calls, and large expressions."""
+def _alike(functions: list[Function]) -> list[list[Copy]]:
+    """The pieces of code that share a shape, the biggest set first."""
+    by_shape = defaultdict(list)
+    for function in functions:
+        for code in _pieces(function):
+            by_shape[_shape(code)].append(Copy(function, code))
+    repeated = [shape for shape in by_shape if len(by_shape[shape]) > 1]
+    repeated.sort(key=lambda shape: len(shape) * len(by_shape[shape]), reverse=True)
+    return [by_shape[shape] for shape in repeated]
+
+
+def _without_overlaps(candidates: list[Copy], reported: set[ast.AST]) -> list[Copy]:
+    found, covered = [], set(reported)
+    for copy in candidates:
+        if covered.isdisjoint(copy.parts):
+            found.append(copy)
+            covered |= copy.parts
+    return found
+
+
+def _pieces(function: Function) -> Iterator[list[ast.AST]]:
+    """The large expressions and the runs of statements that could each be a function."""
     for node in [function.node, *function.nodes]:
         if isinstance(node, _EXPRESSIONS) and _is_worth_a_name(node):
             yield [node]
-        for part in ("body", "orelse") if isinstance(node, ast.stmt) else ():
-            block = [each for each in getattr(node, part, []) if not is_filler(each)]
-            for start in range(len(block)):
-                for end in range(start + 1, min(start + LONGEST_RUN, len(block)) + 1):
-                    run = block[start:end]
-                    has_logic = any(not isinstance(each, ast.Expr | ast.Assign) for each in run)
-                    has_logic = has_logic or any(
-                        isinstance(n, ast.BinOp | ast.IfExp) for n in walk(run)
-                    )
-                    if size(run) >= FEWEST_STATEMENTS and has_logic:
-                        yield run
+        elif isinstance(node, ast.stmt):
+            for block in blocks_of(node):
+                yield from filter(_is_worth_a_function, _runs_in(block))
 
 
-def _is_worth_a_name(node: ast.AST) -> bool:
-    nodes = list(islice(walk([node]), 200))
-    has_words = any(
-        isinstance(each, ast.JoinedStr) or called_name(each) in ("print", "input") for each in nodes
-    )
-    has_logic = any(isinstance(each, ast.Compare | ast.comprehension) for each in nodes)
-    return (
-        has_logic
-        and not has_words
-        and len(nodes) < 200
-        and _weight([node]) >= FEWEST_IN_AN_EXPRESSION
-    )
+def _runs_in(block: list[ast.stmt]) -> Iterator[list[ast.AST]]:
+    steps: list[ast.AST] = [each for each in block if not is_filler(each)]
+    for start in range(len(steps)):
+        longest = steps[start : start + LONGEST_RUN]
+        for length in range(1, len(longest) + 1):
+            yield longest[:length]
 
 
-def _weight(run: list[ast.AST]) -> int:
-    return sum(isinstance(node, ast.expr) for node in walk(run))
+def _is_worth_a_function(run: list[ast.AST]) -> bool:
+    """It is long enough, and does more than make calls."""
+    steers = any(not isinstance(each, ast.Expr | ast.Assign) for each in run)
+    computes = any(isinstance(node, ast.BinOp | ast.IfExp) for node in walk(run))
+    return (steers or computes) and size(run) >= FEWEST_STATEMENTS
 
 
-def _shape(run: list[ast.AST]) -> tuple[object, ...]:
+def _is_worth_a_name(expression: ast.AST) -> bool:
+    nodes = list(islice(walk([expression]), MOST_IN_AN_EXPRESSION))
+    if len(nodes) == MOST_IN_AN_EXPRESSION or any(map(_is_talk, nodes)):
+        return False
+    has_logic = any(isinstance(node, ast.Compare | ast.comprehension) for node in nodes)
+    return has_logic and _weight([expression]) >= FEWEST_IN_AN_EXPRESSION
+
+
+def _is_talk(node: ast.AST) -> bool:
+    return isinstance(node, ast.JoinedStr) or called_name(node) in ("print", "input")
+
+
+def _weight(code: list[ast.AST]) -> int:
+    return len([node for node in walk(code) if isinstance(node, ast.expr)])
+
+
+def _shape(code: list[ast.AST]) -> tuple[object, ...]:
     """The code with its variables numbered and its strings left out."""
-    nodes = list(walk(run))
+    nodes = list(walk(code))
     functions = set(map(called_name, nodes))
     numbers: dict[str, int] = {}
     shape: list[object] = []
     for node in nodes:
-        if isinstance(node, ast.Name):
-            shape.append(
-                node.id if node.id in functions else numbers.setdefault(node.id, len(numbers))
-            )
-        elif isinstance(node, ast.Constant) and not isinstance(node.value, str):
-            shape.append(repr(node.value))
+        if isinstance(node, ast.Name) and node.id not in functions:
+            shape.append(numbers.setdefault(node.id, len(numbers)))
         else:
-            shape.append(getattr(node, "attr", type(node)))
+            shape.append(_outline(node))
     return tuple(shape)
+
+
+def _outline(node: ast.AST) -> object:
+    match node:
+        case ast.Name(name) | ast.Attribute(_, name):
+            return name
+        case ast.Constant(value) if not is_string(node):
+            return repr(value)
+    return type(node)

@@ -1,8 +1,9 @@
-"""What a review finds."""
+"""What is said about a design."""
 
+import ast
 from dataclasses import dataclass
 
-from twentyone_widget.reading.program import TOP_LEVEL, Function
+from twentyone_widget.reading.program import Function
 
 
 @dataclass(frozen=True)
@@ -18,12 +19,20 @@ class Finding:
 
     @classmethod
     def at(
-        cls, kind: str, function: Function, node: object, words: str, amount: float = 1
+        cls, kind: str, function: Function, node: ast.AST, words: str, amount: float = 1
     ) -> "Finding":
         """`words` read on from the function's name."""
-        line = getattr(node, "lineno", 1)
-        name = None if function.name == TOP_LEVEL else function.name
-        subject = name or "The code outside the functions"
-        return cls(
-            kind, name, line, f"{subject} {words}", function.quote(line), function.file, amount
-        )
+        line = node.lineno if isinstance(node, ast.stmt | ast.expr) else function.node.lineno
+        name = None if function.is_top_level else function.name
+        message = f"{name or 'The code outside the functions'} {words}"
+        return cls(kind, name, line, message, function.quote(line), function.file, amount)
+
+    @classmethod
+    def about(cls, kind: str, function: Function, words: str, amount: float = 1) -> "Finding":
+        """A finding on a whole function. It quotes the def, or the last of the loose code."""
+        node = function.node.body[-1] if function.is_top_level else function.node
+        return cls.at(kind, function, node, words, amount)
+
+    def is_in(self, function: Function) -> bool:
+        name = None if function.is_top_level else function.name
+        return bool(self.line) and self.function == name and self.file == function.file

@@ -20,28 +20,54 @@ def findings_on(
     jobs: Sequence[Job], functions: list[Function], own_work: bool
 ) -> Iterator[Finding]:
     """Each amount is a share of all the jobs."""
-    share, by_name = 1 / (len(jobs) or 1), {each.name: each for each in functions}
     for job in jobs:
-        function = next((by_name[name] for name in job.places if name in by_name), None)
+        share = 1 / len(jobs)
+        function = _first_place(job, functions)
         if not job.places:
             yield Finding("job-not-done", None, 0, f'It never gets to "{job.name}".', amount=share)
         elif job.is_supplied and own_work:
             words = f'The supplied {job.places[0]} does "{job.name}". Write that function yourself.'
             yield Finding("job-not-done", None, 0, words, amount=share)
-        elif not job.is_alone and function:
-            others = [
-                f'"{each.name}"'
-                for each in jobs
-                if function.name in each.places and each is not job
-            ]
-            also = f", which is also done in {', '.join(job.places[1:])}" if job.places[1:] else ""
-            beside = (
-                f", as well as {' and '.join(others[:2])}"
-                if others
-                else ", and other jobs are done before it returns"
-            )
-            words = f'does "{job.name}"{also}{beside}. Give that job a function of its own.'
-            node = function.node if function.node.name != "top" else function.node.body[-1]
-            yield Finding.at(
-                "job-without-function", function, node, words, share / (1 + bool(job.helpers))
-            )
+        elif function and not job.is_alone:
+            yield _without_a_function(job, function, jobs)
+
+
+def where_done(job: Job, jobs: Sequence[Job]) -> str:
+    """Its entry in the job map."""
+    if not job.places:
+        return "nowhere"
+    if job.is_alone:
+        whose = "supplied" if job.is_supplied else "its own function"
+        return f"{job.places[0]}, which is {whose}"
+    places = " and ".join(_with_its_jobs(place, jobs) for place in job.places)
+    if job.helpers:
+        return f"inside {places}, with help from {', '.join(job.helpers)}"
+    return f"inside {places}"
+
+
+def _first_place(job: Job, functions: list[Function]) -> Function | None:
+    by_name = {each.name: each for each in functions}
+    return next((by_name[name] for name in job.places if name in by_name), None)
+
+
+def _without_a_function(job: Job, function: Function, jobs: Sequence[Job]) -> Finding:
+    words = f'does "{job.name}"'
+    if len(job.places) > 1:
+        words += f", which is also done in {', '.join(job.places[1:])}"
+    others = [f'"{each.name}"' for each in _jobs_in(function.name, jobs) if each is not job]
+    if others:
+        words += f", as well as {' and '.join(others[:2])}"
+    else:
+        words += ", and other jobs are done before it returns"
+    words += ". Give that job a function of its own."
+    lacking = 0.5 if job.helpers else 1
+    return Finding.about("job-without-function", function, words, lacking / len(jobs))
+
+
+def _with_its_jobs(place: str, jobs: Sequence[Job]) -> str:
+    count = len(_jobs_in(place, jobs))
+    return f"{place} (one of its {count} jobs)" if count > 1 else place
+
+
+def _jobs_in(place: str, jobs: Sequence[Job]) -> list[Job]:
+    return [job for job in jobs if place in job.places]

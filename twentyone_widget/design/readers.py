@@ -1,33 +1,33 @@
 """Reading a program for all of its findings."""
 
 import ast
-from dataclasses import replace
 
-from twentyone_widget.design import copies, flow, sharing, single_functions
+from twentyone_widget.design import copies, flow, length, naming, promises, sharing
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.reading.program import TOP_LEVEL, Function, Program
+from twentyone_widget.design.length import ONE_JOB
+from twentyone_widget.reading.program import Function, Program, total_load
 from twentyone_widget.reading.syntax import called_name, load, walk
 
-LONGEST_EXPERIMENT = 12  # the load of a loose block in a notebook that is not yet a program
-
-_READERS = (
-    single_functions.overloads,
-    sharing.global_variables,
-    sharing.catch_alls,
-    single_functions.little_passing,
-    flow.chains,
-    flow.recursion,
-    copies.copies,
-    single_functions.names,
-    single_functions.promises,
-)
+# The load of a loose block in a notebook that is not yet a program.
+LONGEST_EXPERIMENT = 12
+LONGEST_EXPERIMENT_THAT_ASKS = 3
 
 
 def findings_in(program: Program, functions: list[Function]) -> list[Finding]:
-    written = sorted(
-        (each for each in functions if not each.is_blank), key=lambda each: each.node.lineno
-    )
-    return [finding for read in _READERS for finding in read(program, written)]
+    written = [each for each in functions if not each.is_blank]
+    written.sort(key=lambda each: each.node.lineno)
+    return [
+        *length.overloads(written),
+        *sharing.global_variables(program, written),
+        *sharing.catch_alls(program, written),
+        *length.little_passing(program, written),
+        *flow.chains(program, written),
+        *flow.recursion(program, written),
+        *copies.copies(written),
+        *naming.poor_function_names(written),
+        *naming.poor_variable_names(written),
+        *promises.broken_promises(program, written),
+    ]
 
 
 def in_use(program: Program) -> list[Function]:
@@ -35,28 +35,32 @@ def in_use(program: Program) -> list[Function]:
     loose = [_loose_work(program, top) for top in program.top_levels]
     loose = [each for each in loose if each.load]
     reached = program.reached(loose)
-    if program.is_notebook or sum(each.load for each in reached) <= single_functions.ONE_JOB:
-        mains = [
-            each
-            for name, each in program.functions.items()
-            if name == "main" and each.load > single_functions.ONE_JOB
-        ]
-        return program.reached([*loose, *(mains or program.functions.values())])
-    return reached
+    if not program.is_notebook and total_load(reached) > ONE_JOB:
+        return reached
+    main = program.functions.get("main")
+    if main and main.load > ONE_JOB:
+        return program.reached([*loose, main])
+    return program.reached([*loose, *program.functions.values()])
 
 
 def _loose_work(program: Program, top: Function) -> Function:
     """Without constants, and in a notebook, without the lines that only try something out."""
+    if program.is_notebook:
+        work = [each for each in top.node.body if not _is_an_experiment(each)]
+    else:
+        work = [each for each in top.node.body if not _sets_a_constant(program, top, each)]
+    return Function.loose(work, top.file, top.lines)
 
-    def is_work(statement: ast.stmt) -> bool:
-        nodes = list(walk([statement]))
-        if program.is_notebook:
-            asks = any(called_name(node) == "input" for node in nodes)
-            return load([statement]) > (3 if asks else LONGEST_EXPERIMENT)
-        acts = any(program.targets(top, node) or called_name(node) == "input" for node in nodes)
-        return acts or not isinstance(statement, ast.Assign | ast.AnnAssign)
 
-    node = ast.parse("def top(): pass").body[0]
-    assert isinstance(node, ast.FunctionDef)
-    node.body = list(filter(is_work, top.node.body))
-    return replace(top, name=TOP_LEVEL, node=node)
+def _is_an_experiment(statement: ast.stmt) -> bool:
+    most = LONGEST_EXPERIMENT_THAT_ASKS if _asks(statement) else LONGEST_EXPERIMENT
+    return load([statement]) <= most
+
+
+def _sets_a_constant(program: Program, top: Function, statement: ast.stmt) -> bool:
+    acts = _asks(statement) or any(program.targets(top, node) for node in walk([statement]))
+    return isinstance(statement, ast.Assign | ast.AnnAssign) and not acts
+
+
+def _asks(statement: ast.stmt) -> bool:
+    return any(called_name(node) == "input" for node in walk([statement]))

@@ -11,10 +11,12 @@ from twentyone_widget.design.finding import Finding
 
 FULL_MARKS = 10
 
+Kinds = tuple[str, ...]  # of findings
+
 
 @dataclass(frozen=True)
 class Habit:
-    kinds: tuple[str, ...]
+    kinds: Kinds
     most: float  # the share that it can take
     half_at: float  # the amount at which it takes half of that
 
@@ -33,28 +35,38 @@ HABITS = [
     Habit(("poor-name",), most=0.4, half_at=0.5),
     Habit(("ignored-result", "unused-parameter", "changes-argument"), most=0.2, half_at=2),
 ]
+UNDONE = [("no-function",), ("job-not-done",)]  # each takes its whole amount as its share
+CROWDED = ("job-without-function",)
 ALL_JOBS_IN_ONE = 0.6  # the share that it costs to give no job a function of its own
 
 
 def priced(findings: Sequence[Finding]) -> list[Finding]:
     """The findings with their costs, dearest first. One that is not charged is free advice."""
-
-    def amount_of(*kinds: str) -> float:
-        return sum(each.amount for each in findings if each.kind in kinds)
-
-    shares: dict[tuple[str, ...], float] = {
-        ("no-function",): amount_of("no-function"),
-        ("job-not-done",): amount_of("job-not-done"),
-    }
-    shares |= {habit.kinds: habit.share(amount_of(*habit.kinds)) for habit in HABITS}
-    # Jobs that share a function are what makes it long, so only the dearer of the two is charged.
-    crowding = ALL_JOBS_IN_ONE * amount_of("job-without-function")
-    if crowding > shares[LENGTH.kinds]:
-        shares = {("job-without-function",): crowding} | shares | {LENGTH.kinds: 0}
     left = float(FULL_MARKS)
-    price: dict[str, float] = {}
-    for kinds, share in shares.items():
-        price |= dict.fromkeys(kinds, left * share / (amount_of(*kinds) or 1))
-        left -= left * share
-    every = [replace(each, cost=price.get(each.kind, 0) * each.amount) for each in findings]
-    return sorted(every, key=lambda each: -each.cost)
+    prices: dict[str, float] = {}  # of an amount of 1
+    for kinds, share in _shares(findings).items():
+        cost = left * share
+        prices |= dict.fromkeys(kinds, cost / (_amount(findings, kinds) or 1))
+        left -= cost
+    charged = [replace(each, cost=prices.get(each.kind, 0) * each.amount) for each in findings]
+    return sorted(charged, key=lambda each: each.cost, reverse=True)
+
+
+def marks_left(findings: Sequence[Finding]) -> float:
+    return FULL_MARKS - sum(each.cost for each in findings)
+
+
+def _shares(findings: Sequence[Finding]) -> dict[Kinds, float]:
+    """The share that each group of findings takes, in the order in which they are charged."""
+    shares: dict[Kinds, float] = {kinds: _amount(findings, kinds) for kinds in UNDONE}
+    for habit in HABITS:
+        shares[habit.kinds] = habit.share(_amount(findings, habit.kinds))
+    # Jobs that share a function are what makes it long, so only the dearer of the two is charged.
+    crowding = ALL_JOBS_IN_ONE * _amount(findings, CROWDED)
+    if crowding > shares[LENGTH.kinds]:
+        return {CROWDED: crowding, **shares, LENGTH.kinds: 0}
+    return shares
+
+
+def _amount(findings: Sequence[Finding], kinds: Kinds) -> float:
+    return sum(each.amount for each in findings if each.kind in kinds)

@@ -373,6 +373,15 @@ class Program:
         return {name: kind for name, kind in only.items() if kind and kind in known}
 
 
+def defs_among(functions: Iterable[Function]) -> list[Function]:
+    """These functions, without the loose code."""
+    return [each for each in functions if not each.is_top_level]
+
+
+def total_load(functions: Iterable[Function]) -> float:
+    return sum(each.load for each in functions)
+
+
 def _is_nothing(value: ast.expr) -> bool:
     return isinstance(value, ast.Constant) and value.value in (None, "")
 
