@@ -150,3 +150,9 @@ def test_each_extraction_from_tangled_raises_the_mark_or_leaves_it(run):
 def test_a_syntax_error_names_its_line(tmp_path):
     with pytest.raises(ValueError, match="line 2"):
         reviewed(tmp_path, "x = 1\ndef f(:\n")
+
+
+def test_a_global_comes_from_the_command_line_only_if_it_reads_argv(tmp_path):
+    code = "import sys\nSEED = {}\ndef seed():\n    return SEED"
+    assert found(reviewed(tmp_path, code.format("sys.argv[1]"))) == {"global-state@4"}
+    assert found(reviewed(tmp_path, code.format("'no argv'"))) == set()

@@ -223,3 +223,8 @@ def test_the_lesson_lists_the_rules_that_are_checked(lesson, spec):
     for rule in spec.rules.values():
         things = " | ".join(", ".join(each) for each in (rule.needs, rule.gives, rule.changes))
         assert f"| **{rule.number}** | {rule.words} | {things} |" in text
+
+
+def test_a_stub_that_nothing_calls_is_named_though_another_shares_one_of_its_rules():
+    verdict = verdict_on(PLAN, (TURNS, ""), ("Rules 4-7", "Rules 3-7"))
+    assert verdict.mistake == "never-called"

@@ -32,7 +32,7 @@ class Copy(NamedTuple):
     code: list[ast.AST]  # some statements, or one expression
 
     @property
-    def parts(self) -> set[ast.AST]:
+    def nodes(self) -> set[ast.AST]:
         return {node for node in walk(self.code) if isinstance(node, ast.stmt | ast.expr)}
 
 
@@ -57,7 +57,7 @@ def _pasted(functions: list[Function]) -> Iterator[list[Copy]]:
         found = _without_overlaps(candidates, reported)
         saved = (len(found) - 1) * _weight(candidates[0].code)
         if saved >= FEWEST_SAVED:
-            reported.update(*(copy.parts for copy in found))
+            reported.update(*(copy.nodes for copy in found))
             yield found
 
 
@@ -75,9 +75,9 @@ def _alike(functions: list[Function]) -> list[list[Copy]]:
 def _without_overlaps(candidates: list[Copy], reported: set[ast.AST]) -> list[Copy]:
     found, covered = [], set(reported)
     for copy in candidates:
-        if covered.isdisjoint(copy.parts):
+        if covered.isdisjoint(copy.nodes):
             found.append(copy)
-            covered |= copy.parts
+            covered |= copy.nodes
     return found
 
 

@@ -3,13 +3,17 @@
 import ast
 import inspect
 import keyword
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from textwrap import dedent
 
-from twentyone_widget.design.liveness import Graph, is_live, parameters, reached
+from twentyone_widget.design.liveness import Graph, Step, is_live, parameters, reached
+from twentyone_widget.reading.syntax import Def, Loop, blocks_of
 
 NEW_NAME = "new_function"
+
+_Definition = Def | ast.ClassDef
 
 
 @dataclass(frozen=True)
@@ -51,35 +55,62 @@ class Listing:
         for statement in statements:
             _refuse_jumps(statement)
         crossing = _Crossing(self.node, statements)
-        needs, gives = crossing.needs, crossing.gives
+        crossing.refuse_what_a_call_cannot_carry()
         _refuse_bad_name(name, taken=[self.name, *crossing.names])
-        margin = self.lines[statements[0].lineno - 1][: statements[0].col_offset]
-        signature, results = f"{name}({', '.join(needs)})", ", ".join(gives)
-        ending = [f"    return {results}"] if gives else []
-        definition = "\n".join([f"def {signature}:", *self._moved(first, last, margin), *ending])
-        call = f"{results} = {signature}" if gives else signature
+        margin = self._margin(statements[0])
+        return self._rewritten(first, last, margin, name, crossing)
+
+    def _rewritten(
+        self, first: int, last: int, margin: str, name: str, crossing: "_Crossing"
+    ) -> Cut:
+        needs, gives = crossing.needs, crossing.gives
+        call = f"{name}({', '.join(needs)})"
+        new_lines = [f"def {call}:", *self._moved(first, last, margin)]
+        if gives:
+            new_lines.append(f"    return {', '.join(gives)}")
+            call = f"{', '.join(gives)} = {call}"
+        definition = "\n".join(new_lines)
         rest = "\n".join([*self.lines[: first - 1], margin + call, *self.lines[last:]])
         return Cut(needs, gives, definition, call, f"{definition}\n\n\n{rest}\n")
 
     def _statements(self, first: int, last: int) -> list[ast.stmt]:
+        """The whole statements that fill these lines."""
+        self._refuse_bad_lines(first, last)
+        code = [number for number in range(first, last + 1) if self._has_code(number)]
+        if not code:
+            raise ValueError("There is no code on these lines.")
+        for block in _own_blocks(self.node):
+            chosen = [each for each in block if first <= _start(each) <= _end(each) <= last]
+            if chosen and self._fill(chosen, code[0], code[-1]):
+                return chosen
+        raise ValueError(self._why_not_whole(first, last))
+
+    def _refuse_bad_lines(self, first: int, last: int) -> None:
         end = len(self.lines)
         if not all(isinstance(each, int) and 2 <= each <= end for each in (first, last)):
             raise ValueError(f"Choose a first and a last line from 2 to {end}. Line 1 is the def.")
         if first > last:
             raise ValueError(f"The first line, {first}, comes after the last line, {last}.")
-        code = [n for n in range(first, last + 1) if self.lines[n - 1].strip()[:1] not in ("", "#")]
-        if not code:
-            raise ValueError("There is no code on these lines.")
-        for block in _blocks(self.node):
-            chosen = [each for each in block if first <= _start(each) <= _end(each) <= last]
-            if chosen and (_start(chosen[0]), _end(chosen[-1])) == (code[0], code[-1]):
-                line = self.lines[chosen[0].lineno - 1]
-                is_elif = isinstance(chosen[0], ast.If) and line.lstrip().startswith("elif")
-                if not is_elif and not line[: chosen[0].col_offset].strip():
-                    return chosen
+
+    def _has_code(self, number: int) -> bool:
+        line = self.lines[number - 1].strip()
+        return bool(line) and not line.startswith("#")
+
+    def _fill(self, statements: list[ast.stmt], first: int, last: int) -> bool:
+        """Whether they run from the start of one line to the end of the other."""
+        opening = statements[0]
+        line = self.lines[opening.lineno - 1]
+        is_elif = isinstance(opening, ast.If) and line.lstrip().startswith("elif")
+        starts_its_line = not is_elif and not self._margin(opening).strip()
+        return starts_its_line and (_start(opening), _end(statements[-1])) == (first, last)
+
+    def _margin(self, statement: ast.stmt) -> str:
+        return self.lines[statement.lineno - 1][: statement.col_offset]
+
+    def _why_not_whole(self, first: int, last: int) -> str:
         if any(_start(each) < first <= last <= _end(each) for each in _inner_defs(self.node)):
-            raise ValueError("These lines belong to an inner def or class. Take all of it.")
-        raise ValueError(
+            return "These lines belong to an inner def or class. Take all of it."
+        return (
             "That is half a block, or half a statement. Take a whole if, with its elif and else, "
             "or a whole loop. Or take only lines from inside it."
         )
@@ -95,22 +126,37 @@ class Listing:
 
 
 class _Crossing:
-    """What goes into a cut and what comes out. Raises ValueError if a call cannot carry it."""
+    """What goes into a cut and what comes out."""
 
     def __init__(self, function: ast.FunctionDef, cut: list[ast.stmt]) -> None:
-        self._function, self._graph = function, Graph(function)
-        self._lines = range(cut[0].lineno, (cut[-1].end_lineno or 0) + 1)
-        self._start, (self._end,) = self._graph.before[cut[0]], self._graph.after[cut[-1]].then
+        self._function = function
+        self._graph = Graph(function)
+        self._lines = range(cut[0].lineno, _end(cut[-1]) + 1)
+        self._start = self._graph.before[cut[0]]
+        (self._end,) = self._graph.after[cut[-1]].then
         self._steps = sorted(reached(self._graph.before.values()), key=lambda step: step.line)
         self._inside = {step for step in self._steps if step.line in self._lines}
-        self._written = {name for step in self._inside for name in step.writes}
+        self._written = _written_by(self._inside)
 
-        used = sorted((step.line, n) for step in self._steps for n in step.reads | step.writes)
-        self.names = list(dict.fromkeys([*parameters(function), *(name for _, name in used)]))
-        local = set(parameters(function)).union(*(step.writes for step in self._steps))
-        self.gives = [n for n in self.names if n in self._written and is_live(n, [self._end])]
-        self.needs = [n for n in self.names if n in local and self._is_needed(n)]
+    @cached_property
+    def names(self) -> list[str]:
+        """All that the function uses, in the order of their first lines."""
+        uses = []
+        for step in self._steps:
+            uses += [(step.line, name) for name in step.reads | step.writes]
+        in_order = [name for _, name in sorted(uses)]
+        return list(dict.fromkeys([*parameters(self._function), *in_order]))
 
+    @cached_property
+    def gives(self) -> list[str]:
+        return [name for name in self.names if name in self._written and is_live(name, [self._end])]
+
+    @cached_property
+    def needs(self) -> list[str]:
+        variables = _written_by(self._steps).union(parameters(self._function))
+        return [name for name in self.names if name in variables and self._is_needed(name)]
+
+    def refuse_what_a_call_cannot_carry(self) -> None:
         self._refuse_shared_variables()
         self._refuse_late_reads()
         self._refuse_lost_writes()
@@ -125,9 +171,9 @@ class _Crossing:
     def _refuse_shared_variables(self) -> None:
         touched = self._written.union(*(step.reads for step in self._inside))
         for node in ast.walk(self._function):
-            if isinstance(node, ast.Global | ast.Nonlocal) and (
-                node.lineno in self._lines or touched & set(node.names)
-            ):
+            if not isinstance(node, ast.Global | ast.Nonlocal):
+                continue
+            if node.lineno in self._lines or touched.intersection(node.names):
                 raise ValueError(
                     f"Line {node.lineno} shares a variable with other functions. "
                     "Use a parameter and a result for it first."
@@ -135,9 +181,12 @@ class _Crossing:
 
     def _refuse_late_reads(self) -> None:
         """An inner function sees only the changes that are made on its own side of the cut."""
-        for step in (step for step in self._steps if step.reads_later):
+        for step in self._steps:
+            if not step.reads_later:
+                continue
             later = reached([self._end]) if step in self._inside else reached([step]) & self._inside
-            if stale := step.reads_later & {name for each in later for name in each.writes}:
+            stale = step.reads_later & _written_by(later)
+            if stale:
                 raise ValueError(
                     f"The function or generator on line {step.line} reads {min(stale)} later. "
                     f"After this cut it would not see {min(stale)} change. Make that a parameter."
@@ -146,18 +195,25 @@ class _Crossing:
     def _refuse_lost_writes(self) -> None:
         """A function that stops with an error returns nothing."""
         for name in sorted(self._written):
-            changed = [then for step in self._inside if name in step.writes for then in step.then]
-            later = reached(changed, lines=self._lines) & self._inside
-            rescuers = {each for step in later for each in step.on_error} - self._inside
-            if is_live(name, rescuers):
+            if is_live(name, self._rescuers_after_writing(name)):
                 raise ValueError(
                     f"An error in these lines would lose the new value of {name}. "
                     "Take the whole try."
                 )
 
+    def _rescuers_after_writing(self, name: str) -> set[Step]:
+        """Where an error leads, outside the cut, once the cut has written this variable."""
+        next_steps: list[Step] = []
+        for step in self._inside:
+            if name in step.writes:
+                next_steps += step.then
+        later = reached(next_steps, lines=self._lines) & self._inside
+        return set().union(*(step.on_error for step in later)) - self._inside
+
     def _refuse_missing_values(self) -> None:
-        for name in (name for name in self.needs if name not in parameters(self._function)):
-            if self._start in reached([self._graph.start], keeping=name):
+        for name in self.needs:
+            may_be_unset = self._start in reached([self._graph.start], keeping=name)
+            if may_be_unset and name not in parameters(self._function):
                 raise ValueError(
                     f"These lines need {name}, but it may have no value yet. "
                     f"Give {name} a starting value on an earlier line."
@@ -173,9 +229,16 @@ def _refuse_bad_name(name: str, taken: list[str]) -> None:
 
 def _refuse_jumps(node: ast.AST, in_loop: bool = False) -> None:
     """Some statements would mean something else in another function."""
+    if isinstance(node, Def | ast.Lambda):
+        return
+    _refuse_jump(node, in_loop)
+    for child in ast.iter_child_nodes(node):
+        is_loop_body = isinstance(node, Loop) and child in node.body
+        _refuse_jumps(child, in_loop or is_loop_body)
+
+
+def _refuse_jump(node: ast.AST, in_loop: bool) -> None:
     match node:
-        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
-            return
         case ast.Return():
             raise ValueError(
                 f"Line {node.lineno} has a return. It would end only the new function, and not "
@@ -189,30 +252,30 @@ def _refuse_jumps(node: ast.AST, in_loop: bool = False) -> None:
         case ast.Yield() | ast.YieldFrom() | ast.Name(ctx=ast.Del()):
             word = "del" if isinstance(node, ast.Name) else "yield"
             raise ValueError(f"Line {node.lineno} has a {word}, which cannot move. Leave it out.")
-    for child in ast.iter_child_nodes(node):
-        is_loop_body = isinstance(node, ast.For | ast.While) and child in node.body
-        _refuse_jumps(child, in_loop or is_loop_body)
 
 
-def _blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
+def _written_by(steps: Iterable[Step]) -> set[str]:
+    return set().union(*(step.writes for step in steps))
+
+
+def _own_blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
     """A function's own runs of statements, outermost first."""
-    for part in ("body", "orelse", "finalbody"):
-        yield getattr(node, part, [])
+    yield from blocks_of(node)
     for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.stmt | ast.ExceptHandler | ast.match_case) and not _is_def(child):
-            yield from _blocks(child)
+        if not isinstance(child, ast.expr | _Definition):
+            yield from _own_blocks(child)
 
 
-def _inner_defs(function: ast.FunctionDef) -> list[ast.stmt]:
-    return [each for block in _blocks(function) for each in block if _is_def(each)]
-
-
-def _is_def(node: ast.AST) -> bool:
-    return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+def _inner_defs(function: ast.FunctionDef) -> Iterator[ast.stmt]:
+    for block in _own_blocks(function):
+        yield from (each for each in block if isinstance(each, _Definition))
 
 
 def _start(node: ast.stmt) -> int:
-    return min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+    """A def starts at its first decorator."""
+    if isinstance(node, _Definition) and node.decorator_list:
+        return node.decorator_list[0].lineno
+    return node.lineno
 
 
 def _end(node: ast.stmt | ast.expr) -> int:

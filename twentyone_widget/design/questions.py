@@ -19,10 +19,11 @@ from twentyone_widget.reading.syntax import (
 
 _ANSWERS = {"score", "total", "value"}
 _ASKING = {"has", "can", "get", "calc", "calculate", "count"}
-# Any other first word may be a verb that tells of a change, as in `bump_score`.
-_OPENINGS = {*_ANSWERS, *_ASKING, "compute", "find", "check", "sum", "evaluate", "determine"}
-_OPENINGS |= {"best", "high", "highest", "low", "lowest", "max", "min", "average", "final"}
-_OPENINGS |= {"hand", "card", "cards", "player", "dealer", "my", "current", "soft", "hard"}
+# A first word that is not among these may be a verb that tells of a change, as in `bump_score`.
+_VERBS = {"compute", "find", "check", "sum", "evaluate", "determine"}
+_ADJECTIVES = {"best", "high", "highest", "low", "lowest", "max", "min", "average", "final"}
+_WHOSE = {"hand", "card", "cards", "player", "dealer", "my", "current", "soft", "hard"}
+_OPENINGS = _ANSWERS | _ASKING | _VERBS | _ADJECTIVES | _WHOSE
 _TAKING = {"draw", "pop", "popleft", "remove", "discard"}
 
 

@@ -13,7 +13,7 @@ from twentyone_widget.reading.syntax import changed_names, is_stored, text, walk
 ANY_GLOBALS = 0.55  # the amount for having them at all, which they share
 FEWEST_IN_A_BAG = 4  # keys or attributes
 MOST_OF_A_PROGRAM = 0.6
-_SIGNS_OF_STATE = {"input", "argv", "random", "randint", "choice", "randrange", "sample"}
+_SIGNS_OF_STATE = {"input", "random", "randint", "choice", "randrange", "sample"}
 
 
 def global_variables(program: Program, functions: list[Function]) -> Iterator[Finding]:
@@ -60,7 +60,7 @@ def _variables(program: Program) -> set[str]:
         value = statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
         if value:
             values[module, name].add(text(value, 999))
-        if not value or len(values[module, name]) > 1 or _holds_state(program, statement, value):
+        if not value or len(values[module, name]) > 1 or _holds_state(program, value):
             variables.add(name)
     defined = {name for _, name in values}.union(program.bases)
     return (variables | _changed_globals(program, defined)).difference(program.functions)
@@ -76,13 +76,16 @@ def _global_assignments(program: Program) -> Iterator[tuple[str, str, ast.stmt]]
                     yield module, node.id, statement
 
 
-def _holds_state(program: Program, statement: ast.stmt, value: ast.expr) -> bool:
+def _holds_state(program: Program, value: ast.expr) -> bool:
     """Whether the value is typed in, drawn by chance, or an object that is there to change."""
-    called = set()
+    signs = _SIGNS_OF_STATE | program.library.stateful
     for node in walk([value]):
-        if isinstance(node, ast.Call):
-            called.update(text(node.func).split("."))
-    return "argv" in text(statement) or bool(called & (_SIGNS_OF_STATE | program.library.stateful))
+        match node:
+            case ast.Name("argv") | ast.Attribute(_, "argv"):
+                return True
+            case ast.Call(called) if signs.intersection(text(called).split(".")):
+                return True
+    return False
 
 
 def _changed_globals(program: Program, defined: set[str]) -> set[str]:

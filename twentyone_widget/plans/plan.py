@@ -89,7 +89,7 @@ class Plan:
         """A bare "(1-10)" is no citation if another part of the plan claims one of those rules."""
         every = self.program.functions.values()
         numbers = {each: cited(each.docstring, self.spec.rules) for each in every}
-        worded = [each for each in self.functions if says_rule(each.docstring)]
+        worded = [each for each in every if says_rule(each.docstring)]
         for function in set(every).difference(worded):
             claims = [numbers[each] for each in worded if self._are_apart(function, each)]
             if any(numbers[function] & claim for claim in claims):
@@ -97,7 +97,9 @@ class Plan:
         return {function: sorted(numbers[function]) for function in every}
 
     def _are_apart(self, one: Function, other: Function) -> bool:
-        return one not in self.below(other) and other not in self.below(one)
+        """Whether the other is a part of the plan, and neither calls the other."""
+        are_related = one in self.below(other) or other in self.below(one)
+        return other in self.functions and not are_related
 
     # Their things. A variable holds what its name says, and also whatever is put into it.
 

@@ -21,6 +21,8 @@ from twentyone_widget.reading.syntax import (
     words_in,
 )
 
+Caught = dict[str, list[ast.expr]]  # variables, with the pretend results that each may get
+
 
 @dataclass(frozen=True)
 class Update:
@@ -50,23 +52,35 @@ def _updates_in(plan: Plan, function: Function) -> Iterator[Update]:
     for call in plan.calls_in(function):
         for new, pretend in _catches(plan, call).items():
             for thing in sorted(plan.provides(call.callee)):
-                if _may_be(plan, call, new, thing):
-                    yield from _update(plan, Update(call, thing, new, None), pretend)
+                update = Update(call, thing, new, _taken_in(plan, call, thing, new))
+                if not _may_be_the_thing(plan, update) or _is_a_by_product(plan, update, pretend):
+                    continue
+                if _replaces_the_old(plan, update):
+                    yield update
+                elif _is_never_used(update):
+                    yield replace(update, old=None)
 
 
-def _catches(plan: Plan, call: CallSite) -> dict[str, list[ast.expr]]:
-    """Each variable that catches something new from the call, with the stub's pretend results."""
+def _catches(plan: Plan, call: CallSite) -> Caught:
+    """The variables that catch something other than a list that the stub was given."""
     is_passed_on = any(other.node in call.around for other in plan.calls)
     if is_passed_on or not plan.returns_a_new_value(call.callee):
         return {}
-    found: dict[str, list[ast.expr]] = {}
+    lists = plan.changeable(call.callee)
+    caught = _assigned_from(call)
+    return {name: each for name, each in caught.items() if not lists.issuperset(map(text, each))}
+
+
+def _assigned_from(call: CallSite) -> Caught:
+    if not isinstance(call.statement, ast.Assign | ast.AnnAssign):
+        return {}
+    found: Caught = {}
     for target, value in assignments([call.statement]):
-        if _without_copying(value) is call.node and not blocks_of(call.statement):
+        if _without_copying(value) is call.node:
             found |= _unpacked(target, call.callee.results)
         elif isinstance(value, ast.ListComp | ast.DictComp):
             found |= _unpacked(target, [value])
-    lists = plan.changeable(call.callee)
-    return {name: each for name, each in found.items() if not set(map(text, each)) <= lists}
+    return found
 
 
 def _without_copying(value: ast.expr) -> ast.expr:
@@ -76,7 +90,7 @@ def _without_copying(value: ast.expr) -> ast.expr:
     return value
 
 
-def _unpacked(target: ast.expr, results: list[ast.expr]) -> dict[str, list[ast.expr]]:
+def _unpacked(target: ast.expr, results: list[ast.expr]) -> Caught:
     """In `a, b = f()`, each variable gets its own part of a result that is written as a pair."""
     if not isinstance(target, ast.Tuple | ast.List):
         return dict.fromkeys(stored_names(target), results)
@@ -92,40 +106,16 @@ def _part_of(result: ast.expr, place: int) -> ast.expr:
     return result
 
 
-def _may_be(plan: Plan, call: CallSite, name: str, thing: str) -> bool:
-    """Whether a variable may catch this thing, and is not named for another of the call's."""
-    meaning = plan.spec.meaning(name)
-    if meaning is None or thing in meaning:
-        return True
-    handled = plan.needs(call.callee) | plan.provides(call.callee)
-    return bool(meaning) and meaning.isdisjoint(handled)
-
-
-def _update(plan: Plan, catch: Update, pretend: list[ast.expr]) -> Iterator[Update]:
-    """A number or a flag is no new list: the stub may change the list in place as well."""
-    old = _taken_in(plan, catch)
-    is_list = plan.spec.can_change(old or catch.thing)
-    is_small = not plan.spec.can_change(catch.new) or all(map(_is_a_number, pretend))
-    if old and _is_named_after(catch.new, old):
-        yield replace(catch, old=old)
-    elif is_list and is_small:
-        return
-    elif old and _is_of_one_kind(plan, catch, old):
-        yield replace(catch, old=old)
-    elif _is_never_used(catch):
-        yield catch
-
-
-def _taken_in(plan: Plan, catch: Update) -> str | None:
-    """The variable that takes the old value into the call."""
-    passed = [each.id for each in catch.call.passed if isinstance(each, ast.Name)]
-    if catch.new in passed:
-        return catch.new
-    namesakes = [name for name in passed if _is_named_after(catch.new, name)]
-    holders = [name for name in namesakes if _is_just_for(plan, name, catch.thing)]
-    bundles = [name for name in passed if plan.spec.is_bundle(name)]
-    plain = plan.passed_as(catch.call, catch.thing)
-    return next(filter(None, [*holders, plain, *bundles]), None)
+def _taken_in(plan: Plan, call: CallSite, thing: str, new: str) -> str | None:
+    """The variable that takes the old value into the call. The surest clue comes first."""
+    passed = [each.id for each in call.passed if isinstance(each, ast.Name)]
+    if new in passed:
+        return new
+    for name in passed:
+        if _is_named_after(new, name) and _is_just_for(plan, name, thing):
+            return name
+    bundle = next(filter(plan.spec.is_bundle, passed), None)
+    return plan.passed_as(call, thing) or bundle
 
 
 def _is_just_for(plan: Plan, name: str, thing: str) -> bool:
@@ -139,12 +129,34 @@ def _is_named_after(new: str, old: str) -> bool:
     return bool(old_words) and words[-len(old_words) :] == old_words
 
 
-def _is_of_one_kind(plan: Plan, catch: Update, old: str) -> bool:
+def _may_be_the_thing(plan: Plan, update: Update) -> bool:
+    """Not if its variable is named for something else that the call deals with, or for a flag."""
+    meaning = plan.spec.meaning(update.new)
+    if meaning is None or update.thing in meaning:
+        return True
+    stub = update.call.callee
+    return bool(meaning) and meaning.isdisjoint(plan.needs(stub) | plan.provides(stub))
+
+
+def _is_a_by_product(plan: Plan, update: Update, pretend: list[ast.expr]) -> bool:
+    """A number is no new list. The stub may return one, and change the list in place."""
+    if update.old and _is_named_after(update.new, update.old):
+        return False
+    is_number = not plan.spec.can_change(update.new) or all(map(_is_a_number, pretend))
+    return is_number and plan.spec.can_change(update.old or update.thing)
+
+
+def _replaces_the_old(plan: Plan, update: Update) -> bool:
     """Whether the new variable stands for all that the old one did, and not for a part of it."""
-    meaning = plan.spec.things_named(catch.new)
-    if catch.thing not in meaning:
-        return _is_passed_as(plan, catch) or old in _copies_of(catch.call.caller, {catch.new})
-    is_whole = _is_plural(catch.new) == _is_plural(old) or not plan.spec.can_change(old)
+    new, old = update.new, update.old
+    if old is None:
+        return False
+    if _is_named_after(new, old) or old in _copies_of(update.call.caller, {new}):
+        return True
+    meaning = plan.spec.things_named(new)
+    if update.thing not in meaning:
+        return _is_passed_as_the_thing(plan, update)
+    is_whole = _is_plural(new) == _is_plural(old) or not plan.spec.can_change(old)
     return is_whole and plan.spec.meaning(old) in (None, meaning)
 
 
@@ -152,9 +164,9 @@ def _is_plural(name: str) -> bool:
     return any(word.endswith("s") for word in words_in(name))
 
 
-def _is_passed_as(plan: Plan, catch: Update) -> bool:
-    calls = plan.calls_in(catch.call.caller)
-    return any(plan.passed_as(call, catch.thing) == catch.new for call in calls)
+def _is_passed_as_the_thing(plan: Plan, update: Update) -> bool:
+    calls = plan.calls_in(update.call.caller)
+    return any(plan.passed_as(call, update.thing) == update.new for call in calls)
 
 
 def _is_a_number(value: ast.expr) -> bool:
@@ -162,10 +174,10 @@ def _is_a_number(value: ast.expr) -> bool:
     return isinstance(value, ast.Constant) and isinstance(value.value, int | float)
 
 
-def _is_never_used(catch: Update) -> bool:
+def _is_never_used(update: Update) -> bool:
     """Printing it is no use to the game."""
-    function = catch.call.caller
-    return all(is_print(function.statement_of(each)) for each in _reads(function, catch.new))
+    function = update.call.caller
+    return all(is_print(function.statement_of(each)) for each in _reads(function, update.new))
 
 
 # Where an old value is still used

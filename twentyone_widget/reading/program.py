@@ -217,17 +217,9 @@ class Program:
 
     def add_file(self, file: str, code: str, tree: ast.Module) -> None:
         lines = code.splitlines()
-        waiting: list[tuple[ast.AST, str, Function | None]] = [(tree, "", None)]
-        for node, prefix, outer in waiting:
-            if isinstance(node, ast.ClassDef):
-                self.bases[node.name] = [text(base) for base in node.bases]
-                prefix = f"{node.name}."
-            elif isinstance(node, Def):
-                outer = Function(prefix + node.name, node, file, lines, outer)
-                self._add_function(outer)
-                prefix = ""
-            waiting += [(child, prefix, outer) for child in _may_hold_defs(node)]
-        self.top_levels.append(_top_level(tree, file, lines))
+        self._add_definitions(tree, file, lines)
+        statements = [each for each in tree.body if not isinstance(each, ast.ClassDef)]
+        self.top_levels.append(Function.loose(statements, file, lines))
 
     def targets(self, function: Function, node: ast.AST) -> list[str]:
         """The program's and the library's functions that a name or an attribute may stand for."""
@@ -277,6 +269,19 @@ class Program:
         """The names of methods that change their object: Python's, and the program's own."""
         own = [each for each in self.functions.values() if "self" in changed_names(each.nodes)]
         return CHANGING_METHODS | {each.node.name for each in own}
+
+    def _add_definitions(self, tree: ast.Module, file: str, lines: list[str]) -> None:
+        """Each node waits with the class and the function that it stands in."""
+        waiting: list[tuple[ast.AST, str, Function | None]] = [(tree, "", None)]
+        for node, prefix, outer in waiting:
+            if isinstance(node, ast.ClassDef):
+                self.bases[node.name] = [text(base) for base in node.bases]
+                prefix = f"{node.name}."
+            elif isinstance(node, Def):
+                outer = Function(prefix + node.name, node, file, lines, outer)
+                self._add_function(outer)
+                prefix = ""
+            waiting += [(child, prefix, outer) for child in _may_hold_defs(node)]
 
     def _add_function(self, function: Function) -> None:
         """A later def of a name takes the place of an earlier one, unless it is a blank."""
@@ -388,11 +393,6 @@ def _is_nothing(value: ast.expr) -> bool:
 
 def _may_hold_defs(node: ast.AST) -> list[ast.AST]:
     return [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
-
-
-def _top_level(tree: ast.Module, file: str, lines: list[str]) -> Function:
-    statements = [each for each in tree.body if not isinstance(each, ast.ClassDef)]
-    return Function.loose(statements, file, lines)
 
 
 def _reaches_out(function: Function) -> bool:
