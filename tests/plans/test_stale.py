@@ -59,6 +59,8 @@ def test_the_message_names_both_variables_and_quotes_the_stale_line():
         (LIST, f"final = {GO}|winner = judge(final)|report(names, totals, winner)"),
         (LIST, f"final_totals = {GO}|winner = judge(totals)|report(names, final_totals, winner)"),
         (LIST, f"new = {GO}|winner = judge(totals)|totals = new|report(names, totals, winner)"),
+        (LIST, f"final_totals = {GO}|report(names, totals, judge(final_totals))"),
+        (LIST, f"after = {GO}|last = after|winner = judge(last)|report(names, totals, winner)"),
         (LIST, f"final_totals = {GO}|print(totals, final_totals)|{END}"),
         (LIST, f"while names:|  final_totals = {GO}|{NEW_END}"),
         (LIST, f"start = totals|totals = {GO}|winner = judge(start)|report(names, totals, winner)"),
@@ -92,6 +94,13 @@ def test_going_on_with_the_old_totals_fails(result, body):
 def test_the_new_totals_may_get_there_in_any_way(result, body):
     verdict = verdict_on(TABLE.format(result=result), body)
     assert verdict, verdict
+
+
+def test_one_players_new_total_must_get_into_the_list():
+    stubs = TABLE.format(result="19").replace(GO, "go_round(cards, name, total)")
+    turn = "for i in range(3):|  new_total = go_round(cards, names[i], totals[i])"
+    assert verdict_on(stubs, f"{turn}|{END}").mistake == "not-carried"
+    assert verdict_on(stubs, f"{turn}|  totals[i] = new_total|{END}")
 
 
 def test_a_helper_may_not_return_the_old_value():

@@ -22,7 +22,8 @@ _WORDS = re.compile(r"[ \t]*[a-z%]|-[a-z]|[.:]\d")
 _COUNTED = re.compile(
     r"""[ -]* ( (hidden|face[ -]?(up|down)|new|first|starting|random|computer) [ ]+ )*
         ( (card|player|hand|turn|time|round|point|dollar|chip|bet|deck|name|total|winner|line)s?
-          | people | more | extra | per | apiece | at[ ]a[ ]time | x | st | nd | rd | th ) \b""",
+          | people | goes | tries | more | extra | per | apiece | at[ ]a[ ]time | of[ ](them|each)
+          | x | st | nd | rd | th ) \b""",
     re.VERBOSE,
 )
 
@@ -91,10 +92,11 @@ def _surely_goes_on(numbers: list[_Number], is_plural: bool) -> bool:
     *earlier, before, last = numbers
     if last.ends_a_range and (is_plural or " " not in last.joint):
         return _rises(numbers)
-    is_closed = before.follows_and or before.ends_a_range
     is_next = last.value == before.value + 1
-    is_a_pair = not earlier and last.follows_and and _rises(numbers)
-    return is_plural and not is_closed and (is_next or is_a_pair)
+    if last.follows_and:
+        return is_next or (is_plural and not earlier and _rises(numbers))
+    is_closed = before.follows_and or before.ends_a_range
+    return is_next and is_plural and not is_closed
 
 
 def _may_go_on(numbers: list[_Number], is_plural: bool) -> bool:

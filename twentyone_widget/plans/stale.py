@@ -15,7 +15,6 @@ from twentyone_widget.reading.syntax import (
     is_print,
     is_stored,
     names_in,
-    read_names,
     stored_names,
     text,
     words_in,
@@ -94,7 +93,7 @@ def _unpacked(target: ast.expr, results: list[ast.expr]) -> Caught:
     """In `a, b = f()`, each variable gets its own part of a result that is written as a pair."""
     if not isinstance(target, ast.Tuple | ast.List):
         return dict.fromkeys(stored_names(target), results)
-    found = {}
+    found: Caught = {}
     for place, part in enumerate(target.elts):
         found |= _unpacked(part, [_part_of(result, place) for result in results])
     return found
@@ -142,8 +141,15 @@ def _is_a_by_product(plan: Plan, update: Update, pretend: list[ast.expr]) -> boo
     """A number is no new list. The stub may return one, and change the list in place."""
     if update.old and _is_named_after(update.new, update.old):
         return False
+    if update.thing in plan.spec.things_named(update.new) and not _is_given_a_list(plan, update):
+        return False
     is_number = not plan.spec.can_change(update.new) or all(map(_is_a_number, pretend))
     return is_number and plan.spec.can_change(update.old or update.thing)
+
+
+def _is_given_a_list(plan: Plan, update: Update) -> bool:
+    stub = update.call.callee
+    return any(update.thing in plan.in_variable(stub, name) for name in plan.changeable(stub))
 
 
 def _replaces_the_old(plan: Plan, update: Update) -> bool:
@@ -165,8 +171,9 @@ def _is_plural(name: str) -> bool:
 
 
 def _is_passed_as_the_thing(plan: Plan, update: Update) -> bool:
-    calls = plan.calls_in(update.call.caller)
-    return any(plan.passed_as(call, update.thing) == update.new for call in calls)
+    function = update.call.caller
+    names = {update.new} | _copies_of(function, {update.new})
+    return any(plan.passed_as(call, update.thing) in names for call in plan.calls_in(function))
 
 
 def _is_a_number(value: ast.expr) -> bool:
@@ -248,15 +255,14 @@ def _is_relied_on(plan: Plan, update: Update, read: ast.Name, newer: set[str]) -
     """Whether a rule gets the old value here, and not the new one beside it."""
     function = update.call.caller
     taker = _taker(plan, function, read)
-    if taker:
-        is_beside = any(read_names(each) & (newer - {read.id}) for each in taker.passed)
-        return update.thing in plan.needs(taker.callee) and not is_beside
-    if not update.old:
-        return False
     statement = function.statement_of(read)
-    if isinstance(statement, ast.Return):
-        return not read_names(statement) & (newer - {read.id})
-    return _is_for_its_own_rule(plan, update)
+    others = [name for name in names_in(statement) if name.id in newer and name.id != read.id]
+    if any(_taker(plan, function, other) is taker for other in others):
+        return False
+    if taker:
+        return update.thing in plan.needs(taker.callee)
+    is_returned = isinstance(statement, ast.Return)
+    return update.old is not None and (is_returned or _is_for_its_own_rule(plan, update))
 
 
 def _is_for_its_own_rule(plan: Plan, update: Update) -> bool:
@@ -287,6 +293,6 @@ def _not_carried(update: Update, stale: ast.Name) -> Finding:
         return Finding.at("not-carried", update.call.caller, stale, words)
     words = (
         f"catches the result of {stub} in {new}, but never passes that on. So a later call does "
-        f"not get the new {update.thing}. Pass {new} to the functions that need it."
+        f"not get the new {update.thing}. Put that result in the variable that the call is given."
     )
     return Finding.at("not-carried", update.call.caller, update.call.node, words)
