@@ -104,6 +104,10 @@ def test_comments_move_and_long_strings_keep_their_spaces():
     assert defined(cut.code, "f")(1, 0) == "x\n      y"
 
 
+def test_a_very_long_expression_can_be_cut():
+    assert listing(f"x = {' + '.join('a' * 350)}|return x").cut(2, 2).needs == ["a"]
+
+
 def filled(templates, *parts):
     return st.builds(str.format, st.sampled_from(templates), *parts)
 

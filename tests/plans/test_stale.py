@@ -125,6 +125,14 @@ def test_a_value_goes_stale_under_any_name(name):
     assert verdict_on(stubs, f"final_totals = {GO}|{NEW_END}".replace("totals", name))
 
 
+def test_a_part_of_a_bundle_does_not_replace_it():
+    stubs = TABLE.format(result=LIST).replace(GO, "go_round(cards, players)")
+    stubs = stubs.replace("totals = deal", "players = deal")
+    assert verdict_on(
+        stubs, "after = go_round(cards, players)|report(names, players, judge(after))"
+    )
+
+
 CLASSIC = """
 def get_bet(bankroll):
     "Rule 2"

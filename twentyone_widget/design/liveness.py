@@ -24,8 +24,12 @@ class Step:
 
     def note(self, *nodes: ast.AST | None, surely: bool = True) -> "Step":
         """Add the names in some code, in the order in which Python meets them."""
-        for node in nodes:
-            if isinstance(node, ast.expr):
+        waiting = list(reversed(nodes))
+        while waiting:
+            node = waiting.pop()
+            if isinstance(node, ast.BinOp):  # a long sum is too deep for recursion
+                waiting += [node.right, node.left]
+            elif isinstance(node, ast.expr):
                 self._note_expression(node, surely)
             elif node:
                 self._note_other(node, surely)

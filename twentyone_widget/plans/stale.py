@@ -161,7 +161,7 @@ def _replaces_the_old(plan: Plan, update: Update) -> bool:
         return True
     meaning = plan.spec.things_named(new)
     if update.thing not in meaning:
-        return _is_passed_as_the_thing(plan, update)
+        return _is_passed_as_the_thing(plan, update) and not plan.spec.is_bundle(old)
     is_whole = _is_plural(new) == _is_plural(old) or not plan.spec.can_change(old)
     return is_whole and plan.spec.meaning(old) in (None, meaning)
 
