@@ -13,13 +13,14 @@ from tests.students import cell
 from twentyone_widget import solution
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.cards.deck import NEW_DECK
-from twentyone_widget.checks import Kind, Verdict, make_trials, verdict
+from twentyone_widget.checks import Compared, Question, Rule, Verdict, WholeGame
 from twentyone_widget.classic import Game, rules
 from twentyone_widget.course import editions
-from twentyone_widget.course.changes import CHANGES
+from twentyone_widget.course.cutting import Cut
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.running import run
 
+CHANGES = ("soft_17", "dealer_wins_ties")
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
 STUBS = next(s for c in editions.worked("01")["cells"] if "def pay" in (s := "".join(c["source"])))
 
@@ -134,26 +135,28 @@ def behaviour(exercise, function, seed):
     """All that the lesson specifies. It leaves some wording free."""
     args, answers = an_input(exercise.name, Random(seed))
     done = run(function, *args, answers=answers)
-    printed = re.sub(r"(?m)(?<=^  No one wins).*", "", done.printed) if exercise.prints else ""
+    printed = re.sub(r"(?m)(?<=^  No one wins).*", "", done.printed)
+    if isinstance(exercise, Rule | Question):
+        printed = ""
     if exercise.name in ("main", *CHANGES):
         printed = re.sub(r"(?is)you are out of money.*|\n+$", "", printed).rstrip()
     objects = [
         (repr(arg), getattr(arg, "shuffles", 0)) for arg in args if isinstance(arg, Hand | Deck)
     ]
-    return exercise.returns and done.value, printed, objects, bool(done.problem)
+    return exercise.returns and done.value, printed, objects, bool(done.error)
 
 
 def measure():
     count, alike, real = 0, 0, []
     for name, exercise in EXERCISES.items():
-        if exercise.kind is Kind.DESIGN:  # examples, cuts and plans have no one right behaviour
-            continue
-        code, trials = repr(solution(name)), make_trials(exercise, 21)
-        seeds = range(300 if exercise.kind is Kind.GAME else 3000)
+        if isinstance(exercise, Cut) or not isinstance(exercise, Compared):
+            continue  # examples, cuts and plans have no one right behaviour
+        code = repr(solution(name))
+        seeds = range(300 if isinstance(exercise, WholeGame) or name == "play_round" else 3000)
         right = None
         for mutant in mutants(code):
             function, count = cell(f"{STUBS}\n{mutant}")[name], count + 1
-            found = verdict.try_cases(exercise, function, trials)
+            found = exercise.try_on(function, exercise.trials)
             if isinstance(found, Verdict) and found.passed:
                 worked = cell(f"{STUBS}\n{code}")[name]
                 right = right or [behaviour(exercise, worked, seed) for seed in seeds]

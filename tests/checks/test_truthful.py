@@ -40,10 +40,9 @@ def test_no_line_runs_that_the_students_code_would_not_run():
 
 
 def test_an_emoji_before_a_question_does_not_make_it_inexact():
-    code = (
-        "def wants_card():\n    print('🃏 Do you want another card?[y/n]'.replace(' ', '\\n', 1))\n"
-    )
-    assert check(last_function(f"{code}    return input() == 'y'")).message.count("\n") == 0
+    code = "def wants_card():\n    print('🃏')\n    print(question)\n    return input() == 'y'"
+    verdict = check(last_function(code, question="Do you want another card?[y/n]"))
+    assert verdict.message == "wants_card is right on all 11 cases."
 
 
 @pytest.mark.parametrize("name", COMPARED)

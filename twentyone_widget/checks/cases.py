@@ -31,9 +31,9 @@ def cards(rng: Random) -> list[Case]:
 
 
 def any_hand(rng: Random) -> list[Case]:
-    drawn = [hands.by_chance(rng, stop_at=22)[0] for _ in range(40)]
+    drawn = [hands.by_chance(rng, stop_at=22)[0] for _ in range(60)]
     longer = [*hands.RARE_PLAYERS, *hands.RARE_DEALERS, *drawn]
-    later = [stage for hand in longer for stage in hands.each_stage(hand)]
+    later = [stage for hand in longer for stage in hands.each_stage(hand)[1:]]
     return [Case((hand,)) for hand in [*_short_hands(), *sorted(later, key=len)]]
 
 

@@ -24,7 +24,7 @@ Cases = Callable[[Random], list[Case]]  # the smallest first
 LESSON_SEED = 21  # fixed, so that a check says the same thing until the code changes
 MAX_SECONDS = 5  # of processor time, for all of an exercise's cases
 REPEATS = 20  # cases that are tried a second time
-MEMORISED = 0.25  # the share of fresh cases that only an answer learnt by heart gets wrong
+MEMORISED = 0.2  # the share of fresh cases that only an answer learnt by heart gets wrong
 _ENGINES = (classic.Game.bet, table.Game.deal)
 
 

@@ -9,11 +9,12 @@ from twentyone_widget.reading.files import MAX_FILE_BYTES, Damage, Source, Unrea
 from twentyone_widget.reading.frames import (
     Line,
     Span,
+    is_our_frame,
     is_students,
     is_students_frame,
     students_frames,
 )
-from twentyone_widget.reading.holders import functions_reached, holders, names_in
+from twentyone_widget.reading.holders import functions_reached, holders, names_mentioned
 from twentyone_widget.reading.loading import from_function, from_sources, with_imports
 from twentyone_widget.reading.program import TOP_LEVEL, Function, Library, Program
 from twentyone_widget.reading.statements import Statement, functions_beside, statement_at

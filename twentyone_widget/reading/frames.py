@@ -26,8 +26,12 @@ def is_students(filename: str) -> bool:
 def is_students_frame(frame: FrameType) -> bool:
     filename = frame.f_code.co_filename
     if filename == "<string>":  # also the methods that our dataclasses generate
-        return not str(frame.f_globals.get("__name__")).startswith("twentyone_widget.")
+        return not is_our_frame(frame)
     return is_students(filename)
+
+
+def is_our_frame(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith("twentyone_widget.")
 
 
 def students_frames(frame: FrameType | None, outermost: FrameType | None) -> Iterator[FrameType]:

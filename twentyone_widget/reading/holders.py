@@ -54,7 +54,7 @@ def _inside(thing: Any) -> Iterator[Holder]:
 
 def _of_function(function: FunctionType) -> Iterator[Holder]:
     names = function.__globals__
-    for name in names_in(function.__code__):
+    for name in names_mentioned(function.__code__):
         if name in names:
             yield Holder(name, names[name], partial(setitem, names, name))
     for place, value in enumerate(function.__defaults__ or ()):
@@ -72,10 +72,10 @@ def _set_default(function: FunctionType, place: int, value: object) -> None:
     function.__defaults__ = (*old[:place], value, *old[place + 1 :])
 
 
-def names_in(code: CodeType) -> list[str]:
+def names_mentioned(code: CodeType) -> list[str]:
     """The global names and the attributes that some code mentions."""
     inner = (each for each in code.co_consts if isinstance(each, CodeType))
-    return [*code.co_names, *(name for each in inner for name in names_in(each))]
+    return [*code.co_names, *(name for each in inner for name in names_mentioned(each))]
 
 
 def _is_theirs(thing: object) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
-from twentyone_widget.reading import Line, is_students_frame, students_frames
+from twentyone_widget.reading import Line, is_our_frame, is_students_frame, students_frames
 from twentyone_widget.running import interrupts, stand_ins
 from twentyone_widget.running.brake import STEPS, Brake, Stopped
 from twentyone_widget.running.errors import Ending, RunError, definition, describe
@@ -56,6 +56,7 @@ class Guard:
     seconds: float = MAX_SECONDS
 
     def __enter__(self) -> "Guard":
+        self._is_calling = False
         with ExitStack() as undo:
             undo.enter_context(interrupts.held(self._on_interrupt))
             undo.enter_context(stand_ins.in_place(self.function))
@@ -119,19 +120,18 @@ class Guard:
         before = stand_ins.current.guard, sys.stdin, sys.stdout, sys.stderr
         stand_ins.current.guard = self
         sys.stdin, sys.stdout = stand_ins.STAND_INS["stdin"], stand_ins.STAND_INS["stdout"]
+        sys.settrace(self._on_call if self.steps else None)
         try:
-            sys.settrace(self._on_call if self.steps else None)
-            try:
-                self._run.value = self.function(*args, **keywords)
-            finally:
-                self._brake.release()
-            if sys.stdout is not stand_ins.STAND_INS["stdout"]:
-                flush()
+            self._is_calling = True
+            self._run.value = self.function(*args, **keywords)
+            flush()
         except KeyboardInterrupt:
             raise
         except BaseException as raised:
             return raised
         finally:
+            self._is_calling = False
+            self._brake.release()
             stand_ins.current.guard, sys.stdin, sys.stdout, sys.stderr = before
         return None
 
@@ -193,11 +193,13 @@ class Guard:
 
     def _on_interrupt(self, frame: FrameType) -> None:
         """The student's code stops at once, and `run` raises the interrupt when all is undone."""
-        if stand_ins.current.guard is self and not self._brake.pulled:
-            if next(students_frames(frame, self._brake.outermost), None):
-                self._brake.pull(frame)
+        if not self._is_calling or stand_ins.current.guard is not self or self._brake.pulled:
+            return
+        self._steps_left = 0
+        if next(students_frames(frame, self._brake.outermost), None):
+            self._brake.pull(frame)
+            if not is_our_frame(frame):  # then it may be waiting, and never reach a next step
                 raise Stopped
-            self._steps_left = 0
 
     def _halt(self, kind: Ending, summary: str, advice: str = "") -> NoReturn:
         self._stop(sys._getframe(), kind, summary, advice)

@@ -8,7 +8,13 @@ from traceback import extract_tb, walk_tb
 from types import CodeType, TracebackType
 from typing import Any
 
-from twentyone_widget.reading import Line, functions_reached, is_students_frame, students_frames
+from twentyone_widget.reading import (
+    Line,
+    functions_reached,
+    is_our_frame,
+    is_students_frame,
+    students_frames,
+)
 from twentyone_widget.running.brake import Brake, Stopped
 from twentyone_widget.running.errors import RunError
 
@@ -82,8 +88,7 @@ def _show_briefly(
 
 def _was_raised_by_us(traceback: TracebackType) -> bool:
     *_, (frame, _) = walk_tb(traceback)
-    is_in_package = frame.f_globals.get("__name__", "").startswith("twentyone_widget.")
-    return is_in_package and (extract_tb(traceback)[-1].line or "").startswith("raise")
+    return is_our_frame(frame) and (extract_tb(traceback)[-1].line or "").startswith("raise")
 
 
 class _Meter:

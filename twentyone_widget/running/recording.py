@@ -8,7 +8,7 @@ from types import CodeType, FrameType
 from typing import Any, TypeVar
 
 from twentyone_widget.cards import Deck
-from twentyone_widget.reading import Line, Span, is_students_frame, names_in, students_frames
+from twentyone_widget.reading import Line, Span, is_students_frame, names_mentioned, students_frames
 from twentyone_widget.running import events as ev
 from twentyone_widget.running.guard import MAX_SECONDS, MAX_STEPS, Guard, Run
 from twentyone_widget.running.values import snapshot
@@ -140,4 +140,4 @@ def _variables(frame: FrameType) -> ev.Variables:
 
 def _outside(frame: FrameType) -> ev.Variables:
     names = frame.f_globals
-    return {name: snapshot(names[name]) for name in names_in(frame.f_code) if name in names}
+    return {name: snapshot(names[name]) for name in names_mentioned(frame.f_code) if name in names}

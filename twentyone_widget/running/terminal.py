@@ -9,6 +9,8 @@ from functools import cached_property
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+from twentyone_widget.running.stand_ins import STAND_INS
+
 MAX_PRINTED = 100_000  # bytes
 
 Listener = Callable[[bytes], None]
@@ -93,8 +95,9 @@ class Terminal:
 
 def flush() -> None:
     """A program may have put a buffer of its own in front of the screen."""
-    with suppress(AttributeError, ValueError, OSError):
-        sys.stdout.flush()
+    if sys.stdout is not STAND_INS["stdout"]:
+        with suppress(AttributeError, ValueError, OSError):
+            sys.stdout.flush()
 
 
 def _text(device: Any) -> io.TextIOWrapper:
