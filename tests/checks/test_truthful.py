@@ -102,5 +102,6 @@ def test_right_answers_that_were_written_without_sight_of_the_checks_pass(name):
 @pytest.mark.parametrize("name", ["a", "b"])
 def test_wrong_answers_that_were_written_without_sight_of_the_checks_fail(name):
     for label, code in examples(f"answers/wrong_{name}.txt"):
-        is_allowed = label.endswith("(allowed)")
-        assert check(cell(code)[label.partition(" ")[0]]).passed == is_allowed, label
+        verdict = check(cell(code)[label.partition(" ")[0]])
+        assert verdict.passed == label.endswith("(passes, with a remark)"), label
+        assert "\n" in verdict.message, label

@@ -107,10 +107,10 @@ def test_an_interrupt_at_any_moment_leaves_everything_as_it_was():
         return *streams, builtins.input, Deck.draw, sys.gettrace(), signal.getsignal(signal.SIGINT)
 
     def interrupt_at_call(number):
-        """A profiler whose file is no student's."""
+        """A profiler that passes for our own code, where these interrupts are meant to land."""
         code = "lambda *_: next(calls) == number and signal.raise_signal(signal.SIGINT)"
         names = {"calls": count(), "number": number, "signal": signal}
-        return eval(compile(code, "<frozen profiler>", "eval"), names)
+        return eval(code, names | {"__name__": "twentyone_widget.profiler"})
 
     game, before = last_function("def f():\n    print(input(), Deck().draw())"), state()
     for number in count():

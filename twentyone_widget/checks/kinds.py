@@ -12,6 +12,9 @@ from twentyone_widget.checks.difference import Attempt, Difference, Failure, Sym
 from twentyone_widget.checks.exercise import Compared, by_the_model
 from twentyone_widget.checks.variants import Function
 from twentyone_widget.checks.verdict import Verdict
+from twentyone_widget.checks.whole_games import GOES_BROKE
+from twentyone_widget.classic.transcript import BROKE
+from twentyone_widget.running import written
 
 
 class Rule(Compared):
@@ -67,6 +70,13 @@ class Step(Compared):
             or self.compare_timing(theirs, model)
         )
 
+    def remark(self, function: Function, verdict: Verdict) -> str:
+        if verdict and self.returns is None:
+            result = attempt_once(function, self.trials[0].case).run.value
+            if result is not None:
+                return f"But it returns {written(result)}, where it should return nothing."
+        return super().remark(function, verdict)
+
     def compare_lines(self, printed: str, expected: str) -> Difference | None:
         return transcripts.first_difference(printed, expected)
 
@@ -83,6 +93,12 @@ class WholeGame(Step):
 
     def compare_lines(self, printed: str, expected: str) -> Difference | None:
         return transcripts.first_difference(printed, expected, self.ending_is_open)
+
+    def remark(self, function: Function, verdict: Verdict) -> str:
+        """The lessons ask for the line that the assignment leaves open."""
+        if verdict and not attempt_once(function, GOES_BROKE).run.printed.endswith(f"{BROKE}\n"):
+            return f'But when the money is gone, its last line should be "{BROKE}"'
+        return ""
 
     def explained(self, failure: Failure) -> Verdict:
         return super().explained(self._shortened(failure))

@@ -12,6 +12,7 @@ from twentyone_widget.classic.events import Settled
 
 SAMPLE_ANSWERS = "10 y n 10 y n 10 n 10 n 10 n 10 n 10 y n 10 n 10 y y 0"
 SAMPLE = Case((9,), tuple(SAMPLE_ANSWERS.split()))
+GOES_BROKE = Case((9,), ("100", "n"))
 LONG_GAME = 110  # hands
 SEEDS_TO_SEARCH = 3000
 STOPS = (0, 15, 17, 22)  # the totals at which our player stands
@@ -36,9 +37,9 @@ def classic_games(rng: Random, house: HouseRules = STANDARD) -> list[Case]:
         (LONG_GAME, lambda money, result: 1),
     ]
     quits = Case((9,), ("0",))
-    broke, all_but_broke = Case((9,), ("100", "n")), Case((9,), ("99", "n", "1", "y", "n", "0"))
+    all_but_broke = Case((9,), ("99", "n", "1", "y", "n", "0"))
     by_chance = [_game(rng, count, stake, house) for count, stake in stakes]
-    return [quits, *_every_kind_of_hand(house), broke, all_but_broke, SAMPLE, *by_chance]
+    return [quits, *_every_kind_of_hand(house), GOES_BROKE, all_but_broke, SAMPLE, *by_chance]
 
 
 def careless_games(rng: Random) -> list[Case]:
