@@ -156,3 +156,9 @@ def test_a_global_comes_from_the_command_line_only_if_it_reads_argv(tmp_path):
     code = "import sys\nSEED = {}\ndef seed():\n    return SEED"
     assert found(reviewed(tmp_path, code.format("sys.argv[1]"))) == {"global-state@4"}
     assert found(reviewed(tmp_path, code.format("'no argv'"))) == set()
+
+
+def test_a_variable_that_hides_one_of_pythons_functions_is_not_to_be_passed_in(tmp_path):
+    code = "sum = 0\nsum = sum + 1\ndef low_total(values):\n    return sum(values)\nlow_total([])"
+    (tmp_path / "a.py").write_text(code)
+    assert "global-state" not in [each.kind for each in review(tmp_path / "a.py").findings]

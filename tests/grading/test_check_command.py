@@ -123,3 +123,14 @@ def test_what_passes_in_a_kernel_earns_its_point(tmp_path, cells):
     (tmp_path / "mine.py").unlink(missing_ok=True)
     done = checked(tmp_path, text, "--lesson", "03", name="a.ipynb")
     assert "ok: dealer_should_hit is right" in done.stdout
+
+
+def test_a_cell_that_python_cannot_read_is_not_said_to_call_no_helper(tmp_path):
+    cells = [
+        each.replace("return hand_value(hand)", "return\xa0hand_value(hand)")
+        for each in worked_cells("02")
+    ]
+    (tmp_path / "a.ipynb").write_text(notebook(*cells, lesson="02"))
+    said = twentyone("check", tmp_path / "a.ipynb").stdout
+    assert "is_bust has no code of yours that runs" in said
+    assert "does not call" not in said

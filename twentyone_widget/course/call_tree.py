@@ -29,7 +29,7 @@ class Trace(Shown):
     _notes: list[str]
 
     def feedback(self) -> Feedback:
-        return Feedback([*self._calls, "\n".join(self._notes)], label=TITLE)
+        return Feedback([*self._calls, "\n".join(self._notes).rstrip()], label=TITLE)
 
 
 def trace(function: Callable[..., Any], *args: object, **keywords: object) -> Trace:

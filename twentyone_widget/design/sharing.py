@@ -1,6 +1,7 @@
 """Data that gets from one function to another by some other way than parameters and results."""
 
 import ast
+import builtins
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -37,7 +38,8 @@ def _uses_of_globals(
     variables = _variables(program)
     uses: dict[str, dict[Function, ast.Name]] = defaultdict(dict)
     for function in defs_among(functions):
-        of_the_module = (variables | function.shared) - function.own
+        pythons_own = function.calls & vars(builtins).keys()  # whatever a variable has done to them
+        of_the_module = (variables | function.shared) - function.own - pythons_own
         of_an_outer_def = changed_names(function.nodes) & (function.own - function.locals)
         for name in function.names:
             if name.id in of_the_module or name.id in of_an_outer_def:
