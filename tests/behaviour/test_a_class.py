@@ -1,6 +1,7 @@
 """The two marks for whole programs of every kind, through the real worker."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -36,8 +37,8 @@ def marked(tmp_path_factory):
         is_table = (folder / "table.py").exists()
         path = folder / ("table.py" if is_table else "game.py")
         (work,) = marking.mark([path], table if is_table else classic).works
-        ((work.rules,), (work.review,)) = work.games.values(), work.reviews.values()
-        return work
+        ((rules,), (review,)) = work.games.values(), work.reviews.values()
+        return SimpleNamespace(**vars(work), rules=rules, review=review)
 
     with Supervisor(Settings(["06"], 1)) as classic, Supervisor(Settings(["08"], 1)) as table:
         yield mark

@@ -91,25 +91,29 @@ def test_debians_libraries_are_not_a_students_code():
     assert not is_students("/usr/lib/python3/dist-packages/numpy/core.py")
 
 
+@pytest.fixture
 def interrupt():
-    signal.raise_signal(signal.SIGINT)
+    """A job in the background starts with interrupts ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield partial(signal.raise_signal, signal.SIGINT)
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.parametrize("body", ["interrupt()", SWALLOWS.format("interrupt()", "pass")])
-def test_one_interrupt_stops_a_call_even_past_a_bare_except(body):
+def test_one_interrupt_stops_a_call_even_past_a_bare_except(body, interrupt):
     with pytest.raises(KeyboardInterrupt):
         run(last_function(f"def f():\n    {body}", interrupt=interrupt))
 
 
-def test_an_interrupt_at_any_moment_leaves_everything_as_it_was():
+def test_an_interrupt_at_any_moment_leaves_everything_as_it_was(interrupt):
     def state():
         streams = sys.stdin, sys.stdout, sys.stderr
         return *streams, builtins.input, Deck.draw, sys.gettrace(), signal.getsignal(signal.SIGINT)
 
     def interrupt_at_call(number):
         """A profiler that passes for our own code, where these interrupts are meant to land."""
-        code = "lambda *_: next(calls) == number and signal.raise_signal(signal.SIGINT)"
-        names = {"calls": count(), "number": number, "signal": signal}
+        code = "lambda *_: next(calls) == number and interrupt()"
+        names = {"calls": count(), "number": number, "interrupt": interrupt}
         return eval(code, names | {"__name__": "twentyone_widget.profiler"})
 
     game, before = last_function("def f():\n    print(input(), Deck().draw())"), state()

@@ -91,7 +91,7 @@ def _out_of_place(got: list[str], right: list[str]) -> str:
     if is_late and not is_early:
         return "Your line should not be printed here: the expected one comes after it."
     if is_early:
-        return "Your line belongs later. The expected one has to be printed before it."
+        return "The expected line is missing before yours."
     return ""
 
 

@@ -33,13 +33,13 @@ def classic_games(rng: Random, house: HouseRules = STANDARD) -> list[Case]:
         *[(2, lambda money, result: rng.randint(1, min(money, 40)))] * 12,
         (8, lambda money, result: money),  # until it is all gone
         (12, lambda money, result: max(money - 1, 1) if result == "lose" else 1),  # down to $1
-        (30, lambda money, result: 1 if result == "lose" else money),  # up to many thousands
         (LONG_GAME, lambda money, result: 1),
+        (30, lambda money, result: 1 if result == "lose" else money),  # up to many thousands
     ]
     quits = Case((9,), ("0",))
-    all_but_broke = Case((9,), ("99", "n", "1", "y", "n", "0"))
+    low = [Case((9,), (bet, "n", "1", "y", "n", "0")) for bet in ("60", "99")]
     by_chance = [_game(rng, count, stake, house) for count, stake in stakes]
-    return [quits, *_every_kind_of_hand(house), GOES_BROKE, all_but_broke, SAMPLE, *by_chance]
+    return [quits, *_every_kind_of_hand(house), GOES_BROKE, *low, SAMPLE, *by_chance]
 
 
 def careless_games(rng: Random) -> list[Case]:

@@ -18,4 +18,14 @@ from twentyone_widget.reading.holders import functions_reached, holders, names_m
 from twentyone_widget.reading.loading import from_function, from_sources, with_imports
 from twentyone_widget.reading.program import TOP_LEVEL, Function, Library, Program
 from twentyone_widget.reading.statements import Statement, functions_beside, statement_at
-from twentyone_widget.reading.syntax import called_name, changed_names, is_stored, root_name, text
+from twentyone_widget.reading.syntax import (
+    blocks_of,
+    called_method,
+    called_name,
+    changed_names,
+    is_stored,
+    read_names,
+    root_name,
+    stored_names,
+    text,
+)

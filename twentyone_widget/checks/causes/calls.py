@@ -9,9 +9,15 @@ from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.checks.causes.cause import Cause, seen
 from twentyone_widget.checks.causes.evidence import UNKNOWN, Evidence, Moment
 from twentyone_widget.checks.causes.state import never_used
-from twentyone_widget.checks.variants import SUPPLIED
-from twentyone_widget.reading import called_name, changed_names, is_stored, statement_at, text
-from twentyone_widget.running import Asked, Called, Drew, Printed, Shuffled, record, written
+from twentyone_widget.reading import (
+    called_method,
+    called_name,
+    changed_names,
+    is_stored,
+    statement_at,
+    text,
+)
+from twentyone_widget.running import Asked, Called, Drew, Printed, Shuffled, written
 
 _KINDS = {Card: "a card", Hand: "a hand", Deck: "a deck", int: "a number", str: "text"}
 _GIVE_NOTHING = {"print", "append", "sort", "remove"}
@@ -71,9 +77,7 @@ def dropped(evidence: Evidence) -> Iterator[Cause]:
 
 def crossed(evidence: Evidence) -> Iterator[Cause]:
     """A call that the model makes too, with the same arguments in another order."""
-    case = evidence.failure.model.case
-    model = record(evidence.exercise.model, *case.fresh_args(), answers=case.answers, also=SUPPLIED)
-    right = [(call.name, _given(call)) for call in model.every(Called)]
+    right = [(call.name, _given(call)) for call in evidence.of_the_model.every(Called)]
     in_any_order = [(name, sorted(given)) for name, given in right]
     for moment, call in _fixed_calls(evidence):
         is_right = (call.name, _given(call)) in right
@@ -81,22 +85,10 @@ def crossed(evidence: Evidence) -> Iterator[Cause]:
             yield seen("argument-order", moment.line, wanted=_first_line(call))
 
 
-def repeated(evidence: Evidence) -> Iterator[Cause]:
-    """An `if` and its `elif` that each ask or draw for themselves."""
-    for moment in evidence.moments:
-        second = moment.next
-        is_a_choice = second and isinstance(moment.statement.node, ast.If)
-        if second and is_a_choice and isinstance(second.statement.node, ast.If):
-            earlier = [text(node) for node in moment.statement.every(ast.Call)]
-            same = [
-                text(node) for node in second.statement.every(ast.Call) if text(node) in earlier
-            ]
-            if same and any(isinstance(event, Asked | Drew) for event in moment.events):
-                yield seen("called-twice", second.line, code=same[0], other=moment.line.number)
-
-
 def _stands_for_its_result(moment: Moment, node: ast.expr) -> bool:
     value = moment.value_of(node)
+    if isinstance(node, ast.Attribute) and node.attr in ("lower", "upper", "strip"):
+        value = getattr("", node.attr)  # whatever text it belongs to
     is_function = isinstance(value, FunctionType | MethodType | BuiltinMethodType)
     if is_stored(node) or not (is_function or value is Hand or value is Deck):
         return False
@@ -205,4 +197,4 @@ def _first_line(call: Called) -> str:
 
 def _name(node: ast.Call) -> str:
     """Of a function or of a method."""
-    return called_name(node) or getattr(node.func, "attr", "")
+    return called_name(node) or called_method(node) or ""

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from types import FunctionType
 
+from twentyone_widget import supplied
 from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.checks.causes.cause import Cause, seen
 from twentyone_widget.checks.causes.evidence import UNKNOWN, Crash, Evidence
@@ -30,6 +31,14 @@ def wrong_count(evidence: Evidence) -> Iterator[Cause]:
             if value is not UNKNOWN and count != len(names):
                 facts = {"name": text(call.func), "value": written(value), "names": len(names)}
                 yield seen("result-count", crash.moment.line, **facts)
+
+
+def misplaced_bracket(evidence: Evidence) -> Iterator[Cause]:
+    crash = evidence.crash
+    if crash and isinstance(crash.node, ast.Compare):
+        name = called_name(crash.moment.statement.user_of(crash.node))
+        if name in supplied.__all__:
+            yield seen("misplaced-bracket", crash.moment.line, name=name)
 
 
 def wrong_operands(evidence: Evidence) -> Iterator[Cause]:

@@ -25,6 +25,7 @@ from twentyone_widget.running import (
     Recording,
     Returned,
     Stepped,
+    record,
 )
 
 UNKNOWN: Any = object()
@@ -164,6 +165,12 @@ class Evidence:
                 moment = replace(moments[-1], before=moments[-1].before | event.variables)
                 return Crash(event.error, moment, moment.statement.part_at(event.span))
         return None
+
+    @cached_property
+    def of_the_model(self) -> Recording:
+        case = self.failure.model.case
+        args = case.fresh_args()
+        return record(self.exercise.model, *args, answers=case.answers, also=SUPPLIED, lines=False)
 
     @property
     def is_of_the_failure(self) -> bool:

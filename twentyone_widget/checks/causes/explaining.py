@@ -4,7 +4,18 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from twentyone_widget.checks.causes import calls, crashes, facts, lines, names, patterns, state
+from twentyone_widget.checks.causes import (
+    calls,
+    crashes,
+    facts,
+    lines,
+    names,
+    order,
+    patterns,
+    reasons,
+    state,
+    story,
+)
 from twentyone_widget.checks.causes.cause import Cause, advice_on, sign_of
 from twentyone_widget.checks.causes.evidence import Evidence, Subject
 from twentyone_widget.checks.causes.mistakes import Mistake, suspects
@@ -25,6 +36,8 @@ FINDERS: list[Finder] = [
     calls.wrong_kinds,
     crashes.bad_call,
     crashes.wrong_count,
+    order.second_if,
+    crashes.misplaced_bracket,
     crashes.wrong_operands,
     crashes.missing_item,
     lines.inexact_print,
@@ -36,15 +49,20 @@ FINDERS: list[Finder] = [
     state.parameter_replaced,
     calls.dropped,
     calls.crossed,
-    calls.repeated,
-    lines.returns_in_loop,
-    lines.after_return,
+    order.called_twice,
+    order.shuffled_twice,
+    order.printed_twice,
+    order.returns_in_loop,
+    order.after_return,
     lines.always_true,
+    lines.one_suit,
     lines.never_equal,
     lines.no_such_word,
     lines.assignments,
     lines.shrinking_list,
-    lines.stale_condition,
+    lines.text_as_a_number,
+    order.stale_condition,
+    order.stale_value,
 ]
 # Only these can explain a case that fails at one time and passes at another.
 UNSTEADY: list[Finder] = [state.kept_in_a_global, state.kept_in_a_default, state.decks]
@@ -70,13 +88,16 @@ def explain(exercise: Subject, failure: Failure, ready: Sequence[Function]) -> E
         return _by_its_cause(evidence, cause, known)
     pattern = not known and patterns.shared_by_wrong_cases(evidence, differences)
     mistake = known.id if known else evidence.failure.difference.kind
-    words = _joined(facts.place(evidence), advice_on(mistake), pattern, facts.story(evidence))
+    advice = _joined(reasons.by_the_rules(evidence), advice_on(mistake), pattern)
+    words = _joined(facts.place(evidence), advice, story.told(evidence))
     return Explanation(evidence.failure, mistake, words)
 
 
 def _by_its_cause(evidence: Evidence, cause: Cause, known: Mistake | None) -> Explanation:
     """The id is that of a known mistake, unless its faulty part is one that we supplied."""
     words = _joined(known and sign_of(known.id), cause, facts.stopped_at(evidence, cause))
+    if cause.mistake == Ending.ERROR and len(evidence.moments) > 1:  # it may have begun earlier
+        words = _joined(words, story.told(evidence))
     supplied = [code.co_name for code in evidence.recording.run.borrowed.values()]
     mistake: str = evidence.failure.difference.kind
     if known and known.replaces not in supplied:
@@ -94,7 +115,7 @@ def _of_unsteady_answers(evidence: Evidence) -> Explanation:
     cause = _first(UNSTEADY, evidence)
     if cause:
         return Explanation(evidence.failure, cause.mistake, str(cause))
-    words = _joined(advice_on(Ending.GLOBAL_STATE), facts.story(evidence))
+    words = _joined(advice_on(Ending.GLOBAL_STATE), story.told(evidence))
     return Explanation(evidence.failure, Ending.GLOBAL_STATE, words)
 
 

@@ -1,18 +1,16 @@
-"""What a failed run did, which is true whatever the cause."""
+"""Where a failed run went wrong, which is true whatever the cause."""
 
 import ast
 from collections import Counter
 from collections.abc import Sequence
 
 from twentyone_widget.checks.causes.cause import Cause
-from twentyone_widget.checks.causes.evidence import UNKNOWN, Evidence, Moment
+from twentyone_widget.checks.causes.evidence import Evidence, Moment
 from twentyone_widget.checks.difference import Symptom
 from twentyone_widget.checks.transcripts import are_alike
-from twentyone_widget.reading import Statement, is_stored, text
-from twentyone_widget.running import Asked, Called, Ending, Event, Shuffled, written
+from twentyone_widget.reading import Statement
+from twentyone_widget.running import Asked, Ending, Event, Shuffled, written
 
-FIRST_ROWS, LAST_ROWS = 4, 10
-ALIGNED, LONGEST = 44, 120  # characters of a row's code
 LAST_MOMENTS = 60  # of a run that was stopped, in which to look for its loop
 
 
@@ -35,21 +33,6 @@ def stopped_at(evidence: Evidence, cause: Cause) -> str:
     """The line of an error, when its cause lies on another."""
     line = evidence.crash and evidence.crash.moment.line
     return f"It stopped at {line}" if line and line != cause.line else ""
-
-
-def story(evidence: Evidence) -> str:
-    """The student's lines in the order in which they ran, each with what it led to."""
-    moments = [moment for moment in evidence.moments if not _is_idle(moment)]
-    ran_away = evidence.failure.ran_away
-    is_whole = ran_away or not evidence.recording.is_cut_short
-    if not (moments and is_whole and evidence.is_of_the_failure):
-        return ""
-    heading = "This is what ran, up to that print:" if evidence.wrong_print else "This is what ran:"
-    is_about_its_end = ran_away or evidence.failure.difference.line
-    first, last = (0, LAST_ROWS) if is_about_its_end else (FIRST_ROWS, LAST_ROWS)
-    if len(moments) <= first + last + 1:
-        return "\n".join([heading, *_rows(moments)])
-    return "\n".join([heading, *_rows(moments[:first]), "    ...", *_rows(moments[-last:])])
 
 
 def _look_at(events: Sequence[Event]) -> str:
@@ -123,76 +106,3 @@ def _answer_read_above(evidence: Evidence, loop: Statement) -> list[str]:
     return [
         f"The answer is read on line {number}, outside the loop, so the loop never gets another."
     ]
-
-
-def _is_idle(moment: Moment) -> bool:
-    """Such as a `for` that has run out of items, or a docstring."""
-    node = moment.statement.node
-    is_filler = isinstance(node, ast.Global | ast.Try | ast.Import | ast.ImportFrom | ast.Pass)
-    return is_filler or (isinstance(node, ast.For) and not _enters(moment))
-
-
-def _enters(moment: Moment) -> bool:
-    """Whether the block under an `if` or a loop came next."""
-    body = getattr(moment.statement.node, "body", [])
-    return moment.next is not None and moment.next.statement.node in body
-
-
-def _rows(moments: list[Moment]) -> list[str]:
-    """Each line with its number and its own indentation, under the name of its function."""
-    codes = [_shortened(_code_of(moment)) for moment in moments]
-    width = max([len(code) for code in codes if len(code) <= ALIGNED], default=0)
-    has_helpers = len({moment.call for moment in moments}) > 1
-    rows, call = [], None
-    for moment, code in zip(moments, codes, strict=True):
-        if has_helpers and moment.call is not call:
-            rows.append(f"    in {moment.line.function or 'the main part'}:")
-        call, note = moment.call, _shortened(", ".join(_notes(moment)))
-        row = f"    {moment.line.number:>2}  {code:{width}}"
-        rows.append(f"{row}  # {note}" if note else row.rstrip())
-    return rows
-
-
-def _code_of(moment: Moment) -> str:
-    margin = moment.statement.function.node.body[0].col_offset
-    return " " * (moment.statement.node.col_offset - margin) + moment.line.text
-
-
-def _notes(moment: Moment) -> list[str]:
-    node, changes = moment.statement.node, _changes(moment)
-    results = {call: moment.result_of(call) for call in moment.made if _is_worth_telling(call)}
-    notes = [
-        f"{_as_written(call)} gave {written(result)}"
-        for call, result in results.items()
-        if result is not None and result is not UNKNOWN
-    ]
-    own_events = [event for event in moment.events if event.within is moment.call]
-    notes += [f"the player typed {each.answer}" for each in own_events if isinstance(each, Asked)]
-    is_whole_line = isinstance(node, ast.If | ast.While) and node.body[0].lineno > node.lineno
-    if is_whole_line and text(getattr(node, "test", node)) != "True" and moment.after is not None:
-        notes.append(f"the test is {_enters(moment)}")
-    return list(dict.fromkeys([*notes, *changes]))
-
-
-def _changes(moment: Moment) -> list[str]:
-    """The variables that the statement assigns to, and those that it was seen to change."""
-    assigned = {node.id for node in moment.statement.every(ast.Name) if is_stored(node)}
-    changes = []
-    for name, value in (moment.after or {}).items():
-        has_changed = name not in moment.before or written(value) != written(moment.before[name])
-        if (has_changed or name in assigned) and not callable(value):
-            changes.append(f"{name} is {written(value)}")
-    return changes
-
-
-def _is_worth_telling(call: Called) -> bool:
-    return call.name not in ("__init__", "<lambda>", "show_one", "draw")
-
-
-def _as_written(call: Called) -> str:
-    given = [written(value) for name, value in call.arguments.items() if name != "self"]
-    return f"{call.name}({', '.join(given)})"
-
-
-def _shortened(words: str) -> str:
-    return words if len(words) <= LONGEST else f"{words[: LONGEST - 3]}..."

@@ -10,11 +10,12 @@ from twentyone_widget.checks.causes.cause import Cause, seen
 from twentyone_widget.checks.causes.evidence import Evidence, Moment
 from twentyone_widget.checks.transcripts import start_of
 from twentyone_widget.classic.transcript import RESULTS
-from twentyone_widget.reading import Line, called_name, is_stored, text
+from twentyone_widget.reading import called_name, is_stored, text
 from twentyone_widget.running import Printed, written
 
 _KINDS = {str: "text", int: "a number", bool: "a truth value", Card: "a card", Hand: "a hand"}
 _EQUALITY = (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
+_MAY_MATCH = ({int, bool}, {Card, Hand})
 _WORDS = (RANKS, tuple(RESULTS))
 
 
@@ -34,50 +35,47 @@ def inexact_print(evidence: Evidence) -> Iterator[Cause]:
         yield seen("wrong-spaces", printed.line)
 
 
-def returns_in_loop(evidence: Evidence) -> Iterator[Cause]:
-    """A `for` over several items that cannot reach its second."""
-    for moment in evidence.firsts:
-        loop = moment.statement.loops[0].node if moment.statement.loops else None
-        if isinstance(loop, ast.For) and isinstance(moment.statement.node, ast.Return):
-            goes_on = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
-            if _always_returns(loop.body) and not goes_on:
-                yield seen("returns-in-loop", moment.line)
-
-
-def after_return(evidence: Evidence) -> Iterator[Cause]:
-    for moment in evidence.firsts:
-        statement = moment.statement
-        block = getattr((statement.outer or statement.function).node, "body", [])
-        if isinstance(statement.node, ast.Return) and statement.node in block[:-1]:
-            unreached = block[block.index(statement.node) + 1]
-            line = Line(moment.line.filename, unreached.lineno, moment.line.function)
-            if isinstance(unreached, ast.Return):
-                yield seen("after-return", line, cure="To return two things, write return a, b.")
-            elif text(unreached) not in ("...", "pass", "break"):
-                yield seen("after-return", line, cure="Should it come before the return?")
-
-
 def always_true(evidence: Evidence) -> Iterator[Cause]:
     for moment in evidence.firsts:
         for node in moment.statement.every(ast.BoolOp):
             match node:
                 case ast.BoolOp(ast.Or(), [ast.Compare(), *_, ast.Constant(value)]) if value:
                     yield seen("or-is-always-true", moment.line, value=written(value))
+                case ast.BoolOp(ast.Or(), [one, other]) if _cover_everything(moment, one, other):
+                    yield seen("or-for-and", moment.line, one=text(one), other=text(other))
+
+
+def text_as_a_number(evidence: Evidence) -> Iterator[Cause]:
+    """Digits that are put in order as text, where the numbers would go the other way."""
+    for moment in evidence.moments:
+        for node in moment.statement.every(ast.Compare):
+            values = [moment.value_of(side) for side in [node.left, *node.comparators]]
+            digits = [each for each in values if isinstance(each, str) and each.isdecimal()]
+            if not isinstance(node.ops[0], _EQUALITY) and sorted(digits) != sorted(digits, key=int):
+                *_, low, high = sorted(digits)
+                yield seen("ordered-as-text", moment.line, low=low, high=high)
+
+
+def one_suit(evidence: Evidence) -> Iterator[Cause]:
+    """`Card("A")` taken for any ace."""
+    for moment, *sides in _comparisons(evidence):
+        for side in sides:
+            if called_name(side) == "Card" and ":" not in text(side):
+                yield seen("one-suit", moment.line, code=text(side))
 
 
 def never_equal(evidence: Evidence) -> Iterator[Cause]:
-    """A comparison of two kinds of value, or of a card with one suit's."""
+    """A comparison of two kinds of value."""
     for moment, left, right in _comparisons(evidence):
-        one, other = moment.value_of(left), moment.value_of(right)
-        kinds = {type(one), type(other)}
-        for side in (left, right):
-            if called_name(side) == "Card" and ":" not in text(side):
-                yield seen("one-suit", moment.line, code=text(side))
+        one, other, words = moment.value_of(left), moment.value_of(right), text(right)
         if isinstance(other, Hand) and isinstance(one, str):
-            yield seen("text-in-hand", moment.line, code=text(right), value=written(one))
-        elif kinds <= _KINDS.keys() and kinds not in ({int, bool}, {Card, Hand}) and len(kinds) > 1:
+            yield seen("text-in-hand", moment.line, code=words, value=written(one))
+        if type(other) in (list, tuple) and len({*map(type, other)}) == 1:
+            other, words = other[0], f"each item of {words}"
+        kinds = {type(one), type(other)}
+        if kinds <= _KINDS.keys() and len(kinds) == 2 and kinds not in _MAY_MATCH:
             facts = {"value": written(one), "kind": _KINDS[type(one)], "other": _KINDS[type(other)]}
-            yield seen("never-equal", moment.line, left=text(left), right=text(right), **facts)
+            yield seen("never-equal", moment.line, left=text(left), right=words, **facts)
 
 
 def no_such_word(evidence: Evidence) -> Iterator[Cause]:
@@ -98,9 +96,10 @@ def assignments(evidence: Evidence) -> Iterator[Cause]:
         match moment.statement.node:
             case ast.Assign([_, _, *_], ast.List() | ast.Call(ast.Name("Hand"))):
                 yield seen("one-object", moment.line)
-            case ast.Assign(value=ast.UnaryOp() | ast.BinOp()) if re.search(
-                r"\w *=[-+] ", moment.line.text
-            ):
+            case ast.Return(ast.BoolOp(ast.And(), [first, _])):
+                if type(moment.value_of(first)) is Hand:
+                    yield seen("and-for-comma", moment.line)
+            case ast.Assign() if re.match(r"\w+ *=(\+|- )", moment.line.text):
                 yield seen("sign-after-equals", moment.line)
             case ast.Assign([ast.Name(name)], ast.BinOp()) | ast.AugAssign(ast.Name(name)):
                 if _is_lost(moment, name):
@@ -120,27 +119,17 @@ def shrinking_list(evidence: Evidence) -> Iterator[Cause]:
                 yield seen("shrinking-list", moment.line, name=owner)
 
 
-def stale_condition(evidence: Evidence) -> Iterator[Cause]:
-    """A loop that went round again on a True that was worked out before it."""
-    for moment in evidence.firsts:
-        loop = moment.statement.node
-        rounds = [each for each in evidence.moments if each.statement is moment.statement]
-        if isinstance(loop, ast.While) and len(rounds) > 1:
-            inside = [node for node in ast.walk(loop) if isinstance(node, ast.Name)]
-            stored = {node.id for node in inside if is_stored(node)}
-            for node in moment.statement.every(ast.Name):
-                is_own = node.id in moment.before and node.id not in moment.call.arguments
-                if is_own and type(moment.before[node.id]) is bool and node.id not in stored:
-                    yield seen("stale-condition", moment.line, name=node.id)
-
-
-def _always_returns(block: list[ast.stmt]) -> bool:
-    for statement in block:
-        if isinstance(statement, ast.Return):
-            return True
-        branches = [statement.body, statement.orelse] if isinstance(statement, ast.If) else []
-        if branches and all(map(_always_returns, branches)):
-            return True
+def _cover_everything(moment: Moment, one: ast.expr, other: ast.expr) -> bool:
+    """As `x > 1 or x < 7` does, and `x != "y" or x != "n"`."""
+    match one, other:
+        case ast.Compare(left, [first], [low]), ast.Compare(same, [second], [high]):
+            ends = moment.value_of(low), moment.value_of(high)
+            if text(left) != text(same) or not all(type(end) in (int, str) for end in ends):
+                return False
+            if isinstance(first, ast.NotEq) and isinstance(second, ast.NotEq):
+                return bool(ends[0] != ends[1])
+            is_a_range = type(first) in (ast.Gt, ast.GtE) and type(second) in (ast.Lt, ast.LtE)
+            return is_a_range and {*map(type, ends)} == {int} and ends[0] < ends[1]
     return False
 
 

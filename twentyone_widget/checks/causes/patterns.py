@@ -46,9 +46,9 @@ def shared_by_wrong_cases(evidence: Evidence, differences: Sequence[Difference |
     shared = [*map(str, _telling_traits(wrong, right)), *_same_error(found)]
     if not shared:
         return ""
-    listed = " and ".join(filter(None, [", ".join(shared[:-1]), shared[-1]]))
+    listed = "; ".join(shared)
     count = f"{len(wrong):,} of the {len(differences):,} cases" if right else "every case"
-    return f"It is wrong on {count}. In each of those, {listed}."
+    return f"It is wrong on {count}. In each of those: {listed}."
 
 
 def _telling_traits(wrong: list[Features], right: list[Features]) -> list[Trait]:
@@ -102,7 +102,7 @@ def _features(exercise: Subject, model: Attempt) -> Features:
     totals = [rules.hand_value(each) for each in model.args if isinstance(each, Hand)]
     if len(totals) == 2:
         features["the two totals are equal"] = totals[0] == totals[1]
-    if isinstance(model.run.value, bool | str):
+    if isinstance(model.run.value, str):
         features["the right answer is {}"] = written(model.run.value)
     return features
 

@@ -25,7 +25,8 @@ def kept_in_a_global(evidence: Evidence) -> Iterator[Cause]:
         if (name in changed or has_grown) and not isinstance(value, Deck):
             is_known = evidence.is_of_the_failure
             start = f" This one started with {written(value)}." if is_known else ""
-            yield seen("global-changed", moment.line, name=name, start=start)
+            spare = never_used(evidence, moment)
+            yield seen("global-changed", moment.line, name=name, start=start, spare=spare)
 
 
 def kept_in_a_default(evidence: Evidence) -> Iterator[Cause]:
@@ -89,7 +90,10 @@ def never_used(evidence: Evidence, moment: Moment) -> str:
     function = moment.statement.function
     read = {name.id for name in function.names if not is_stored(name)}
     unused = function.locals - read - {"self", "cls", "_"} - _not_needed(evidence)
-    return f" {function.name} never uses its own {min(unused)}." if unused else ""
+    for name in sorted(unused):
+        kind = "parameter" if name in function.parameters else "variable"
+        return f" {function.name} never uses its {kind} {name}."
+    return ""
 
 
 def _not_needed(evidence: Evidence) -> set[str]:
