@@ -22,9 +22,13 @@ class Cause:
 
 def seen(name: str, line: Line | None, /, **facts: object) -> Cause:
     """A cause from seen.toml, with its gaps filled."""
-    label_or_id, words = _entries()[name]
-    mistake = label_or_id if label_or_id in _entries() else name
-    return Cause(mistake, words.format(**facts), line)
+    return Cause(id_of(name), _entries()[name][1].format(**facts), line)
+
+
+def id_of(name: str) -> str:
+    """The mistake that an entry counts as."""
+    first = _entries()[name][0]
+    return first if first in _entries() else name
 
 
 def advice_on(mistake: str) -> str:

@@ -16,7 +16,7 @@ from twentyone_widget.checks.causes import (
     state,
     story,
 )
-from twentyone_widget.checks.causes.cause import Cause, advice_on, sign_of
+from twentyone_widget.checks.causes.cause import Cause, advice_on, id_of, sign_of
 from twentyone_widget.checks.causes.evidence import Evidence, Subject
 from twentyone_widget.checks.causes.mistakes import Mistake, suspects
 from twentyone_widget.checks.difference import Attempt, Difference, Failure, Symptom, attempt
@@ -79,7 +79,14 @@ class Explanation:
 
 def explain(exercise: Subject, failure: Failure, ready: Sequence[Function]) -> Explanation:
     """`ready` are the student's helpers that pass their own checks."""
-    evidence = _recorded(exercise, failure, ready)
+    try:
+        return _explained(_recorded(exercise, failure, ready))
+    except Exception:  # on code that is too strange for a finder, the case alone is still true
+        return Explanation(failure, failure.difference.kind, "")
+
+
+def _explained(evidence: Evidence) -> Explanation:
+    exercise = evidence.exercise
     if evidence.failure.passed_before:
         return _of_unsteady_answers(evidence)
     differences = _on_every_case(exercise, evidence.failure)
@@ -90,7 +97,7 @@ def explain(exercise: Subject, failure: Failure, ready: Sequence[Function]) -> E
     mistake = known.id if known else evidence.failure.difference.kind
     advice = _joined(reasons.by_the_rules(evidence), advice_on(mistake), pattern)
     words = _joined(facts.place(evidence), advice, story.told(evidence))
-    return Explanation(evidence.failure, mistake, words)
+    return Explanation(evidence.failure, id_of(mistake), words)
 
 
 def _by_its_cause(evidence: Evidence, cause: Cause, known: Mistake | None) -> Explanation:
@@ -101,7 +108,7 @@ def _by_its_cause(evidence: Evidence, cause: Cause, known: Mistake | None) -> Ex
     supplied = [code.co_name for code in evidence.recording.run.borrowed.values()]
     mistake: str = evidence.failure.difference.kind
     if known and known.replaces not in supplied:
-        mistake = known.id
+        mistake = id_of(known.id)
     if mistake in _VAGUE or cause.mistake == Ending.GLOBAL_STATE:
         mistake = cause.mistake
     return Explanation(evidence.failure, mistake, words)

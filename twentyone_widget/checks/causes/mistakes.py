@@ -78,7 +78,7 @@ MISTAKES = [
     Mistake("tie-loses", "settle", partial(faulty.push_is, "lose")),
     Mistake("tie-empties-bankroll", "settle", faulty.push_empties),
     Mistake("bankroll-not-kept", "settle", lambda bankroll, bet, result: bankroll),
-    Mistake("bankroll-not-kept", "settle", lambda _, bet, result: rules.settle(100, bet, result)),
+    Mistake("bankroll-always-100", "settle", lambda _, bet, result: rules.settle(100, bet, result)),
     Mistake("deal-order", "deal", partial(faulty.deal_in_order, "ppdd")),
     Mistake("deal-order", "deal", partial(faulty.deal_in_order, "dpdp")),
     Mistake("deal-order", "deal", partial(faulty.deal_in_order, "ddpp")),

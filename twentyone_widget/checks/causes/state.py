@@ -9,7 +9,14 @@ from types import ModuleType
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.checks.causes.cause import Cause, seen
 from twentyone_widget.checks.causes.evidence import UNKNOWN, Evidence, Moment
-from twentyone_widget.reading import changed_names, is_stored, root_name, text
+from twentyone_widget.reading import (
+    Function,
+    called_name,
+    changed_names,
+    is_stored,
+    root_name,
+    text,
+)
 from twentyone_widget.running import Called, definition, written
 
 
@@ -90,10 +97,17 @@ def never_used(evidence: Evidence, moment: Moment) -> str:
     function = moment.statement.function
     read = {name.id for name in function.names if not is_stored(name)}
     unused = function.locals - read - {"self", "cls", "_"} - _not_needed(evidence)
+    unused -= _counters(function)
     for name in sorted(unused):
         kind = "parameter" if name in function.parameters else "variable"
         return f" {function.name} never uses its {kind} {name}."
     return ""
+
+
+def _counters(function: Function) -> set[str]:
+    """The `i` of `for i in range(2)` need not be used."""
+    loops = [node for node in function.nodes if isinstance(node, ast.For | ast.comprehension)]
+    return {text(loop.target) for loop in loops if called_name(loop.iter) == "range"}
 
 
 def _not_needed(evidence: Evidence) -> set[str]:
