@@ -48,6 +48,7 @@ def broken(work):
     return {rule.id for rule in work.rules.broken}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("label", "text"), CLASS, ids=[label[:30] for label, _ in CLASS])
 def test_each_kind_of_program_gets_its_marks(marked, label, text):
     work = marked(text)

@@ -15,6 +15,7 @@ def test_lab_opens_on_the_first_lesson_with_a_picture_of_the_table(lab):
     assert "model not found" not in page.content()
 
 
+@pytest.mark.slow
 def test_the_sample_run_clicked_through(lab):
     page = lab.run(IMPORTS + "play(9)")
     names = {"10": "Deal", "y": "Hit", "n": "Stand", "0": "Quit"}

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import KERNEL_IS_READY, button, command
@@ -11,6 +12,7 @@ def report(name, values):
 extract(report)"""
 
 
+@pytest.mark.slow
 def test_a_cut_is_predicted_on_a_phone_and_is_a_listing_after_a_restart(lab):
     page = lab.run(CELL, viewport={"width": 420, "height": 1300})
     widget = page.locator(".t21-cut")

@@ -9,6 +9,7 @@ CARD_VALUE = """def card_value(card):
 check(card_value)"""
 
 
+@pytest.mark.slow
 def test_from_a_wrong_answer_through_its_fix_to_playing_on_it(lab):
     page = lab.open("02_values.ipynb", viewport={"width": 1100, "height": 4000})
     run_all(page)

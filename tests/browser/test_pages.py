@@ -14,6 +14,7 @@ CLIPPED = """() => [...document.querySelectorAll("body, body *")]
 A4_WIDTH = 718  # pixels, inside the usual margins
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("width", "media"), [(390, "screen"), (A4_WIDTH, "print")])
 def test_nothing_is_clipped_and_a_page_is_about_one_student(browser, tmp_path, width, media):
     wrong = edited("Bet 0 to quit.", "Bet 0 to quit <b>now</b>!") + f"# {'x' * 300}\n"

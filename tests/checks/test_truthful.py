@@ -9,8 +9,11 @@ import pytest
 from tests.students import cell, examples, last_function
 from twentyone_widget import check, solution
 from twentyone_widget.cards import Card, Deck, Hand
-from twentyone_widget.checks import Compared
+from twentyone_widget.checks import SUPPLIED, Attempt, Compared, Difference, Failure, Symptom
+from twentyone_widget.checks.causes.evidence import Evidence
+from twentyone_widget.checks.causes.explaining import FINDERS
 from twentyone_widget.course.exercises import EXERCISES
+from twentyone_widget.running import record
 
 COMPARED = [name for name, each in EXERCISES.items() if isinstance(each, Compared)]
 TOLD = examples("told.txt")
@@ -105,3 +108,26 @@ def test_wrong_answers_that_were_written_without_sight_of_the_checks_fail(name):
         verdict = check(cell(code)[label.partition(" ")[0]])
         assert verdict.passed == label.endswith("(passes, with a remark)"), label
         assert "\n" in verdict.message, label
+
+
+def causes_seen_in(exercise, function):
+    for model in exercise.trials[:: len(exercise.trials) // 4 + 1]:
+        args, answers = model.case.fresh_args(), model.case.answers
+        recording = record(function, *args, answers=answers, also=SUPPLIED)
+        again = Attempt(model.case, recording.run, args)
+        failure = Failure(function, again, model, Difference(Symptom.WRONG_ANSWER))
+        evidence = Evidence(exercise, failure, again, recording, [])
+        yield from (str(cause) for find in FINDERS for cause in find(evidence))
+
+
+def test_no_finder_sees_a_cause_in_right_code():
+    found = []
+    for name in COMPARED:
+        found += causes_seen_in(EXERCISES[name], cell(repr(solution(name)))[name])
+    for label, code in examples("answers/right_a.txt") + examples("answers/right_b.txt"):
+        name = label.partition(" ")[0]
+        found += causes_seen_in(EXERCISES[name], cell(code)[name])
+    for _, code in examples("right.txt"):
+        function = last_function(code)
+        found += causes_seen_in(EXERCISES[function.__name__], function)
+    assert set(found) == set()

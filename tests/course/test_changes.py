@@ -44,6 +44,7 @@ def test_a_bad_rule_is_named(bad):
         HouseRules(**bad)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", EVERY, ids=lambda rules: rules.changes or "standard")
 def test_the_checks_agree_with_the_game_and_tell_every_variant_from_the_usual_one(rules):
     for case in classic_games(Random(1), rules):

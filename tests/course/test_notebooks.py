@@ -29,6 +29,7 @@ def handed_out(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", WORKED, ids=lambda path: path.name)
 def test_a_students_edition_holds_no_answer_and_runs_untouched(path, handed_out):
     worked = nbformat.read(handed_out / "worked" / path.name, as_version=4)

@@ -86,6 +86,7 @@ STREAMS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("before", "after"), STREAMS)
 def test_what_matches_the_sample_under_plain_python_passes(tmp_path, before, after):
     done = checked(tmp_path, f"{before}\n{PROGRAM}{after}")
@@ -109,6 +110,7 @@ NOTEBOOKS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cells", NOTEBOOKS)
 def test_what_passes_in_a_kernel_earns_its_point(tmp_path, cells):
     scratch = cells[-1:] if " = " in cells[-1] else []
@@ -130,7 +132,7 @@ def test_a_cell_that_python_cannot_read_is_not_said_to_call_no_helper(tmp_path):
         each.replace("return hand_value(hand)", "return\xa0hand_value(hand)")
         for each in worked_cells("02")
     ]
-    (tmp_path / "a.ipynb").write_text(notebook(*cells, lesson="02"))
+    (tmp_path / "a.ipynb").write_text(notebook(*cells, twentyone={"lesson": "02"}))
     said = twentyone("check", tmp_path / "a.ipynb").stdout
     assert "is_bust has no code of yours that runs" in said
     assert "does not call" not in said

@@ -130,6 +130,7 @@ def test_a_folder_for_each_student_over_several_lessons(tmp_path):
     assert found == [("marked", "6", "6"), ("corrupt", "3", "6")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cell", ["sum(range(10**13))", "import os; os.system('sleep 99')"])
 def test_a_cell_that_no_budget_can_stop_costs_nothing_else(tmp_path, monkeypatch, cell):
     monkeypatch.setattr(meter, "STEP_SECONDS", 2)
@@ -139,6 +140,7 @@ def test_a_cell_that_no_budget_can_stop_costs_nothing_else(tmp_path, monkeypatch
     assert (row["status"], row["points"]) == ("timeout", "2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_run_that_is_stopped_keeps_finished_rows_and_leaves_no_process(tmp_path, how):
     started = tmp_path / "started"

@@ -132,6 +132,7 @@ for path in [{str(root / "results/results.json")!r}, {str(root / "source/setting
     assert [(root / name).stat().st_mode & 0o77 for name in ("source", "results")] == [0, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_program_and_its_module_are_read_however_they_are_saved(root, encoding):
     files = {"game.py": f"# José\nif False: import words\n{PROGRAM}", "words.py": "# é\nHI = 1"}

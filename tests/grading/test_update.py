@@ -54,6 +54,7 @@ def test_an_update_on_other_cases_is_refused(tmp_path):
     assert "another seed" in grade(tmp_path, {"a.py": PROGRAM}, "--update", "--seed", 2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "second"), [("ada.py", "ada.py"), ("ada_1_10_game.py", "ada_1_20_game-1.py")]
 )
@@ -99,6 +100,7 @@ def test_a_failed_write_is_named_and_the_run_can_be_finished(tmp_path):
     assert [row["points"] for row in rows(tmp_path / "out").values()] == ["2", "2"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGHUP, signal.SIGKILL])
 def test_after_a_closed_terminal_the_same_command_finishes_the_run(tmp_path, how):
     gate = tmp_path / "gate"

@@ -50,17 +50,25 @@ def careless_games(rng: Random) -> list[Case]:
 
 @cache
 def _every_kind_of_hand(house: HouseRules) -> list[Case]:
-    """Games of one hand, from the seed 0 up: each that shows something that none before it did."""
-    chosen, seen = {}, set[object]()
+    """A few games of one hand that between them show all that any of the first seeds does."""
+    shows = {}
     for seed in range(SEEDS_TO_SEARCH):
         stop_at = STOPS[seed % len(STOPS)]
-        shown = set(_what_it_shows(*_first_hands(seed, stop_at, house), house))
-        if not shown <= seen:
-            chosen[seed] = stop_at
-            seen |= shown
-    for seeds in RAREST.values():
-        chosen |= seeds
-    return [_one_hand(seed, stop_at, house) for seed, stop_at in chosen.items()]
+        shows[seed, stop_at] = set(_what_it_shows(*_first_hands(seed, stop_at, house), house))
+    rarest = [game for seeds in RAREST.values() for game in seeds.items()]
+    games = [_one_hand(*game, house) for game in [*_covering(shows), *rarest]]
+    return sorted(games, key=lambda case: len(case.answers))
+
+
+def _covering(shows: dict[tuple[int, int], set[object]]) -> list[tuple[int, int]]:
+    """The seed 0, and then each time the game that adds the most."""
+    chosen, best = [], min(shows)
+    while shows:
+        chosen.append(best)
+        seen = shows[best]
+        shows = {game: shown - seen for game, shown in shows.items() if not shown <= seen}
+        best = max(shows, key=lambda game: len(shows[game]), default=best)
+    return chosen
 
 
 def _first_hands(seed: int, stop_at: int, house: HouseRules) -> tuple[Hand, Hand]:

@@ -5,6 +5,7 @@ import re
 import sys
 import warnings
 from dataclasses import dataclass, replace
+from threading import RLock
 from typing import Any
 
 _RUN_THEIR_CODE = ("time", "capture", "prun")
@@ -20,6 +21,7 @@ _NEWER_SYNTAX = [
     (r"^\s*(?:async )?(?:def|class) \w+\[.+\] *[(:]", (3, 12), "a list of type parameters"),
     (r"^\s*except [\w.]+(?:, *[\w.]+)+:", (3, 14), "a list of exceptions with no brackets"),
 ]
+_PARSING = RLock()  # neither `ast` nor `warnings` is safe in two threads at once
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Cell:
 
 def python_cell(text: str) -> Cell:
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _PARSING, warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
             # Some errors, such as a return outside a function, show only in compiling.
             compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
@@ -86,7 +88,7 @@ def _through_ipython(cell: Cell) -> Cell:
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _PARSING, warnings.catch_warnings(action="ignore"):
             return python_cell(TransformerManager().transform_cell(cell.text))
     except (SyntaxError, RuntimeError):
         return cell

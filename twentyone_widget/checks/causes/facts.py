@@ -22,8 +22,8 @@ def place(evidence: Evidence) -> str:
             return _look_at(evidence.recording.every(Shuffled)[:1])
         case Symptom.READS_TOO_EARLY:
             return _look_at(evidence.recording.every(Asked)[difference.got - 1 :])
-        case Ending.EXTRA_INPUT if evidence.moments:
-            return ""  # the question is not what is wrong, and the story ends with it
+        case Ending.EXTRA_INPUT if evidence.crash:
+            return f"It asked again at {evidence.crash.moment.line}"
         case Ending():
             return (evidence.failure.ran_away and _endless_loop(evidence)) or _stop(evidence)
     return _printer(evidence)

@@ -10,10 +10,12 @@ from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.checks.causes.cause import Cause, seen
 from twentyone_widget.checks.causes.evidence import UNKNOWN, Evidence, Moment
 from twentyone_widget.reading import (
+    TOP_LEVEL,
     Function,
     called_name,
     changed_names,
     is_stored,
+    read_names,
     root_name,
     text,
 )
@@ -50,11 +52,12 @@ def kept_in_a_default(evidence: Evidence) -> Iterator[Cause]:
 
 
 def stale_global(evidence: Evidence) -> Iterator[Cause]:
-    """A hand or a deck from another cell, or any global beside a variable that goes unused."""
+    """A hand or a deck from another cell, or a global where a variable of its kind goes unused."""
     for moment, name, value in _inherited(evidence):
-        spare = never_used(evidence, moment)
-        is_a_table = name.isupper() or isinstance(value, dict)
-        if isinstance(value, Hand | Deck) or (spare and not is_a_table):
+        unused = [moment.before.get(each) for each in _unused(evidence, moment)]
+        has_a_twin = type(value) in map(type, unused) and not name.isupper()
+        if isinstance(value, Hand | Deck) or has_a_twin:
+            spare = never_used(evidence, moment)
             yield seen("global-read", moment.line, name=name, value=written(value), spare=spare)
 
 
@@ -95,13 +98,18 @@ def parameter_replaced(evidence: Evidence) -> Iterator[Cause]:
 def never_used(evidence: Evidence, moment: Moment) -> str:
     """A remark on a variable that is never read, which is often the one that was meant."""
     function = moment.statement.function
-    read = {name.id for name in function.names if not is_stored(name)}
-    unused = function.locals - read - {"self", "cls", "_"} - _not_needed(evidence)
-    unused -= _counters(function)
-    for name in sorted(unused):
+    for name in _unused(evidence, moment):
         kind = "parameter" if name in function.parameters else "variable"
         return f" {function.name} never uses its {kind} {name}."
     return ""
+
+
+def _unused(evidence: Evidence, moment: Moment) -> list[str]:
+    function = moment.statement.function
+    if function.name == TOP_LEVEL:  # whose variables are there for its functions
+        return []
+    needless = {"self", "cls", "_"} | _not_needed(evidence) | _counters(function)
+    return sorted(function.locals - read_names(function.node) - needless)
 
 
 def _counters(function: Function) -> set[str]:
