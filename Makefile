@@ -3,16 +3,17 @@ BIN := .venv/bin
 # Jupyter refuses to start as root, which is the only user in many containers.
 LAB_FLAGS ?=
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
-# A notebook's cells must run in one process, so each file stays together.
-PARALLEL := --numprocesses=auto --maxprocesses=4 --dist=loadfile
+# A notebook's cells must run in one process, so each file stays together. Small files come last.
+PARALLEL := --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
 .PHONY: lab test test-all test-slow test-newest lint site notebooks screenshot bench check-install
 
 lab: .venv/installed
 	$(BIN)/twentyone lab lessons $(AS_ROOT) $(LAB_FLAGS)
 
+# Only test-slow installs what the site needs.
 test: .venv/with-test
-	$(BIN)/pytest $(PARALLEL) -m "not slow"
+	$(BIN)/pytest $(PARALLEL) -m "not slow" --ignore=tests/browser/test_site.py
 
 test-all: test test-slow test-newest check-install
 

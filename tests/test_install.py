@@ -109,6 +109,7 @@ def test_an_address_that_cannot_be_installed_is_refused_before_any_lesson(addres
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_the_first_cell_changes_no_mark(tmp_path):
     twentyone("lessons", tmp_path, "--install-from", tmp_path / "absent.zip")
     name = "06_whole_game.ipynb"

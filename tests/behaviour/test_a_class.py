@@ -77,6 +77,7 @@ BUGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", BUGS)
 def test_one_bug_costs_only_its_own_rule_and_leaves_the_design_alone(marked, rule):
     work = marked(f"# file: game.py\n{edited(*BUGS[rule])}")

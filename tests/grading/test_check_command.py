@@ -57,6 +57,7 @@ def test_what_is_no_working_program_fails_and_says_why(tmp_path, text, said):
     assert said in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/0[2-9]*")), ids=lambda path: path.name)
 def test_a_worked_lesson_passes(path):
     assert twentyone("check", path, "--seed", 1).returncode == 0

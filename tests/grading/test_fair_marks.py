@@ -76,6 +76,7 @@ def test_waiting_for_the_processor_is_not_running_for_too_long(tmp_path, monkeyp
     assert (found["status"], found["behaviour"]) == ("marked", 10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "setting", ["TERM=xterm", "COLUMNS=20", "PYTHONWARNINGS=error", "PYTHONPATH=."]
 )

@@ -40,6 +40,7 @@ def test_late_work_on_one_lesson_keeps_the_marks_of_another(tmp_path):
     assert (row["points"], row["file"], row["mark"]) == ("6", "a.ipynb, b.ipynb", "100")
 
 
+@pytest.mark.slow
 def test_a_late_essay_does_not_part_a_program_from_its_modules(tmp_path):
     program = {"ada_1_10_game.py": f"import words\n{PROGRAM}", "ada_1_11_words.py": "HI = 1"}
     grade(tmp_path, program)

@@ -26,7 +26,7 @@ def variant(house: HouseRules, **parts: Function) -> dict[str, Function]:
         names["dealer_should_hit"] = house.dealer_should_hit
     if house.ties != "push":
         names["outcome"] = house.outcome
-    names["ask_bet"] = _ask_bet
+    names["ask_bet"] = ask_bet
     names.update(parts)
     return names
 
@@ -37,7 +37,7 @@ def game_under(house: HouseRules) -> Function:
     return variant(house)["main"]
 
 
-def _ask_bet(bankroll: int) -> int:
+def ask_bet(bankroll: int) -> int:
     """As the lessons have it. The supplied one also says what is wrong with an answer."""
     while True:
         print(transcript.BET_QUESTION.format(bankroll))

@@ -53,6 +53,7 @@ class Stepped(Event):
     """The line is about to run."""
 
     variables: Variables
+    outside: Variables
 
 
 @dataclass(frozen=True, eq=False)

@@ -100,7 +100,7 @@ class _Recorder:
     def _see_line(self, frame: FrameType) -> None:
         self._raising = None
         if self._lines and frame in self._waiting:
-            self._add(ev.Stepped, frame, _variables(frame))
+            self._add(ev.Stepped, frame, _variables(frame), _outside(frame))
 
     def _see_error(self, frame: FrameType, error: BaseException) -> None:
         if isinstance(error, StopIteration):  # which is how a loop ends

@@ -13,9 +13,9 @@ from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.checks.difference import Attempt, Difference, Failure
 from twentyone_widget.checks.results import Returns
 from twentyone_widget.checks.transcripts import start_of
-from twentyone_widget.checks.variants import SUPPLIED, Function
+from twentyone_widget.checks.variants import SUPPLIED, Function, ask_bet
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.reading import Line, Statement, statement_at
+from twentyone_widget.reading import Line, Statement, statement_at, text
 from twentyone_widget.running import (
     Asked,
     Called,
@@ -59,6 +59,7 @@ class Moment:
     statement: Statement
     call: Called  # that it ran in
     before: dict[str, Any]  # the call's variables
+    outside: dict[str, Any]  # and the global ones
     after: dict[str, Any] | None = None  # if it was seen to finish
     made: dict[Called, Returned | None] = field(default_factory=dict)  # its own calls
     events: list[Event] = field(default_factory=list)  # all that happened before the next
@@ -71,7 +72,12 @@ class Moment:
     def calls_at(self, node: ast.Call) -> list[Called]:
         """The calls that this piece of the statement made."""
         code = getattr(self.value_of(node.func), "__code__", None)
-        return [call for call in self.made if call.code is code]
+        calls = [call for call in self.made if call.code is code]
+        names = [text(each.func) for each in self.statement.every(ast.Call)]
+        if names.count(text(node.func)) == 1:
+            return calls
+        given = [self.value_of(argument) for argument in node.args]  # which tell them apart
+        return [call for call in calls if given and list(call.arguments.values()) == given][:1]
 
     def result_of(self, call: Called) -> Any:
         end = self.made[call]
@@ -85,7 +91,7 @@ class Moment:
             case ast.Name(name) if name in self.before:
                 return self.before[name]
             case ast.Name(name) if self.is_global(name):
-                return self.call.outside.get(name, vars(builtins).get(name, UNKNOWN))
+                return self.outside.get(name, vars(builtins).get(name, UNKNOWN))
             case ast.Attribute(owner, name) if type(self.value_of(owner)) in _SAFE_TO_TOUCH:
                 return getattr(self.value_of(owner), name, UNKNOWN)
             case ast.Subscript(owner, place):
@@ -96,6 +102,8 @@ class Moment:
                 )
             case ast.Call() if len(self.calls_at(node)) == 1:
                 return self.result_of(self.calls_at(node)[0])
+            case ast.Call(ast.Name("len"), [sized]) if type(self.value_of(sized)) in (Hand, list):
+                return len(self.value_of(sized))
         return UNKNOWN
 
     def is_global(self, name: str) -> bool:
@@ -169,8 +177,15 @@ class Evidence:
     @cached_property
     def of_the_model(self) -> Recording:
         case = self.failure.model.case
-        args = case.fresh_args()
-        return record(self.exercise.model, *args, answers=case.answers, also=SUPPLIED, lines=False)
+        args, steps = case.fresh_args(), [*SUPPLIED, ask_bet.__code__]
+        return record(self.exercise.model, *args, answers=case.answers, also=steps, lines=False)
+
+    @cached_property
+    def model_up_to_the_line(self) -> list[Event]:
+        """What the model did before it printed the expected line."""
+        position = start_of(self.of_the_model.run.printed, self.failure.difference.line)
+        events = self.of_the_model.events
+        return list(takewhile(lambda e: not isinstance(e, Printed) or e.start < position, events))
 
     @property
     def is_of_the_failure(self) -> bool:
@@ -193,7 +208,8 @@ class Evidence:
             return []
         if last and last.statement is statement and statement not in statement.loops:
             return []
-        moment = latest[step.within] = Moment(statement, step.within, step.variables)
+        moment = Moment(statement, step.within, step.variables, step.outside)
+        latest[step.within] = moment
         if last:
             last.after, last.next = step.variables, moment
         return [moment]
@@ -216,6 +232,8 @@ def _end(end: Returned, latest: dict[Called | None, Moment]) -> None:
 
 
 def _item(owner: Any, place: Any) -> Any:
+    if type(owner) is dict and type(place) in (str, int):
+        return owner.get(place, UNKNOWN)
     is_sequence = type(owner) in (Hand, str, list, tuple)
     if is_sequence and type(place) is int and -len(owner) <= place < len(owner):
         return owner[place]

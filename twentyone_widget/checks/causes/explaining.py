@@ -36,6 +36,7 @@ FINDERS: list[Finder] = [
     calls.wrong_kinds,
     crashes.bad_call,
     crashes.wrong_count,
+    order.stale_value,
     order.second_if,
     crashes.misplaced_bracket,
     crashes.wrong_operands,
@@ -62,7 +63,6 @@ FINDERS: list[Finder] = [
     lines.shrinking_list,
     lines.text_as_a_number,
     order.stale_condition,
-    order.stale_value,
 ]
 # Only these can explain a case that fails at one time and passes at another.
 UNSTEADY: list[Finder] = [state.kept_in_a_global, state.kept_in_a_default, state.decks]
@@ -95,7 +95,8 @@ def _explained(evidence: Evidence) -> Explanation:
         return _by_its_cause(evidence, cause, known)
     pattern = not known and patterns.shared_by_wrong_cases(evidence, differences)
     mistake = known.id if known else evidence.failure.difference.kind
-    advice = _joined(reasons.by_the_rules(evidence), advice_on(mistake), pattern)
+    by_the_game = _joined(reasons.by_the_rules(evidence), facts.miscounted(evidence))
+    advice = _joined(by_the_game, advice_on(mistake), pattern)
     words = _joined(facts.place(evidence), advice, story.told(evidence))
     return Explanation(evidence.failure, id_of(mistake), words)
 

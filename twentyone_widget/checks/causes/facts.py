@@ -3,14 +3,16 @@
 import ast
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from twentyone_widget.checks.causes.cause import Cause
 from twentyone_widget.checks.causes.evidence import Evidence, Moment
 from twentyone_widget.checks.difference import Symptom
 from twentyone_widget.checks.transcripts import are_alike
-from twentyone_widget.reading import Statement
-from twentyone_widget.running import Asked, Ending, Event, Shuffled, written
+from twentyone_widget.reading import Statement, statement_at
+from twentyone_widget.running import Asked, Called, Ending, Event, Shuffled, written
 
+STEPS = ("ask_bet", "play_hand", "deal", "wants_card")
 LAST_MOMENTS = 60  # of a run that was stopped, in which to look for its loop
 
 
@@ -22,6 +24,8 @@ def place(evidence: Evidence) -> str:
             return _look_at(evidence.recording.every(Shuffled)[:1])
         case Symptom.READS_TOO_EARLY:
             return _look_at(evidence.recording.every(Asked)[difference.got - 1 :])
+        case Symptom.NO_RETURN:
+            return _return_that_was_skipped(evidence)
         case Ending.EXTRA_INPUT if evidence.crash:
             return f"It asked again at {evidence.crash.moment.line}"
         case Ending():
@@ -33,6 +37,36 @@ def stopped_at(evidence: Evidence, cause: Cause) -> str:
     """The line of an error, when its cause lies on another."""
     line = evidence.crash and evidence.crash.moment.line
     return f"It stopped at {line}" if line and line != cause.line else ""
+
+
+def miscounted(evidence: Evidence) -> str:
+    """A step of the game that it took too often or too seldom, up to the wrong line."""
+    if not evidence.wrong_print:
+        return ""
+    calls = [each for each in evidence.events if isinstance(each, Called)]
+    theirs = Counter(call.name for call in calls if evidence.is_fixed(call))
+    right = Counter(each.name for each in evidence.model_up_to_the_line if isinstance(each, Called))
+    rest = evidence.recording.run.printed[evidence.wrong_print.start :]
+    comes_later = (evidence.failure.difference.expected or "") in rest
+    for name in STEPS:
+        is_too_few = 0 < theirs[name] < right[name] and not comes_later
+        if theirs[name] > right[name] or is_too_few:
+            need = f"the rules need {right[name] or 'none'}"
+            return f"Calls of {name} up to this line: yours made {theirs[name]}, and {need}."
+    return ""
+
+
+def _return_that_was_skipped(evidence: Evidence) -> str:
+    """The function's last line, if that is a return inside a block."""
+    for moment in evidence.moments[:1]:
+        last = replace(moment.line, number=moment.statement.function.node.end_lineno or 0)
+        statement = statement_at(last)
+        if statement and statement.outer and isinstance(statement.node, ast.Return):
+            return (
+                f"The return on line {last.number} did not run. It is indented, in a branch of "
+                f"line {statement.outer.line.number}, so it runs only in some cases."
+            )
+    return ""
 
 
 def _look_at(events: Sequence[Event]) -> str:

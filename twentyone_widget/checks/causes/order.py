@@ -81,7 +81,8 @@ def second_if(evidence: Evidence) -> Iterator[Cause]:
             continue
         sets = _assigned(first) & _assigned(second)
         was_right = any((first.after or {}).get(name) == expected for name in sets)
-        prints_again = _prints(first) and evidence.wrong_print in second.events
+        are_rivals = read_names(chains[0].test) & read_names(chains[1].test)
+        prints_again = are_rivals and _prints(first) and evidence.wrong_print in second.events
         fails_again = sets and evidence.crash and evidence.crash.moment.line == second.line
         if was_right or prints_again or fails_again:
             line = Line(second.line.filename, chains[1].lineno, second.line.function)

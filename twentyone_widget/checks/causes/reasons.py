@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from twentyone_widget.cards import Hand
 from twentyone_widget.checks.causes.evidence import Evidence
-from twentyone_widget.checks.transcripts import are_alike, start_of
+from twentyone_widget.checks.transcripts import are_alike
 from twentyone_widget.classic import STANDARD, rules
 from twentyone_widget.running import Called, Printed
 
@@ -24,12 +24,8 @@ def by_the_rules(evidence: Evidence) -> str:
 
 def _decisions(evidence: Evidence) -> list[Called]:
     """The rules that the model went by between the last right line and the expected one."""
-    model = evidence.of_the_model
-    position = start_of(model.run.printed, evidence.failure.difference.line)
     calls: list[Called] = []
-    for event in model.events:
-        if isinstance(event, Printed) and event.start >= position:
-            break
+    for event in evidence.model_up_to_the_line:
         if isinstance(event, Printed):
             calls.clear()
         elif isinstance(event, Called) and _is_a_decision(event):
@@ -59,8 +55,8 @@ def _is_bust(hand: Hand) -> str:
 
 
 def _dealer_should_hit(hand: Hand) -> str:
-    verdict = "must draw" if rules.dealer_should_hit(hand) else "must stand"
-    return f"The dealer has {rules.hand_value(hand)}, and {verdict}."
+    verdict = "draws" if rules.dealer_should_hit(hand) else "stands"
+    return f"On {rules.hand_value(hand)}, the dealer {verdict}."
 
 
 def _outcome(player: Hand, dealer: Hand) -> str:

@@ -3,7 +3,8 @@
 import ast
 
 from twentyone_widget.checks.causes.evidence import UNKNOWN, Evidence, Moment
-from twentyone_widget.reading import is_stored
+from twentyone_widget.checks.causes.filling_in import with_values
+from twentyone_widget.reading import is_stored, read_names, text
 from twentyone_widget.running import Asked, Called, written
 
 FIRST_ROWS, LAST_ROWS = 4, 10
@@ -59,38 +60,46 @@ def _code_of(moment: Moment) -> str:
 
 
 def _notes(moment: Moment) -> list[str]:
+    own_events = [event for event in moment.events if event.within is moment.call]
+    typed = [f"the player typed {each.answer}" for each in own_events if isinstance(each, Asked)]
+    decision = _decision(moment) if moment.after is not None else []
+    return list(dict.fromkeys([*typed, *(decision or _results(moment)), *_changes(moment)]))
+
+
+def _results(moment: Moment) -> list[str]:
     results = {call: moment.result_of(call) for call in moment.made if _is_worth_telling(call)}
-    notes = [
+    return [
         f"{_as_written(call)} gave {written(result)}"
         for call, result in results.items()
         if result is not None and result is not UNKNOWN
     ]
-    own_events = [event for event in moment.events if event.within is moment.call]
-    notes += [f"the player typed {each.answer}" for each in own_events if isinstance(each, Asked)]
-    choice = _choice(moment) if moment.after is not None else []
-    return list(dict.fromkeys([*choice, *_from_outside(moment), *notes, *_changes(moment)]))
 
 
-def _from_outside(moment: Moment) -> list[str]:
-    """The global values that a test goes by."""
-    is_a_test = isinstance(moment.statement.node, ast.If | ast.While)
-    names = [node.id for node in moment.statement.every(ast.Name) if moment.is_global(node.id)]
-    values = {name: moment.call.outside.get(name, print) for name in names if is_a_test}
-    return [f"{name} is {written(value)}" for name, value in values.items() if not callable(value)]
-
-
-def _choice(moment: Moment) -> list[str]:
-    """Which way an `if` or a loop went."""
+def _decision(moment: Moment) -> list[str]:
+    """Which way a test or a loop went, with the values that decided it."""
     match moment.statement.node:
         case ast.While(ast.Constant()):
             return []
+        case ast.Break():
+            return ["which leaves the loop at once"]
         case ast.For() if not _enters(moment):
             return ["the loop has run out"]
-        case ast.If(_, [ast.Return(lineno=number)]) if number == moment.line.number:
-            return [f"the test is {moment.next is None}"]
-        case ast.If(_, body) | ast.While(_, body) if body[0].lineno > moment.line.number:
-            return [", ".join([f"the test is {_enters(moment)}", *_instead(moment)])]
+        case ast.If(test, [ast.Return(lineno=number)]) if number == moment.line.number:
+            return [_test(moment, test, moment.next is None)]
+        case ast.If(test, body) | ast.While(test, body) if body[0].lineno > moment.line.number:
+            return [", ".join([_test(moment, test, _enters(moment)), *_instead(moment)])]
+        case ast.Return(ast.Compare() | ast.BoolOp() | ast.IfExp() | ast.BinOp() as value):
+            return [f"that is {with_values(moment, value)}"]
     return []
+
+
+def _test(moment: Moment, test: ast.expr, result: bool) -> str:
+    filled_in, value = with_values(moment, test), moment.value_of(test)
+    if filled_in in (str(result), text(test, LONGEST)):
+        return f"the test is {result}"
+    if value is not UNKNOWN and not isinstance(value, bool):
+        return f"{filled_in} counts as {result}"
+    return f"{filled_in} gives {result}"
 
 
 def _instead(moment: Moment) -> list[str]:
@@ -109,12 +118,18 @@ def _instead(moment: Moment) -> list[str]:
 def _changes(moment: Moment) -> list[str]:
     """The variables that the statement assigns to, and those that it was seen to change."""
     assigned = {node.id for node in moment.statement.every(ast.Name) if is_stored(node)}
-    changes = []
+    read, changes = read_names(moment.statement.function.node), []
     for name, value in (moment.after or {}).items():
         has_changed = name not in moment.before or written(value) != written(moment.before[name])
         if (has_changed or name in assigned) and not callable(value):
-            changes.append(f"{name} is {written(value)}")
+            is_idle = name in assigned and name not in read and not _may_go_unread(moment)
+            changes.append(f"{name} is {written(value)}{', and is never used' if is_idle else ''}")
     return changes
+
+
+def _may_go_unread(moment: Moment) -> bool:
+    """The top level of a script is read by its functions, and a counter need not be read."""
+    return isinstance(moment.statement.node, ast.For) or not moment.line.function
 
 
 def _is_worth_telling(call: Called) -> bool:
