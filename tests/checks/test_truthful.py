@@ -102,7 +102,7 @@ def test_right_answers_that_were_written_without_sight_of_the_checks_pass(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", "abcd")
+@pytest.mark.parametrize("name", "abcde")
 def test_wrong_answers_that_were_written_without_sight_of_the_checks_fail(name):
     for label, code in examples(f"answers/wrong_{name}.txt"):
         verdict = check(cell(code)[label.partition(" ")[0]])

@@ -1,4 +1,6 @@
 import builtins
+import gc
+import io
 import signal
 import sys
 from functools import partial
@@ -140,3 +142,13 @@ def test_a_recording_has_what_happened_with_each_value_as_it_was():
     assert events == [(Shuffled, 2), (Drew, 3), (Printed, 4), (Asked, 4)]
     assert [len(step.variables["hand"]) for step in recording.every(Stepped)] == [1, 1, 2]
     assert recording.ends[recording.events[0]].value == "y"
+
+
+def test_a_call_leaves_no_stream_behind_in_whose_cleaning_up_an_interrupt_could_be_lost():
+    def streams():
+        return sum(isinstance(each, io.TextIOWrapper) for each in gc.get_objects())
+
+    gc.collect()
+    before = streams()
+    run(last_function("def f(): print(input())"), answers=["a"])
+    assert streams() == before

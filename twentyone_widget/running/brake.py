@@ -22,6 +22,7 @@ class Brake:
         # If that is a `with` line, it runs again to clean up, and must be left to finish.
         self._spared = outermost, outermost.f_lineno
         self._old_trace = sys.gettrace()
+        self._wired: set[FrameType] = set()
 
     def pull(self, innermost: FrameType) -> None:
         self.pulled = True
@@ -29,15 +30,21 @@ class Brake:
             self.arm(frame)
 
     def release(self) -> None:
+        """The tripwires go now, since one that Python collects later swallows an interrupt."""
         self.pulled = False
         sys.settrace(self._old_trace)
+        while self._wired:
+            self._wired.pop().f_trace = None
 
     def arm(self, frame: FrameType) -> None:
         sys.settrace(self.on_call)
         frame.f_trace = self.on_call(frame)
 
     def on_call(self, frame: FrameType, *_: object) -> "_Tripwire | None":
-        return _Tripwire(Brake._trip, self, frame) if is_students_frame(frame) else None
+        if not is_students_frame(frame):
+            return None
+        self._wired.add(frame)
+        return _Tripwire(Brake._trip, self, frame)
 
     def _trip(self, frame: FrameType, _: FrameType, event: str, __: object) -> None:
         if self.pulled and event in STEPS and (frame, frame.f_lineno) != self._spared:

@@ -74,6 +74,7 @@ class Guard:
         self._steps_left, self._depth = self.steps or 0, 0
         self._has_ended = self._is_prompting = False
         raised = self._call(args, keywords)
+        self.terminal.switch_off()
         interrupts.let_through()
         if raised is not None and result.error is None and not self._has_ended:
             result.error = describe(raised, self.function, args, keywords)

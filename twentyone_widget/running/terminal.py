@@ -52,6 +52,11 @@ class Terminal:
     def position(self) -> int:
         return len(self.printed())
 
+    def switch_off(self) -> None:
+        """Let the streams go now. A stream that Python collects later swallows an interrupt."""
+        for name in ("stdin", "stdout", "stderr"):
+            vars(self).pop(name, None)
+
     @contextmanager
     def on_descriptors(self) -> Iterator[None]:
         """Also serve descriptors 0 and 1, as `open(0)` needs. Not for a kernel, which uses them."""

@@ -82,7 +82,8 @@ def crossed(evidence: Evidence) -> Iterator[Cause]:
     for moment, call in _fixed_calls(evidence):
         is_right = (call.name, _given(call)) in right
         if not is_right and (call.name, sorted(_given(call))) in in_any_order:
-            yield seen("argument-order", moment.line, wanted=_first_line(call))
+            given = " and ".join(f"{name} = {written(v)}" for name, v in call.arguments.items())
+            yield seen("values-crossed", moment.line, name=call.name, given=given)
 
 
 def _stands_for_its_result(moment: Moment, node: ast.expr) -> bool:

@@ -91,6 +91,8 @@ def _explained(evidence: Evidence) -> Explanation:
         return _of_unsteady_answers(evidence)
     differences = _on_every_case(exercise, evidence.failure)
     known, cause = _known_mistake(exercise, differences), _first(FINDERS, evidence)
+    if cause and cause.mistake == Ending.GLOBAL_STATE:
+        return _by_its_cause(evidence, cause, None)  # its answers depend on the order of the cases
     if cause:
         return _by_its_cause(evidence, cause, known)
     pattern = not known and patterns.shared_by_wrong_cases(evidence, differences)

@@ -55,6 +55,8 @@ def _is_bust(hand: Hand) -> str:
 
 
 def _dealer_should_hit(hand: Hand) -> str:
+    if rules.is_bust(hand):
+        return f"On {rules.hand_value(hand)}, the dealer is bust and draws no more."
     verdict = "draws" if rules.dealer_should_hit(hand) else "stands"
     return f"On {rules.hand_value(hand)}, the dealer {verdict}."
 
