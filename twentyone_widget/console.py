@@ -30,7 +30,8 @@ def play_classic(game: classic.Game, answers: Iterator[str]) -> None:
     """Play until the player quits, goes broke, or has no answer to the question of a bet."""
 
     def bet(answer: str) -> None:
-        if amount := parse_dollars(answer):
+        amount = parse_dollars(answer)
+        if amount:
             game.bet(amount)
         else:
             game.quit()

@@ -52,7 +52,7 @@ class Difference:
     got: Any = None
     expected: Any = field(default=None, compare=False)
     line: int = 0  # of the printed lines, counted from 1
-    answers_read: int = 0
+    answers_read: int = 0  # which tells apart two ways to give one wrong answer
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,11 @@ def lessons(args: Namespace) -> None:
 
     written, kept = hand_out(args.dir, args.install_from, solutions=not args.no_solutions)
     print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
-    if damaged := damaged_in(args.dir):
+    damaged = damaged_in(args.dir)
+    if damaged:
         print(f"WARNING: these cannot be opened. Move them to get new ones: {', '.join(damaged)}")
-    if args.no_solutions and (left := solutions_in(args.dir)):
+    left = solutions_in(args.dir) if args.no_solutions else []
+    if left:
         print(f"WARNING: these still lead to the answers, so use a new folder: {', '.join(left)}")
 
 

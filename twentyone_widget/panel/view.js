@@ -96,6 +96,13 @@ function render({ model, el }) {
     if (isEnter && event.target === betBox()) press(0);
   }
 
+  // Some versions of Jupyter see a key before the panel does. Only this attribute stops them, and
+  // only on the element that has the focus.
+  function keepKey(event) {
+    if (!panel.contains(event.target)) return;
+    event.target.toggleAttribute("data-lm-suppress-shortcuts", !isChord(event));
+  }
+
   function listen() {
     const early = { capture: true, signal: leaving.signal };
     const isOnSlider = ({ target }) => !!target.closest(".widget-slider");
@@ -108,8 +115,6 @@ function render({ model, el }) {
     panel.addEventListener("pointerdown", (event) => (sliderIsBet ||= isOnSlider(event)), early);
     panel.addEventListener("input", (event) => (sliderIsBet &&= event.target !== betBox()), early);
     panel.addEventListener("pointerup", copySliderToBox, early);
-    // Some versions of Jupyter see a key before the panel does, and only this attribute stops them.
-    const keepKey = (event) => panel.toggleAttribute("data-lm-suppress-shortcuts", !isChord(event));
     window.addEventListener("keydown", keepKey, early);
     changes.observe(panel, { childList: true, subtree: true, attributeFilter: ["disabled"] });
     label(panel);

@@ -48,7 +48,8 @@ def python_cell(text: str) -> Cell:
 
 def git_conflict(text: str) -> str:
     """What to say if a merge was left unfinished in this text."""
-    if not (marker := _CONFLICT.search(text)):
+    marker = _CONFLICT.search(text)
+    if not marker:
         return ""
     line = text.count("\n", 0, marker.start()) + 1
     return (

@@ -16,7 +16,14 @@ from twentyone_widget.running.events import (
     Stepped,
 )
 from twentyone_widget.running.guard import MAX_SECONDS, MAX_STEPS, Guard, Run, run
-from twentyone_widget.running.patches import Dealing, games_kept, silence_tools, stacked, swapped
+from twentyone_widget.running.patches import (
+    Dealing,
+    games_kept,
+    pretend_kernel,
+    silence_tools,
+    stacked,
+    swapped,
+)
 from twentyone_widget.running.recording import Recording, record
 from twentyone_widget.running.scripted_input import answers, answers_left
 from twentyone_widget.running.scripts import as_main, registered

@@ -59,6 +59,11 @@ def swapped(function: object, old: Callable[..., Any], new: Callable[..., Any]) 
         yield
 
 
+def pretend_kernel(shell: object) -> None:
+    """For good: the built-in names that a kernel provides."""
+    vars(builtins).update(display=lambda *_, **__: None, get_ipython=lambda: shell)
+
+
 def silence_tools(result: object, but: Collection[str]) -> None:
     """For good: `check`, `play` and the package's other tools then only give this result."""
     package = sys.modules["twentyone_widget"]

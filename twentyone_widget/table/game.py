@@ -145,5 +145,6 @@ class Game:
         end = ev.Ended(tuple(self._wins), tuple(tuple(player.cards) for player in self._players))
         self._events.append(end)
         self._rounds += 1
-        if (seat := rules.winner(end.totals)) is not None:
+        seat = rules.winner(end.totals)
+        if seat is not None:
             self._wins[end.names[seat]] += 1

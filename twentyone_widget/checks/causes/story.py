@@ -2,6 +2,7 @@
 
 import ast
 
+from twentyone_widget.cards import Deck
 from twentyone_widget.checks.causes.evidence import UNKNOWN, Evidence, Moment
 from twentyone_widget.checks.causes.filling_in import with_values
 from twentyone_widget.reading import is_stored, read_names, text
@@ -9,6 +10,7 @@ from twentyone_widget.running import Asked, Called, written
 
 FIRST_ROWS, LAST_ROWS = 4, 10
 ALIGNED, LONGEST = 44, 120  # characters of a row's code
+PAGE_WIDTH = 92
 
 
 def told(evidence: Evidence) -> str:
@@ -49,9 +51,17 @@ def _rows(moments: list[Moment]) -> list[str]:
         if has_helpers and moment.call is not call:
             rows.append(f"    in {moment.line.function or 'the main part'}:")
         call, note = moment.call, _shortened("; ".join(_notes(moment)))
-        row = f"    {moment.line.number:>2}  {code:{width}}"
-        rows.append(f"{row}  # {note}" if note else row.rstrip())
+        rows += _with_its_note(f"    {moment.line.number:>2}  {code:{width}}", note)
     return rows
+
+
+def _with_its_note(row: str, note: str) -> list[str]:
+    """A note that would run off the page goes under its line."""
+    if not note:
+        return [row.rstrip()]
+    if len(row) + len(note) < PAGE_WIDTH:
+        return [f"{row}  # {note}"]
+    return [row.rstrip(), f"{' ' * 16}# {note}"]
 
 
 def _code_of(moment: Moment) -> str:
@@ -121,7 +131,7 @@ def _changes(moment: Moment) -> list[str]:
     read, changes = read_names(moment.statement.function.node), []
     for name, value in (moment.after or {}).items():
         has_changed = name not in moment.before or written(value) != written(moment.before[name])
-        if (has_changed or name in assigned) and not callable(value):
+        if (has_changed or name in assigned) and not callable(value) and type(value) is not Deck:
             is_idle = name in assigned and name not in read and not _may_go_unread(moment)
             changes.append(f"{name} is {written(value)}{', and is never used' if is_idle else ''}")
     return changes

@@ -35,7 +35,8 @@ def _try_seed(seed: int, house: HouseRules) -> Sample | None:
         return None
     shows = {}
     for key, usual in asdict(STANDARD).items():
-        if (without := replace(house, **{key: usual})) != house:
+        without = replace(house, **{key: usual})
+        if without != house:
             others = _play(Game(seed, rules=without))
             changed = [place for place in range(HANDS) if stories[place] != others[place]]
             if not changed:

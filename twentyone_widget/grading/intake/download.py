@@ -108,7 +108,8 @@ def _wanted(every: Iterable[Entry]) -> list[Entry]:
     wanted: list[Entry] = []
     skipped: dict[tuple[str, ...], Entry] = {}
     for entry in found:
-        if folder := _installed_folder(entry.parts, environments):
+        folder = _installed_folder(entry.parts, environments)
+        if folder:
             skipped[folder] = Entry(folder, 0, (), BytesIO, is_skipped=True)
         elif entry.parts and not any(map(_is_clutter, entry.parts)):
             wanted.append(entry)

@@ -45,13 +45,11 @@ def blackboard(entries: list[Entry]) -> Iterator[Claim]:
     """Both the title and a user name may hold underscores. A receipt tells where they part."""
     matches = list(_matching(_BLACKBOARD, entries))
     receipts = {entry for entry, found, _ in matches if _is_receipt(entry, found)}
-    people = {
-        found["head"]: person.group("name", "user")
-        for entry, found, _ in matches
-        if entry in receipts
-        and (person := _RECEIPT.match(_text(entry)))
-        and found["head"].endswith(f"_{person['user']}")
-    }
+    people = {}
+    for entry, found, _ in matches:
+        person = _RECEIPT.match(_text(entry)) if entry in receipts else None
+        if person and found["head"].endswith(f"_{person['user']}"):
+            people[found["head"]] = person.group("name", "user")
     titles = [head.removesuffix(user) for head, (_, user) in people.items()]
     title = _shared_start(titles or [found["head"] for _, found, _ in matches])
     for entry, found, name in matches:
@@ -86,9 +84,11 @@ def _sortable(date: str) -> int:
     year = re.findall(r"\b20\d\d\b", date)[0]
     rest = date.replace(year, "", 1)
     months = [n for n, start in enumerate(_MONTHS, start=1) if re.search(rf"\b(?:{start})", rest)]
-    if iso := re.match(r"20\d\d-(\d\d)-(.*)", date):
+    iso = re.match(r"20\d\d-(\d\d)-(.*)", date)
+    if iso:
         months, rest = [int(iso[1])], iso[2]
-    if not months or not (found := _DAY_AND_TIME.search(rest)):
+    found = _DAY_AND_TIME.search(rest)
+    if not months or not found:
         return 0
     day, hour, minute = map(int, found.groups()[:3])
     if found[4]:
@@ -137,7 +137,8 @@ def _matching(
     """The pattern may be a folder or a prefix. What follows it is the student's own name."""
     for entry in entries:
         for depth, part in enumerate(entry.parts):
-            if found := pattern.fullmatch(part):
+            found = pattern.fullmatch(part)
+            if found:
                 own = filter(None, [found.groupdict().get("file"), *entry.parts[depth + 1 :]])
                 yield entry, found, "/".join(own) or part
                 break

@@ -53,11 +53,12 @@ class Gradebook:
         return f"{min(round(mark * self.maximum / 100, 2), self.maximum):g}"
 
     def _replaced(self, marks: list[tuple[Record, Member, str]]) -> list[str]:
-        return [
-            f"{member.name}, {earlier} by {mark}"
-            for _, member, mark in marks
-            if (earlier := member.line[self.sheet.column]) and number_in(earlier) != float(mark)
-        ]
+        replaced = []
+        for _, member, mark in marks:
+            earlier = member.line[self.sheet.column]
+            if earlier and number_in(earlier) != float(mark):
+                replaced.append(f"{member.name}, {earlier} by {mark}")
+        return replaced
 
     def _left_out(self, rows: list[Record], pairs: list[tuple[Record, Member]]) -> list[str]:
         numbers, ids = {row.number for row, _ in pairs}, {member.id for _, member in pairs}
@@ -105,7 +106,8 @@ def _check_members(members: list[Member]) -> None:
         raise ValueError("it lists no students.")
     lines: dict[str, int] = {}
     for member in members:
-        if (first := lines.setdefault(member.id, member.line.number)) != member.line.number:
+        first = lines.setdefault(member.id, member.line.number)
+        if first != member.line.number:
             raise ValueError(f"lines {first} and {member.line.number} have one id, {member.id}.")
 
 

@@ -56,7 +56,8 @@ def read_moodle(headings: Line, lines: list[Line], wanted: str | None) -> Moodle
     changeable = _find(headings, "Grade can be changed")
     members = []
     for line in lines:
-        if not (identifier := _IDENTIFIER.fullmatch(line[0])):
+        identifier = _IDENTIFIER.fullmatch(line[0])
+        if not identifier:
             raise ValueError(f'line {line.number} has "{line[0]}" for a Moodle identifier.')
         closed = "locked" if changeable is not None and line[changeable] == "No" else ""
         members.append(Member(line[0] if is_blind else line[1], identifier[1], line, closed))
@@ -66,13 +67,7 @@ def read_moodle(headings: Line, lines: list[Line], wanted: str | None) -> Moodle
 
 def _column(headings: Line, lines: list[Line], wanted: str | None) -> int:
     """The grade comes just before the maximum, which is the same number on every line."""
-    possible = [
-        n
-        for n in range(len(headings.cells))
-        if len(maxima := {number_in(line[n + 1]) for line in lines}) == 1
-        and None not in maxima
-        and all(not line[n] or number_in(line[n]) is not None for line in lines)
-    ]
+    possible = [n for n in range(len(headings.cells)) if _may_be_the_grade(n, lines)]
     if not possible:
         raise ValueError(
             "it has no grade followed by a maximum grade. In Moodle, set the assignment's "
@@ -109,3 +104,9 @@ def _with_comment(earlier: str, comment: str) -> str:
     if set(lines) <= set(said):  # an earlier import has put it there
         return earlier
     return earlier + "".join(f"<p>{escape(line)}</p>" for line in lines)
+
+
+def _may_be_the_grade(column: int, lines: list[Line]) -> bool:
+    maxima = {number_in(line[column + 1]) for line in lines}
+    holds_numbers = all(not line[column] or number_in(line[column]) is not None for line in lines)
+    return len(maxima) == 1 and None not in maxima and holds_numbers

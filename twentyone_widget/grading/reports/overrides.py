@@ -73,7 +73,8 @@ def _typed_lines(path: Path) -> dict[int, list[str]]:
         )
     columns = [headings.index(each) for each in HEADINGS]
     for line in lines:
-        if stray := [line[n] for n in range(len(line.cells)) if line[n] and n not in columns]:
+        stray = [line[n] for n in range(len(line.cells)) if line[n] and n not in columns]
+        if stray:
             raise ValueError(
                 f'{path}, line {line.number}: "{stray[0]}" is outside the four columns, and would '
                 "be lost. Move it into the comment, with quotation marks if you use a text editor."

@@ -56,9 +56,11 @@ def _for_canvas(row: Record, copies: list[Path]) -> Files:
     files = {}
     for source, copy in zip(row.sources, copies, strict=False):
         for part in PurePosixPath(source).parts:
-            if found := upload.search(part):
+            found = upload.search(part)
+            if found:
                 ending = PurePosixPath(part).suffix.lower()
-                if content := _in_own_type(ending, copy.read_bytes(), row):
+                content = _in_own_type(ending, copy.read_bytes(), row)
+                if content:
                     files[f"{who}_{row.id}_{found[1]}_feedback.{_safe(ending)}"] = content
                 break
     return files
@@ -87,7 +89,8 @@ def _for_moodle(row: Record) -> Files:
 
 def _for_brightspace(row: Record) -> Files:
     for part in (part for source in row.sources for part in PurePosixPath(source).parts):
-        if ids := re.match(rf"{re.escape(row.id)}-\d+", part):
+        ids = re.match(rf"{re.escape(row.id)}-\d+", part)
+        if ids:
             return {f"{ids[0]} - {_safe(row.student)} - feedback.html": student_page(row)}
     return {}
 

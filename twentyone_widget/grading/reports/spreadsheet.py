@@ -37,7 +37,8 @@ def read_lines(path: Path) -> list[Line]:
     text = decoded(content, str(path))
     if "\0" in text:
         raise ValueError(f"{path} is not a CSV file. {_HOW_TO_SAVE}")
-    if hint := re.match(r'"?sep=(.).*\n', text, re.I):
+    hint = re.match(r'"?sep=(.).*\n', text, re.I)
+    if hint:
         text, separator = text[hint.end() :], hint[1]
     else:
         separator = min(",;\t", key=lambda each: _place_of_headings(text, each))
@@ -54,7 +55,8 @@ def read_lines(path: Path) -> list[Line]:
 
 def number_in(cell: str) -> float | None:
     """A number that is not negative, such as 85.5, 85,5 or 1,000.00."""
-    if grouped := re.fullmatch(r"(\d{1,3}([.,\s'])\d{3})(?!\2)([.,]\d+)", cell):
+    grouped = re.fullmatch(r"(\d{1,3}([.,\s'])\d{3})(?!\2)([.,]\d+)", cell)
+    if grouped:
         cell = grouped[1].replace(grouped[2], "") + grouped[3]
     return float(cell.replace(",", ".")) if re.fullmatch(r"\d*[.,]?\d+", cell) else None
 

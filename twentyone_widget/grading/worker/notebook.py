@@ -3,7 +3,6 @@
 import __future__
 
 import ast
-import builtins
 import shlex
 import sys
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from typing import Any
 
 from twentyone_widget.course import editions
 from twentyone_widget.reading import Source, is_blank
-from twentyone_widget.running import games_kept, registered, run
+from twentyone_widget.running import games_kept, pretend_kernel, registered, run
 
 # Announces a step that might hang or crash, and says whether to go ahead with it.
 Begin = Callable[[str], bool]
@@ -61,7 +60,7 @@ class Notebook:
 
     def _start(self, lesson: str) -> None:
         """The names that a kernel provides, and the lesson's own imports."""
-        vars(builtins).update(display=_do_nothing, get_ipython=lambda: self)
+        pretend_kernel(self)
         self.names.update(In=[], Out={}, _="", __="", ___="")
         exec(lesson_imports(lesson), self.names)
 
@@ -144,7 +143,3 @@ def _run_contained(code: CodeType, names: Names) -> None:
 
 def _is_import(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Import | ast.ImportFrom)
-
-
-def _do_nothing(*_: object, **__: object) -> None:
-    pass
