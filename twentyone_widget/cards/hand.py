@@ -56,7 +56,9 @@ class Hand(Sequence[Card]):
         return isinstance(other, Hand) and self._cards == other._cards
 
     def __copy__(self) -> "Hand":
-        return Hand(self)
+        twin = Hand([])
+        twin._cards = list(self._cards)
+        return twin
 
     def __str__(self) -> str:
         return "".join(f"{card}  " for card in self._cards)

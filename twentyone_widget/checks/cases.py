@@ -40,8 +40,8 @@ def any_hand(rng: Random) -> list[Case]:
 def showdowns(rng: Random) -> list[Case]:
     """No game ends with two busts, but the rule says who loses then."""
     players, dealers = _kinds_of_hand()
-    finished = [hand for hand in dealers if not rules.dealer_should_hit(hand)]
-    pairs = [*hands.pairs(players, finished), *_endings(rng)]
+    by_total = {rules.hand_value(hand): hand for hand in reversed(_finished(dealers))}
+    pairs = [*hands.pairs(players, list(by_total.values())[::-1]), *_endings(rng)]
     return [Case(pair) for pair in sorted(pairs, key=_plainest)]
 
 
@@ -59,8 +59,7 @@ def decks(rng: Random) -> list[Case]:
 
 def dealer_turns(rng: Random) -> list[Case]:
     drawn = [hands.by_chance(rng, stop_at=0)[1] for _ in range(60)]
-    finished = [hand for hand in _kinds_of_hand()[1] if not rules.dealer_should_hit(hand)]
-    dealers = sorted([*finished, *hands.RARE_DEALERS, *drawn], key=len)
+    dealers = sorted([*_finished(_kinds_of_hand()[1]), *hands.RARE_DEALERS, *drawn], key=len)
     return [Case((hands.deck_of(hand[2:], out=hand[:2]), hand[:2])) for hand in dealers]
 
 
@@ -127,13 +126,16 @@ def _kinds_of_hand() -> tuple[list[Hand], list[Hand]]:
 def _endings(rng: Random) -> list[Pair]:
     """Every kind of hand for each side, against a few for the other, as a game could end."""
     players, dealers = _kinds_of_hand()
-    finished = [hand for hand in dealers if not rules.dealer_should_hit(hand)]
     long = [stage for hand in hands.RARE_PLAYERS for stage in hands.each_stage(hand)[2:]]
-    pairs = [*hands.pairs([*players, *long], hands.listed("K 7; K A; K 6 5; K 6 6"))]
-    others = hands.listed("K 9; K 7; K 2; A K; K Q 2")
-    pairs += hands.pairs(others, [*finished, *hands.RARE_DEALERS])
+    pairs = [*hands.pairs([*players, *long], hands.listed("K 7; K 6 5"))]
+    pairs += hands.pairs(hands.listed("K 9; A K"), [*_finished(dealers), *hands.RARE_DEALERS])
+    pairs += hands.pairs(hands.listed("K 2; K 6 5; K Q 2"), hands.listed("K A; K 6 6; A 6; 5 7 K"))
     pairs += [hands.by_chance(rng, stop_at=rng.randint(12, 20)) for _ in range(40)]
     return [(player, dealer[:2] if rules.is_bust(player) else dealer) for player, dealer in pairs]
+
+
+def _finished(dealers: list[Hand]) -> list[Hand]:
+    return [hand for hand in dealers if not rules.dealer_should_hit(hand)]
 
 
 def _plainest(pair: Pair) -> int:
