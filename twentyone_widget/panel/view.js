@@ -2,6 +2,7 @@
 // player meant. The rules, the words and the drawing are all in Python.
 
 const PATIENCE_MS = 2000;
+const NO_SHORTCUTS = "data-lm-suppress-shortcuts";
 
 // ipywidgets cannot set these from Python.
 const LABELS = {
@@ -100,7 +101,8 @@ function render({ model, el }) {
   // only on the element that has the focus.
   function keepKey(event) {
     if (!panel.contains(event.target)) return;
-    event.target.toggleAttribute("data-lm-suppress-shortcuts", !isChord(event));
+    panel.removeAttribute(NO_SHORTCUTS); // which would also stop a chord in any part of it
+    event.target.toggleAttribute(NO_SHORTCUTS, !isChord(event));
   }
 
   function listen() {
