@@ -42,7 +42,7 @@ def test_both_games_play_beside_what_a_school_has(browser, tmp_path, app):
         press(page, "Hit", "Stand")
         expect(page.locator(".jp-Cell")).to_have_count(1)
         expect(page.locator(".t21-status")).to_contain_text("You lose $25.")
-        expect(page.locator(".t21-coach")).to_contain_text("worse move on average")
+        expect(page.locator(".t21-notes")).to_contain_text("worse move on average")
         restart(page)
         expect_only_pictures(page, 1)
     for context in browser.contexts:
