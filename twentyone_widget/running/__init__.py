@@ -17,7 +17,6 @@ from twentyone_widget.running.events import (
 )
 from twentyone_widget.running.guard import MAX_SECONDS, MAX_STEPS, Guard, Run, run
 from twentyone_widget.running.patches import (
-    Dealing,
     games_kept,
     pretend_kernel,
     silence_tools,

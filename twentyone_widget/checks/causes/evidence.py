@@ -187,7 +187,7 @@ class Evidence:
         events = self.of_the_model.events
         return list(takewhile(lambda e: not isinstance(e, Printed) or e.start < position, events))
 
-    @property
+    @cached_property
     def is_of_the_failure(self) -> bool:
         """Whether the run that was recorded went wrong too."""
         return self.exercise.compare(self.again, self.failure.model) is not None

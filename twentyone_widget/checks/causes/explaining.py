@@ -89,10 +89,11 @@ def _explained(evidence: Evidence) -> Explanation:
     exercise = evidence.exercise
     if evidence.failure.passed_before:
         return _of_unsteady_answers(evidence)
-    differences = _on_every_case(exercise, evidence.failure)
-    known, cause = _known_mistake(exercise, differences), _first(FINDERS, evidence)
+    cause = _first(FINDERS, evidence)
     if cause and cause.mistake == Ending.GLOBAL_STATE:
         return _by_its_cause(evidence, cause, None)  # its answers depend on the order of the cases
+    differences = _on_every_case(exercise, evidence.failure)
+    known = _known_mistake(exercise, differences)
     if cause:
         return _by_its_cause(evidence, cause, known)
     pattern = not known and patterns.shared_by_wrong_cases(evidence, differences)

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +11,6 @@ from twentyone_widget.cards import Hand
 from twentyone_widget.checks.causes.cause import Cause, seen
 from twentyone_widget.checks.causes.evidence import UNKNOWN, Evidence, Moment
 from twentyone_widget.reading import (
-    Line,
     blocks_of,
     called_name,
     is_stored,
@@ -39,7 +39,7 @@ def after_return(evidence: Evidence) -> Iterator[Cause]:
         block = getattr((statement.outer or statement.function).node, "body", [])
         if isinstance(statement.node, ast.Return) and statement.node in block[:-1]:
             unreached = block[block.index(statement.node) + 1]
-            line = Line(moment.line.filename, unreached.lineno, moment.line.function)
+            line = replace(moment.line, number=unreached.lineno)
             if isinstance(unreached, ast.Return):
                 yield seen("after-return", line, cure="To return two things, write return a, b.")
             elif text(unreached) not in ("...", "pass", "break"):
@@ -85,7 +85,7 @@ def second_if(evidence: Evidence) -> Iterator[Cause]:
         prints_again = are_rivals and _prints(first) and evidence.wrong_print in second.events
         fails_again = sets and evidence.crash and evidence.crash.moment.line == second.line
         if was_right or prints_again or fails_again:
-            line = Line(second.line.filename, chains[1].lineno, second.line.function)
+            line = replace(second.line, number=chains[1].lineno)
             yield seen("if-for-elif", line, first=first.line.number, second=second.line.number)
 
 
