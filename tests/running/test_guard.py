@@ -122,7 +122,7 @@ def test_an_interrupt_at_any_moment_leaves_everything_as_it_was(interrupt):
     for number in count():
         try:
             sys.setprofile(interrupt_at_call(number))
-            with stacked(Hand("A")):
+            with stacked(lambda _: Hand("A")[0], lambda _: None):
                 record(game, answers=["a"], lines=False)
             sys.setprofile(None)
             break

@@ -1,6 +1,24 @@
-"""Marking a whole game of any design by playing it: rule by rule, and job by job."""
+"""Marking a whole game of any design by playing it: rule by rule, and job by job.
 
-from twentyone_widget.behaviour.behaviour import Behaviour, Rule
-from twentyone_widget.behaviour.classic_rules import cost_of, mark_classic, rules_of
-from twentyone_widget.behaviour.job_map import map_classic, map_table
-from twentyone_widget.behaviour.table_rules import mark_table
+questions, conversation   learning what a classic program asks, by trying answers
+following, sitting        one run on chosen cards, followed hand by hand
+results                   who won, from its bankroll or its words
+probes, faults            the hands that test each rule, and where one goes wrong
+hand_rules, game_rules    the verdicts on the classic game, which classic_rules gathers
+table_rounds, table_rules the same for the table game
+watching, job_map, jobs   which function does each job
+"""
+
+from twentyone_widget.behaviour.behaviour import MINOR, Behaviour, Judgement, Rule, Ruling
+from twentyone_widget.behaviour.classic_rules import (
+    OTHER,
+    all_kept,
+    cost_of,
+    mark_classic,
+    own_work_only,
+    rules_of,
+)
+from twentyone_widget.behaviour.conversation import CannotFollow, Conversation
+from twentyone_widget.behaviour.job_map import Seen
+from twentyone_widget.behaviour.jobs import map_classic, map_table
+from twentyone_widget.behaviour.table_rules import mark_table, takes_cards

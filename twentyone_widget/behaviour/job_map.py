@@ -1,39 +1,17 @@
-"""Which of a program's functions does each of the game's jobs, found by watching it play."""
+"""Which of a program's functions does each job, from the moments at which it was seen done."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
 
-from twentyone_widget.behaviour import table_rules
-from twentyone_widget.behaviour.classic_rules import Examiner
-from twentyone_widget.behaviour.stacked_games import Deal, play, words_of
-from twentyone_widget.behaviour.watching import Stack, Watch, name_of
-from twentyone_widget.classic import HouseRules, rules
+from twentyone_widget.behaviour.watching import Stack, Watch, name_of, shared_start, stack_of
 from twentyone_widget.design import Job
 from twentyone_widget.reading import TOP_LEVEL
+from twentyone_widget.running import Called
 
-BET, DEAL, PLAYER, DEALER = "take the bet", "deal", "the player's turn", "the dealer's turn"
-SCORE, RESULT, TURNS, WINNER, REPORT = (
-    "score a hand",
-    "settle the result",
-    "take turns",
-    "find the winner",
-    "report",
-)
-# Two wins and then two losses, so that a result which follows the outcome gives itself away.
-CLASSIC_GAMES = [
-    Deal("5 4 6 5", "6 4 2 7"),
-    Deal("6 4 2 9", "4 3 3 10"),
-    Deal("2 3 4 3", "5 2 3 9"),
-    Deal("4 2 2 6", "3 5 4 8"),
-]
-TABLE_GAMES = [
-    "5 2 9 3 8 10 3 10 8",
-    "6 2 8 3 8 10 2 10 7",
-    "5 2 9 3 8 5 10 9 7",
-    "6 2 8 3 8 6 9 8 7",
-]
+MOST_PARTS = 2  # calls in a row that may share a job, such as a hidden deal and a face-up one
 
 
 @dataclass
@@ -44,96 +22,116 @@ class Seen:
     ran: set[str]
 
 
-def map_classic(main: Callable[..., Any], house: HouseRules) -> Seen:
-    order, events = Examiner(main, house).order, defaultdict(list)
-    watches, endings, totals = [], [], []
-    for deal in CLASSIC_GAMES:
-        played = play(main, deal.cards(order), [*deal.answers, "0"], watched=True)
-        watch = Watch(played.recording)
-        watches.append(watch)
-        reads, draws, hits = watch.reads, watch.draws, len(deal.hands[0]) - 2
-        events[BET].append(reads[:1])
-        events[DEAL].append(draws[:4])
-        events[PLAYER].append(reads[1 : hits + 2] + draws[4 : 4 + hits])
-        events[DEALER].append(draws[4 + hits :])
-        events[SCORE].append(watch.totals)
-        endings.append(played)
-        totals.append({rules.hand_value(hand) for hand in deal.hands})
-    said = [words_of(each.ending) for each in endings]
-    only_for_one_result = (said[0] & said[1]) ^ (said[2] & said[3])
-    for played, watch in zip(endings, watches, strict=True):
-        starts = _line_starts(
-            played.run.printed, lambda line: bool(words_of(line) & only_for_one_result)
-        )
-        events[RESULT].append([watch.printer(start) for start in starts])
-    scorers = [
-        name
-        for name in watches[0].results
-        if all(t <= {*w.results[name]} for w, t in zip(watches[1:], totals[1:], strict=True))
-    ]
-    return _mapped(events, watches, {SCORE: scorers, RESULT: _following_the_outcome(watches)})
+@dataclass
+class JobMap:
+    """For each job that acts, the calls that were waiting each time that it did, in one game."""
 
+    moments: Mapping[str, list[Stack]]
+    watches: Sequence[Watch]  # of that game and any others
 
-def map_table(function: Callable[..., Any]) -> Seen:
-    events, watches = defaultdict(list), []
-    for cards in TABLE_GAMES:
-        played = table_rules.play_round(function, cards, watched=True)
-        watch = Watch(played.recording)
-        watches.append(watch)
-        *moves, ending = (watch.printer(start) for start in played.starts)
-        events[DEAL].append(moves[:6])
-        events[TURNS].append(moves[6:])
-        events[WINNER].append([])
-        events[REPORT].append([ending] if played.ending and moves else [])
-    seen = _mapped(events, watches, {WINNER: _following_the_outcome(watches)})
-    deal, turns, winner, report = seen.jobs
-    if not winner.places:  # then it is worked out where it is reported
-        winner = Job(WINNER, report.places, is_alone=False)
-    return Seen([deal, turns, winner, report], seen.ran)
+    def seen(self, jobs: Sequence[Job]) -> Seen:
+        calls = [call for watch in self.watches for call in watch.calls]
+        supplied = {name_of(call) for call in calls if not call.is_theirs}
+        jobs = [
+            replace(job, is_supplied=job.is_alone and job.places[0] in supplied) for job in jobs
+        ]
+        return Seen(jobs, set(map(name_of, calls)))
 
-
-def _mapped(
-    events: dict[str, list[list[Stack]]], watches: Sequence[Watch], by_result: dict[str, list[str]]
-) -> Seen:
-    """`events` has each job's moments in each game. Any function may call on one that scores."""
-    jobs_of: dict[object, set[str]] = defaultdict(set)  # for each function, and each single call
-    for job in events.keys() - {SCORE}:
-        for call in (call for game in events[job] for stack in game for call in stack):
-            jobs_of[call].add(job)
-            jobs_of[name_of(call)].add(job)
-    supplied = {name_of(call) for watch in watches for call in watch.calls if not call.is_theirs}
-    jobs = []
-    for job, games in events.items():
-        stacks = [stack for game in games for stack in game]
-        alone = [name for name in by_result.get(job, []) if jobs_of[name] <= {job}][-1:]
+    def acting(self, job: str, also: Sequence[str] = ()) -> Job:
+        """`also` names functions that are known to do another job."""
+        stacks = self.moments[job]
         own = [
-            name_of(call) for stack in stacks for call in stack if jobs_of[name_of(call)] <= {job}
+            [call for call in stack if self._does_only(call, job) and name_of(call) not in also]
+            for stack in stacks
         ]
-        alone += [
-            name for name in own if all(name in (name_of(c) for c in stack) for stack in stacks)
-        ]
-        if len(games[0]) > 1:  # one call that does the whole job, though other calls do another
-            whole = (call for call in games[0][0] if all(call in stack for stack in games[0]))
-            alone += [name_of(call) for call in whole if jobs_of[call] == {job}]
-        alone += own if job == RESULT else []
-        mixers = [
-            [name_of(c) for c in stack if len(jobs_of[c]) > 1] or [TOP_LEVEL] for stack in stacks
-        ]
-        places = alone[:1] or list(dict.fromkeys(each[-1] for each in mixers))
-        helpers = [] if alone else list(dict.fromkeys(own))
-        jobs.append(Job(job, places, bool(alone), helpers, bool({*alone[:1]} & supplied)))
-    if SCORE in events and not jobs[4].places:  # it adds up the cards itself, where it draws them
-        jobs[4] = Job(SCORE, list(dict.fromkeys(jobs[2].places + jobs[3].places)), is_alone=False)
-    return Seen(jobs, {name_of(call) for watch in watches for call in watch.calls})
+        parts = list(dict.fromkeys(each[0] for each in own if each))
+        is_in_a_loop = len({each.line for each in parts}) < len(parts)
+        if stacks and all(own) and len(parts) <= MOST_PARTS and not is_in_a_loop:
+            return Job(job, list(dict.fromkeys(map(name_of, parts))), is_alone=True)
+        mixers = [each[: len(each) - len(mine)] for each, mine in zip(stacks, own, strict=True)]
+        places = [self._mixer(each, also) for each in mixers]
+        helpers = list(dict.fromkeys(map(name_of, parts)))
+        return Job(job, list(dict.fromkeys(places)), False, helpers)
+
+    def deciding(self, job: str, games: Sequence[Watch], like_the_first: Watch) -> Job:
+        """A job that only decides, given a game for each outcome, with the tie last.
+
+        It is where their paths part, or a function whose result tells all the outcomes apart.
+        """
+        if len(games) < 2:
+            return Job.not_found(job)
+        if len(games) > 2 and not all(_parting(games[-1], other) for other in games[:-1]):
+            games = games[:-1]  # the program has no way of its own for a tie
+        partings = list(filter(None, (_parting(*pair) for pair in combinations(games, 2))))
+        place = (shared_start([stack for stack, _ in partings]) or [TOP_LEVEL])[-1]
+        tellers = _telling_apart(games, like_the_first)
+        free = [name for name in tellers if self.is_free(name)]
+        earlier = [name for name in free if all(name in ended for _, ended in partings)]
+        if earlier:
+            return Job(job, earlier[:1], is_alone=True)
+        if not partings:
+            return Job(job, free[:1], is_alone=True) if free else Job.not_found(job)
+        if place != TOP_LEVEL and self.is_free(place):
+            return Job(job, [place], is_alone=True)
+        parts = [name_of(stack[-1]) for stack, _ in partings if stack]
+        parts += _telling_apart(games[:2], like_the_first)
+        helpers = [name for name in dict.fromkeys(parts) if self.is_free(name)]
+        return Job(job, [place], False, helpers)
+
+    def is_free(self, name: str) -> bool:
+        """Whether a function was at work in none of the jobs that act."""
+        return not self._jobs_by_name[name]
+
+    def _does_only(self, call: Called, job: str) -> bool:
+        """One function may take both turns, a call for each, if a call spans several moments."""
+        if call.within is None:  # the whole game, however little of it is written
+            return False
+        spans = sum(call in stack for stack in self.moments[job]) > 1
+        return self._jobs_by_name[name_of(call)] == {job} or (spans and self._jobs[call] == {job})
+
+    def _mixer(self, stack: Stack, also: Sequence[str]) -> str:
+        """The innermost call that does more than one job, and is no mere tool of theirs."""
+        mixed = [each for each in stack if len(self._jobs[each]) > 1 or name_of(each) in also]
+        mixed = mixed or [each for each in stack if each.within is None]
+        return name_of(mixed[-1]) if mixed else TOP_LEVEL
+
+    @cached_property
+    def _jobs(self) -> dict[Called, set[str]]:
+        jobs = defaultdict(set)
+        for job, stacks in self.moments.items():
+            for call in (call for stack in stacks for call in stack):
+                jobs[call].add(job)
+        return jobs
+
+    @cached_property
+    def _jobs_by_name(self) -> dict[str, set[str]]:
+        by_name: dict[str, set[str]] = defaultdict(set)
+        for call, jobs in list(self._jobs.items()):
+            by_name[name_of(call)] |= jobs
+        return by_name
 
 
-def _following_the_outcome(watches: Sequence[Watch]) -> list[str]:
-    """Functions whose last result is the same in the first two games, and another in the rest."""
-    results = [watch.results for watch in watches]
-    lasts = {name: [each[name][-1:] for each in results] for name in list(results[0])}
-    return [name for name, (a, b, c, d) in lasts.items() if a and a == b != c == d and c]
+def _parting(one: Watch, other: Watch) -> tuple[Stack, set[str]] | None:
+    """The calls that were waiting where two games part, and the functions that had ended."""
+    found = []
+    for watch, step in ((one, one.parting_from(other)), (other, other.parting_from(one))):
+        if step:
+            moment = watch.recording.events.index(step)
+            ends = {id(each) for each in watch.recording.events[:moment]}
+            ended = {name_of(c) for c in watch.ended if id(watch.recording.ends[c]) in ends}
+            stack = stack_of(step)
+            # The first line of a function is only run because its caller chose to call it.
+            is_a_start = isinstance(watch.recording.events[moment - 1], Called)
+            found.append((moment, stack[:-1] if is_a_start else stack, ended))
+    return min(found, key=lambda each: each[0])[1:] if found else None
 
 
-def _line_starts(printed: str, is_wanted: Callable[[str], bool]) -> list[int]:
-    lines = printed.splitlines(keepends=True)
-    return [len("".join(lines[:n])) for n, line in enumerate(lines) if is_wanted(line)]
+def _telling_apart(games: Sequence[Watch], like_the_first: Watch) -> list[str]:
+    """Functions whose last result follows the outcome, and nothing else that differs."""
+    names = []
+    for name, results in games[0].results.items():
+        lasts = [each.results.get(name, [""])[-1] for each in games]
+        is_steady = like_the_first.results.get(name, [""])[-1] == results[-1]
+        if is_steady and all(lasts) and len(set(lasts)) == len(games):
+            names.append(name)
+    return names

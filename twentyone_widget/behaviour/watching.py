@@ -1,12 +1,13 @@
 """Which of a student's functions were at work at each point of a recorded game."""
 
+import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from twentyone_widget.checks import SUPPLIED
-from twentyone_widget.running import Asked, Called, Drew, Event, Printed, Recording, brief
+from twentyone_widget.running import Called, Event, Printed, Recording, Stepped, brief
 
 Stack = tuple[Called, ...]  # outermost first
 
@@ -15,52 +16,64 @@ def name_of(call: Called) -> str:
     return call.code.co_qualname.rpartition("<locals>.")[2]
 
 
-@dataclass
+def stack_of(event: Event) -> Stack:
+    return tuple(filter(_is_a_function, event.stack))
+
+
+@dataclass(eq=False)
 class Watch:
     recording: Recording
 
-    @property
-    def reads(self) -> list[Stack]:
-        return list(map(_stack, self.recording.every(Asked)))
-
-    @property
-    def draws(self) -> list[Stack]:
-        return list(map(_stack, self.recording.every(Drew)))
-
-    @property
-    def totals(self) -> list[Stack]:
-        """When a hand was asked for its value."""
-        calls = self.recording.every(Called)
-        return [_stack(call) for call in calls if _is_for_a_total(call)]
+    def at_each(self, kind: type[Event]) -> list[Stack]:
+        return list(map(stack_of, self.recording.every(kind)))
 
     def printer(self, start: int) -> Stack:
         """When the character at this place was printed."""
         prints = [each for each in self.recording.every(Printed) if each.start <= start]
-        return _stack(prints[-1]) if prints else ()
+        return stack_of(prints[-1]) if prints else ()
 
     @cached_property
     def calls(self) -> list[Called]:
-        """Those that ended, in the order of their ends."""
+        return list(filter(_is_a_function, self.recording.every(Called)))
+
+    @cached_property
+    def ended(self) -> list[Called]:
+        """In the order of their ends. A game that we stop leaves some calls waiting."""
         return [call for call in self.recording.ends if call and _is_a_function(call)]
 
     @cached_property
-    def results(self) -> dict[str, list[Any]]:
-        """By function."""
+    def results(self) -> dict[str, list[str]]:
+        """By function, written down."""
         found = defaultdict(list)
-        for call in self.calls:
-            value = self.recording.ends[call].value
-            is_plain = value is None or isinstance(value, int | float | str)
-            found[name_of(call)].append(value if is_plain else brief(value))
-        return found
+        for call in self.ended:
+            found[name_of(call)].append(brief(self.recording.ends[call].value))
+        return dict(found)
+
+    def numbers_from(self, name: str) -> set[int]:
+        """All that a function gave, whether alone or in a tuple, a dict or an object."""
+        results = " ".join(self.results.get(name, []))
+        return set(map(int, re.findall(r"\b\d+\b", results)))
+
+    def parting_from(self, other: "Watch") -> Stepped | None:
+        """The first line that runs in this game and not in the other.
+
+        Two games with the same cards in other hands add them up by the same lines. So the first
+        line that is only in one of them comes from deciding who won.
+        """
+        shared = {each.line for each in other.recording.every(Stepped)}
+        steps = self.recording.every(Stepped)
+        return next((each for each in steps if each.line not in shared), None)
 
 
-def _stack(event: Event) -> Stack:
-    return tuple(filter(_is_a_function, event.stack))
+def shared_start(stacks: Sequence[Stack]) -> list[str]:
+    """The functions that were waiting in all of them, outermost first."""
+    shared = []
+    for calls in zip(*stacks, strict=False):
+        if len(set(map(name_of, calls))) > 1:
+            break
+        shared.append(name_of(calls[0]))
+    return shared
 
 
 def _is_a_function(call: Called) -> bool:
     return call.code in SUPPLIED or (call.is_theirs and not call.name.startswith("<"))
-
-
-def _is_for_a_total(call: Called) -> bool:
-    return not call.is_theirs and call.name.startswith("value_ace")

@@ -6,7 +6,7 @@ from twentyone_widget.checks.difference import Attempt, Difference, Failure, Sym
 from twentyone_widget.checks.exercise import LESSON_SEED, Compared, Exercise
 from twentyone_widget.checks.kinds import Question, Rule, Script, Step, WholeGame
 from twentyone_widget.checks.results import HANDS, NUMBER, RESULT, TRUTH
-from twentyone_widget.checks.transcripts import around, first_difference
+from twentyone_widget.checks.transcripts import NO_WINNER, around, first_difference
 from twentyone_widget.checks.variants import SUPPLIED, Function, game_under
 from twentyone_widget.checks.verdict import Verdict
 from twentyone_widget.checks.whole_games import SAMPLE, careless_games, classic_games

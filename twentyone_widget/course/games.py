@@ -2,21 +2,29 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
 
 from twentyone_widget import supplied
 from twentyone_widget.behaviour import (
+    MINOR,
+    OTHER,
     Behaviour,
+    Conversation,
+    Judgement,
     Rule,
+    Seen,
+    all_kept,
     map_classic,
     map_table,
     mark_classic,
     mark_table,
+    own_work_only,
+    takes_cards,
 )
-from twentyone_widget.checks import Verdict
-from twentyone_widget.classic import HouseRules
+from twentyone_widget.checks import SAMPLE, Symptom, Verdict, attempt_once
+from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.design import Review, assess, in_use
 from twentyone_widget.reading import TOP_LEVEL, Library, Program, from_function
 
@@ -34,46 +42,78 @@ LIBRARY = Library(
 )
 
 
-def behaviour_of(
-    game: Game, house: HouseRules, verdict: Verdict, own_work: bool = False
-) -> Behaviour:
-    """Rule by rule. What only the exercise's own cases catch is one more item."""
-    found = mark_table(game) if _is_table(game) else mark_classic(game, house, own_work)
-    if verdict.mistake == "borrowed":
-        return Behaviour([replace(rule, failure=verdict.message, cost=2) for rule in found.rules])
-    if verdict or found.broken:
+@dataclass
+class ClassicGame:
+    """A `main(seed)`, or a script with its `files`, in which all must be the student's own work."""
+
+    main: Game
+    house: HouseRules = STANDARD
+    files: Program | None = None
+
+    def __post_init__(self) -> None:
+        self._talk = Conversation(self.main)
+
+    def behaviour(self, verdict: Verdict) -> Behaviour:
+        found = all_kept(self.house) if verdict else mark_classic(self._talk, self.house)
+        if self.files:
+            ran = self._talk.borrowed | {*attempt_once(self.main, SAMPLE).run.borrowed.values()}
+            found = own_work_only(found, self.house, ran)
+        return _with_what_the_check_found(found, verdict)
+
+    def review(self) -> Review:
+        return _review(self.main, map_classic(self._talk), self.files)
+
+
+@dataclass
+class TableGame:
+    """A `play_round(cards)`."""
+
+    play_round: Game
+
+    def behaviour(self, verdict: Verdict) -> Behaviour:
+        return _with_what_the_check_found(mark_table(self.play_round), verdict)
+
+    def review(self) -> Review:
+        return _review(self.play_round, map_table(self.play_round), None)
+
+
+def game_of(function: Game) -> ClassicGame | TableGame:
+    """The table game is the one that takes cards out of a list that it is given."""
+    if getattr(function, "__globals__", {}).get("play_round") is function:
+        return TableGame(function)
+    if function.__name__ in ("main", "untangled"):
+        return ClassicGame(function)
+    try:
+        inspect.signature(function).bind(0)
+    except TypeError:
+        message = "run=True plays a whole game, so give main(seed) or play_round(cards)."
+        raise ValueError(message) from None
+    return TableGame(function) if takes_cards(function) else ClassicGame(function)
+
+
+def _with_what_the_check_found(found: Behaviour, verdict: Verdict) -> Behaviour:
+    """What only the exercise's own cases catch costs no more than the least other slip."""
+    if verdict.mistake == Symptom.BORROWED:
+        borrowed = Judgement.unreached("The package's own answer plays the game.")
+        return Behaviour([replace(r, judgement=borrowed) for r in found.rules], verdict.message)
+    if verdict or found.broken or found.unreached:
         return found
-    other = Rule(
-        "other", "Rarer hands and longer games are right too.", verdict.message.split("\n")[0]
-    )
-    return Behaviour([*found.rules, other])
+    other = Rule("other", OTHER, MINOR, Judgement.broken(verdict.message))
+    return replace(found, rules=[*found.rules, other])
 
 
-def review_game(game: Game, house: HouseRules, files: Program | None = None) -> Review:
-    """The design of the code that runs. A script comes with its `files`, and is all own work."""
-    if not _is_table(game) and not _takes_one_argument(game):
-        raise ValueError("run=True plays a whole game, so give main(seed) or play_round(cards).")
-    seen = map_table(game) if _is_table(game) else map_classic(game, house)
+def _review(game: Game, seen: Seen | None, files: Program | None) -> Review:
+    """The design of the code that runs, or of all of it if it could not be followed."""
     if files is None:
         if not isinstance(game, FunctionType):
             raise ValueError("The game must be a function, written with def.")
         program, root = from_function(game, LIBRARY)
         functions = program.reached([root])
     else:
-        program, functions = files, [each for each in in_use(files) if each.name == TOP_LEVEL]
-        functions += files.functions.values()
+        program, functions = files, in_use(files)
+    if seen is None:
+        return assess(program, functions)
+    if files:
+        functions = [*(each for each in functions if each.is_top_level), *files.functions.values()]
     ran = [each for each in functions if each.name.partition(" (in ")[0] in {*seen.ran, TOP_LEVEL}]
     return assess(program, ran, seen.jobs, own_work=files is not None)
-
-
-def _is_table(game: Game) -> bool:
-    is_the_exercise = getattr(game, "__globals__", {}).get("play_round") is game
-    return is_the_exercise or [*inspect.signature(game).parameters] == ["cards"]
-
-
-def _takes_one_argument(game: Game) -> bool:
-    try:
-        inspect.signature(game).bind(0)
-    except TypeError:
-        return game.__name__ in ("main", "untangled")
-    return True

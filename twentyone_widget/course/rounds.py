@@ -1,9 +1,9 @@
 """Lesson 08's exercise: a round of the table game, which grows from a plan of stubs."""
 
+from twentyone_widget.behaviour import Ruling
 from twentyone_widget.checks import Attempt, Difference, Failure, Function, Step, Symptom, Verdict
 from twentyone_widget.checks.causes import explain
-from twentyone_widget.classic import STANDARD
-from twentyone_widget.course.games import behaviour_of
+from twentyone_widget.course.games import TableGame
 from twentyone_widget.reading import functions_reached, is_blank
 from twentyone_widget.running import RUNAWAYS, Ending
 
@@ -28,9 +28,9 @@ class Round(Step):
         """The rules that it keeps so far."""
         if verdict or verdict.mistake in (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, *RUNAWAYS):
             return ""
-        rules = behaviour_of(function, STANDARD, verdict).rules
-        if any(rule.id == "other" for rule in rules):
+        found = TableGame(function).behaviour(verdict)
+        if any(rule.id == "other" for rule in found.rules):
             return ""  # no rule's own games show the fault, so a count would say that all is well
-        counted = [rule for rule in rules if rule.cost >= 1]
-        kept = [f"✓ {rule.words}" for rule in counted if not rule.failure]
+        counted = [rule for rule in found.rules if rule.cost >= 1]
+        kept = [f"✓ {rule.words}" for rule in counted if rule.verdict == Ruling.KEPT]
         return "\n".join([f"Rules kept so far: {len(kept)} of {len(counted)}.", *kept])

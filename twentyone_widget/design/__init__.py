@@ -5,3 +5,4 @@ from twentyone_widget.design.finding import Finding
 from twentyone_widget.design.job import Job
 from twentyone_widget.design.readers import in_use
 from twentyone_widget.design.report import Review, assess
+from twentyone_widget.design.rubric import shared_out

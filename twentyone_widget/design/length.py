@@ -1,17 +1,20 @@
 """Functions that do too much, and programs with too few helpers to share the work."""
 
-import ast
 from collections.abc import Iterator
+from contextlib import suppress
 
+from twentyone_widget.design.extraction import Listing
 from twentyone_widget.design.finding import Finding
 from twentyone_widget.reading.program import Function, Program, defs_among, total_load
-from twentyone_widget.reading.syntax import load, size, text
+from twentyone_widget.reading.syntax import blocks_of, load, size
 
 ONE_JOB = 16  # the load that a function can have
 START_UP = 5  # and the code outside all functions
 START_UP_THAT_ASKS = 2
 MAIN_SHARE = 0.35  # of a program, for a function that runs it and also asks and prints
 LARGEST_CUT = 0.6  # of a function
+RUNS = (1, 3, 5)  # statements in a cut that may be suggested
+MOST_CUTS_TRIED = 60
 FULL_HELPER = 3  # the load from which a helper counts in full
 FIRST_HELPER = 8  # a program needs one helper by twice this load, and two by three times it
 
@@ -64,19 +67,34 @@ def _top_level_code(top: Function, amount: float) -> Finding:
 
 
 def _long_function(function: Function, amount: float) -> Finding:
-    words = (
-        f"has {size(function.node.body)} statements and does too much. Find a run of lines that "
-        f"you can name, such as the one that starts with `{text(_block_to_cut(function))}`, and "
-        "make it a function."
-    )
+    words = f"has {size(function.node.body)} statements and does too much. "
+    cut = _lines_to_cut(function)
+    if cut:
+        first, last = (function.quote(line) for line in cut)
+        words += f"Make a function of lines that you can name, such as from `{first}` to `{last}`."
+    else:
+        words += "Find a part that you can name, and write a function that returns its result."
     return Finding.about("long-function", function, words, amount)
 
 
-def _block_to_cut(function: Function) -> ast.AST:
-    """The largest block that is not most of the function."""
-    blocks = [node for node in function.nodes if isinstance(node, ast.stmt)]
-    fitting = [each for each in blocks if load([each]) <= function.load * LARGEST_CUT]
-    return max(fitting or blocks, key=lambda each: load([each]))
+def _lines_to_cut(function: Function) -> tuple[int, int] | None:
+    """The largest run of statements that `extract` accepts, short of most of the function."""
+    node = function.node
+    blocks = [block for each in [node, *function.nodes] for block in blocks_of(each)]
+    runs = [
+        block[at : at + count] for block in blocks for at in range(len(block)) for count in RUNS
+    ]
+    loads = {(run[0].lineno, run[-1].end_lineno or 0): load(run) for run in runs}
+    fitting = [each for each in loads if FULL_HELPER <= loads[each] <= function.load * LARGEST_CUT]
+    try:
+        listing = Listing("\n".join(function.lines[node.lineno - 1 : node.end_lineno]))
+    except (ValueError, SyntaxError):
+        return None
+    for first, last in sorted(fitting, key=lambda each: -loads[each])[:MOST_CUTS_TRIED]:
+        with suppress(ValueError):
+            listing.cut(first - node.lineno + 1, last - node.lineno + 1)
+            return first, last
+    return None
 
 
 def _worth_as_a_helper(function: Function) -> float:

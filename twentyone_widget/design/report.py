@@ -1,18 +1,26 @@
 """A review: the mark, the findings, the job map and the chart."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from twentyone_widget.design import chart
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.design.job import Job, findings_on, where_done
+from twentyone_widget.design.job import Job, findings_on, row_of
 from twentyone_widget.design.promises import blanks
 from twentyone_widget.design.readers import findings_in
-from twentyone_widget.design.rubric import FULL_MARKS, marks_left, priced
+from twentyone_widget.design.rubric import FULL_MARKS, marks_left, priced, shared_out
 from twentyone_widget.display import Feedback, Heading, Part, Shown, Table
 from twentyone_widget.reading.program import Function, Program, defs_among
 
-SMALLEST_SHOWN = 0.05  # of a mark
+
+@dataclass(frozen=True)
+class Advice:
+    """Like findings, told once."""
+
+    kind: str
+    words: str
+    cost: float  # in marks out of 10
 
 
 @dataclass(repr=False)
@@ -26,13 +34,28 @@ class Review(Shown):
     has_line_numbers: bool  # a notebook's editor shows none
 
     def feedback(self) -> Feedback:
-        parts: list[Part] = [Heading(self._headline())]
-        parts += [self._describe(*each) for each in enumerate(self.findings, start=1)]
-        if self.jobs:
-            parts.append(self._job_table())
-        if self.boxes:
-            parts.append(chart.diagram(self.boxes))
-        return Feedback(parts)
+        nothing = "" if self.findings else " No findings."
+        parts: list[Part] = [Heading(f"Design: {self.score} out of {FULL_MARKS}.{nothing}")]
+        for number, each in enumerate(self.advice(), start=1):
+            cost = f"(-{each.cost:g})" if each.cost else "(A tip, which costs nothing.)"
+            parts.append(f"{number}. {cost} {each.words}")
+        return Feedback([*parts, *self.structure()])
+
+    def advice(self) -> list[Advice]:
+        """One for each kind of finding, dearest first. The costs add up to the marks lost."""
+        kinds: dict[str, list[Finding]] = defaultdict(list)
+        for finding in self.findings:
+            kinds[finding.kind].append(finding)
+        weights = [sum(each.cost for each in like) for like in kinds.values()]
+        costs = shared_out(FULL_MARKS - self.score, weights)
+        advice = map(Advice, kinds, map(self._told_once, kinds.values()), costs)
+        return sorted(advice, key=lambda each: -each.cost)
+
+    def structure(self) -> list[Part]:
+        """The job map and the chart."""
+        rows = [row_of(job, self.jobs) for job in self.jobs]
+        table = [Table("Jobs", ("Job", "Where it is done"), rows)] if rows else []
+        return [*table, *([chart.diagram(self.boxes)] if self.boxes else [])]
 
     def scaled(self, share: float, reason: str) -> "Review":
         """The same review with only a share of its mark, and a finding that says why."""
@@ -41,25 +64,20 @@ class Review(Shown):
         lost = Finding("helper-not-used", None, 0, reason, cost=self.score * (1 - share))
         return replace(self, score=round(self.score * share), findings=[*self.findings, lost])
 
-    def _headline(self) -> str:
-        headline = f"Suggested mark: {self.score} out of {FULL_MARKS}."
-        if not self.findings:
-            return f"{headline} No findings."
-        is_rounded = abs(marks_left(self.findings) - self.score) >= SMALLEST_SHOWN
-        return f"{headline} It is rounded." if is_rounded and self.score else headline
+    def _told_once(self, like: list[Finding]) -> str:
+        """The dearest in full, and then where the others are."""
+        first, *others = like
+        lines = [first.message, *self._quoted(first)]
+        if first.kind in ("job-without-function", "job-not-done"):
+            for other in others:
+                lines += [other.message.partition(". ")[0] + ".", *self._quoted(other)]
+        elif places := list(dict.fromkeys(line for each in others for line in self._quoted(each))):
+            lines += ["The same goes for:", *places]
+        return "\n".join(lines)
 
-    def _describe(self, number: int, finding: Finding) -> str:
-        cost = f"(-{finding.cost:.1f}) " if finding.cost >= SMALLEST_SHOWN else ""
+    def _quoted(self, finding: Finding) -> list[str]:
         where = f"{finding.file}, line {finding.line}: " if self.has_line_numbers else ""
-        quote = f"\n    {where}{finding.code}" if finding.code else ""
-        return f"{number}. {cost}{finding.message}{quote}"
-
-    def _job_table(self) -> Table:
-        rows = []
-        for job in self.jobs:
-            tick = "✓" if job.is_alone else "✗"
-            rows.append((f"{tick} {job.name}", where_done(job, self.jobs)))
-        return Table("Jobs", ("Job", "Where it is done"), rows)
+        return [f"    {where}{finding.code}"] if finding.code else []
 
 
 def assess(
@@ -70,9 +88,15 @@ def assess(
     if not jobs:
         findings += blanks(functions)
     if all(each.is_blank for each in defs_among(functions)):
-        words = "No function has been written yet. Give each job a function of its own."
-        findings.insert(0, Finding("no-function", None, 0, words))
+        findings.insert(0, Finding("no-function", None, 0, _why_no_function(program)))
     findings = priced(findings)
     score = int(marks_left(findings) + 0.5)  # a half rounds up
     boxes = chart.boxes(program, functions, findings)
     return Review(findings, score, jobs, boxes, has_line_numbers=not program.is_notebook)
+
+
+def _why_no_function(program: Program) -> str:
+    idle = [name for name, each in program.functions.items() if not each.is_blank]
+    if idle:
+        return f"Nothing that runs calls {', '.join(idle[:5])}. Let functions do the work."
+    return "No function has been written yet. Give each job a function of its own."

@@ -6,6 +6,7 @@ habit there is, and never passes `most`, so one habit is charged once however of
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 
 from twentyone_widget.design.finding import Finding
 
@@ -54,6 +55,13 @@ def priced(findings: Sequence[Finding]) -> list[Finding]:
 
 def marks_left(findings: Sequence[Finding]) -> float:
     return FULL_MARKS - sum(each.cost for each in findings)
+
+
+def shared_out(total: float, weights: Sequence[float]) -> list[float]:
+    """Tenths in proportion to the weights, which add up to the total."""
+    whole = sum(weights) or 1
+    running = [0, *(round(10 * total * each / whole) for each in accumulate(weights))]
+    return [(after - before) / 10 for before, after in pairwise(running)]
 
 
 def _shares(findings: Sequence[Finding]) -> dict[Kinds, float]:

@@ -155,6 +155,8 @@ def _sum_up(folder: RunFolder, run: Run, records: list[Record]) -> None:
     _say(*listed("Files that you may have edited were moved, and not replaced", folder.set_aside))
     if run.is_finished:
         _say(*listed("See the notes on these, whom --update will try again", unsettled))
+    waiting = [each.student for each in records if each.attention and each.mark is None]
+    _say(*listed("These need your attention. Give each a mark in overrides.csv", waiting))
     _say(f"Marked {done} of {len(records)} students, with --seed {run.settings.seed}.")
     if run.is_finished:
         _say(f"Open class.html and grades.csv in {folder.path}.")

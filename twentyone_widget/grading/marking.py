@@ -31,8 +31,7 @@ def mark(files: list[Path], supervisor: Supervisor) -> Marking:
     record = marking.record
     if record.status != Status.NOT_MARKED:
         record.add_up(marking.works, supervisor.settings)
-        record.html = reports.feedback_html(marking.works)
-        record.text = reports.feedback_text(marking.works)
+        reports.add_feedback(record, marking.works, supervisor.settings)
     return marking
 
 

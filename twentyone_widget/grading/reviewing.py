@@ -8,8 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from twentyone_widget.checks import LESSON_SEED
-from twentyone_widget.classic import STANDARD
-from twentyone_widget.course.games import LIBRARY, review_game
+from twentyone_widget.course.games import LIBRARY, game_of
 from twentyone_widget.design import Review, assess, in_use
 from twentyone_widget.reading import (
     Unreadable,
@@ -32,7 +31,7 @@ def review(program: Callable[..., Any] | str | os.PathLike[str], *, run: bool = 
     if not isinstance(function, FunctionType):
         raise TypeError("Give review a function, such as main with no ( ), or the name of a file.")
     if run:
-        return review_game(function, STANDARD).show()
+        return game_of(function).review().show()
     whole, root = from_function(function, LIBRARY)
     return assess(whole, whole.reached([root])).show()
 

@@ -4,6 +4,7 @@ import json
 from itertools import chain
 from pathlib import Path
 
+from twentyone_widget.behaviour import Behaviour, Rule, Ruling
 from twentyone_widget.course.exercises import exercises_of
 from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.intake import WHOLE_PROGRAM, is_table_game
@@ -34,11 +35,12 @@ def check_file(path: Path, lesson: str | None, seed: int, assignment: Assignment
     """Print what a student's file gets right and wrong, and return whether all is right."""
     settings = Settings([lesson or lesson_of(path)], seed, assignment)
     record = mark_file(path, settings).record
-    if record.mark is None:
+    if record.mark is None and not record.attention:
         raise ValueError(" ".join(record.notes))
-    right = f"{sum(record.points.values())} of {len(record.points)} right."
-    summary = f"{record.parts_line}\n{record.mark_line}\n{right} To repeat: --seed {seed}"
-    print(*filter(None, [*record.notes, record.text, summary]), sep="\n\n")
+    right = f"{sum(record.points.values())} of {len(record.points)} right. "
+    last = f"{'' if record.is_a_program else right}To repeat: --seed {seed}"
+    marks = f"{record.mark_line}\n{record.parts_line}"
+    print(*filter(None, [marks, *record.notes, record.text, last]), sep="\n\n")
     return _is_all_right(record)
 
 
@@ -67,6 +69,7 @@ def check_as_json(path: Path, lesson: str | None, seed: int, assignment: Assignm
         "behaviour": record.behaviour,
         "design": record.design,
         "mark": record.mark,
+        "attention": record.attention,
     }
     work = marking.works[0] if marking.works else Work("", "")
     print(json.dumps(summary | _details(work), indent=1))
@@ -86,14 +89,27 @@ def _details(work: Work) -> dict[str, list[dict[str, object]]]:
             for name, verdict in work.verdicts.items()
         ],
         "rules": [
-            {"name": r.id, "rule": r.words, "passed": not r.failure, "message": r.failure}
-            for r in work.rules
+            {
+                "name": rule.id,
+                "rule": rule.words,
+                "passed": rule.verdict == Ruling.KEPT,
+                "verdict": rule.verdict,
+                "message": _message(rule, game),
+            }
+            for game in work.games.values()
+            for rule in game.rules
         ],
         "findings": [
             {"name": each.kind, "file": each.file, "line": each.line, "message": each.message}
             for each in findings
         ],
     }
+
+
+def _message(rule: Rule, game: Behaviour) -> str:
+    """The next step is told once, at the first rule that the game does not reach."""
+    is_first = game.next_step and rule in game.unreached[:1]
+    return game.next_step if is_first else rule.judgement.message
 
 
 def _is_all_right(record: Record) -> bool:

@@ -27,6 +27,7 @@ class Work:
     behaviour: float = 0
     design: int | None = None
     code: dict[str, str] = field(default_factory=dict)  # each file or cell, as findings name it
+    is_a_program: bool = False  # a whole game in a file, and not a lesson
 
     def __post_init__(self) -> None:
         if not (0 <= self.behaviour <= 10 and 0 <= (self.design or 0) <= 10):
@@ -41,6 +42,11 @@ class Work:
     @property
     def rules(self) -> list[Rule]:
         return list(chain.from_iterable(game.rules for game in self.games.values()))
+
+    @property
+    def attention(self) -> list[str]:
+        """Why a person must mark it."""
+        return [f"{self.file}: {game.attention}" for game in self.games.values() if game.attention]
 
     def mark(self, design_share: float) -> float:
         """Out of 100."""

@@ -14,7 +14,14 @@ from twentyone_widget.reading.frames import (
     is_students_frame,
     students_frames,
 )
-from twentyone_widget.reading.holders import functions_reached, holders, names_mentioned
+from twentyone_widget.reading.holders import (
+    Holder,
+    functions_reached,
+    holders,
+    is_theirs,
+    names_mentioned,
+    variables_of,
+)
 from twentyone_widget.reading.loading import from_function, from_sources, with_imports
 from twentyone_widget.reading.program import TOP_LEVEL, Function, Library, Program
 from twentyone_widget.reading.statements import Statement, functions_beside, statement_at

@@ -37,6 +37,19 @@ def functions_reached(function: object) -> list[FunctionType]:
     return list(dict.fromkeys(each for each in found if is_students(each.__code__.co_filename)))
 
 
+def variables_of(function: object) -> list[Holder]:
+    """The global and class variables, and the defaults, that a call might leave changed."""
+    values = [function, *(holder.value for holder in holders(function))]
+    owners = [*functions_reached(function), *(each for each in values if isinstance(each, type))]
+    found = [holder for owner in dict.fromkeys(owners) for holder in _inside(owner)]
+    return [each for each in found if _is_data(each.value) and not str(each.name).startswith("__")]
+
+
+def _is_data(value: object) -> bool:
+    is_code = callable(value) or hasattr(type(value), "__get__")
+    return not is_code and not isinstance(value, ModuleType)
+
+
 def _inside(thing: Any) -> Iterator[Holder]:
     if isinstance(thing, FunctionType):
         if is_students(thing.__code__.co_filename):
@@ -46,7 +59,7 @@ def _inside(thing: Any) -> Iterator[Holder]:
     elif isinstance(thing, dict | list):
         keys = list(thing if isinstance(thing, dict) else range(len(thing)))[:MOST_THINGS]
         yield from (Holder(key, thing[key], partial(setitem, thing, key)) for key in keys)
-    elif _is_theirs(thing):
+    elif is_theirs(thing):
         names = [name for name in vars(thing) if name != "__builtins__"]
         yield from (Holder(n, vars(thing)[n], partial(setattr, thing, n)) for n in names)
         yield Holder(None, type(thing), lambda _: None)
@@ -78,7 +91,7 @@ def names_mentioned(code: CodeType) -> list[str]:
     return [*code.co_names, *(name for each in inner for name in names_mentioned(each))]
 
 
-def _is_theirs(thing: object) -> bool:
+def is_theirs(thing: object) -> bool:
     """Whether it is a student's module, one of their classes, or an object of one."""
     if isinstance(thing, ModuleType):
         return is_students(vars(thing).get("__file__") or "<frozen")

@@ -15,8 +15,17 @@ from twentyone_widget.running.events import (
     Shuffled,
     Stepped,
 )
-from twentyone_widget.running.guard import MAX_SECONDS, MAX_STEPS, Guard, Run, run
+from twentyone_widget.running.guard import (
+    MAX_SECONDS,
+    MAX_STEPS,
+    Guard,
+    Run,
+    run,
+    stop,
+    waiting_frames,
+)
 from twentyone_widget.running.patches import (
+    afresh,
     games_kept,
     pretend_kernel,
     silence_tools,

@@ -13,7 +13,7 @@ from twentyone_widget.reading import Line, is_our_frame, is_students_frame, stud
 from twentyone_widget.running import interrupts, stand_ins
 from twentyone_widget.running.brake import STEPS, Brake, Stopped
 from twentyone_widget.running.errors import Ending, RunError, definition, describe
-from twentyone_widget.running.terminal import MAX_PRINTED, Terminal, flush
+from twentyone_widget.running.terminal import MAX_PRINTED, Answers, Terminal, flush
 from twentyone_widget.running.values import truth
 
 MAX_STEPS = 300_000
@@ -46,6 +46,18 @@ def run(function: Callable[..., Any], *args: object, answers: Sequence[str] = ()
         return guard.run(*args, answers=answers)
 
 
+def stop() -> NoReturn:
+    """For a player or a supply of cards: end the guarded call that is asking, with no error."""
+    guard: Guard = stand_ins.current.guard
+    guard.end()
+
+
+def waiting_frames() -> list[FrameType]:
+    """The student's calls that are in progress under guard, innermost first."""
+    guard: Guard = stand_ins.current.guard
+    return guard.waiting_frames()
+
+
 @dataclass(eq=False)
 class Guard:
     """Calls one function any number of times. One of our own needs no budget: `steps=None`."""
@@ -66,9 +78,7 @@ class Guard:
     def __exit__(self, *_: object) -> None:
         self._undo.close()
 
-    def run(
-        self, *args: object, answers: Sequence[str] = (), keywords: Mapping[str, object] = {}
-    ) -> Run:
+    def run(self, *args: object, answers: Answers = (), keywords: Mapping[str, object] = {}) -> Run:
         result = self._run = Run()
         self.terminal = Terminal(answers, self._on_write, self._on_read)
         self._steps_left, self._depth = self.steps or 0, 0
@@ -79,7 +89,9 @@ class Guard:
         if raised is not None and result.error is None and not self._has_ended:
             result.error = describe(raised, self.function, args, keywords)
         result.printed, result.reads = self.terminal.printed(), self.terminal.reads
-        result.read_ahead = self.terminal.read_to_the_end and not result.error
+        result.read_ahead = self.terminal.read_to_the_end and (
+            callable(answers) or not result.error
+        )
         return result
 
     def decide(self, *args: object) -> bool:
@@ -113,6 +125,9 @@ class Guard:
         self._has_ended = True
         self._brake.pull(sys._getframe())
         raise Stopped
+
+    def waiting_frames(self) -> list[FrameType]:
+        return list(students_frames(sys._getframe(), self._brake.outermost))
 
     def _call(self, args: Sequence[object], keywords: Mapping[str, object]) -> BaseException | None:
         """Make the call, and return what it raised."""

@@ -1,51 +1,52 @@
 """Changing what a student's code finds around it, for the length of a block."""
 
 import builtins
+import random
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager, suppress
+from copy import deepcopy
 from functools import cache
+from operator import is_
 from typing import Any
 
 from twentyone_widget.cards import Card, Deck
-from twentyone_widget.reading import holders
+from twentyone_widget.reading import Holder, holders
 from twentyone_widget.running import interrupts
 
 _GAMES = tuple(f"twentyone_widget.{name}" for name in ("cards", "classic", "table", "supplied"))
 
 
-@dataclass
-class Dealing:
-    """What was asked of the decks."""
-
-    drawn: int = 0
-    shuffles: list[int] = field(default_factory=list)  # how many cards were out at each
-    decks: list[Deck] = field(default_factory=list)  # those that were drawn from
-
-
 @contextmanager
-def stacked(cards: Iterable[Card]) -> Iterator[Dealing]:
-    """Every deck deals these cards, whatever its seed and however it is shuffled."""
-    supply, dealing = Deck.stacked(cards), Dealing()
-    real_draw, real_shuffle = Deck.draw, Deck.shuffle
+def stacked(draw: Callable[[Deck], Card], shuffle: Callable[[Deck], None]) -> Iterator[None]:
+    """Every deck deals what `draw` gives, whatever its seed, and only tells of its shuffles."""
+    supply, real_draw, real_shuffle = Deck.stacked([]), Deck.draw, Deck.shuffle
 
-    def draw(deck: Deck) -> Card:
-        if deck not in dealing.decks:
-            dealing.decks.append(deck)
-        dealing.drawn += 1
-        return real_draw(supply)
-
-    def shuffle(deck: Deck) -> None:
-        dealing.shuffles.append(dealing.drawn)
+    def draw_that(deck: Deck) -> Card:
+        supply.order, supply.drawn = (draw(deck),), 0
+        return real_draw(supply)  # which is what a recording looks for
 
     every_deck: Any = Deck
     with interrupts.held():
-        every_deck.draw, every_deck.shuffle = draw, shuffle
+        every_deck.draw, every_deck.shuffle = draw_that, lambda deck: shuffle(deck)
         try:
-            yield dealing
+            yield
         finally:
             every_deck.draw, every_deck.shuffle = real_draw, real_shuffle
+
+
+@contextmanager
+def afresh(variables: Iterable[Holder], seed: int) -> Iterator[None]:
+    """The block gets copies of these variables and a seeded `random`, so a run can be repeated."""
+    chance, copies = random.getstate(), dict[int, Any]()
+    with interrupts.held(), ExitStack() as undo:
+        undo.callback(random.setstate, chance)
+        for _, value, put in variables:
+            undo.callback(put, value)
+            with suppress(Exception):  # an open file, say, has no copy
+                put(deepcopy(value, copies))
+        random.seed(seed)
+        yield
 
 
 @contextmanager
@@ -74,7 +75,7 @@ def silence_tools(result: object, but: Collection[str]) -> None:
 @contextmanager
 def games_kept() -> Iterator[None]:
     """Put back what the block replaces in our games or Python's built-ins. What it adds stays."""
-    before = [(owner, dict(vars(owner))) for owner in _owners()]
+    before = [(owner, vars(owner).copy()) for owner in _owners()]
     tables = [(table, dict(table)) for table in _tables()]
     depth = sys.getrecursionlimit()
     try:
@@ -89,8 +90,11 @@ def games_kept() -> Iterator[None]:
 
 
 def _put_back(owner: object, names: dict[str, Any]) -> None:
+    now = vars(owner)
+    if all(map(is_, now.values(), names.values())) and len(now) >= len(names):
+        return  # as nearly always, and this way of telling is much quicker
     for name, value in names.items():
-        if vars(owner).get(name) is not value:
+        if now.get(name) is not value:
             setattr(owner, name, value)
 
 

@@ -11,6 +11,7 @@ from twentyone_widget.cards import Deck
 from twentyone_widget.reading import Line, Span, is_students_frame, names_mentioned, students_frames
 from twentyone_widget.running import events as ev
 from twentyone_widget.running.guard import MAX_SECONDS, MAX_STEPS, Guard, Run
+from twentyone_widget.running.terminal import Answers
 from twentyone_widget.running.values import snapshot
 
 MOST_EVENTS = 20_000
@@ -43,7 +44,7 @@ def record(
     function: Callable[..., Any],
     *args: object,
     keywords: Mapping[str, object] = {},
-    answers: Sequence[str] = (),
+    answers: Answers = (),
     also: Collection[CodeType] = (),
     lines: bool = True,
     steps: int = MAX_STEPS,

@@ -37,14 +37,14 @@ def registered(filename: str, text: str) -> str:
 @contextmanager
 def _as_the_program(path: Path, seed: int) -> Iterator[ModuleType]:
     """A new `__main__`, which leaves none of the student's modules or open files behind."""
-    before, real_exit = dict(sys.modules), os._exit
+    before, real_exit, argv = dict(sys.modules), os._exit, sys.argv
     module = sys.modules["__main__"] = ModuleType("__main__")
     module.__file__, sys.argv = str(path), [path.name, str(seed)]
     vars(os)["_exit"] = stand_ins.current.guard.end
     try:
         yield module
     finally:
-        vars(os)["_exit"] = real_exit
+        vars(os)["_exit"], sys.argv = real_exit, argv
         flush()
         _close_files(module)
         sys.modules["__main__"] = before["__main__"]

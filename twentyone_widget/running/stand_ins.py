@@ -5,6 +5,7 @@ So guards can overlap, and code that has kept a stand-in under another name goes
 """
 
 import builtins
+import os
 import sys
 import threading
 import time
@@ -55,7 +56,13 @@ def _do_nothing(*_: object, **__: object) -> None:
     pass
 
 
+def _system(command: str) -> Any:
+    """There is no screen to clear."""
+    return 0 if str(command).strip().lower() in ("clear", "cls") else _real["system"](command)
+
+
 STAND_INS: dict[str, Any] = {
+    "system": _function("system", _system),
     "input": _function("input", lambda prompt="": current.guard.answer(prompt)),
     **{name: _function(name, sys.exit) for name in ("exit", "quit")},
     **{name: _function(name, _do_nothing) for name in ("sleep", "display", "clear_output")},
@@ -80,7 +87,7 @@ def in_place(function: object) -> Iterator[None]:
 
 
 def _replace_in_modules() -> None:
-    for module in (builtins, sys, time, sys.modules.get("IPython.display")):
+    for module in (builtins, os, sys, time, sys.modules.get("IPython.display")):
         for name, stand_in in STAND_INS.items():
             real = getattr(module, name, stand_in)
             if real is not stand_in and (module, name) != (sys, "exit"):

@@ -14,13 +14,18 @@ from twentyone_widget.running.stand_ins import STAND_INS
 MAX_PRINTED = 100_000  # bytes
 
 Listener = Callable[[bytes], None]
+# What is typed: a list, or a player, who is shown all that is printed so far at each question.
+Answers = Sequence[str] | Callable[[str], str]
 
 
 class Terminal:
     """Real text streams, over a keyboard that types one answer at a time and a screen."""
 
-    def __init__(self, answers: Sequence[str], on_write: Listener, on_read: Listener) -> None:
-        self.keyboard: IO[bytes] = io.BytesIO("\n".join([*answers, ""]).encode())
+    def __init__(self, answers: Answers, on_write: Listener, on_read: Listener) -> None:
+        self._player = answers if callable(answers) else None
+        # A player's keyboard has one line, which only code that goes round `sys.stdin` can take.
+        lines = ["0"] if callable(answers) else answers
+        self.keyboard: IO[bytes] = io.BytesIO("\n".join([*lines, ""]).encode())
         self.reads: list[int] = []  # how many characters were out when each answer was read
         self.read_to_the_end = False
         self.length = 0  # of all that was written, in bytes
@@ -73,13 +78,17 @@ class Terminal:
                 flush()
                 self.printed()
                 self._screen = io.BytesIO()
+                self.read_to_the_end |= bool(self._player and keyboard.tell())
                 for number, old in enumerate(before):
                     os.dup2(old, number)
                     os.close(old)
 
     def _type(self, space: Any) -> int:
         flush()
-        line = self.keyboard.readline(len(space))
+        if self._player:
+            line = f"{self._player(self.printed())}\n".encode(errors="replace")[-len(space) :]
+        else:
+            line = self.keyboard.readline(len(space))
         space[: len(line)] = line
         if line:
             self.reads.append(self.position())

@@ -8,7 +8,7 @@ from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType, Non
 from typing import Any
 
 from twentyone_widget.cards import Card, Deck, Hand, drawing
-from twentyone_widget.reading import is_students
+from twentyone_widget.reading import is_students, is_theirs
 
 MOST_ITEMS = 100
 MOST_LEVELS = 3
@@ -46,13 +46,17 @@ class _Brief(reprlib.Repr):
         super().__init__()
         self.maxstring = self.maxother = 160
         self.maxlist = self.maxtuple = 16
+        self.maxlevel = MOST_LEVELS + 1
 
     def repr_instance(self, value: Any, level: int) -> str:
         """A student's own `__repr__` is a line that their code would not have run."""
         code = getattr(type(value).__repr__, "__code__", None)
-        if code and is_students(code.co_filename):
-            return f"<a {type(value).__name__}>"
-        return super().repr_instance(value, level)
+        is_their_object = is_theirs(value) and not isinstance(value, _CODE)
+        if not is_their_object and not (code and is_students(code.co_filename)):
+            return super().repr_instance(value, level)
+        fields = getattr(value, "__dict__", {}).items() if level > 0 else ()
+        shown = ", ".join(f"{name}={self.repr1(each, level - 1)}" for name, each in fields)
+        return f"{type(value).__name__}({shown[: self.maxother]})"
 
 
 def brief(value: object) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from twentyone_widget.display import Feedback
 from twentyone_widget.grading.marking import Marking
-from twentyone_widget.grading.reports import behaviour_text, design_text
+from twentyone_widget.grading.reports import losses
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Work
 
@@ -14,7 +15,8 @@ def report(marking: Marking, settings: Settings) -> dict[str, object]:
     """Work that we failed to mark gets no score, so that it is not recorded as a 0."""
     record, worth = marking.record, 100 / len(settings.lessons)
     if record.mark is None:
-        return {"output": "\n".join([*record.notes, "Tell your teacher."]), "output_format": "text"}
+        lines = [*record.notes, *record.attention, "It has no mark yet. Tell your teacher."]
+        return {"output": "\n".join(lines), "output_format": "text"}
     headline = f"{record.mark:g} out of 100. {settings.assignment.rules_and_weights}"
     marked = [f"Marked: {name}" for name in record.files]
     share = settings.assignment.design_share
@@ -31,10 +33,15 @@ def report(marking: Marking, settings: Settings) -> dict[str, object]:
 def _tests(work: Work, worth: float, design_share: float) -> Iterator[Test]:
     """A rule's cost comes off a mark that stops at 0, so the rules share one test."""
     for_design = 0 if work.design is None else worth * design_share
-    name = f"Behaviour, lesson {work.lesson}"
-    yield _test(name, work.behaviour, worth - for_design, behaviour_text(work))
+    lost = worth * (1 - work.mark(design_share) / 100)
+    told: dict[bool, list[str]] = {False: [], True: []}  # by whether it is about design
+    for each in losses(work, design_share, lost):
+        told[each.is_design].append(f"{each.label}\n{each.feedback.as_text()}".strip())
+    structure = [Feedback(each.structure()).as_text() for each in work.reviews.values()]
+    name, said = f"Behaviour, lesson {work.lesson}", told[False] or ["No fault was found."]
+    yield _test(name, work.behaviour, worth - for_design, "\n\n".join(said))
     if work.design is not None:
-        review = design_text(work) or "There was no game of your own to review."
+        review = "\n\n".join(told[True] + structure)
         yield _test(f"Design, lesson {work.lesson}", work.design, for_design, review)
 
 

@@ -22,6 +22,25 @@ _STATUSES: dict[str, str] = {
     Status.NOT_MARKED: "have not been marked",
 }
 
+_FINDINGS = {
+    "no-function": "have no function that runs",
+    "job-not-done": "leave a job unwritten",
+    "job-without-function": "do several jobs in one function",
+    "long-function": "have a function that does too much",
+    "top-level-code": "do much of the work outside any function",
+    "global-state": "share global variables",
+    "catch-all": "pass one object that holds everything",
+    "few-parameters": "use few parameters and results",
+    "chained-parts": "end each function by calling the next",
+    "recursion-as-loop": "use recursion for a loop",
+    "duplicate-code": "copy code",
+    "poor-name": "use names that say nothing",
+    "ignored-result": "ignore a function's result",
+    "unused-parameter": "have a parameter that is not used",
+    "changes-argument": "change a hand that they were only asked about",
+    "helper-not-used": "do not call the helper that the lesson gave",
+}
+
 Groups = dict[str, list[Record]]  # by what the students in each have in common
 
 
@@ -38,6 +57,8 @@ def class_page(records: list[Record], settings: Settings) -> bytes:
         "grading/reports/class_page.html",
         settings=settings,
         records=records,
+        attention=[each for each in records if each.attention],
+        findings=_findings(records),
         all_right=[each for each in records if each.points and all(each.points.values())],
         exercises=_successes([each.points for each in records]),
         rules=_successes([each.rules for each in records]),
@@ -52,13 +73,14 @@ def class_page(records: list[Record], settings: Settings) -> bytes:
 
 
 def _successes(students: Sequence[Mapping[str, int]]) -> list[Bar]:
-    """For each exercise or rule, how many succeeded of those who were judged on it."""
+    """For each exercise or rule, how many succeeded of those judged on it. The hardest first."""
     judged: Counter[str] = Counter()
     right: Counter[str] = Counter()
     for outcomes in students:
         judged.update(outcomes.keys())
         right.update(name for name in outcomes if outcomes[name])
-    return [Bar(name, right[name] / n, f"{right[name]} of {n}") for name, n in judged.items()]
+    bars = [Bar(name, right[name] / n, f"{right[name]} of {n}") for name, n in judged.items()]
+    return sorted(bars, key=lambda bar: bar.share)
 
 
 def _spread(marks: list[float]) -> list[Bar]:
@@ -82,6 +104,14 @@ def _mistakes_in(exercise: str, records: list[Record]) -> Groups:
     return _largest_first(groups)
 
 
+def _findings(records: list[Record]) -> Groups:
+    groups: Groups = defaultdict(list)
+    for record in records:
+        for kind in record.findings:
+            groups[_FINDINGS.get(kind, kind)].append(record)
+    return _largest_first(groups)
+
+
 def _troubles(records: list[Record]) -> Groups:
     groups: Groups = defaultdict(list)
     for record in records:
@@ -91,14 +121,13 @@ def _troubles(records: list[Record]) -> Groups:
 
 
 def _breakers(records: list[Record]) -> Groups:
-    """A game that keeps no rule at all is listed once, and not under each."""
-    playing = [each for each in records if any(each.rules.values())]
+    """The most broken first. A game that stops short is listed once, for all that it misses."""
     rules = dict.fromkeys(chain.from_iterable(each.rules for each in records))
-    groups = {rule: [each for each in playing if not each.rules.get(rule, True)] for rule in rules}
-    groups["All: the game does not start."] = [
-        each for each in records if each.rules and each not in playing
-    ]
-    return {rule: students for rule, students in groups.items() if students}
+    groups = {rule: [each for each in records if not each.rules.get(rule, True)] for rule in rules}
+    groups["The game crashes or is unfinished."] = [each for each in records if each.stops_short]
+    return dict(
+        sorted((pair for pair in groups.items() if pair[1]), key=lambda pair: -len(pair[1]))
+    )
 
 
 def _largest_first(groups: Groups) -> Groups:
@@ -119,6 +148,8 @@ def _remarks_on(record: Record) -> list[str]:
     remarks = []
     if record.late:
         remarks.append("late")
+    if record.attention:
+        remarks.append("needs attention")
     if record.override is not None:
         remarks.append("set by the marker")
     if record.status != Status.MARKED:

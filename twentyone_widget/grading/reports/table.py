@@ -34,6 +34,7 @@ def grades(rows: list[Record], exercises: list[str]) -> bytes:
             "feedback": row.page,
             "behaviour": row.behaviour,
             "mark": row.mark,
+            "attention": " ".join(row.attention),
         }
         for row in rows
     ]

@@ -11,7 +11,7 @@ from twentyone_widget import supplied
 from twentyone_widget.checks import SAMPLE, Script, Symptom, Verdict, WholeGame, attempt_once
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course.exercises import EXERCISES, exercises_of, under
-from twentyone_widget.course.games import LIBRARY, behaviour_of, review_game
+from twentyone_widget.course.games import LIBRARY, ClassicGame, TableGame
 from twentyone_widget.course.rounds import Round
 from twentyone_widget.design import assess
 from twentyone_widget.grading.intake import WHOLE_PROGRAM, defines
@@ -65,7 +65,7 @@ class Marker:
             work.verdicts[name] = self._verdict(notebook, source, name)
             exercise = EXERCISES[name]
             if isinstance(exercise, WholeGame | Round):
-                self._game(work, name, exercise.house, notebook.names.get(name))
+                self._game(work, exercise, notebook.names.get(name))
                 designs.append(work.reviews[name].score if name in work.reviews else 0)
             partly = work.games[name].score if name in work.games else 0
             marks.append(10 if work.verdicts[name] else partly)
@@ -76,14 +76,16 @@ class Marker:
             self._building_on_helpers(work, source)
 
     def _game(
-        self, work: Work, name: str, house: HouseRules, game: Callable[..., object] | None
+        self, work: Work, exercise: WholeGame | Round, function: Callable[..., object] | None
     ) -> None:
-        verdict = work.verdicts[name]
+        name, verdict = exercise.name, work.verdicts[exercise.name]
         is_theirs = verdict.mistake not in _NOT_THEIR_WORK
-        if is_theirs and game and self.begin(f"the marks for {name}"):
-            work.games[name] = behaviour_of(game, house, verdict)
+        if is_theirs and function and self.begin(f"the marks for {name}"):
+            is_table = isinstance(exercise, Round)
+            game = TableGame(function) if is_table else ClassicGame(function, exercise.house)
+            work.games[name] = game.behaviour(verdict)
             with suppress(ValueError):  # it has no def to read, as a lambda has none
-                work.reviews[name] = review_game(game, house)
+                work.reviews[name] = game.review()
 
     def _building_on_helpers(self, work: Work, source: Source) -> None:
         """The review's mark, times the share of the exercises with a helper that use one."""
@@ -129,11 +131,12 @@ class Marker:
         game = under(self.house)
         exercise = Script(path.name, game.lesson, game.model, game.cases, house=game.house)
         sources = with_imports(path, source)
+        work.is_a_program = True
         work.code, work.design = {name: each.cells[0].text for name, each in sources.items()}, 0
         if self.begin(path.name):
             whole = exercise.check(main, self.seed)
-            rules = behaviour_of(main, self.house, whole, own_work=True)
-            review = review_game(main, self.house, from_sources(sources, LIBRARY))
+            program = ClassicGame(main, self.house, from_sources(sources, LIBRARY))
+            rules, review = program.behaviour(whole), program.review()
             work.games["main"], work.reviews["main"] = rules, review
             work.behaviour, work.design = rules.score, review.score
         part = whole
