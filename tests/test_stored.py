@@ -67,7 +67,7 @@ def test_a_folder_of_the_second_release_updates_and_its_lost_marks_are_mended(
     flags = ["-o", marks, "--update", "--gradebook", "export.csv"]
     assert twentyone("grade", download, *flags, cwd=folder).returncode == 0
     now = rows(folder / marks)
-    assert now["one"] == before["one"]
+    assert now["one"] == before["one"] | {"attention": ""}
     assert [(now[who]["status"], now[who]["behaviour"]) for who in ("two", "three")] == [
         ("marked", "10")
     ] * 2

@@ -17,6 +17,7 @@ BANDS = {
     "words": (9, 9.9, 9, 10),
     "one-rule": (6, 9, 9, 10),
     "one-rule-words": (6, 9, 9, 10),
+    "one-rule-parts": (6, 9, 7, 8),  # a helper does only a part of some job
     "three-rules": (4, 7, 8, 10),
     "names": (10, 10, 5, 8),
     "one-global": (10, 10, 5, 8),
@@ -73,7 +74,6 @@ BUGS = {
     "seed": ("Deck(seed)", "Deck(9)"),
     "start": ("Deck(seed), 100", "Deck(seed), 500"),
     "wording": ("You win.", "You win!"),
-    "other": ("while money > 0", "while 0 < money < 1000"),
 }
 
 
@@ -83,8 +83,7 @@ def test_one_bug_costs_only_its_own_rule_and_leaves_the_design_alone(marked, rul
     work = marked(f"# file: game.py\n{edited(*BUGS[rule])}")
     assert broken(work) == {rule}, work.rules
     assert work.behaviour == (9.5 if rule in ("seed", "wording") else 9)
-    if rule != "money":  # where a line that does nothing is also a fault of design
-        assert work.design == marked(f"# file: game.py\n{PROGRAM}").design
+    assert work.design == marked(f"# file: game.py\n{PROGRAM}").design
 
 
 def test_three_bugs_are_all_reported_each_with_a_hand(marked):
@@ -93,7 +92,10 @@ def test_three_bugs_are_all_reported_each_with_a_hand(marked):
         text = text.replace(*BUGS[rule])
     work = marked(f"# file: game.py\n{text}")
     assert (broken(work), work.behaviour) == ({"tie", "deal", "dealer"}, 7)
-    assert "You get 10, 9. The dealer has 10, 9. You should keep your money." in str(work.rules)
+    tie = (
+        "You get 10, 9. The dealer has 10, 9. You should neither win nor lose, but it made you win."
+    )
+    assert tie in [rule.judgement.message for rule in work.rules.broken]
 
 
 def test_what_supplied_does_for_a_script_earns_nothing(marked):

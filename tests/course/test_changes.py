@@ -8,7 +8,7 @@ import pytest
 from tests.students import cell, last_function
 from tests.support import buttons, shown
 from twentyone_widget import HouseRules, check, play, solution
-from twentyone_widget.behaviour import mark_classic, mark_table
+from twentyone_widget.behaviour import Conversation, mark_classic, mark_table
 from twentyone_widget.cards import Deck
 from twentyone_widget.checks import classic_games, game_under
 from twentyone_widget.classic import Game
@@ -54,9 +54,9 @@ def test_the_checks_agree_with_the_game_and_tell_every_variant_from_the_usual_on
             if game.can_bet or game.can_hit:
                 moves[answer]() if answer in moves else game.bet(int(answer))
         assert run(game_under(rules), *case.args, answers=case.answers).printed == game.transcript
-    assert mark_classic(game_under(rules), rules, own_work=False).broken == []
+    assert mark_classic(Conversation(game_under(rules)), rules).broken == []
     broken = {
-        rule.id for rule in mark_classic(game_under(HouseRules()), rules, own_work=False).broken
+        rule.id for rule in mark_classic(Conversation(game_under(HouseRules())), rules).broken
     }
     assert broken <= {"dealer", "soft", "tie"}
     assert bool(broken) == (rules != HouseRules())
@@ -117,7 +117,7 @@ def test_a_dealer_who_draws_on_a_soft_17_after_you_are_bust_fails(name):
     game = changed(name, old, new)
     assert not check(game)
     house = HouseRules(dealer_hits_soft=True, ties="push" if name == "soft_17" else "dealer")
-    assert [rule.id for rule in mark_classic(game, house, own_work=False).broken] == ["after-bust"]
+    assert [rule.id for rule in mark_classic(Conversation(game), house).broken] == ["after-bust"]
 
 
 @pytest.mark.parametrize("total", range(15, 20))
@@ -142,7 +142,7 @@ def test_each_soft_rule_is_tried_on_a_bust_player(total):
 def test_drawing_on_a_hard_17_breaks_a_rule_that_says_to_stand(slip):
     game = changed("soft_17", *slip)
     assert not check(game)
-    (rule,) = mark_classic(game, HouseRules(dealer_hits_soft=True), own_work=False).broken
+    (rule,) = mark_classic(Conversation(game), HouseRules(dealer_hits_soft=True)).broken
     assert "stands on a 17 that is not soft" in rule.words
 
 
@@ -180,10 +180,11 @@ def test_a_crash_in_the_table_game_comes_first_with_its_line(first):
 
 def test_a_wrong_deal_is_described_truthfully():
     (rule,) = mark_table(changed("play_round", "card = cards.pop(0)", "card = cards.pop()")).broken
-    assert "10, 9, and then 6 tens. It dealt Manny 10, Moe 10" in rule.failure
+    assert rule.id == "deal"
+    assert "Deal from the front of the list" in rule.judgement.message
     code = repr(solution("play_round")).split("    take_turns(names")[0]
     half = cell(code.replace('[" (hidden)", ""]', '[" (hidden)"]'))["play_round"]
-    assert "It showed 3 of the deal's 6 cards." in mark_table(half).broken[0].failure
+    assert "It shows 3 of the deal's 6 cards" in mark_table(half).next_step
 
 
 def test_no_one_wins_is_asked_for_its_spaces_and_not_for_a_reason():

@@ -91,7 +91,7 @@ def test_the_command_reads_a_program_in_two_files_as_one(tmp_path):
     (tmp_path / "game.py").write_text("import parts\nparts.main(9)")
     (tmp_path / "other.py").write_text("print(")
     said = twentyone("review", "game.py", "parts.py", "other.py", cwd=tmp_path).stdout
-    assert said.count("Suggested mark") == 1
+    assert said.count("out of 10") == 1
     assert "      main(seed)" in said
     assert "other.py: Python cannot read line 1" in said
 

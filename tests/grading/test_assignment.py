@@ -80,7 +80,7 @@ def test_the_starter_runs_on_its_seed_and_earns_next_to_nothing(tmp_path):
     marks = json.loads(twentyone("check", game, "--json").stdout)
     assert marks["status"] == "marked"
     assert max(marks["behaviour"], marks["design"]) <= 1
-    assert marks["rules"][0]["message"] == "It never asked for a bet."
+    assert "expected: You·have·$100." in marks["rules"][0]["message"]
 
 
 def test_a_second_run_refreshes_only_what_the_teacher_has_not_touched(tmp_path):
@@ -112,7 +112,7 @@ def test_check_uses_the_settings_beside_the_file_unless_given_others(tmp_path):
     (usual := tmp_path / "usual.toml").write_text("[rules]")
     path, said = settings(tmp_path, TIES), twentyone("check", game).stdout
     assert said.startswith(f"Using {path}. Ties go to the dealer.")
-    assert re.findall(r"Broken .*: (.*)", said) == ["Equal totals go to the dealer."]
+    assert re.findall(r"A rule is broken: (.*) \(-", said) == ["Equal totals go to the dealer."]
     assert twentyone("check", game, "--assignment", usual).returncode == 0
 
 

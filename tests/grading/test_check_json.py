@@ -7,7 +7,7 @@ from tests.support import twentyone
 
 KEYS = [
     *("status", "notes", "lesson", "seed", "points", "out_of", "behaviour", "design", "mark"),
-    *("exercises", "rules", "findings"),
+    *("attention", "exercises", "rules", "findings"),
 ]
 
 

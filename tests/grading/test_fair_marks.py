@@ -118,9 +118,10 @@ def test_each_of_two_games_shows_the_marks_that_it_lost(tmp_path):
     cells[place] = cells[place].replace("Let's play", "Lets play")
     (tmp_path / "a.ipynb").write_text(notebook(*cells))
     said = twentyone("check", "a.ipynb", "--lesson", "08b", cwd=tmp_path).stdout
-    assert "soft_17. Behaviour: 9.5 out of 10." in said
-    assert "dealer_wins_ties. Behaviour: 10 out of 10." in said
-    assert "Behaviour: 9.8 out of 10. Design: 10 out of 10.\nMark: 98.8 out of 100." in said
+    assert "soft_17: A rule is broken: Every line is worded" in said
+    assert "dealer_wins_ties: A rule is broken" not in said
+    assert "Mark: 98.8 out of 100.\nBehaviour: 9.8 out of 10. Design: 10 out of 10." in said
+    assert "(-1.2)" in said
 
 
 def test_every_run_and_the_class_page_give_the_rules_and_weights(tmp_path):

@@ -108,20 +108,20 @@ def _play(judge: GameJudge, found: Found) -> str:
     found |= {"deal": judge.deal(), "hidden": judge.hidden()}
 
     errors = [talk.play(deal).run.error for deal in (WIN, LOSS)]
-    if errors[0] and errors[1] and errors[0].line == errors[1].line:  # no one rule is behind it
-        judge.told.add(errors[0].line)
-    elif not any(errors) and not judge.results.are_shown:
+    judge.always_crashes = all(errors)  # then no one rule is behind it
+    if not any(errors) and not judge.results.are_shown:
         found["draw"] = judge.judge("draw")
         if len(talk.play(_LOW_DEALER).hands[0].held_by(DEALER)) <= 2:
             return "After your turn, the dealer takes no card. Write the dealer's turn next."
         found |= {rule: judge.judge(rule) for rule in ("dealer", "after-bust")}
         return "It ends a hand alike whoever has won. Work out the result next, and print it."
-    next_step = crash(errors[0]) if errors[0] and judge.told else ""
     found |= {rule: judge.judge(rule) for rule in probes(judge.house)}
     found |= {"money": judge.money(), "end": judge.end()}
+    if errors[0] and judge.always_crashes:
+        return crash(errors[0])
     found["wording"] = judge.wording(shows_both=found["hidden"].verdict is Ruling.BROKEN)
     found["other"] = judge.other(counts_aces=found["aces"] == KEPT)
-    return next_step
+    return ""
 
 
 def _what_is_missing(talk: Conversation) -> str:
@@ -130,6 +130,4 @@ def _what_is_missing(talk: Conversation) -> str:
         return "It deals, but no answer gets you another card. Write the player's turn next."
     if talk.asks_for(Kind.BET):
         return "It takes a bet, but draws no card. Shuffle and deal next."
-    if first.run.printed or first.asked:
-        return "It does not take a bet yet. Ask for one next, and turn the answer into a number."
-    return "It prints nothing. Start with the first line of the sample run, and call your main."
+    return "It does not take a bet yet. Ask for one next, and turn the answer into a number."

@@ -12,7 +12,7 @@ from typing import Any
 from twentyone_widget.behaviour.following import DEALER, PLAYER, RIGHT_ORDER, Follower
 from twentyone_widget.behaviour.questions import BETS, CHIPS, Kind, Place, Question, Sequel, Trial
 from twentyone_widget.behaviour.sitting import MOST_CARDS, Deal, Sitting
-from twentyone_widget.checks import SUPPLIED
+from twentyone_widget.checks import SAMPLE, SUPPLIED, attempt_once
 from twentyone_widget.reading import variables_of
 from twentyone_widget.running import Guard, Recording, afresh, record, stacked
 
@@ -175,9 +175,8 @@ class Conversation:
     def _find_obstacle(self) -> str:
         """Why a program that seems to play a whole game cannot be followed, with the remedy."""
         first, offers_cards = self.play(QUIET[0]), self.asks_for(Kind.CARD)
-        if first.run.read_ahead or (
-            first.is_stuck and not first.asked[-1].position - first.asked[0].position
-        ):
+        is_silent = first.is_stuck and first.asked[0].position == first.asked[-1].position
+        if first.run.read_ahead or (is_silent and attempt_once(self.main, SAMPLE).run.read_ahead):
             return "reads all of its answers at once. Ask for each one with input()"
         if not first.follower.drawn and first.asked and not first.run.error:
             printed = {self.sit([QUIET[0]], seed=seed).run.printed for seed in (1, 2, 3)}

@@ -151,7 +151,7 @@ class GameJudge(HandJudge):
 
     def _crashed(self, sitting: Sitting, story: str) -> Judgement:
         error = sitting.run.error
-        if error is None or error.line in self.told:
+        if error is None or error.line in self.told or self.always_crashes:
             return Judgement.unreached()
         self.told.add(error.line)
         return shown_by(sitting, f"{story} {crash(error)}")

@@ -35,6 +35,7 @@ class HandJudge:
     results: Results
     house: HouseRules
     told: set[object] = field(default_factory=set)  # the lines of the crashes told so far
+    always_crashes: bool = False
     seen: dict[Deal, Stages] = field(default_factory=dict)
 
     def judge(self, rule: str) -> Judgement:
@@ -104,7 +105,7 @@ class HandJudge:
 
     def _is_to_blame(self, probe: Probe, error: RunError) -> bool:
         twins_crash = any(self.talk.play(twin).run.error for twin in probe.twins)
-        return error.line not in self.told and not twins_crash
+        return not (error.line in self.told or twins_crash or self.always_crashes)
 
     def _why_unseen(self, rule: str) -> str:
         played = [self.stages(probe.deal) for probe in probes(self.house)[rule]]

@@ -44,15 +44,16 @@ _PLAYERS_ACES = {
     "A 2 A A 10 5": "2 2 2 3 6 5",
     "10 5 A A 3": "9 4 2 2 3",
 }
+# These stay clear of the totals at which a dealer might stop too soon or too late.
 _DEALERS_ACES = {
     "A 9": "10 10",
     "9 A": "10 10",
-    "A 5 10 4": "2 4 10 4",
+    "A 3 10 6": "10 2 2 6",
     "5 4 A": "5 5 10",
     "10 3 A 6": "10 2 2 6",
     "A A 8": "5 7 8",
     "A A 10 8": "2 2 8 8",
-    "2 3 A 4": "2 3 5 10",
+    "2 A A 6": "2 3 5 10",
     "2 A A 10 6": "2 2 2 8 6",
 }
 
@@ -66,7 +67,7 @@ def probes(house: HouseRules) -> dict[str, list[Probe]]:
     showdowns = [Deal(_hard(mine), _hard(theirs)) for mine, theirs in totals if mine <= 21]
     return {
         "draw": _each(Stage.PLAYER, *_against("10 9", "2 3 2 3 4 2", "10 7 3", "10 5 6", "2 3")),
-        "dealer": _each(Stage.DEALER, *_dealers(house)),
+        "dealer": [*_each(Stage.DEALER, *_dealers(house)), _hard_with_an_ace(edge)],
         "higher": _each(
             Stage.OUTCOME, WIN, LOSS, *showdowns, *_against("10 9", "5 4", "2 3 2 3 4", "2 3 5 4 6")
         ),
@@ -111,6 +112,10 @@ def _dealers(house: HouseRules) -> Iterator[Deal]:
     yield from (Deal(_hard(edge - 1), f"10 {edge - 11} 2"), Deal("10 5 6", "10 3 6"))
 
 
+def _hard_with_an_ace(edge: int) -> Probe:
+    return Probe(Deal("10 10", f"A 2 10 {edge - 13}"), (Stage.DEALER,), (Deal("10 9", "A 3 10 6"),))
+
+
 def _faces() -> Iterator[Probe]:
     """Too low a value loses to 19, and too high a one beats 21 or goes bust."""
     for face in "JQK":
@@ -148,9 +153,6 @@ def _soft(house: HouseRules) -> Iterator[Probe]:
             for player in ("6 4", "10 10"):
                 twins = Deal(player, _hard(edge)), Deal("10 9", above)
                 yield Probe(Deal(player, dealer), (Stage.DEALER,), twins)
-    with_an_ace = f"{edge - 11} 10 A"  # which is not soft
-    twins = Deal("10 10", _hard(edge)), Deal("10 9", "10 3 A 6")
-    yield Probe(Deal("10 10", with_an_ace), (Stage.DEALER,), twins)
 
 
 def _twenty_ones() -> Iterator[Probe]:

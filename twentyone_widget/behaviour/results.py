@@ -107,6 +107,8 @@ class Results:
             said[name] = [_phrases(each.ending()) for each in sittings]
         if not said["win"] and not self.talk.play(DEALER_BUST).run.error:
             said["win"] = [_phrases(self.talk.play(DEALER_BUST).ending())]  # it never stands behind
+        if not said["win"] or not said["lose"]:
+            return {}
         always = {name: set.intersection(*each) if each else set() for name, each in said.items()}
         ever = {name: set().union(*each) for name, each in said.items()}
         return {

@@ -92,14 +92,13 @@ class Referee:
         return stop or ("" if has_an_end else "It prints no result. Find the winner next.")
 
     def report_in(self, played: Round) -> list[int]:
-        """The lines after the last card that name the winner or give totals, and are no pass."""
+        """The lines that give the totals. Whoever finds the winner may also say who that is."""
         passes = {each.line for each in played.sentences if each.form in self.passing_forms}
         wins = {each.line for each in played.sentences if each.form in self.winning_forms}
         totals = set(map(str, played.totals))
         ending = set(range(played.last_take + 1, len(played.lines))) - passes
-        return sorted(
-            n for n in ending if n in wins or totals & {*re.findall(r"\d+", played.lines[n])}
-        )
+        shown = {n for n in ending if totals & {*re.findall(r"\d+", played.lines[n])}}
+        return sorted(shown - wins or shown or wins)
 
     @cached_property
     def winning_forms(self) -> set[str]:

@@ -14,6 +14,7 @@ from twentyone_widget.behaviour import (
     Conversation,
     Judgement,
     Rule,
+    Ruling,
     Seen,
     all_kept,
     map_classic,
@@ -55,6 +56,9 @@ class ClassicGame:
 
     def behaviour(self, verdict: Verdict) -> Behaviour:
         found = all_kept(self.house) if verdict else mark_classic(self._talk, self.house)
+        if found.next_step and not found.having(Ruling.KEPT):
+            # So little is written that the first line to differ from the sample says the most.
+            found = replace(found, next_step=verdict.message)
         if self.files:
             ran = self._talk.borrowed | {*attempt_once(self.main, SAMPLE).run.borrowed.values()}
             found = own_work_only(found, self.house, ran)

@@ -19,11 +19,11 @@ FULL_HELPER = 3  # the load from which a helper counts in full
 FIRST_HELPER = 8  # a program needs one helper by twice this load, and two by three times it
 
 
-def overloads(functions: list[Function]) -> Iterator[Finding]:
+def overloads(functions: list[Function], counts_asking: bool) -> Iterator[Finding]:
     """The amount is the share of the program that lies past what one function should hold."""
     total = total_load(functions)
     for function in functions:
-        excess = function.load - _most_load(function, total)
+        excess = function.load - _most_load(function, total, counts_asking)
         if excess > 0 and function.is_top_level:
             yield _top_level_code(function, excess / total)
         elif excess > 0:
@@ -44,10 +44,10 @@ def little_passing(program: Program, functions: list[Function]) -> Iterator[Find
         yield Finding.about("few-parameters", biggest, words, wanted - helpers)
 
 
-def _most_load(function: Function, total: float) -> float:
+def _most_load(function: Function, total: float, counts_asking: bool) -> float:
     if function.is_top_level:
-        return START_UP_THAT_ASKS if "input" in function.calls else START_UP
-    if _runs_the_game(function):  # in a small program, that can be too much at any length
+        return START_UP_THAT_ASKS if counts_asking and "input" in function.calls else START_UP
+    if counts_asking and _runs_the_game(function):  # which can be too much at any length
         return min(ONE_JOB, max(START_UP, total * MAIN_SHARE))
     return ONE_JOB
 

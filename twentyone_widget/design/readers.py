@@ -1,6 +1,7 @@
 """Reading a program for all of its findings."""
 
 import ast
+from dataclasses import replace
 
 from twentyone_widget.design import copies, flow, length, naming, promises, sharing
 from twentyone_widget.design.finding import Finding
@@ -11,13 +12,15 @@ from twentyone_widget.reading.syntax import called_name, load, walk
 # The load of a loose block in a notebook that is not yet a program.
 LONGEST_EXPERIMENT = 12
 LONGEST_EXPERIMENT_THAT_ASKS = 3
+SLIPS = ("ignored-result", "unused-parameter")  # which a broken rule leaves behind
 
 
-def findings_in(program: Program, functions: list[Function]) -> list[Finding]:
+def findings_in(program: Program, functions: list[Function], is_played: bool) -> list[Finding]:
+    """A program that is played has its rules and its jobs marked, so neither is charged here."""
     written = [each for each in functions if not each.is_blank]
     written.sort(key=lambda each: each.node.lineno)
-    return [
-        *length.overloads(written),
+    found = [
+        *length.overloads(written, counts_asking=not is_played),
         *sharing.global_variables(program, written),
         *sharing.catch_alls(program, written),
         *length.little_passing(program, written),
@@ -28,6 +31,7 @@ def findings_in(program: Program, functions: list[Function]) -> list[Finding]:
         *naming.poor_variable_names(written),
         *promises.broken_promises(program, written),
     ]
+    return [replace(each, amount=0) if is_played and each.kind in SLIPS else each for each in found]
 
 
 def in_use(program: Program) -> list[Function]:

@@ -84,7 +84,10 @@ def assess(
     program: Program, functions: list[Function], jobs: Sequence[Job] = (), own_work: bool = False
 ) -> Review:
     """Review these functions of a program, and the jobs that they were seen to do, if any."""
-    findings = [*findings_on(jobs, functions, own_work), *findings_in(program, functions)]
+    findings = [
+        *findings_on(jobs, functions, own_work),
+        *findings_in(program, functions, bool(jobs)),
+    ]
     if not jobs:
         findings += blanks(functions)
     if all(each.is_blank for each in defs_among(functions)):

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import takewhile
+from traceback import walk_stack
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
@@ -19,6 +21,7 @@ from twentyone_widget.running.values import truth
 MAX_STEPS = 300_000
 MAX_SECONDS = 1.2  # of the processor's time, for a loop whose few steps are slow
 MAX_DEPTH = 600
+_LENT = ("twentyone_widget.supplied", "twentyone_widget.classic.rules")
 
 # Python 3.11 reports no lines for `while True: pass`, so there we count instructions.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
@@ -53,7 +56,7 @@ def stop() -> NoReturn:
 
 
 def waiting_frames() -> list[FrameType]:
-    """The student's calls that are in progress under guard, innermost first."""
+    """The calls in progress under guard, innermost first: the student's, and supplied ones."""
     guard: Guard = stand_ins.current.guard
     return guard.waiting_frames()
 
@@ -127,7 +130,13 @@ class Guard:
         raise Stopped
 
     def waiting_frames(self) -> list[FrameType]:
-        return list(students_frames(sys._getframe(), self._brake.outermost))
+        frames = (frame for frame, _ in walk_stack(sys._getframe()))
+        inside = takewhile(lambda frame: frame is not self._brake.outermost, frames)
+        return [
+            frame
+            for frame in inside
+            if is_students_frame(frame) or frame.f_globals.get("__name__") in _LENT
+        ]
 
     def _call(self, args: Sequence[object], keywords: Mapping[str, object]) -> BaseException | None:
         """Make the call, and return what it raised."""

@@ -28,14 +28,18 @@ _replaced: list[tuple[object, str, object]] = []
 
 class _Stream:
     def __init__(self, name: str) -> None:
-        self._name = name
+        self._name, self._stream = name, name.strip("_")
 
     def _target(self) -> Any:
         guard = current.guard
-        return getattr(guard.terminal, self._name.strip("_")) if guard else _real[self._name]
+        return getattr(guard.terminal, self._stream) if guard else _real[self._name]
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._target(), name)
+
+    def write(self, text: str) -> Any:
+        """Spelt out, because most of a game's time goes here."""
+        return self._target().write(text)
 
     def __iter__(self) -> Any:
         return iter(self._target())

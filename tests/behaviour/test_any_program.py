@@ -1,0 +1,259 @@
+"""Programs with their own questions, words and faults, through the real worker."""
+
+import json
+import re
+from itertools import combinations
+
+import pytest
+
+from tests.students import cell, examples
+from tests.support import twentyone
+from twentyone_widget import review
+from twentyone_widget.behaviour import Conversation, map_table, mark_classic, mark_table
+from twentyone_widget.classic import STANDARD
+from twentyone_widget.design import Listing
+from twentyone_widget.grading import marking
+from twentyone_widget.grading.settings import Settings
+from twentyone_widget.grading.supervisor import Supervisor
+
+PROGRAMS = dict(examples("programs.txt"))
+RIGHT = PROGRAMS["00_right"]
+BROKEN = {
+    "00_right": "",
+    "01_play_again": "wording",
+    "01b_play_again_insists": "wording",
+    "02_h_or_s": "wording",
+    "03_asks_name": "wording",
+    "03b_pause": "wording",
+    "04_deal_before_bet": "",
+    "05_stops_at_21": "draw",
+    "05b_stops_at_21_asks_again": "draw",
+    "06_ace_is_ten": "aces dealer",
+    "07_higher_unpaid": "higher",
+    "08_soft_17_when_behind": "soft wording",
+    "09_purse_reset": "money wording",
+    "10_natural_ends_hand": "twenty-one",
+    "11_own_card_names_shows_both": "hidden wording",
+    "12_own_card_names_deals_in_pairs": "deal wording",
+    "16_two_aces_22": "aces wording",
+    "18_recursion_resumes": "end wording",
+    "22_enter_to_exit": "wording",
+    "23_letter_by_letter": "",
+    "24_number_in_prompt": "wording",
+    "25_crash_on_dealer_bust": "dealer-bust",
+    "26_dealers_ace_stays_11": "aces",
+    "clear": "",
+}
+SLIPS = {
+    "tie": ("if me == them:", "if False:"),
+    "deal": ("(mine, house, mine, house)", "(house, mine, house, mine)"),
+    "dealer": ("score(house) < 17", "score(house) < 16"),
+    "draw": ("while score(mine) <= 21:", "while score(mine) < 21:"),
+    "start": ("purse = 100", "purse = 50"),
+    "money": ("    return stake\n", "    return 2 * stake\n"),
+    "aces": ("return high if high <= 21 else hand.value_ace1()", "return high"),
+    "wording": ('input() != "y"', 'input("Otra? (s/n)") != "s"'),
+}
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    def mark(text):
+        path = tmp_path_factory.mktemp("student") / "game.py"
+        path.write_text(text)
+        return marking.mark([path], supervisor)
+
+    with Supervisor(Settings(["06"], 1)) as supervisor:
+        yield mark
+
+
+def behaviour(text):
+    return mark_classic(Conversation(cell(text, __name__="game")["main"]), STANDARD)
+
+
+def slipped(*names):
+    text = RIGHT
+    for name in names:
+        assert SLIPS[name][0] in text
+        text = text.replace(*SLIPS[name])
+    return text
+
+
+def costs_on_the_page(record):
+    return sum(map(float, re.findall(r"\(-([\d.]+)\)$", record.text, re.M)))
+
+
+@pytest.mark.parametrize("name", BROKEN)
+def test_only_its_own_rules_are_broken_and_the_design_is_left_alone(marked, name):
+    found = marked(PROGRAMS[name])
+    game, record = found.works[0].games["main"], found.record
+    assert sorted(rule.id for rule in game.broken) == BROKEN[name].split()
+    assert not game.unreached
+    assert record.design == 10 or name == "18_recursion_resumes"  # which loops by recursion
+    assert costs_on_the_page(record) == pytest.approx(100 - record.mark)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("names", [*combinations(SLIPS, 1), *combinations(SLIPS, 2)], ids="+".join)
+def test_each_slip_breaks_its_own_rule_beside_any_other(names):
+    assert {rule.id for rule in behaviour(slipped(*names)).broken} == set(names)
+
+
+def test_a_game_that_ends_on_a_large_bankroll_is_found():
+    (rule,) = behaviour(RIGHT.replace("purse > 0", "0 < purse < 1000")).broken
+    assert rule.id == "end"
+
+
+def test_a_main_that_leans_on_the_supplied_hand_is_followed():
+    text = RIGHT.replace(
+        "purse += one_hand(deck, stake)", "purse = settle(purse, 1, play_hand(deck))"
+    )
+    assert [rule.id for rule in behaviour(text).broken] == ["money"]
+
+
+def test_a_crash_is_told_once_with_its_line_and_accuses_no_rule(marked):
+    found = marked(RIGHT.replace("return int(input())", "return input()"))
+    assert found.works[0].games["main"].broken == []
+    assert found.record.text.count("TypeError") == 1
+    assert "Look at line" in found.record.text
+    assert costs_on_the_page(found.record) == pytest.approx(100 - found.record.mark)
+
+
+def test_a_bet_that_becomes_a_number_only_later_is_found():
+    text = RIGHT.replace("return int(input())", "return input()").replace("== 0:", '== "0":')
+    found = behaviour(text.replace("one_hand(deck, stake)\n", "one_hand(deck, int(stake))\n"))
+    assert found.score == 10
+
+
+def test_a_game_with_no_bets_is_judged_by_its_words():
+    text = RIGHT.replace("stake = ask_stake(purse)", 'stake = input("Play? [y/n]") == "y"')
+    found = behaviour(text.replace("if me == them:", "if False:").replace("purse > 0", "True"))
+    assert sorted(rule.id for rule in found.broken) == ["start", "tie", "wording"]
+    assert [rule.id for rule in found.unreached] == ["money"]
+
+
+def test_what_one_hand_leaves_behind_is_found_in_the_next():
+    text = RIGHT.replace("def house_turn(deck, house):", "def house_turn(deck, house, seen=[]):")
+    text = text.replace(
+        "    while score(house) < 17",
+        "    seen.append(1)\n    while score(house) < 17 - len(seen) // 6 * 5",
+    )
+    assert [rule.id for rule in behaviour(text).broken] == ["other"]
+
+
+def test_half_a_game_gets_one_next_step_and_earns_for_the_jobs_that_it_does(marked):
+    found = marked(PROGRAMS["27_half_done"])
+    game, design = found.works[0].games["main"], found.works[0].reviews["main"]
+    assert game.broken == []
+    assert {"start", "deal", "hidden", "draw"} <= {rule.id for rule in game.having("kept")}
+    assert found.record.text.count("Write the dealer's turn next.") == 1
+    assert [job.name for job in design.jobs if not job.places] == [
+        "the dealer's turn",
+        "settle the result",
+    ]
+    assert design.score <= 7
+
+
+def test_scoring_is_found_without_our_hand(marked):
+    design = marked(PROGRAMS["14_cards_as_numbers"]).works[0].reviews["main"]
+    assert (design.score, design.jobs[4].places) == (10, ["score"])
+
+
+def test_a_helper_that_does_a_part_is_not_ticked_for_the_whole():
+    text = RIGHT.replace("def one_hand", "def lost(me, them):\n    return me < them\ndef one_hand")
+    inline = (
+        "    if lost(score(mine), score(house)):\n        return -stake\n"
+        "    if score(mine) == score(house):\n        return 0\n    return stake"
+    )
+    text = text.replace("    return winnings(score(mine), score(house), stake)", inline)
+    job = review(cell(text, __name__="game")["main"], run=True).jobs[-1]
+    assert (job.is_alone, job.places, job.helpers) == (False, ["one_hand"], ["lost"])
+
+
+def test_a_deck_of_its_own_goes_to_a_person_and_stays_out_of_the_gradebook(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/ada_1_10_game.py").write_text(PROGRAMS["13_own_random_deck"])
+    (tmp_path / "in/bob_2_11_game.py").write_text(RIGHT)
+    (tmp_path / "export.csv").write_text(
+        "Student,ID,Section,Game (7)\nPoints Possible,,,100\nAda,1,A,\nBob,2,A,\n"
+    )
+    command = ("grade", "in", "-o", "out", "--gradebook", "export.csv", "--column", "Game")
+    said = twentyone(*command, cwd=tmp_path).stdout
+    assert re.search(r"need your attention.*ada", said, re.S)
+    assert "Ada" not in (tmp_path / "out/gradebook.csv").read_text()
+    assert "twentyone_widget's Deck" in (tmp_path / "out/grades.csv").read_text()
+    page = (tmp_path / "out/class.html").read_text()
+    assert page.index("need your attention") < page.index("Rules that are kept")
+
+    overrides = tmp_path / "out/overrides.csv"
+    lines = overrides.read_text().splitlines()
+    lines[1] = lines[1].removesuffix(",") + "85,"
+    overrides.write_text("\n".join(lines))
+    twentyone(*command, "--update", cwd=tmp_path)
+    assert re.search(r"Ada.*85", (tmp_path / "out/gradebook.csv").read_text())
+
+    found = json.loads(twentyone("check", "in/ada_1_10_game.py", "--json", cwd=tmp_path).stdout)
+    assert {rule["verdict"] for rule in found["rules"]} == {"not-judged"}
+    assert (found["mark"], found["design"], len(found["attention"])) == (None, 10, 1)
+
+
+def test_the_winner_is_placed_whatever_its_function_returns():
+    inline, as_dict = (
+        map_table(cell(PROGRAMS[name])["play_round"]).jobs
+        for name in ("winner_found_inline", "winner_is_a_dict")
+    )
+    assert [job.places for job in inline if not job.is_alone] == [["play_round"]]
+    assert [job.places[0] for job in as_dict] == ["opening", "go_round", "find_winner", "report"]
+    assert all(job.is_alone for job in as_dict)
+
+
+def test_a_deal_in_two_functions_has_functions_of_its_own():
+    text = PROGRAMS["winner_is_a_dict"].replace(
+        "    opening(players, cards)\n", "    hidden(players, cards)\n    face_up(players, cards)\n"
+    )
+    for name, note in (("hidden", " (hidden)"), ("face_up", "")):
+        text += f"def {name}(players, cards):\n    for p in players: take(p, cards, {note!r})\n"
+    deal = map_table(cell(text)["play_round"]).jobs[0]
+    assert (deal.is_alone, deal.places) == (True, ["hidden", "face_up"])
+
+
+def test_loose_prose_in_the_table_game_breaks_only_the_wording():
+    text = PROGRAMS["winner_is_a_dict"].replace(" wins with ", " ist Sieger mit ")
+    text = text.replace(
+        "    players = seat", '    print("Welcome to Blackjack!")\n    players = seat'
+    )
+    text = text.replace(
+        "    card = cards", '    print(player["name"], "is drawing")\n    card = cards'
+    )
+    assert [rule.id for rule in mark_table(cell(text)["play_round"]).broken] == ["wording"]
+
+
+def test_a_function_that_nothing_calls_is_named(tmp_path):
+    (tmp_path / "a.py").write_text(PROGRAMS["20_review_uncalled"])
+    assert "Nothing that runs calls double" in repr(review(tmp_path / "a.py"))
+
+
+@pytest.mark.parametrize(
+    "text", [PROGRAMS["21_review_elif"], *dict(examples("class.txt")).values()]
+)
+def test_a_suggested_cut_is_one_that_extract_accepts(text):
+    names = cell("".join(re.findall(r"^def .*\n(?:(?: .*)?\n)+", text, re.M)), LIMIT=21)
+    for function in [
+        each for each in names.values() if "<cell" in str(getattr(each, "__code__", ""))
+    ]:
+        finding = next((f for f in review(function).findings if f.kind == "long-function"), None)
+        quoted = re.findall(r"`(.*?)`", finding.message) if finding else []
+        if quoted and finding.function == function.__name__:
+            listing = Listing.of(function)
+            starts, ends = (
+                [n for n, line in enumerate(listing.lines, 1) if line.strip() == each]
+                for each in quoted
+            )
+            assert any(accepts(listing, first, last) for first in starts for last in ends)
+
+
+def accepts(listing, first, last):
+    try:
+        return bool(listing.cut(first, last))
+    except ValueError:
+        return False
