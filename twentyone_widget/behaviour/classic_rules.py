@@ -15,8 +15,10 @@ from twentyone_widget.behaviour.results import LOSS, WIN, Results
 from twentyone_widget.behaviour.sitting import Deal
 from twentyone_widget.checks import SUPPLIED
 from twentyone_widget.classic import Game, HouseRules
+from twentyone_widget.running import Called, Stepped
 
 OTHER = "Rarer hands and longer games are right too."
+MOST_NOT_RUN = 20  # lines, in a game that is only unfinished
 _LOW_DEALER = Deal("10 10", "2 3 4 10")
 
 Found = dict[str, Judgement]
@@ -82,8 +84,17 @@ def mark_classic(talk: Conversation, house: HouseRules) -> Behaviour:
     next_step = attention = ""
     try:
         next_step = _play(GameJudge(talk, Results(talk), house), found)
+        if (
+            next_step
+            and not any(talk.play(each).run.error for each in (QUIET[0], WIN))
+            and _lines_not_run(talk) > MOST_NOT_RUN
+        ):
+            raise CannotFollow(
+                "seems to play a whole game, but the answers that were tried did not lead through "
+                "it. Ask the sample run's questions"
+            )
     except CannotFollow as reason:
-        attention = f"It {reason}."
+        next_step, attention = "", f"It {reason}."
     rest = Judgement.unreached("It could not be followed.") if attention else Judgement.unreached()
     rules = [
         Rule(name, words, cost_of(name), found.get(name, rest))
@@ -122,6 +133,15 @@ def _play(judge: GameJudge, found: Found) -> str:
     found["wording"] = judge.wording(shows_both=found["hidden"].verdict is Ruling.BROKEN)
     found["other"] = judge.other(counts_aces=found["aces"] == KEPT)
     return ""
+
+
+def _lines_not_run(talk: Conversation) -> int:
+    """Of the functions that did run. Many such lines are a game that we did not find."""
+    recordings = [talk.watch(deal)[1] for deal in (*QUIET, _LOW_DEALER)]
+    codes = {call.code for each in recordings for call in each.every(Called) if call.is_theirs}
+    ran = {(e.line.filename, e.line.number) for r in recordings for e in r.every(Stepped) if e.line}
+    lines = {(c.co_filename, n) for c in codes for *_, n in c.co_lines() if n != c.co_firstlineno}
+    return len(lines - ran)
 
 
 def _what_is_missing(talk: Conversation) -> str:

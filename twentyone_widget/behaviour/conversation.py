@@ -41,6 +41,7 @@ class Conversation:
     has_begun: bool = False
     borrowed: set[CodeType] = field(default_factory=set)  # all that ran and is not the student's
     _played: dict[tuple[Deal, ...], Sitting] = field(default_factory=dict)
+    _starts: list[Place] = field(default_factory=list)
     _seconds: float = 0
     _obstacle: str = ""
 
@@ -50,11 +51,15 @@ class Conversation:
     def asks_for(self, kind: Kind) -> Question | None:
         return next((each for each in self.questions.values() if each.kind is kind), None)
 
+    def follower(self) -> Follower:
+        return Follower(self.order, self._starts)
+
     def begin(self) -> None:
         """Learn the usual questions, and who gets which card of the deal."""
         if not self.has_begun:
             for deal in QUIET:
                 self.play(deal)
+            self._look_for_a_deal_ahead()
             self.has_begun = True
             if not self.asks_for(Kind.BET):
                 self._look_for_a_bet()
@@ -79,7 +84,7 @@ class Conversation:
     def watch(self, deal: Deal) -> tuple[Sitting, Recording]:
         """The game with its recording, which takes longer."""
         self.play(deal)
-        sitting = Sitting([deal], self.questions, Follower(self.order))
+        sitting = Sitting([deal], self.questions, self.follower())
         with self._dealing_to(sitting, SEED):
             recording = record(self.main, SEED, answers=sitting.answer, also=SUPPLIED, steps=STEPS)
             sitting.run = recording.run
@@ -93,7 +98,7 @@ class Conversation:
         seed: int = SEED,
     ) -> Sitting:
         """One run, which learns nothing."""
-        sitting = Sitting(deals, self.questions, Follower(self.order), trying, stops_after_trying)
+        sitting = Sitting(deals, self.questions, self.follower(), trying, stops_after_trying)
         with self._dealing_to(sitting, seed), Guard(self.main, steps=STEPS * len(deals)) as guard:
             sitting.run = guard.run(seed, answers=sitting.answer)
         return sitting
@@ -159,6 +164,13 @@ class Conversation:
             printed=tried.run.printed[waiting.position :],
         )
 
+    def _look_for_a_deal_ahead(self) -> None:
+        """If a second hand is played without a card drawn, it was dealt at the first one's end."""
+        first, second, *_ = [*self.play(QUIET[0], QUIET[0]).hands, None]
+        if first and second and first.opening and second.opening == 0:
+            self._starts.append(first.places[-first.opening][-2:])
+            self._played.clear()
+
     def _look_for_a_bet(self) -> None:
         """One that is turned into a number only later: it opens each hand, and it matters."""
         sitting, bets = self.play(Deal("10 10", "10 8"), QUIET[0]), tuple(map(str, BETS[0]))
@@ -207,15 +219,21 @@ class Conversation:
             for place in range(min(usual.hands[0].opening or 0, len(_OPENING)))
         ]
         self._played.clear()
-        for clue in (lambda each: each.hands[0].hits, _shown_after_a_card):
+        # A program may show every card again, so that clue must leave one to the dealer.
+        clues = {_hits: 2, _shown_after_a_card: min(2, len(lowered) - 1)}
+        for clue, most in clues.items():
             owners = [PLAYER if clue(each) != clue(usual) else DEALER for each in lowered]
-            if 1 <= owners.count(PLAYER) <= 2:
+            if 1 <= owners.count(PLAYER) <= most:
                 self.order = "".join(owners).ljust(len(_OPENING), DEALER)
                 return ""
         return "does not show which cards are the player's. Print the hand after each card"
 
 
-def _shown_after_a_card(sitting: Sitting) -> str:
+def _hits(sitting: Sitting) -> object:
+    return sitting.hands[0].hits
+
+
+def _shown_after_a_card(sitting: Sitting) -> object:
     offers = [each.position for each in sitting.asked if each.kind is Kind.CARD]
     start, end, *_ = [*offers, None, None]
     return sitting.run.printed[start:end]

@@ -1,5 +1,6 @@
 """Following a classic program of any design, hand by hand, from its draws and its questions."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from twentyone_widget.behaviour.questions import Kind, Place, Question
@@ -15,6 +16,7 @@ class PlayedHand:
 
     first_card: int = 0  # how many were drawn before this hand's
     cards: list[Card] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)  # where each was drawn
     owners: str = ""  # of each card
     bet: str | None = None
     opening: int | None = None  # how many cards were out when the player was first offered one
@@ -29,9 +31,9 @@ class PlayedHand:
 @dataclass
 class Follower:
     order: str  # who gets each card of the deal
+    starts: Collection[Place] = ()  # the two innermost calls, if later deals begin elsewhere
     hands: list[PlayedHand] = field(default_factory=lambda: [PlayedHand()])
     drawn: int = 0
-    _first_draw: Place | None = None
     _wants_a_card: bool = False
     _may_be_over: bool = False
 
@@ -41,16 +43,17 @@ class Follower:
 
     def drawing(self, place: Place) -> str:
         """Whose card is about to be drawn. It may be the first of a new hand."""
-        self._first_draw = self._first_draw or place
         if self._wants_a_card:
             return PLAYER
         is_dealt = self.hand.opening is not None or len(self.hand.cards) >= len(self.order)
-        if is_dealt and (self._may_be_over or place == self._first_draw):
+        is_a_start = place in self.hands[0].places[:1] or place[-2:] in self.starts
+        if is_dealt and (self._may_be_over or is_a_start):
             self._begin()
         dealt = len(self.hand.cards) - self.hand.hits
         return self.order[dealt] if dealt < len(self.order) else DEALER
 
-    def drew(self, card: Card, owner: str) -> None:
+    def drew(self, card: Card, owner: str, place: Place) -> None:
+        self.hand.places.append(place)
         self.hand.cards.append(card)
         self.hand.owners += owner
         self.hand.hits += self._wants_a_card

@@ -1,6 +1,7 @@
 """Judging the rules about a game as a whole: its start, its deck, its money, its end, its words."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from twentyone_widget.behaviour.behaviour import KEPT, Judgement
@@ -27,7 +28,7 @@ class GameJudge(HandJudge):
         if start is None:
             if rules.STARTING_BANKROLL in numbers_in(_during_the_turn(sitting)):
                 return KEPT
-            if not self.results.bets:
+            if not self.results.takes_bets:
                 return Judgement.broken("It neither shows a bankroll of $100 nor asks for a bet.")
             return Judgement.unseen("No number that it prints follows the bets.")
         if start == rules.STARTING_BANKROLL:
@@ -76,8 +77,11 @@ class GameJudge(HandJudge):
         wins, losses = (WIN, DEALER_BUST), (LOSS, BUST)
         if all(self.talk.play(deal).run.error for deal in wins + losses):
             return Judgement.unreached()
-        if not self.results.bets:
+        if not self.results.takes_bets:
             return Judgement.unreached("It never asks for a bet.")
+        shown = numbers_in(self.talk.play(WIN).ending())
+        if self.results.start is None and max(shown, default=0) <= self.results.bets[0]:
+            return Judgement.unreached("It shows no bankroll after a hand.")
         for deals, verb, sign in ((wins, "win", 1), (losses, "lose", -1)):
             paid = {deal: self.results.pays(deal) for deal in deals}
             if paid == dict.fromkeys(deals) and self.results.start is not None:
@@ -97,11 +101,13 @@ class GameJudge(HandJudge):
             return self._crashed(once, f"{self._a_win}")
         if len(once.hands) < 2:
             return shown_by(once, f"{self._a_win} It ended after that one hand.")
-        if not self._can_quit(once):
-            return shown_by(
-                once, "After a hand, no answer that was tried ended the game, nor did 0."
-            )
-        return self._goes_on() or self._ends_when_broke() or KEPT
+        endings = list(self._ways_to_stop(once))
+        if any(map(_has_ended, endings)):
+            return self._goes_on() or self._ends_when_broke() or KEPT
+        usual = {each.place for each in self._some_hands().asked}
+        if any(each.place not in usual for ending in endings for each in ending.asked):
+            return Judgement.unseen("The way to stop was not found.")
+        return shown_by(once, "After a hand, neither a bet of 0 nor any other answer ended it.")
 
     def seed(self) -> Judgement:
         seeds = [deck.seed for deck in self._some_hands().decks]
@@ -166,14 +172,15 @@ class GameJudge(HandJudge):
                 return shown_by(sitting, f"{self._a_win} {words} ${should:g}.")
         return KEPT
 
-    def _can_quit(self, sitting: Sitting) -> bool:
+    def _ways_to_stop(self, sitting: Sitting) -> Iterator[Sitting]:
+        """The game with each answer that might end it after the hand, until one does."""
         for number, asked in enumerate(sitting.asked):
             is_between_hands = asked.position > sitting.hands[0].turn_ends_at or asked.hand
-            if asked.question and asked.question.kind is not Kind.CARD and is_between_hands:
-                endings = (self.talk.play_on(sitting, number, each) for each in asked.question.no)
-                if any(map(_has_ended, endings)):
-                    return True
-        return False
+            if asked.question and asked.kind is not Kind.CARD and is_between_hands:
+                for answer in asked.question.no:
+                    yield (ending := self.talk.play_on(sitting, number, answer))
+                    if _has_ended(ending):
+                        return
 
     def _goes_on(self) -> Judgement | None:
         """Through many hands, and up to a large bankroll."""

@@ -119,10 +119,14 @@ def _hard_with_an_ace(edge: int) -> Probe:
 def _faces() -> Iterator[Probe]:
     """Too low a value loses to 19, and too high a one beats 21 or goes bust."""
     for face in "JQK":
-        for player, dealer in (("{} 10", "10 9"), ("8 {}", "10 9"), ("10 9", "{} 10")):
+        for player, dealer in (
+            ("{} 10", "10 9"),
+            ("8 {}", "10 9"),
+            ("10 9", "{} 10"),
+            ("10 10", "5 4 {}"),
+        ):
             deal, twin = (Deal(player.format(each), dealer.format(each)) for each in (face, "10"))
             yield Probe(deal, _PLAY, (twin,))
-    yield Probe(Deal("10 10", "10 2 K"), _PLAY, (Deal("10 10", "10 2 10"),))
     yield Probe(Deal("5 4 Q", "10 8"), _PLAY, (Deal("5 4 10", "10 8"),))
 
 
@@ -151,7 +155,7 @@ def _soft(house: HouseRules) -> Iterator[Probe]:
         for hand in hands:
             dealer = f"{hand} 2" if house.dealer_hits_soft else hand
             for player in ("6 4", "10 10"):
-                twins = Deal(player, _hard(edge)), Deal("10 9", above)
+                twins = Deal(player, _hard(edge)), Deal(player, "10 3 7"), Deal("10 9", above)
                 yield Probe(Deal(player, dealer), (Stage.DEALER,), twins)
 
 

@@ -132,8 +132,9 @@ class Trial:
         sequel = self.after(answer)
         if sequel == self.after(hit) or (sequel.failed and hit.isdigit() and not answer.isdigit()):
             return False
-        is_refused = sequel.next and not sequel.cards and self.after(answer, hit).cards == 1
-        return sequel.deals or not is_refused
+        if sequel.deals or sequel.cards or sequel.next is None:
+            return True
+        return sequel.next != self.place and self.after(answer, hit).cards != 1
 
     def _as_a_bet(self) -> Question | None:
         """It takes numbers only, and opens a hand."""

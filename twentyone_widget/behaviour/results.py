@@ -50,6 +50,12 @@ class Results:
     def start(self) -> float | None:
         return next((each.start for each in self._plain_bankrolls), None)
 
+    @cached_property
+    def takes_bets(self) -> bool:
+        """A number that is asked for once, and moves nothing, may be how many hands to play."""
+        asked = self.talk.play(TIE).asked
+        return self.start is not None or any(e.kind is Kind.BET and e.hand for e in asked)
+
     def pays(self, deal: Deal) -> float | None:
         """What a hand did to the bankroll, in bets."""
         if self.start is None or self.talk.play(deal).run.error:
@@ -150,6 +156,7 @@ def _form(line: str) -> str:
 
 
 def _phrases(text: str) -> set[tuple[str, str]]:
-    """Each word with its neighbours, in any language. No number counts."""
+    """Each line, and each word with its neighbours, in any language. No number counts."""
     lines = [re.findall(r"[^\W\d]+|[^\w\s!.,]", line.lower()) for line in text.splitlines()]
-    return {pair for words in lines if words for pair in pairwise(["", *words, ""])}
+    pairs = {pair for words in lines if words for pair in pairwise(["", *words, ""])}
+    return pairs | {(" ".join(words), "\n") for words in lines if words}

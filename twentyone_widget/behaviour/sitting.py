@@ -89,12 +89,13 @@ class Sitting:
         return self.asked[-1] if self.asked and self.asked[-1].answer is None else None
 
     def draw(self, deck: Deck) -> Card:
-        owner = self.follower.drawing(place_of(waiting_frames()))
+        place = place_of(waiting_frames())
+        owner = self.follower.drawing(place)
         if len(self.hands) > len(self.deals) + 1 or len(self.follower.hand.cards) > MOST_CARDS:
             self._stop()
         planned = self._deal.cards[owner][self.follower.hand.owners.count(owner) :]
         card = SMALL if self._is_on_trial else planned[0] if planned else SPARE
-        self.follower.drew(card, owner)
+        self.follower.drew(card, owner, place)
         self._repeats.clear()
         if deck not in self.decks:
             self.decks.append(deck)
