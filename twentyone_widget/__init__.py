@@ -9,9 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 _HOMES = {
-    "play": "panel.classic",
+    "play": "panel.play",
     "play_table": "panel.table",
     "extract": "panel.extractor",
+    "step_through": "panel.stepper",
     "answers": "running",
     "check": "course.tools",
     "hint": "course.hints",
@@ -36,8 +37,9 @@ if TYPE_CHECKING:  # editors and mypy see the real functions
     from twentyone_widget.course.hints import solution as solution
     from twentyone_widget.course.tools import check as check
     from twentyone_widget.grading.reviewing import review as review
-    from twentyone_widget.panel.classic import play as play
     from twentyone_widget.panel.extractor import extract as extract
+    from twentyone_widget.panel.play import play as play
+    from twentyone_widget.panel.stepper import step_through as step_through
     from twentyone_widget.panel.table import play_table as play_table
     from twentyone_widget.running import answers as answers
     from twentyone_widget.strategy.charts import bankroll_chart as bankroll_chart

@@ -7,6 +7,7 @@ probes, faults            the hands that test each rule, and where one goes wron
 hand_rules, game_rules    the verdicts on the classic game, which classic_rules gathers
 table_rounds, table_rules the same for the table game
 watching, job_map, jobs   which function does each job
+    replay, commentary        a person's game with the program, for the panel
 """
 
 from twentyone_widget.behaviour.behaviour import MINOR, Behaviour, Judgement, Rule, Ruling
@@ -18,7 +19,12 @@ from twentyone_widget.behaviour.classic_rules import (
     own_work_only,
     rules_of,
 )
+from twentyone_widget.behaviour.commentary import Commentator
 from twentyone_widget.behaviour.conversation import CannotFollow, Conversation
+from twentyone_widget.behaviour.following import DEALER, PLAYER
 from twentyone_widget.behaviour.job_map import Seen
 from twentyone_widget.behaviour.jobs import map_classic, map_table
+from twentyone_widget.behaviour.questions import Kind
+from twentyone_widget.behaviour.replay import Move, Replay
+from twentyone_widget.behaviour.sitting import Deal
 from twentyone_widget.behaviour.table_rules import mark_table, takes_cards

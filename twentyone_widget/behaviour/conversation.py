@@ -1,5 +1,6 @@
 """Playing a classic program of any design, and learning its questions as they come."""
 
+import inspect
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,9 +13,10 @@ from typing import Any
 from twentyone_widget.behaviour.following import DEALER, PLAYER, RIGHT_ORDER, Follower
 from twentyone_widget.behaviour.questions import BETS, CHIPS, Kind, Place, Question, Sequel, Trial
 from twentyone_widget.behaviour.sitting import MOST_CARDS, Deal, Sitting
+from twentyone_widget.cards import Card, Deck
 from twentyone_widget.checks import SAMPLE, SUPPLIED, attempt_once
 from twentyone_widget.reading import variables_of
-from twentyone_widget.running import Guard, Recording, afresh, record, stacked
+from twentyone_widget.running import Ending, Guard, Recording, Run, afresh, record, stacked
 
 SEED = 2112
 STEPS = 60_000
@@ -47,6 +49,7 @@ class Conversation:
 
     def __post_init__(self) -> None:
         self._variables = variables_of(self.main)
+        self._takes_a_seed = bool(inspect.signature(self.main).parameters)
 
     def asks_for(self, kind: Kind) -> Question | None:
         return next((each for each in self.questions.values() if each.kind is kind), None)
@@ -86,7 +89,10 @@ class Conversation:
         self.play(deal)
         sitting = Sitting([deal], self.questions, self.follower())
         with self._dealing_to(sitting, SEED):
-            recording = record(self.main, SEED, answers=sitting.answer, also=SUPPLIED, steps=STEPS)
+            given = self.arguments(SEED)
+            recording = record(
+                self.main, *given, answers=sitting.answer, also=SUPPLIED, steps=STEPS
+            )
             sitting.run = recording.run
         return sitting, recording
 
@@ -100,16 +106,29 @@ class Conversation:
         """One run, which learns nothing."""
         sitting = Sitting(deals, self.questions, self.follower(), trying, stops_after_trying)
         with self._dealing_to(sitting, seed), Guard(self.main, steps=STEPS * len(deals)) as guard:
-            sitting.run = guard.run(seed, answers=sitting.answer)
+            sitting.run = guard.run(*self.arguments(seed), answers=sitting.answer)
         return sitting
+
+    def arguments(self, seed: int) -> list[int]:
+        """A `main` may do without a seed."""
+        return [seed] if self._takes_a_seed else []
+
+    @contextmanager
+    def dealing(
+        self, draw: Callable[[Deck], Card], shuffle: Callable[[Deck], None], seed: int
+    ) -> Iterator[None]:
+        """For one run that starts afresh."""
+        with afresh(self._variables, seed), stacked(draw, shuffle):
+            yield
 
     @contextmanager
     def _dealing_to(self, sitting: Sitting, seed: int) -> Iterator[None]:
         if self._seconds > MOST_SECONDS:
             raise CannotFollow(f"needed more than {MOST_SECONDS} seconds for its games")
         start = time.process_time()
-        with afresh(self._variables, seed), stacked(sitting.draw, sitting.shuffle):
+        with self.dealing(sitting.draw, sitting.shuffle, seed):
             yield
+        forgive_exit(sitting.run)
         self.borrowed.update(sitting.run.borrowed.values())
         self._seconds += time.process_time() - start
 
@@ -227,6 +246,12 @@ class Conversation:
                 self.order = "".join(owners).ljust(len(_OPENING), DEALER)
                 return ""
         return "does not show which cards are the player's. Print the hand after each card"
+
+
+def forgive_exit(run: Run) -> None:
+    """A whole game may end itself with `exit()`."""
+    if run.error and run.error.kind is Ending.EXIT:
+        run.error = None
 
 
 def _hits(sitting: Sitting) -> object:

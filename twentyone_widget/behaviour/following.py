@@ -36,6 +36,7 @@ class Follower:
     drawn: int = 0
     _wants_a_card: bool = False
     _may_be_over: bool = False
+    _dealt_before_the_bet: int = 0
 
     @property
     def hand(self) -> PlayedHand:
@@ -63,7 +64,8 @@ class Follower:
     def asking(self, question: Question) -> None:
         hand = self.hand
         if question.kind is Kind.BET:
-            if hand.cards and (hand.bet is not None or hand.opening is not None):
+            is_played = hand.bet is not None and len(hand.cards) > self._dealt_before_the_bet
+            if hand.cards and (is_played or hand.opening is not None):
                 self._begin()
         elif question.kind is Kind.CARD and hand.opening is None:
             hand.opening = len(hand.cards)
@@ -72,6 +74,7 @@ class Follower:
         if question.kind is Kind.AGAIN:
             self._may_be_over = True
         elif question.kind is Kind.BET:
+            self._dealt_before_the_bet = len(self.hand.cards)
             self.hand.bet, self.hand.turn_ends_at = answer, position
         elif question.kind is Kind.CARD:
             self._wants_a_card, self._may_be_over = answer in question.yes, False

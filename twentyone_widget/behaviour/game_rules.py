@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from twentyone_widget.behaviour.behaviour import KEPT, Judgement
-from twentyone_widget.behaviour.conversation import SEED
+from twentyone_widget.behaviour.conversation import SEED, Conversation
 from twentyone_widget.behaviour.faults import faults_in_play, ranks
 from twentyone_widget.behaviour.following import DEALER, PLAYER, RIGHT_ORDER
 from twentyone_widget.behaviour.hand_rules import HandJudge, crash, shown_by
@@ -18,6 +18,7 @@ from twentyone_widget.checks import around, first_difference
 from twentyone_widget.classic import Game, rules
 
 LONG_GAME = 26  # hands
+_SECRETIVE = Deal("2 3 4", "10 9")
 _CARDS = re.compile(r"(\w+:(clubs|diamonds|hearts|spades) *)+")
 
 
@@ -60,18 +61,15 @@ class GameJudge(HandJudge):
         return shown_by(sitting, f"The deck starts {ranks(cards)}. You got {yours}, not {right}.")
 
     def hidden(self) -> Judgement:
-        """A card is hidden if changing it changes nothing that is printed during your turn."""
-        deal = Deal("2 3 4", "10 9")
-        others = [Deal("2 3 4", "8 9"), Deal("2 3 4", "10 8")]
-        seen = _during_the_turn(self.talk.play(deal))
-        if not self.talk.play(deal).hands[0].stood and not self.talk.play(deal).hands[0].hits:
+        deal, sitting = _SECRETIVE, self.talk.play(_SECRETIVE)
+        if not sitting.hands[0].stood and not sitting.hands[0].hits:
             return Judgement.unreached()
-        if any(_during_the_turn(self.talk.play(other)) == seen for other in others):
+        if kept_secret(self.talk):
             return KEPT
-        if _during_the_turn(self.talk.sit([deal])) != seen:
+        if _during_the_turn(self.talk.sit([deal])) != _during_the_turn(sitting):
             return Judgement.unseen("It prints something else each time that it is run.")
         words = f"{deal} What it printed during your turn gave away both of the dealer's cards."
-        return shown_by(self.talk.play(deal), words)
+        return shown_by(sitting, words)
 
     def money(self) -> Judgement:
         wins, losses = (WIN, DEALER_BUST), (LOSS, BUST)
@@ -234,6 +232,13 @@ class GameJudge(HandJudge):
         if game.can_hit:
             game.stand()
         return game.transcript
+
+
+def kept_secret(talk: Conversation) -> list[int]:
+    """The dealer's cards that can be changed without changing what is printed during your turn."""
+    seen = _during_the_turn(talk.play(_SECRETIVE))
+    changed = (replace(_SECRETIVE, dealer=cards) for cards in ("8 9", "10 8"))
+    return [n for n, deal in enumerate(changed) if _during_the_turn(talk.play(deal)) == seen]
 
 
 def _has_ended(sitting: Sitting) -> bool:

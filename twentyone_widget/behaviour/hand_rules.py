@@ -39,7 +39,8 @@ class HandJudge:
     seen: dict[Deal, Stages] = field(default_factory=dict)
 
     def judge(self, rule: str) -> Judgement:
-        is_shown = is_cut_short = False
+        """To be kept, at least its first and plainest hand must be seen through."""
+        is_cut_short = False
         for probe in probes(self.house)[rule]:
             sitting = self.talk.play(probe.deal)
             stage, is_clear = self._first_fault(probe)
@@ -52,9 +53,8 @@ class HandJudge:
             if error and not is_clear and self._is_to_blame(probe, error):
                 self.told.add(error.line)
                 return shown_by(sitting, f"{probe.deal} {crash(error)}")
-            is_shown |= is_clear
             is_cut_short |= bool(error)
-        if is_shown:
+        if self._first_fault(probes(self.house)[rule][0])[1]:
             return KEPT
         if is_cut_short:
             return Judgement.unreached()

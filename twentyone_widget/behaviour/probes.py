@@ -162,7 +162,7 @@ def _soft(house: HouseRules) -> Iterator[Probe]:
 def _twenty_ones() -> Iterator[Probe]:
     """The twins show a plain 21, and an ace that counts 11."""
     everything = (*_PLAY, Stage.PAY)
-    for dealer in ("10 9", "10 4 7", "10 3 6"):
+    for dealer in ("10 3 6", "10 9", "10 4 7"):
         twins = Deal("10 5 6", dealer), Deal("A 9", "10 9")
         yield Probe(Deal("A 10", dealer), everything, twins)
     yield Probe(Deal("K A", "10 9"), everything, (Deal("K 5 6", "10 9"), Deal("9 A", "10 9")))

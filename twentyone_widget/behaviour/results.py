@@ -60,20 +60,25 @@ class Results:
         """What a hand did to the bankroll, in bets."""
         if self.start is None or self.talk.play(deal).run.error:
             return None
-        shown = self.bankroll_in(self.talk.play(deal).ending())
+        shown = self.last_shown(self.talk.play(deal).ending()) if self._has_one_line else None
         if shown is not None:
             return (shown - self.start) / self.bets[0]
         found = [each for each in self._movers(deal) if abs(each.start - self.start) < _ROUNDING]
         return found[-1].pays if found else None
 
-    def bankroll_in(self, text: str) -> float | None:
-        """The last one shown, if the program has one line for it whatever the outcome."""
-        places = {(each.line, each.place) for each in self._plain_bankrolls}
-        if len(places) != 1 or len({each.pays for each in self._plain_bankrolls}) < 2:
-            return None
-        ((form, place),) = places
-        lines = [line for line in text.splitlines() if _form(line) == form]
-        return numbers_in(lines[-1])[place] if lines else None
+    def last_shown(self, text: str) -> float | None:
+        """The last bankroll in some text, on a line like one that a plain hand shows it on."""
+        places = {each.line: each.place for each in self._plain_bankrolls}
+        for line in reversed(text.splitlines()) if places else ():
+            if _form(line) in places:
+                return numbers_in(line)[places[_form(line)]]
+        return None
+
+    @cached_property
+    def _has_one_line(self) -> bool:
+        """For the bankroll, whatever the outcome. A hand need not then be played for two bets."""
+        lines = {each.line for each in self._plain_bankrolls}
+        return len(lines) == 1 and len({each.pays for each in self._plain_bankrolls}) > 1
 
     @cached_property
     def is_paid_by_outcome(self) -> bool:
@@ -92,11 +97,11 @@ class Results:
         pays = self.pays(deal) if self.is_paid_by_outcome else None
         if pays is not None:
             return "win" if pays > 0 else "lose" if pays < 0 else "push"
-        return self.said(self.talk.play(deal), expected)
+        return self.said(self.talk.play(deal).ending(), expected)
 
-    def said(self, sitting: Sitting, expected: str) -> str | None:
+    def said(self, ending: str, expected: str) -> str | None:
         """A likeness to its plain win, loss or tie may confirm. Only all their words accuse."""
-        phrases = _phrases(sitting.ending())
+        phrases = _phrases(ending)
         shares = {name: len(own & phrases) / len(own) for name, own in self.signs.items() if own}
         whole = [name for name, share in shares.items() if share == 1]
         if whole:

@@ -24,6 +24,12 @@ class Deal:
     dealer: str
     bet: int | None = None  # or else the usual one
 
+    @classmethod
+    def as_played(cls, hand: PlayedHand) -> "Deal":
+        """The same cards, and one more for the player, so that any offer of one is reached."""
+        player, dealer = (" ".join(map(str, hand.held_by(each))) for each in (PLAYER, DEALER))
+        return cls(player if hand.stood else f"{player} 2", dealer)
+
     @cached_property
     def hands(self) -> tuple[Hand, Hand]:
         both, count = Hand(f"{self.player} {self.dealer}"), len(self.player.split())

@@ -11,8 +11,10 @@ _MODULUS = 2**48
 class JavaRandom:
     """The generator that Java's documentation specifies. With no seed, it picks a short one."""
 
+    picker: random.Random = random.SystemRandom()
+
     def __init__(self, seed: int | None = None) -> None:
-        self.seed = random.SystemRandom().randrange(1_000_000) if seed is None else _checked(seed)
+        self.seed = self.picker.randrange(1_000_000) if seed is None else _checked(seed)
         self._state = (self.seed ^ _MULTIPLIER) % _MODULUS
 
     def next_int(self, bound: int) -> int:

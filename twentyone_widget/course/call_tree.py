@@ -1,6 +1,6 @@
 """`trace`: the calls that really happened, as a tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,6 @@ from twentyone_widget.checks import SUPPLIED
 from twentyone_widget.display import Branch, Feedback, Shown
 from twentyone_widget.running import (
     Called,
-    Ending,
     Recording,
     Returned,
     Run,
@@ -20,6 +19,7 @@ from twentyone_widget.running import (
 
 MOST_CALLS = 500
 MOST_PRINTED_LINES = 100
+NO_ONE_TO_ASK = 'Give it answers by putting {}(...) inside: with answers("10", "y"):'
 TITLE = "Calls: arguments go in, and → shows what comes back"
 
 
@@ -37,17 +37,28 @@ def trace(function: Callable[..., Any], *args: object, **keywords: object) -> Tr
     if not callable(function):
         advice = 'Give the function and then its arguments, as in trace(is_bust, Hand("K 5")).'
         return Trace([], [advice]).show()
-    left = answers_left()
-    recording = record(
-        function, *args, keywords=keywords, answers=list(left), also=SUPPLIED, lines=False
-    )
-    for _ in recording.run.reads:
-        left.popleft()
+    recording = recorded(function, args, keywords, lines=False)
     calls = [call for call in recording.every(Called) if call.is_theirs or call.code in SUPPLIED]
     notes = _notes(name_of(function), recording.run)
     if len(calls) > MOST_CALLS or recording.is_cut_short:
         notes.insert(0, f"Only the first {len(calls[:MOST_CALLS])} calls are shown.")
     return Trace(_tree(calls[:MOST_CALLS], recording), notes).show()
+
+
+def recorded(
+    function: Callable[..., Any],
+    args: Sequence[object],
+    keywords: Mapping[str, object],
+    lines: bool,
+) -> Recording:
+    """One call, which uses up the answers that it takes."""
+    left = answers_left()
+    recording = record(
+        function, *args, keywords=keywords, answers=list(left), also=SUPPLIED, lines=lines
+    )
+    for _ in recording.run.reads:
+        left.popleft()
+    return recording
 
 
 def _tree(calls: list[Called], recording: Recording) -> list[Branch]:
@@ -79,6 +90,6 @@ def _notes(name: str, run: Run) -> list[str]:
         notes.append("    ...")
     if run.error:
         notes.append(str(run.error.about(name)))
-    if run.error and run.error.kind in (Ending.STRAY_INPUT, Ending.EXTRA_INPUT):
-        notes.append('Give it answers by putting trace(...) inside: with answers("10", "y"):')
+    if run.error and run.error.lacks_answers:
+        notes.append(NO_ONE_TO_ASK.format("trace"))
     return notes

@@ -1,39 +1,18 @@
 """The classic game's panel."""
 
-from collections.abc import Callable, Iterable
 from typing import Any
 
 import ipywidgets as widgets
 
 from twentyone_widget.cards import Deck
-from twentyone_widget.classic import STANDARD, Game, HouseRules, IllegalMove, transcript
-from twentyone_widget.classic.answers import parse_dollars
+from twentyone_widget.classic import Game, IllegalMove, transcript
 from twentyone_widget.classic.events import Dealt
-from twentyone_widget.classic.rules import STARTING_BANKROLL, is_legal_bet
 from twentyone_widget.panel import classic_scene
 from twentyone_widget.panel.base import LOG_LINES, Panel
+from twentyone_widget.panel.bet import BetControls
 from twentyone_widget.panel.coach import advice
 from twentyone_widget.panel.felt import Scene
 from twentyone_widget.panel.workbench import Workbench
-
-FIRST_BET = 10
-
-
-def play(
-    seed: int | None = None,
-    *,
-    bankroll: int = STARTING_BANKROLL,
-    deck: Deck | None = None,
-    using: Iterable[Callable[..., Any]] = (),
-    coach: bool = False,
-    rules: HouseRules = STANDARD,
-) -> "ClassicPanel":
-    """Play twenty-one against the dealer. The same seed deals the same cards.
-
-    `using` lists your own functions from lessons 02 and 03, for the game to run on.
-    `coach=True` shows the odds of each move. `rules` changes the dealer's rule, or ties.
-    """
-    return ClassicPanel(seed, bankroll, deck, Workbench(using, rules), coach)
 
 
 class ClassicPanel(Panel):
@@ -51,18 +30,15 @@ class ClassicPanel(Panel):
         leave = self._ending_button("Quit", self._quit, self._can_bet, at_stake, "quit")
         restart = self._ending_button("New game", self._restart, lambda: True, at_stake, "restart")
 
-        self.bet_slider = widgets.IntSlider(FIRST_BET, min=1, max=self.game.bankroll)
-        # Text, because a box for numbers would turn 2.5 into 25, and 500 into all in.
-        self._bet_box = widgets.Text(str(self.bet_slider.value), description="Bet $")
-        self.bet_slider.observe(self._follow_slider, "value")
-        self._bet_box.observe(self._follow_box, "value")
-        self._legal[self.bet_slider] = self._legal[self._bet_box] = self._can_bet
+        self._bet = BetControls(self.game.bankroll)
+        self.bet_slider = self._bet.slider
+        self._legal[self.bet_slider] = self._legal[self._bet.box] = self._can_bet
 
         self._coach_switch = widgets.Checkbox(bool(coach), description="Coach", indent=False)
         self._coach_switch.observe(lambda _: self._refresh(), "value")
 
         self._lay_out(
-            [self._bet_box, self.bet_slider],
+            [self._bet.box, self.bet_slider],
             [self.deal_button, self.hit_button, self.stand_button],
             [self._coach_switch, leave, restart],
         )
@@ -90,12 +66,11 @@ class ClassicPanel(Panel):
 
     def _restart(self) -> None:
         self._sit_down()
-        self.bet_slider.max = self.game.bankroll
-        self._bet_box.value = str(min(FIRST_BET, self.game.bankroll))
+        self._bet.start_again(self.game.bankroll)
 
     def _on_press(self, press: dict[str, Any]) -> None:
         if self.game.can_bet and press["turn"] == self._turn:
-            self._bet_box.value = press["bet"]
+            self._bet.box.value = press["bet"]
         super()._on_press(press)
 
     def _on_move(self) -> None:
@@ -108,33 +83,18 @@ class ClassicPanel(Panel):
         super()._on_move()
 
     def _deal(self) -> None:
-        amount = self._typed_bet()
+        amount = self._bet.amount
         if amount is None:
-            typed = self._bet_box.value.strip()[:20]
+            typed = self._bet.box.value.strip()[:20]
             raise IllegalMove(f'A bet is a whole number of dollars, such as 10, and not "{typed}".')
         if amount == 0:
             self.game.quit()
         else:
             self.game.bet(amount)
 
-    def _typed_bet(self) -> int | None:
-        try:
-            return parse_dollars(self._bet_box.value)
-        except ValueError:
-            return None
-
-    def _follow_slider(self, _: object) -> None:
-        if self._typed_bet() != self.bet_slider.value:
-            self._bet_box.value = str(self.bet_slider.value)
-
-    def _follow_box(self, _: object) -> None:
-        amount = self._typed_bet()
-        if amount and is_legal_bet(amount, self.game.bankroll):
-            self.bet_slider.value = amount
-
     def _refresh(self, trouble: str = "") -> None:
         super()._refresh(trouble)
-        self.bet_slider.max = max(self.game.bankroll, self.bet_slider.min)
+        self._bet.allow(self.game.bankroll)
 
     def _scene(self) -> Scene:
         return classic_scene.scene(self.game, show_values="card_value" in self._workbench.theirs)

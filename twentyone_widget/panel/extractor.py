@@ -6,12 +6,11 @@ from textwrap import dedent
 from typing import Any, overload
 
 import ipywidgets as widgets
-from IPython.display import display
 
 from twentyone_widget.design import NEW_NAME, Cut, Listing
 from twentyone_widget.display import Code, Feedback, Part
 from twentyone_widget.display.assets import render
-from twentyone_widget.panel.base import WIDGET_VIEW
+from twentyone_widget.panel.still import WidgetWithStill
 
 NOTHING = "nothing"
 ASK = f"Type the names of the variables, or the word '{NOTHING}'."
@@ -45,7 +44,7 @@ def extract(
     return listing.cut(first, last, name)
 
 
-class Extractor(widgets.VBox):  # type: ignore[misc]
+class Extractor(WidgetWithStill):
     """A function's numbered lines, and the questions to ask before a cut."""
 
     def __init__(self, listing: Listing) -> None:
@@ -115,20 +114,6 @@ class Extractor(widgets.VBox):  # type: ignore[misc]
     def _still(self) -> Feedback:
         numbered = (f"{n:>3}  {line}" for n, line in enumerate(self._listing.lines, start=1))
         return Feedback([Code("\n".join(numbered))], "plain", "Run the cell to choose lines")
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        """The widget, and the numbered lines for wherever widgets are not shown."""
-        return {
-            WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.model_id},
-            "text/html": self._still().as_html(),
-            "text/plain": repr(self),
-        }
-
-    def _ipython_display_(self, **_: Any) -> None:
-        """The widget, and then its stand-in for when the kernel is gone. See stand_in.css."""
-        display(self._repr_mimebundle_(), raw=True)
-        stand_in = render("panel/extractor_stand_in.html", feedback=self._still())
-        display({"text/html": stand_in}, raw=True)
 
     def __repr__(self) -> str:
         return f"<extract from {self._listing.name}>"

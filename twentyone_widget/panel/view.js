@@ -29,7 +29,9 @@ function render({ model, el }) {
   el.innerHTML = '<div class="t21-table"></div><div class="t21-status" role="status" tabindex="-1"></div>';
   const [table, status] = el.children;
   const buttons = () => [...panel.querySelectorAll("button")];
-  const betBox = () => panel.querySelector(".widget-text input");
+  const betBox = () => panel.querySelector(".widget-text:not(.t21-answer) input");
+  const answerBox = () => panel.querySelector(".t21-answer input");
+  const sendButton = () => buttons().indexOf(panel.querySelector(".t21-answer + button"));
   let panel, pressed, nextButton, patience;
   let sliderIsBet = false;
 
@@ -41,7 +43,7 @@ function render({ model, el }) {
     // A disabled button drops the focus. On the result, another Enter does nothing.
     if (pressed !== undefined && !legal[pressed]) {
       status.focus({ preventScroll: true });
-      nextButton = buttons()[next];
+      nextButton = next === sendButton() ? answerBox() : buttons()[next];
       passFocusOn();
     }
     pressed = undefined;
@@ -62,7 +64,7 @@ function render({ model, el }) {
     clearTimeout(patience);
     patience = setTimeout(() => (status.textContent = unanswered), PATIENCE_MS);
     copySliderToBox();
-    model.send({ button, turn, bet: betBox()?.value });
+    model.send({ button, turn, bet: betBox()?.value, answer: answerBox()?.value });
   }
 
   function copySliderToBox() {
@@ -81,6 +83,7 @@ function render({ model, el }) {
     event.stopPropagation();
     const { key, target, repeat } = event;
     const box = betBox();
+    if (target === answerBox()) return;
     if (key === "Enter" || key === " ") {
       if (repeat || target === status) event.preventDefault();
     } else if (target !== box && /^\d$/.test(key)) {
@@ -91,10 +94,11 @@ function render({ model, el }) {
     }
   }
 
-  // The bet box lets no key bubble up, so this one is heard on its way down.
-  function dealOnEnter(event) {
+  // A box lets no key bubble up, so this one is heard on its way down.
+  function pressOnEnter(event) {
     const isEnter = event.key === "Enter" && !event.repeat && !isChord(event);
     if (isEnter && event.target === betBox()) press(0);
+    if (isEnter && event.target === answerBox()) press(sendButton());
   }
 
   // Some versions of Jupyter see a key before the panel does. Only this attribute stops them, and
@@ -112,7 +116,7 @@ function render({ model, el }) {
     panel.tabIndex = -1; // so that keys stay here after a click on the felt
     panel.addEventListener("click", onClick, early);
     panel.addEventListener("keydown", onKey, { signal: leaving.signal });
-    panel.addEventListener("keydown", dealOnEnter, early);
+    panel.addEventListener("keydown", pressOnEnter, early);
     panel.addEventListener("keydown", (event) => (sliderIsBet ||= movesSlider(event)), early);
     panel.addEventListener("pointerdown", (event) => (sliderIsBet ||= isOnSlider(event)), early);
     panel.addEventListener("input", (event) => (sliderIsBet &&= event.target !== betBox()), early);

@@ -56,6 +56,10 @@ class RunError(ValueError):
     def ran_away(self) -> bool:
         return self.kind in RUNAWAYS
 
+    @property
+    def lacks_answers(self) -> bool:
+        return self.kind in (Ending.STRAY_INPUT, Ending.EXTRA_INPUT)
+
     def __str__(self) -> str:
         return f"{self.words}\nLook at {self.line}" if self.line else self.words
 

@@ -33,6 +33,7 @@ class Called(Event):
     is_theirs: bool
     arguments: Variables
     outside: Variables  # the global variables that it mentions
+    is_older: bool = False  # than the recording, which then has its variables as they were by then
 
     @property
     def name(self) -> str:

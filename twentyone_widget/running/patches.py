@@ -11,6 +11,7 @@ from operator import is_
 from typing import Any
 
 from twentyone_widget.cards import Card, Deck
+from twentyone_widget.cards.java_random import JavaRandom
 from twentyone_widget.reading import Holder, holders
 from twentyone_widget.running import interrupts
 
@@ -37,7 +38,7 @@ def stacked(draw: Callable[[Deck], Card], shuffle: Callable[[Deck], None]) -> It
 
 @contextmanager
 def afresh(variables: Iterable[Holder], seed: int) -> Iterator[None]:
-    """The block gets copies of these variables and a seeded `random`, so a run can be repeated."""
+    """The block gets copies of these variables, and seeded chance, so a run can be repeated."""
     chance, copies = random.getstate(), dict[int, Any]()
     with interrupts.held(), ExitStack() as undo:
         undo.callback(random.setstate, chance)
@@ -46,6 +47,8 @@ def afresh(variables: Iterable[Holder], seed: int) -> Iterator[None]:
             with suppress(Exception):  # an open file, say, has no copy
                 put(deepcopy(value, copies))
         random.seed(seed)
+        undo.callback(setattr, JavaRandom, "picker", JavaRandom.picker)
+        JavaRandom.picker = random.Random(seed)
         yield
 
 

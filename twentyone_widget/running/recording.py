@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from types import CodeType, FrameType
 from typing import Any, TypeVar
 
@@ -49,11 +50,24 @@ def record(
     lines: bool = True,
     steps: int = MAX_STEPS,
     seconds: float = MAX_SECONDS,
+    from_answer: int = 0,
 ) -> Recording:
-    """Call a function under guard. Calls to the code in `also` are kept whoever makes them."""
-    recorder = _Recorder(frozenset(also), lines)
-    with Guard(function, recorder.see, steps, seconds) as guard:
-        run = guard.run(*args, answers=answers, keywords=keywords)
+    """Call a function under guard. Calls to the code in `also` are kept whoever makes them.
+
+    With `from_answer`, a player's game is only recorded from that answer on, which is quicker.
+    """
+    recorder, asked = _Recorder(frozenset(also), lines), count(1)
+    guard = Guard(function, None if from_answer else recorder.see, steps, seconds)
+
+    def begin_in_time(printed: str) -> str:
+        assert callable(answers)
+        if next(asked) == from_answer:
+            recorder.join(guard.waiting_frames())
+            guard.observer = recorder.see
+        return answers(printed)
+
+    with guard:
+        run = guard.run(*args, answers=begin_in_time if from_answer else answers, keywords=keywords)
     return Recording(recorder.events, run)
 
 
@@ -80,6 +94,13 @@ class _Recorder:
         elif event == "read":
             self._add(ev.Asked, frame, value)
 
+    def join(self, frames: Sequence[FrameType]) -> None:
+        """Take in the calls that are already waiting, given innermost first."""
+        for frame in reversed(frames):
+            if not is_students_frame(frame):
+                frame.f_trace, frame.f_trace_lines = self.see, False
+            self._see_call(frame, is_older=True)
+
     def _add(self, kind: Callable[..., Kind], frame: FrameType | None, *facts: object) -> Kind:
         theirs = next(students_frames(frame, None), None) if self._waiting else None
         within = next(reversed(self._waiting.values()), None)
@@ -87,13 +108,13 @@ class _Recorder:
         self.events.append(event)
         return event
 
-    def _see_call(self, frame: FrameType) -> None:
+    def _see_call(self, frame: FrameType, is_older: bool = False) -> None:
         code, is_theirs = frame.f_code, is_students_frame(frame)
         if (is_theirs and _is_a_call(code)) or code in self._also or _is_a_move(frame):
             names, rest, keywords, values = inspect.getargvalues(frame)
-            given = {name: snapshot(values[name]) for name in [*names, rest, keywords] if name}
+            given = {n: snapshot(values[n]) for n in [*names, rest, keywords] if n and n in values}
             outside = _outside(frame) if is_theirs and self._lines else {}
-            call = self._add(ev.Called, frame.f_back, code, is_theirs, given, outside)
+            call = self._add(ev.Called, frame.f_back, code, is_theirs, given, outside, is_older)
             self._waiting[frame] = call
         if code is _SHUFFLE:
             self._add(ev.Shuffled, frame)

@@ -4,7 +4,7 @@ import linecache
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from io import IOBase
 from pathlib import Path
 from types import ModuleType
@@ -15,14 +15,15 @@ from twentyone_widget.running.patches import games_kept
 from twentyone_widget.running.terminal import flush
 
 
-def as_main(path: Path, script: Cell) -> Callable[[int], None]:
+def as_main(path: Path, script: Cell, in_a_kernel: bool = False) -> Callable[[int], None]:
     """A script as a function of the seed, to be called under guard. Each call starts afresh."""
     code = compile(script.tree, registered(path.name, script.text), "exec", dont_inherit=True)
 
     def main(seed: int) -> None:
         terminal = stand_ins.current.guard.terminal
         program = _as_the_program(path, seed)
-        with terminal.on_descriptors(), program as module, games_kept(), suppress(SystemExit):
+        descriptors = nullcontext() if in_a_kernel else terminal.on_descriptors()
+        with descriptors, program as module, games_kept(), suppress(SystemExit):
             exec(code, vars(module))
 
     return main
@@ -41,9 +42,11 @@ def _as_the_program(path: Path, seed: int) -> Iterator[ModuleType]:
     module = sys.modules["__main__"] = ModuleType("__main__")
     module.__file__, sys.argv = str(path), [path.name, str(seed)]
     vars(os)["_exit"] = stand_ins.current.guard.end
+    search_path, sys.path = sys.path, [str(path.parent), *sys.path]
     try:
         yield module
     finally:
+        sys.path = search_path
         vars(os)["_exit"], sys.argv = real_exit, argv
         flush()
         _close_files(module)

@@ -1,0 +1,173 @@
+"""The panel for a student's own whole program."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import ipywidgets as widgets
+
+from twentyone_widget.behaviour import CannotFollow, Deal, Kind, Move, Replay
+from twentyone_widget.cards import Card, Deck
+from twentyone_widget.classic import HouseRules, IllegalMove
+from twentyone_widget.classic.rules import STARTING_BANKROLL
+from twentyone_widget.panel import program_scene
+from twentyone_widget.panel.base import Panel
+from twentyone_widget.panel.bet import BetControls
+from twentyone_widget.panel.felt import Scene
+from twentyone_widget.panel.live_chart import LiveChart
+from twentyone_widget.panel.versions import Program, Version, Versions
+
+MOST_MOVES = 300  # about 100 hands
+MOST_PRINTED = 90_000  # characters, just short of what a run takes for an endless loop
+TOO_LONG = "This game is as long as the panel can replay. Press New game."
+MENDED = "This is the same game, played again on your new code."
+CUT_SHORT = "Your new code asks something else here, so the game goes on from this point."
+UNSTEADY = (
+    "On the same cards and answers, it printed something else than before. "
+    "Does it read the clock or a file, or has a variable changed?"
+)
+
+
+@dataclass(frozen=True)
+class State:
+    """A replay, and the code that it ran."""
+
+    version: Version
+    replay: Replay
+
+
+class ProgramPanel(Panel):
+    def __init__(
+        self, program: Program, seed: int | None, cards: Sequence[Card], house: HouseRules
+    ) -> None:
+        super().__init__()
+        self.add_class("t21-program")
+        self._versions, self._cards, self._news = Versions(program, house), cards, ""
+        self._chart, self._chart_view = LiveChart(), widgets.HTML().add_class("t21-chart")
+        self._start(seed)
+
+        self._bet = BetControls(STARTING_BANKROLL)
+        self.bet_slider = self._bet.slider
+        self.answer_box = widgets.Text(description="Answer").add_class("t21-answer")
+        self.deal_button = self._button("Deal", self._deal, self._asks_for_a_bet)
+        self.hit_button = self._button("Hit", lambda: self._choose(True), self._offers_a_card)
+        self.stand_button = self._button("Stand", lambda: self._choose(False), self._offers_a_card)
+        self.answer_button = self._button("Send", self._answer, self._asks_something_else)
+        self._answers = {"y": self.hit_button, "n": self.stand_button}
+        again = self._button("Replay", lambda: self._play(), lambda: True, "quit")
+        restart = self._ending_button(
+            "New game", self._restart, lambda: True, self._is_under_way, "restart"
+        )
+        self._legal[self._bet.box] = self._legal[self.bet_slider] = self._asks_for_a_bet
+        self._legal[self.answer_box] = self._asks_something_else
+        self._lay_out(
+            [self._bet.box, self.bet_slider],
+            [self.deal_button, self.hit_button, self.stand_button],
+            [self.answer_box, self.answer_button],
+            [again, restart],
+        )
+        self.children = [widgets.VBox(self.children).add_class("t21-game"), self._chart_view]
+
+    @property
+    def _replay(self) -> Replay:
+        return self._state.replay
+
+    def _asks_for_a_bet(self) -> bool:
+        return self._replay.asks is Kind.BET
+
+    def _offers_a_card(self) -> bool:
+        return self._replay.asks is Kind.CARD
+
+    def _asks_something_else(self) -> bool:
+        return self._replay.asks in (Kind.AGAIN, Kind.OTHER)
+
+    def _is_under_way(self) -> bool:
+        return bool(self._replay.made and self._replay.asks)
+
+    def _start(self, seed: int | None) -> None:
+        """A program that fails at once still gets a panel, which shows the error."""
+        self._seed = Deck(seed).seed or 0
+        self._settle_on(self._run(self._versions.now(), []))
+
+    def _restart(self) -> None:
+        self._cards, self._news = (), ""
+        self._start(None)
+        self._bet.start_again(self._most_to_bet())
+
+    def _deal(self) -> None:
+        """Whatever is typed goes to the program, which may refuse it."""
+        self._play(Move(Kind.BET, self._bet.box.value))
+
+    def _choose(self, wants_a_card: bool) -> None:
+        self._play(Move(Kind.CARD, wants_a_card))
+
+    def _answer(self) -> None:
+        self._play(Move(Kind.OTHER, self.answer_box.value))
+        self.answer_box.value = ""
+
+    def _on_press(self, press: dict[str, Any]) -> None:
+        if press["turn"] == self._turn and self._asks_for_a_bet():
+            self._bet.box.value = press["bet"]
+        if press["turn"] == self._turn and self._asks_something_else():
+            self.answer_box.value = press["answer"]
+        super()._on_press(press)
+
+    def _play(self, *new: Move) -> None:
+        """A run that fails raises, and so leaves the game as it was."""
+        old, self._news = self._state, ""
+        if new and (old.replay.made >= MOST_MOVES or len(old.replay.run.printed) > MOST_PRINTED):
+            raise IllegalMove(TOO_LONG)
+        try:
+            version = self._versions.now()
+        except ValueError as reason:
+            raise IllegalMove(str(reason)) from None
+        moves = [*old.replay.moves[: old.replay.made], *new]
+        state = self._run(version, moves)
+        if state.replay.run.error and moves:
+            raise IllegalMove(program_scene.failure(state.replay))
+        if version is not old.version:
+            is_cut_short = state.replay.made < len(moves) and state.replay.asks
+            self._news = CUT_SHORT if is_cut_short else MENDED
+        elif not state.replay.run.printed.startswith(old.replay.run.printed):
+            self._news = UNSTEADY
+        self._settle_on(state)
+
+    def _run(self, version: Version, moves: list[Move]) -> State:
+        """A question that is new to us is learnt by playing the same hand apart."""
+        follows = not version.obstacle
+        replay = Replay(version.talk, self._seed, self._cards, moves, follows)
+        if replay.is_unknown and not version.obstacle:
+            with suppress(CannotFollow):
+                version.talk.play(*map(Deal.as_played, replay.hands[-2:]))
+            replay = Replay(version.talk, self._seed, self._cards, moves, follows)
+        return State(version, replay)
+
+    def _settle_on(self, state: State) -> None:
+        commentator = state.version.commentator
+        self._scene_now = program_scene.scene(commentator, state.replay, bool(self._cards))
+        self._departures = list(dict.fromkeys(commentator.departures(state.replay)))
+        self._state = state
+        self._chart.follow(state.replay)
+        if len(state.replay.hands) > 1 and not state.replay.follower.hand.hits:
+            self._on_table = [] if state.replay.asks is Kind.BET else [(), ()]
+
+    def _most_to_bet(self) -> int:
+        shown = self._state.version.commentator.bankroll(self._replay)
+        return STARTING_BANKROLL if shown is None else int(min(shown, 10**9))
+
+    def _refresh(self, trouble: str = "") -> None:
+        at_the_start = program_scene.failure(self._replay) if self._replay.run.error else ""
+        super()._refresh(trouble or at_the_start)
+        self._bet.allow(self._most_to_bet())
+        self._chart_view.value = self._chart.html(self._state.version.chart)
+
+    def _scene(self) -> Scene:
+        return self._scene_now
+
+    def _remarks(self) -> str:
+        obstacle = self._state.version.obstacle
+        return program_scene.remarks(self._departures, self._news, obstacle)
+
+    def _recent_text(self) -> str:
+        return self._replay.text()

@@ -1,0 +1,95 @@
+"""A student's whole program as it is now, for a panel that outlives their edits."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from twentyone_widget.behaviour import CannotFollow, Commentator, Conversation
+from twentyone_widget.classic import HouseRules
+from twentyone_widget.course.games import LIBRARY
+from twentyone_widget.design import Box, boxes, in_use
+from twentyone_widget.panel.redefinition import follow
+from twentyone_widget.reading import (
+    Source,
+    from_function,
+    from_sources,
+    functions_reached,
+    read_source,
+    with_imports,
+)
+from twentyone_widget.running import as_main
+
+Program = Callable[..., Any] | str | os.PathLike[str]
+
+
+@dataclass
+class Version:
+    """One state of the code, and all that is learnt of it."""
+
+    main: Callable[..., Any]
+    house: HouseRules
+    files: dict[str, Source] | None = None  # for a script
+
+    def __post_init__(self) -> None:
+        self.talk = Conversation(self.main)
+        self.commentator = Commentator(self.talk, self.house)
+        self.obstacle = ""
+        try:
+            self.talk.begin()
+        except CannotFollow as reason:
+            self.obstacle = f"It {reason}."
+
+    @cached_property
+    def chart(self) -> list[Box]:
+        if self.files:
+            program = from_sources(self.files, LIBRARY)
+            return boxes(program, in_use(program), [])
+        if not isinstance(self.main, FunctionType):
+            return []
+        try:
+            program, root = from_function(self.main, LIBRARY)
+        except ValueError:  # it has no source to read
+            return []
+        return boxes(program, program.reached([root]), [])
+
+
+class Versions:
+    def __init__(self, program: Program, house: HouseRules) -> None:
+        if isinstance(program, str | os.PathLike):
+            self._path: Path | None = Path(program).resolve()
+        elif callable(program):
+            self._path, self._latest = None, follow(program)
+        else:
+            raise TypeError('Give program a function, such as main with no ( ), or "game.py".')
+        self._house = house
+        self._code: object = None
+
+    def now(self) -> Version:
+        """The same object for as long as the code is the same."""
+        if self._path:
+            self._read(self._path)
+        else:
+            main = self._latest()
+            code = [main, *functions_reached(main)]
+            if code != self._code:
+                self._version, self._code = Version(main, self._house), code
+        return self._version
+
+    def _read(self, path: Path) -> None:
+        if not path.is_file():
+            raise ValueError(f"There is no file {path.name} in {path.parent}.")
+        stamps = [(each, each.stat().st_mtime_ns) for each in sorted(path.parent.glob("*.py"))]
+        if [*stamps, path.read_bytes()] == self._code:
+            return
+        source = read_source(path)
+        if source.is_notebook:
+            raise ValueError(f"{path.name} is a notebook. In it, run play(program=main).")
+        if source.cells[0].error:
+            raise ValueError(f"{path.name}: {source.cells[0].error}")
+        main = as_main(path, source.cells[0], in_a_kernel=True)
+        self._version = Version(main, self._house, with_imports(path, source))
+        self._code = [*stamps, path.read_bytes()]
