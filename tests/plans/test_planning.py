@@ -219,12 +219,18 @@ def test_bare_numbers_cite_nothing_if_another_stub_claims_them():
     assert verdict_on(PLAN, ("def deal(", helper), ("[8, 10, 19]", "[draw(cards), 10, 19]"))
 
 
-@pytest.mark.parametrize(("lesson", "spec"), [("01", CLASSIC_GAME), ("07b", TABLE_GAME)])
-def test_the_lesson_lists_the_rules_that_are_checked(lesson, spec):
-    text = "".join("".join(each["source"]) for each in editions.worked(lesson)["cells"])
-    for rule in spec.rules.values():
-        things = " | ".join(", ".join(each) for each in (rule.needs, rule.gives, rule.changes))
-        assert f"| **{rule.number}** | {rule.words} | {things} |" in text
+def test_the_lessons_list_the_rules_that_are_checked():
+    text = {
+        lesson: "".join("".join(each["source"]) for each in editions.worked(lesson)["cells"])
+        for lesson in ("01", "07b", "08")
+    }
+    for rule in TABLE_GAME.rules.values():
+        things = map(", ".join, ([*rule.needs, *rule.prints], rule.gives, rule.changes))
+        assert f"| **{rule.number}** | {rule.words} | {' | '.join(things)} |" in text["07b"]
+        assert f"\n{rule.number}. {rule.words}\n" in text["08"]
+    for rule in map(CLASSIC_GAME.rules.get, range(3, 9)):
+        things = map(", ".join, (rule.needs, rule.provides))
+        assert f"| **{rule.number}.** {rule.words} | {' | '.join(things)} |" in text["01"]
 
 
 def test_a_stub_that_nothing_calls_is_named_though_another_shares_one_of_its_rules():

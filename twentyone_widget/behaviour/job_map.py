@@ -28,6 +28,7 @@ class JobMap:
 
     moments: Mapping[str, list[Stack]]
     watches: Sequence[Watch]  # of that game and any others
+    has_seats: bool = False  # then a function may do a job for one player, and be called for each
 
     def seen(self, jobs: Sequence[Job]) -> Seen:
         calls = [call for watch in self.watches for call in watch.calls]
@@ -45,12 +46,13 @@ class JobMap:
             for stack in stacks
         ]
         parts = list(dict.fromkeys(each[0] for each in own if each))
+        helpers = list(dict.fromkeys(map(name_of, parts)))
         is_in_a_loop = len({each.line for each in parts}) < len(parts)
-        if stacks and all(own) and len(parts) <= MOST_PARTS and not is_in_a_loop:
-            return Job(job, list(dict.fromkeys(map(name_of, parts))), is_alone=True)
+        are_whole = len(parts) <= MOST_PARTS and not is_in_a_loop
+        if stacks and all(own) and (are_whole or (self.has_seats and len(helpers) <= MOST_PARTS)):
+            return Job(job, helpers, is_alone=True)
         mixers = [each[: len(each) - len(mine)] for each, mine in zip(stacks, own, strict=True)]
         places = [self._mixer(each, also) for each in mixers]
-        helpers = list(dict.fromkeys(map(name_of, parts)))
         return Job(job, list(dict.fromkeys(places)), False, helpers)
 
     def deciding(self, job: str, games: Sequence[Watch], like_the_first: Watch) -> Job:

@@ -61,7 +61,8 @@ def map_table(function: Callable[..., Any]) -> Seen:
     dealt = sum(take.is_shown for take in played.takes[:DEALT])
     ending = [watch.printer(starts[line]) for line in Referee(function).report_in(played)]
     moments = {DEAL: takes[:dealt], TURNS: takes[dealt:], REPORT: ending}
-    jobs = JobMap(moments, [watch, *outcomes, Watch(Round(function, BUSTS[-1]).watch())])
+    busts = Watch(Round(function, BUSTS[-1]).watch())
+    jobs = JobMap(moments, [watch, *outcomes, busts], has_seats=True)
     winner = jobs.deciding(WINNER, outcomes[:3], outcomes[3])
     if not winner.places and not ending:
         winner = Job(WINNER, [], is_alone=False)

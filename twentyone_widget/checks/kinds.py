@@ -91,6 +91,10 @@ class WholeGame(Step):
 
     ending_is_open: bool = True  # the assignment does not say what going broke prints
 
+    def as_played(self, function: Function) -> "WholeGame":
+        """The game whose rules this function is held to."""
+        return self
+
     def compare_lines(self, printed: str, expected: str) -> Difference | None:
         return transcripts.first_difference(printed, expected, self.ending_is_open)
 

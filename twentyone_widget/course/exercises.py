@@ -28,8 +28,11 @@ from twentyone_widget.course.examples import HAND_VALUE_BUGS, OUTCOME_BUGS, Exam
 from twentyone_widget.course.games import PURE
 from twentyone_widget.course.outlines import Outline, Plan
 from twentyone_widget.course.rounds import Round
-from twentyone_widget.plans import CLASSIC_GAME, TABLE_GAME
+from twentyone_widget.plans import CLASSIC_GAME, TABLE_GAME, TABLE_GAME_OF_FORMAT_2
 from twentyone_widget.running import name_of, nearest
+
+SOFT_17 = HouseRules(dealer_hits_soft=True)
+NO_PUSH = HouseRules(dealer_hits_soft=True, ties="dealer")
 
 
 @cache
@@ -39,9 +42,11 @@ def under(house: HouseRules) -> WholeGame:
     return WholeGame("main", "06", game_under(house), games, house=house)
 
 
-def _change(name: str, starts_from: str, house: HouseRules) -> Change:
-    game = under(house)
-    return Change(name, "08b", game.model, game.cases, house=house, starts_from=starts_from)
+def _change(name: str, house: HouseRules, before: HouseRules, after: HouseRules | None) -> Change:
+    game, later = under(house), after and replace(under(after), name=name)
+    return Change(
+        name, "08b", game.model, game.cases, house=house, before=under(before), after=later
+    )
 
 
 def _in_order(*exercises: Exercise) -> dict[str, Exercise]:
@@ -83,12 +88,14 @@ EXERCISES = _in_order(
     WholeGame("untangled", "07", game_under(STANDARD), careless_games, ending_is_open=False),
     Plan("plan_round", "07b", TABLE_GAME),
     Round("play_round", "08", models.play_round, cases.table_rounds),
-    _change("soft_17", "untangled", HouseRules(dealer_hits_soft=True)),
-    _change("dealer_wins_ties", "soft_17", HouseRules(dealer_hits_soft=True, ties="dealer")),
+    _change("soft_17", SOFT_17, before=STANDARD, after=NO_PUSH),
+    _change("dealer_wins_ties", NO_PUSH, before=SOFT_17, after=None),
     Rule("like_the_dealer", "09", models.like_the_dealer, cases.situations, TRUTH),
     Rule("watchful", "09", models.watchful, cases.situations, TRUTH),
 )
 # fmt: on
+# A notebook that was saved before its lesson asked for more earns what it earned.
+OF_FORMAT_2 = {"plan_round": Plan("plan_round", "07b", TABLE_GAME_OF_FORMAT_2)}
 # Those that the panel can run on.
 GAME_RULES = {
     name: each for name, each in EXERCISES.items() if name in PURE and isinstance(each, Rule)

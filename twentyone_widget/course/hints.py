@@ -60,15 +60,17 @@ def _hints() -> dict[str, list[str]]:
 
 
 def _worked_source(exercise: Exercise) -> str:
-    """The function, after those of its helpers that are not marked exercises themselves."""
+    """As it stands at its last check, after those of its helpers that are not marked themselves."""
+    cells = editions.worked(exercise.lesson)["cells"]
+    codes = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    last = max(place for place, code in enumerate(codes) if f"check({exercise.name})" in code)
     sources = {}
-    for cell in editions.worked(exercise.lesson)["cells"]:
-        if cell["cell_type"] == "code" and exercise.name not in sources:
-            code = editions.SOLUTION.sub(lambda found: found[2].rstrip(), "".join(cell["source"]))
-            for node in ast.parse(code).body:
-                if isinstance(node, ast.FunctionDef):
-                    sources[node.name] = ast.get_source_segment(code, node) or ""
-    checked = {name for name, each in EXERCISES.items() if each.is_marked}
+    for marked_up in codes[: last + 1]:
+        code = editions.SOLUTION.sub(lambda found: found[2].rstrip(), marked_up)
+        for node in ast.parse(code).body:
+            if isinstance(node, ast.FunctionDef):
+                sources[node.name] = ast.get_source_segment(code, node) or ""
+    checked = {each.name for each in exercise.builds_on if each.is_marked}
     needed = [exercise.name]
     for name in needed:
         used = {

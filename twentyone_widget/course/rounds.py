@@ -4,8 +4,13 @@ from twentyone_widget.behaviour import Ruling
 from twentyone_widget.checks import Attempt, Difference, Failure, Function, Step, Symptom, Verdict
 from twentyone_widget.checks.causes import explain
 from twentyone_widget.course.games import TableGame
+from twentyone_widget.plans import TABLE_GAME
 from twentyone_widget.reading import functions_reached, is_blank
 from twentyone_widget.running import RUNAWAYS, Ending
+
+# For each of the lesson's numbered rules, the marker's that show it kept.
+SHOWN_BY = ["deal"] * 3 + ["threshold", "turns", "pass", "pass turns"]
+SHOWN_BY += ["winner bust tie", "winner", "totals"]
 
 
 class Round(Step):
@@ -31,6 +36,7 @@ class Round(Step):
         found = TableGame(function).behaviour(verdict)
         if any(rule.id == "other" for rule in found.rules):
             return ""  # no rule's own games show the fault, so a count would say that all is well
-        counted = [rule for rule in found.rules if rule.cost >= 1]
-        kept = [f"✓ {rule.words}" for rule in counted if rule.verdict == Ruling.KEPT]
-        return "\n".join([f"Rules kept so far: {len(kept)} of {len(counted)}.", *kept])
+        shown = {rule.id for rule in found.having(Ruling.KEPT)}
+        rules = zip(TABLE_GAME.rules.values(), SHOWN_BY, strict=True)
+        kept = [f"✓ {rule.number}. {rule.words}" for rule, ids in rules if {*ids.split()} <= shown]
+        return "\n".join([f"Rules kept so far: {len(kept)} of {len(SHOWN_BY)}.", *kept])

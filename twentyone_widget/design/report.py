@@ -32,8 +32,11 @@ class Review(Shown):
     jobs: Sequence[Job]
     boxes: list[chart.Box]
     has_line_numbers: bool  # a notebook's editor shows none
+    is_attempted: bool = True
 
     def feedback(self) -> Feedback:
+        if not self.is_attempted:
+            return Feedback([self.findings[0].message], "plain", "○ Not attempted")
         nothing = "" if self.findings else " No findings."
         parts: list[Part] = [Heading(f"Design: {self.score} out of {FULL_MARKS}.{nothing}")]
         for number, each in enumerate(self.advice(), start=1):

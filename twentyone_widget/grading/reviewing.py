@@ -9,11 +9,12 @@ from typing import Any
 
 from twentyone_widget.checks import LESSON_SEED
 from twentyone_widget.course.games import LIBRARY, game_of
-from twentyone_widget.design import Review, assess, in_use
+from twentyone_widget.design import Finding, Review, assess, in_use
 from twentyone_widget.reading import (
     Unreadable,
     from_function,
     from_sources,
+    is_blank,
     read_source,
     with_imports,
 )
@@ -30,6 +31,9 @@ def review(program: Callable[..., Any] | str | os.PathLike[str], *, run: bool = 
     function = inspect.unwrap(program) if callable(program) else program
     if not isinstance(function, FunctionType):
         raise TypeError("Give review a function, such as main with no ( ), or the name of a file.")
+    if is_blank(function):
+        blank = Finding("no-function", None, 0, f"{function.__name__} has no body yet.", cost=10)
+        return Review([blank], 0, (), [], has_line_numbers=False, is_attempted=False).show()
     if run:
         return game_of(function).review().show()
     whole, root = from_function(function, LIBRARY)

@@ -102,7 +102,7 @@ class Extractor(WidgetWithStill):
         parts: list[Part] = [
             *_compared("needs", cut.needs, needs),
             *_compared("gives", cut.gives, gives),
-            f"Copy this above {self._listing.name}:",
+            "The new function goes above the one that you are writing:",
             Code(cut.definition),
             "Put this call in place of the lines, with the same indentation:",
             Code(dedent(cut.call)),

@@ -13,4 +13,4 @@ Each answer of no is a Finding. A doubt goes in the plan's favour.
 """
 
 from twentyone_widget.plans.judging import judge_plan
-from twentyone_widget.plans.spec import CLASSIC_GAME, TABLE_GAME
+from twentyone_widget.plans.spec import CLASSIC_GAME, TABLE_GAME, TABLE_GAME_OF_FORMAT_2

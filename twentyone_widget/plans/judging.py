@@ -1,6 +1,6 @@
 """The verdict on a plan."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
@@ -10,7 +10,7 @@ from twentyone_widget.design import Finding, chart
 from twentyone_widget.display import Feedback
 from twentyone_widget.plans import calls, needs, owners, results, stale
 from twentyone_widget.plans.plan import Plan
-from twentyone_widget.plans.spec import Spec
+from twentyone_widget.plans.spec import Spec, listed
 from twentyone_widget.reading import Library, from_function
 
 MOST_FINDINGS = 4  # at one time
@@ -83,7 +83,28 @@ def _verdict_on(plan: Plan) -> Verdict:
         f"{plan.top.name} covers all {len(plan.spec.rules)} rules, and the check found no mistake "
         "in its calls. It only read your plan, and did not run it."
     )
+    unowned = list(_jobs_without_a_function(plan))
+    if unowned:
+        message += (
+            f"\nBut no stub is only for {listed(unowned)}. Lesson 08 gives full marks for design "
+            "only if each has one. Let it call any stub that it shares with another job."
+        )
     return PlanVerdict(True, message, boxes=boxes)
+
+
+def _jobs_without_a_function(plan: Plan) -> Iterator[str]:
+    """A job has one if stubs that cite no other job's rules carry out all of its own."""
+    jobs = {job: set(numbers) for job, numbers in plan.spec.marked_jobs.items()}
+    for job, own in jobs.items():
+        others = set().union(*jobs.values()) - own
+        covered = set()
+        for function in plan.below(plan.top):
+            cited = {rule.number for rule in plan.cites(function)}
+            below = {rule.number for rule in plan.carried_out_by(function)}
+            if not cited & others and (cited or not below & others):
+                covered |= below
+        if not own <= covered:
+            yield job
 
 
 def _described(name: str, findings: list[Finding]) -> str:

@@ -43,7 +43,20 @@ def missing_results(plan: Plan) -> Iterator[Finding]:
 def _lacking(plan: Plan, rule: Rule) -> list[str]:
     """What a rule needs, and none of the functions that cite it has."""
     at_hand = set().union(*map(plan.at_hand, plan.citing(rule)))
-    return [thing for thing in rule.needs if thing not in at_hand]
+    inside = {thing for each in rule.needs if rule.prints for thing in _inside(plan, each)}
+    unprintable = [thing for thing in rule.prints if thing not in at_hand | inside]
+    return [thing for thing in rule.needs if thing not in at_hand] or unprintable
+
+
+def _inside(plan: Plan, thing: str) -> Iterator[str]:
+    """What may travel with a thing: all that its maker has, unless it pretends to be one value."""
+    for rule in plan.spec.rules.values():
+        for maker in plan.citing(rule) if thing in rule.gives else ():
+            values = [each.value for each in maker.results if isinstance(each, ast.Constant)]
+            if any(isinstance(value, str) for value in values):
+                yield from plan.at_hand(maker).intersection(plan.spec.constants)
+            elif not any(isinstance(value, int) for value in values):
+                yield from plan.at_hand(maker)
 
 
 def _not_given(plan: Plan, function: Function, rules: list[Rule]) -> Finding:

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from twentyone_widget.display.assets import asset
 from twentyone_widget.reading.syntax import words_in
@@ -14,6 +14,7 @@ class Rule:
     words: str
     jobs: Sequence[str] = ()  # rules with a job in common may share a function; none suits any
     needs: Sequence[str] = ()
+    prints: Sequence[str] = ()  # it needs these too, unless they come inside what it `needs`
     gives: Sequence[str] = ()
     changes: Sequence[str] = ()
     after: Sequence[int] = ()  # the rules that must come just before it
@@ -33,6 +34,7 @@ class Spec:
     given: Sequence[str] = ()  # what the top function starts with
     constants: Sequence[str] = ()  # things that never change, and so may be global
     unchangeable: Sequence[str] = ()  # words for a number or text, not a list
+    marked_jobs: Mapping[str, Sequence[int]] = field(default_factory=dict)  # with their rules
 
     def meaning(self, name: str) -> set[str] | None:
         """The things that a variable's name stands for, or None if its words are unknown."""
@@ -91,3 +93,8 @@ def _spec(game: str) -> Spec:
 
 CLASSIC_GAME = _spec("classic")
 TABLE_GAME = _spec("table")
+# Lesson 07b of format 2 did not say what rule 9 prints, so a plan that was saved in it need not.
+TABLE_GAME_OF_FORMAT_2 = replace(
+    TABLE_GAME,
+    rules={number: replace(rule, prints=()) for number, rule in TABLE_GAME.rules.items()},
+)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from twentyone_widget.files import NotText, decoded
 from twentyone_widget.reading.cells import Cell, git_conflict, notebook_cell, python_cell
@@ -46,6 +47,7 @@ class Source:
     is_notebook: bool
     lesson: str | None = None
     is_export: bool = False  # a notebook that was saved as a script
+    format: int = 2  # of the lesson's text. It is stated only where a later one asks for more
 
     @property
     def takes_a_seed(self) -> bool:
@@ -62,8 +64,7 @@ def read_source(path: Path) -> Source:
     """The content decides between a notebook and a script, as endings get changed."""
     text = _text_of(path)
     if _is_notebook(path.name, text):
-        texts, lesson = _code_cells(path.name, text)
-        return Source(list(map(notebook_cell, _within_limit(path, texts))), True, lesson)
+        return _notebook(path, text)
     texts = _exported_cells(text)
     if texts:
         cells = list(map(notebook_cell, _within_limit(path, texts)))
@@ -121,23 +122,27 @@ def _is_notebook(name: str, text: str) -> bool:
     return bool(named and "ipynb" in named[0].lower() and not _PYTHON_LINE.search(text))
 
 
-def _code_cells(name: str, text: str) -> tuple[list[str], str | None]:
+def _notebook(path: Path, text: str) -> Source:
     """Only the code is read, so a notebook that is invalid in any other part still counts."""
     try:
         notebook = json.loads(text)
-        cells = list(notebook["cells"])
-        code = [cell for cell in cells if cell.get("cell_type") == "code"]
-        texts = ["".join(cell.get("source") or "") for cell in code]
+        texts = {kind: _sources(notebook["cells"], kind) for kind in ("code", "markdown")}
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         advice = git_conflict(text) or "Save it again from Jupyter."
         problem = f"is not a whole notebook. {advice.removesuffix('.')}"
-        raise Unreadable(Damage.CORRUPT, name, problem) from None
-    match notebook, cells:
-        case {"metadata": {"twentyone": {"lesson": str(lesson)}}}, _:
-            return texts, lesson
-        case _, [{"cell_type": "markdown", "source": str(title) | list(title)}, *_]:
-            return texts, _titled_lesson("".join(map(str, title)))
-    return texts, None
+        raise Unreadable(Damage.CORRUPT, path.name, problem) from None
+    cells = list(map(notebook_cell, _within_limit(path, texts["code"])))
+    match notebook:
+        case {"metadata": {"twentyone": {"lesson": str(lesson), "format": int(number)}}}:
+            return Source(cells, True, lesson, format=number)
+        case {"metadata": {"twentyone": {"lesson": str(lesson)}}}:
+            return Source(cells, True, lesson)
+    return Source(cells, True, _titled_lesson("\n".join(texts["markdown"])))
+
+
+def _sources(cells: list[dict[str, Any]], kind: str) -> list[str]:
+    own = [cell.get("source") or "" for cell in cells if cell.get("cell_type") == kind]
+    return ["".join(source) for source in own if kind == "code" or isinstance(source, str | list)]
 
 
 def _titled_lesson(text: str) -> str | None:

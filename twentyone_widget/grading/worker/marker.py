@@ -10,7 +10,7 @@ from statistics import mean
 from twentyone_widget import supplied
 from twentyone_widget.checks import SAMPLE, Script, Symptom, Verdict, WholeGame, attempt_once
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.exercises import EXERCISES, exercises_of, under
+from twentyone_widget.course.exercises import EXERCISES, OF_FORMAT_2, exercises_of, under
 from twentyone_widget.course.games import LIBRARY, ClassicGame, TableGame
 from twentyone_widget.course.rounds import Round
 from twentyone_widget.design import assess
@@ -81,8 +81,9 @@ class Marker:
         name, verdict = exercise.name, work.verdicts[exercise.name]
         is_theirs = verdict.mistake not in _NOT_THEIR_WORK
         if is_theirs and function and self.begin(f"the marks for {name}"):
-            is_table = isinstance(exercise, Round)
-            game = TableGame(function) if is_table else ClassicGame(function, exercise.house)
+            game: TableGame | ClassicGame = TableGame(function)
+            if isinstance(exercise, WholeGame):
+                game = ClassicGame(function, exercise.as_played(function).house)
             work.games[name] = game.behaviour(verdict)
             with suppress(ValueError):  # it has no def to read, as a lambda has none
                 work.reviews[name] = game.review()
@@ -114,12 +115,13 @@ class Marker:
             return Verdict(False, message, Symptom.NOT_ATTEMPTED)
         if not self.begin(name):
             return _stopped(name)
+        exercise = (EXERCISES | OF_FORMAT_2 if source.format <= 2 else EXERCISES)[name]
         tried: dict[tuple[int, ...], Verdict] = {}
         for names in versions:
             notebook.go_back_to(names)
             key = id(names[name]), *(id(holder.value) for holder in holders(names[name]))
             if key not in tried:
-                tried[key] = EXERCISES[name].check(names[name], self.seed)
+                tried[key] = exercise.check(names[name], self.seed)
             if tried[key]:
                 return tried[key]
         notebook.go_back_to(versions[0])
