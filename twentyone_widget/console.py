@@ -59,7 +59,8 @@ def play_table(game: table.Game, rounds: int | None, answers: Iterator[str]) -> 
     while played != rounds:
         _play_round(game, answers)
         played += 1
-        if rounds is None and not _ask("Play another round?[y/n]", parse_yes, answers, at_end="n"):
+        question = table_transcript.ROUND_QUESTION
+        if rounds is None and not _ask(question, parse_yes, answers, at_end="n"):
             break
     if played > 1:
         print(f"\n{table_transcript.tally(game.wins, played)}")
@@ -76,7 +77,7 @@ def _play_round(game: table.Game, answers: Iterator[str]) -> None:
         if game.can_step:
             move = game.step
         else:
-            question = f"You have {game.own_total}. {transcript.CARD_QUESTION}"
+            question = table_transcript.CARD_QUESTION.format(game.own_total)
             move = game.take if _ask(question, parse_yes, answers) else game.pass_
 
 

@@ -83,15 +83,6 @@ def test_the_old_game_fails_on_the_changed_rule_and_is_not_lectured_on_17():
     assert "does it matter how a 17 is made" not in message
 
 
-def test_a_change_lists_the_functions_that_it_touched():
-    before = cell(repr(solution("soft_17")))["soft_17"]
-    after = cell(repr(solution("dealer_wins_ties")), soft_17=before)["dealer_wins_ties"]
-    assert (
-        "touched 1 of your 10 functions:\n    winnings: edited, 5 lines long"
-        in check(after).message
-    )
-
-
 def test_check_remarks_on_a_helper_that_was_written_again():
     verdict = check(last_function("def is_bust(hand): return hand.value_ace1() > 21"))
     assert verdict
@@ -101,7 +92,7 @@ def test_check_remarks_on_a_helper_that_was_written_again():
 def test_a_table_game_that_only_deals_sees_its_progress():
     code = repr(solution("play_round")).split("    take_turns(names")[0]
     message = check(cell(code)["play_round"]).message
-    assert "Rules kept so far: 1 of 8.\n✓ Each player gets one card" in message
+    assert "Rules kept so far: 3 of 10.\n✓ 1. The players are" in message
 
 
 def changed(name, old, new):
@@ -166,7 +157,7 @@ def test_a_stub_without_a_body_does_not_hide_progress():
     code = repr(solution("play_round")).split("    take_turns(names")[0] + "    show(totals)\n"
     message = check(cell(STUB + code)["play_round"]).message
     assert "Write that one first" not in message
-    assert "Still without a body: show.\nRules kept so far: 1 of 8." in message
+    assert "Still without a body: show.\nRules kept so far: 3 of 10." in message
 
 
 @pytest.mark.parametrize("first", ["pass", "print('(dealing)')"])

@@ -122,7 +122,7 @@ def verdict_on_money(*edits):
         ("not-carried", [("money = pay", "new_money = pay")], f"as in {PAY}"),
         ("not-carried", [(PAY, "print(pay(money, bet, outcome))")], f"as in {PAY}"),
         ("not-carried", [("deck = new", f"money = 100{NEXT}deck = new")], "above the loop"),
-        ("no-loop", [("while bet", "if bet")], "rule 12, but has no loop"),
+        ("no-loop", [("while money", "if money")], "rule 12, but has no loop"),
         ("hidden-function", [("who_won", "outcome")], "hides the function outcome"),
     ],
 )

@@ -7,7 +7,8 @@ probes, faults            the hands that test each rule, and where one goes wron
 hand_rules, game_rules    the verdicts on the classic game, which classic_rules gathers
 table_rounds, table_rules the same for the table game
 watching, job_map, jobs   which function does each job
-    replay, commentary        a person's game with the program, for the panel
+joined/                   the table game with a seat for us, from its log
+replay, commentary        a person's game with the program, for the panel
 """
 
 from twentyone_widget.behaviour.behaviour import MINOR, Behaviour, Judgement, Rule, Ruling
@@ -24,6 +25,11 @@ from twentyone_widget.behaviour.conversation import CannotFollow, Conversation
 from twentyone_widget.behaviour.following import DEALER, PLAYER
 from twentyone_widget.behaviour.job_map import Seen
 from twentyone_widget.behaviour.jobs import map_classic, map_table
+from twentyone_widget.behaviour.joined.jobs import map_joined
+from twentyone_widget.behaviour.joined.referee import COSTS as JOINED_COSTS
+from twentyone_widget.behaviour.joined.referee import RULES as JOINED_RULES
+from twentyone_widget.behaviour.joined.referee import mark_joined
+from twentyone_widget.behaviour.joined.talk import TableTalk
 from twentyone_widget.behaviour.questions import Kind
 from twentyone_widget.behaviour.replay import Move, Replay
 from twentyone_widget.behaviour.sitting import Deal

@@ -64,7 +64,10 @@ class GameJudge(HandJudge):
         deal, sitting = _SECRETIVE, self.talk.play(_SECRETIVE)
         if not sitting.hands[0].stood and not sitting.hands[0].hits:
             return Judgement.unreached()
-        if kept_secret(self.talk):
+        secret = kept_secret(self.talk)
+        if len(secret) == len(deal.cards[DEALER]):
+            return shown_by(sitting, f"{deal} During your turn it showed neither of those two.")
+        if secret:
             return KEPT
         if _during_the_turn(self.talk.sit([deal])) != _during_the_turn(sitting):
             return Judgement.unseen("It prints something else each time that it is run.")
@@ -99,6 +102,8 @@ class GameJudge(HandJudge):
             return self._crashed(once, f"{self._a_win}")
         if len(once.hands) < 2:
             return shown_by(once, f"{self._a_win} It ended after that one hand.")
+        if refusal := self._refuses_0(once):
+            return refusal
         endings = list(self._ways_to_stop(once))
         if any(map(_has_ended, endings)):
             return self._goes_on() or self._ends_when_broke() or KEPT
@@ -179,6 +184,16 @@ class GameJudge(HandJudge):
                     yield (ending := self.talk.play_on(sitting, number, answer))
                     if _has_ended(ending):
                         return
+
+    def _refuses_0(self, sitting: Sitting) -> Judgement | None:
+        """A bet of 0 that leads to more cards, or to the same question, has not ended the game."""
+        bets = [n for n, asked in enumerate(sitting.asked) if asked.kind is Kind.BET]
+        if not bets or not self.results.takes_bets:
+            return None
+        after = self.talk.play_on(sitting, bets[0], "0").asked[bets[0] + 1 :][:1]
+        if any(each.kind in (Kind.BET, Kind.CARD) for each in after):
+            return shown_by(sitting, "You bet 0, and the game went on.")
+        return None
 
     def _goes_on(self) -> Judgement | None:
         """Through many hands, and up to a large bankroll."""

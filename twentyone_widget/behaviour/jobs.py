@@ -61,10 +61,14 @@ def map_table(function: Callable[..., Any]) -> Seen:
     dealt = sum(take.is_shown for take in played.takes[:DEALT])
     ending = [watch.printer(starts[line]) for line in Referee(function).report_in(played)]
     moments = {DEAL: takes[:dealt], TURNS: takes[dealt:], REPORT: ending}
-    busts = Watch(Round(function, BUSTS[-1]).watch())
-    jobs = JobMap(moments, [watch, *outcomes, busts], has_seats=True)
-    winner = jobs.deciding(WINNER, outcomes[:3], outcomes[3])
-    if not winner.places and not ending:
+    return map_round(moments, [watch, Watch(Round(function, BUSTS[-1]).watch())], outcomes)
+
+
+def map_round(moments: dict[str, list[Stack]], watches: list[Watch], outcomes: list[Watch]) -> Seen:
+    """The outcomes are two wins and a tie, and then a win that is like the first."""
+    jobs = JobMap(moments, [*watches, *outcomes], has_seats=True)
+    winner = jobs.deciding(WINNER, outcomes[:3], outcomes[3]) if outcomes else Job.not_found(WINNER)
+    if not winner.places and not moments[REPORT]:
         winner = Job(WINNER, [], is_alone=False)
     decider = [] if winner.is_alone else winner.places
     deal, turns, report = (jobs.acting(job, decider) for job in moments)

@@ -15,6 +15,7 @@ NO = ("n", "no")
 CHIPS = "500"  # where any answer will do. It may be a name, or the money to start with
 MOST_TRIED = 30  # answers, for one question
 SHORT_WORD = 6
+DEALT = 4  # cards
 # Two bets, so that what moves with the bet shows. A program may have a least or a largest bet.
 BETS = ((37, 13), (40, 30), (70, 60), (7, 3))
 
@@ -126,7 +127,9 @@ class Trial:
         one, other = self.after(hit), self.after(stand)
         is_asked_again = other.next == self.place or self._leads_to(stand, Kind.CARD)
         differ = one != other or one.printed != other.printed
-        return one.cards > 0 and differ and not (is_asked_again and not other.deals)
+        is_a_deal = self.is_quiet and one.cards >= DEALT
+        draws = one.cards > 0 and not is_a_deal
+        return draws and differ and not (is_asked_again and not other.deals)
 
     def _stands(self, answer: str, hit: str) -> bool:
         sequel = self.after(answer)

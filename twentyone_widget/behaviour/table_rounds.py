@@ -16,12 +16,12 @@ from twentyone_widget.table.rules import COMPUTERS
 
 SPARE_TENS = 6  # after each round's own cards, for a program that takes too many
 DEALT = 2 * len(COMPUTERS)
-_NAME = re.compile(rf"\b(?:{'|'.join(COMPUTERS)})\b", re.I)
+NAME = re.compile(rf"\b(?:{'|'.join(COMPUTERS)})\b", re.I)
 
 
 def form_of(text: str) -> str:
     """With @ for each name, and # for each number."""
-    return re.sub(r"\d+", "#", _NAME.sub("@", text))
+    return re.sub(r"\d+", "#", NAME.sub("@", text))
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Round:
             for part in (
                 re.split(r"[.!;]\s", line) if number > first and number not in taken else ()
             ):
-                if name := _NAME.search(part):
+                if name := NAME.search(part):
                     found.append(Sentence(name[0].title(), form_of(part).strip(" .!"), number))
         return found
 
@@ -118,13 +118,11 @@ class Round:
             if line == twin:
                 continue
             at = next(n for n, (a, b) in enumerate(zip_longest(line, twin)) if a != b)
-            shows_it = str(card) in re.findall(r"\d+", line) and len({*_NAME.findall(line)}) < 2
+            shows_it = str(card) in re.findall(r"\d+", line) and len({*NAME.findall(line)}) < 2
             if not shows_it and len(earlier) < len(COMPUTERS):  # a hidden card may be left unsaid
                 return Take(COMPUTERS[len(earlier)], card, place, 0, is_shown=False)
             before = "\n".join([*self.lines[:number], line[:at]])
-            names = (
-                _NAME.findall(line[:at])[-1:] or _NAME.findall(line) or _NAME.findall(before)[-1:]
-            )
+            names = NAME.findall(line[:at])[-1:] or NAME.findall(line) or NAME.findall(before)[-1:]
             return Take(names[0].title(), card, place, number) if names else None
         return None
 

@@ -4,6 +4,7 @@ from twentyone_widget.checks.cases import Case
 from twentyone_widget.checks.causes.cause import advice_on, label_of
 from twentyone_widget.checks.difference import Attempt, Difference, Failure, Symptom, attempt_once
 from twentyone_widget.checks.exercise import LESSON_SEED, Compared, Exercise
+from twentyone_widget.checks.general import General
 from twentyone_widget.checks.kinds import Question, Rule, Script, Step, WholeGame
 from twentyone_widget.checks.results import HANDS, NUMBER, RESULT, TRUTH
 from twentyone_widget.checks.transcripts import NO_WINNER, around, first_difference

@@ -1,19 +1,25 @@
 """What each exercise is tried on: all inputs where they are few, and the smallest first."""
 
-from copy import copy
+from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from random import Random
 from typing import Any
 
-from twentyone_widget.cards import Deck, Hand
+from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.cards.deck import NEW_DECK
 from twentyone_widget.checks import hands
 from twentyone_widget.classic import rules
 from twentyone_widget.table.rules import CARDS
 
 Pair = tuple[Hand, Hand]  # the player's and the dealer's
+_COPIERS: dict[type, Any] = {
+    Card: lambda card: card,
+    list: deepcopy,
+    tuple: deepcopy,
+    dict: deepcopy,
+}
 
 
 @dataclass(frozen=True)
@@ -23,7 +29,7 @@ class Case:
 
     def fresh_args(self) -> list[Any]:
         """Copies, so that one call cannot spoil the next."""
-        return [copy(arg) if type(arg) in (Hand, Deck, list) else arg for arg in self.args]
+        return [_COPIERS.get(type(arg), copy)(arg) for arg in self.args]
 
 
 def cards(rng: Random) -> list[Case]:

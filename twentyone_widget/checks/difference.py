@@ -20,6 +20,8 @@ class Symptom(StrEnum):
     PRINTS_INSTEAD = "prints-instead"
     CHANGES_ARGUMENT = "changes-argument"
     HAND_NOT_CHANGED = "hand-not-changed"
+    WRONG_ARGUMENT = "wrong-argument"
+    UNSEEN_CASE = "unseen-case"
     WRONG_DRAWS = "wrong-draws"
     SHUFFLE_COUNT = "shuffle-count"
     STRAY_SHUFFLE = "stray-shuffle"

@@ -127,7 +127,7 @@ class Compared(Exercise):
 
     def verdict_on(self, found: Explanation) -> Verdict:
         failure = found.failure
-        named = dict(zip(self.parameters, failure.model.case.args, strict=True))
+        named = dict(zip(self.parameters, failure.model.case.args, strict=False))
         lines = [self.what_happened(failure), found.words, self.replay(failure.model.case)]
         message = "\n".join(filter(None, lines))
         return Verdict(False, message, found.mistake, words.pictures(named, failure.model))

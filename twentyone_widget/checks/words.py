@@ -47,6 +47,8 @@ def _did(failure: Failure, given: str) -> str:
             return f"printed something else{given}.\n{lines}"
         case Symptom.CHANGES_ARGUMENT | Symptom.HAND_NOT_CHANGED:
             return f"left the hand as {spoken(got)}{given}. It should be {spoken(expected)}."
+        case Symptom.WRONG_ARGUMENT:
+            return f"left its argument as {written(got)}{given}. It should be {written(expected)}."
         case Symptom.WRONG_DRAWS:
             return f"drew {_cards(got)}{given}. It should draw {_cards(expected)}."
         case Symptom.SHUFFLE_COUNT | Symptom.STRAY_SHUFFLE:
@@ -156,8 +158,8 @@ def _card_names(hand: Hand) -> str:
 
 
 def _given(parameters: list[str], case: Case) -> str:
-    named = dict(zip(parameters, case.args, strict=True))
-    named.pop("deck", None)
+    pairs = zip(parameters, case.args, strict=False)  # a parameter may have a default
+    named = {name: value for name, value in pairs if not isinstance(value, Deck)}
     phrases = [f"{name} {spoken(value)}" for name, value in named.items()]
     if named.keys() in ({"hand"}, {"card"}):
         phrases = [spoken(value) for value in named.values()]

@@ -8,6 +8,7 @@ function's docstring has `citations` of the rules that it is in charge of. `judg
     needs      Does each function get what its rules need, and hand on what they give?
     results    Does each result get to where the game needs it?
     stale      Once a call has given a new value, does the plan stop using the old one?
+    ahead      Can it be filled in as it stands, for full marks?
 
 Each answer of no is a Finding. A doubt goes in the plan's favour.
 """

@@ -1,6 +1,6 @@
 """The verdict on a plan."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
@@ -8,9 +8,9 @@ from typing import Any
 from twentyone_widget.checks import Verdict
 from twentyone_widget.design import Finding, chart
 from twentyone_widget.display import Feedback
-from twentyone_widget.plans import calls, needs, owners, results, stale
+from twentyone_widget.plans import ahead, calls, needs, owners, results, stale
 from twentyone_widget.plans.plan import Plan
-from twentyone_widget.plans.spec import Spec, listed
+from twentyone_widget.plans.spec import Spec
 from twentyone_widget.reading import Library, from_function
 
 MOST_FINDINGS = 4  # at one time
@@ -70,6 +70,7 @@ def _in_its_flow(plan: Plan) -> list[Finding]:
         *results.unused_choices(plan),
         *results.missing_loop(plan),
         *results.lost_bankroll(plan),
+        *ahead.jobs_in_one_loop(plan),
     ]
 
 
@@ -83,28 +84,9 @@ def _verdict_on(plan: Plan) -> Verdict:
         f"{plan.top.name} covers all {len(plan.spec.rules)} rules, and the check found no mistake "
         "in its calls. It only read your plan, and did not run it."
     )
-    unowned = list(_jobs_without_a_function(plan))
-    if unowned:
-        message += (
-            f"\nBut no stub is only for {listed(unowned)}. Lesson 08 gives full marks for design "
-            "only if each has one. Let it call any stub that it shares with another job."
-        )
+    if warnings := [f"- {each}" for each in ahead.warnings(plan)]:
+        message = "\n".join([message, "But for full marks in lesson 08:", *warnings])
     return PlanVerdict(True, message, boxes=boxes)
-
-
-def _jobs_without_a_function(plan: Plan) -> Iterator[str]:
-    """A job has one if stubs that cite no other job's rules carry out all of its own."""
-    jobs = {job: set(numbers) for job, numbers in plan.spec.marked_jobs.items()}
-    for job, own in jobs.items():
-        others = set().union(*jobs.values()) - own
-        covered = set()
-        for function in plan.below(plan.top):
-            cited = {rule.number for rule in plan.cites(function)}
-            below = {rule.number for rule in plan.carried_out_by(function)}
-            if not cited & others and (cited or not below & others):
-                covered |= below
-        if not own <= covered:
-            yield job
 
 
 def _described(name: str, findings: list[Finding]) -> str:

@@ -93,8 +93,9 @@ def _spec(game: str) -> Spec:
 
 CLASSIC_GAME = _spec("classic")
 TABLE_GAME = _spec("table")
-# Lesson 07b of format 2 did not say what rule 9 prints, so a plan that was saved in it need not.
+# Lesson 07b of format 2 said neither what rule 9 prints, nor which jobs lesson 08 marks.
 TABLE_GAME_OF_FORMAT_2 = replace(
     TABLE_GAME,
     rules={number: replace(rule, prints=()) for number, rule in TABLE_GAME.rules.items()},
+    marked_jobs={},
 )

@@ -3,6 +3,7 @@
 import builtins
 import random
 import sys
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from copy import deepcopy
@@ -48,8 +49,22 @@ def afresh(variables: Iterable[Holder], seed: int) -> Iterator[None]:
                 put(deepcopy(value, copies))
         random.seed(seed)
         undo.callback(setattr, JavaRandom, "picker", JavaRandom.picker)
-        JavaRandom.picker = random.Random(seed)
+        JavaRandom.picker = picker = random.Random(seed)
+        for owner, first in ((random.Random, 1), (random, 0)):
+            undo.callback(setattr, owner, "seed", vars(owner)["seed"])
+            setattr(owner, "seed", _repeatable(vars(owner)["seed"], first, picker))  # noqa: B010
         yield
+
+
+def _repeatable(seed: Callable[..., None], place: int, picker: random.Random) -> Any:
+    """`seed`, with a number from the picker in place of no seed, or of the time of day."""
+
+    def repeatable(*args: Any, a: Any = None, **_: Any) -> None:
+        given = [*args[place:], a][0]
+        is_the_time = isinstance(given, int | float) and abs(given - time.time()) < 60
+        seed(*args[:place], picker.getrandbits(32) if given is None or is_the_time else given)
+
+    return repeatable
 
 
 @contextmanager

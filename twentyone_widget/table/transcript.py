@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from twentyone_widget.table import events as ev
 from twentyone_widget.table import rules
 
+CARD_QUESTION = "You have {}. Do you want another card?[y/n]"
+ROUND_QUESTION = "Play another round?[y/n]"
 _FOR_YOU = {"takes": "take", "passes": "pass", "wins": "win", "has": "have"}
 
 

@@ -91,7 +91,7 @@ def _same_error(differences: list[Difference]) -> list[str]:
 def _features(exercise: Subject, model: Attempt) -> Features:
     """Of the arguments as the model leaves them."""
     features: Features = {}
-    for name, value in zip(exercise.parameters, model.args, strict=True):
+    for name, value in zip(exercise.parameters, model.args, strict=False):
         if isinstance(value, Hand):
             features |= _of_a_hand(_in_words(name, is_played="deck" in exercise.parameters), value)
         elif isinstance(value, Card):
