@@ -35,7 +35,7 @@ lint: .venv/with-dev
 	@! grep -rnE --include='*.py' '^ *from twentyone_widget.* import (.*, )?_|^    _\w+,$$' twentyone_widget
 
 site: .venv/with-site
-	$(BIN)/python -m scripts.build_site site $(if $(PYODIDE),--pyodide "$(PYODIDE)") $(if $(filter-out 0,$(NO_SOLUTIONS)),--no-solutions)
+	$(BIN)/python -m scripts.build_site site $(if $(PYODIDE),--pyodide "$(PYODIDE)") $(if $(COURSE),--course "$(COURSE)") $(if $(filter-out 0,$(NO_SOLUTIONS)),--no-solutions)
 
 notebooks: .venv/installed
 	$(BIN)/python scripts/run_notebooks.py

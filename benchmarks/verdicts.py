@@ -9,8 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from twentyone_widget.grading.marking import mark
-from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.single_file import lesson_of
+from twentyone_widget.grading.single_file import Request
 from twentyone_widget.grading.supervisor import Supervisor
 
 
@@ -18,7 +17,7 @@ def outcomes(folder):
     """A rule that is absent from a program is rightly not judged, and wrongly anything else."""
     labels = json.loads((folder / "labels.json").read_text())["rules"]
     path = (folder / "game.py").resolve()
-    with Supervisor(Settings([lesson_of(path)], 1)) as supervisor:
+    with Supervisor(Request(path, None, 1).settings()) as supervisor:
         found = {
             rule.id: rule.verdict for work in mark([path], supervisor).works for rule in work.rules
         }

@@ -10,11 +10,13 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 from string import Template
+from urllib.parse import quote
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_KERNEL_PLUGIN_ID
 
 from scripts import pyodide_release
 from twentyone_widget.course import editions
+from twentyone_widget.course.building import build_course
 
 ROOT = Path(__file__).resolve().parent.parent
 PARTS = ROOT / "scripts" / "site"
@@ -24,28 +26,29 @@ LIBRARIES = ["ipywidgets", "anywidget", "psygnal", "typing_extensions", "comm", 
 LIBRARIES += ["charset_normalizer", "jinja2"]
 
 
-def build(site: Path, pyodide: Path | None, solutions: bool = True) -> None:
+def build(site: Path, pyodide: Path | None, lessons: dict[str, editions.Notebook]) -> None:
     """Write the site. Given a release of Pyodide, it needs no other host."""
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         source, built = scratch / "source", scratch / "built"
         if pyodide:
             pyodide_release.copy(pyodide, scratch / "pyodide")
-        write_lessons(source / "files", solutions)
+        editions.hand_out(source / "files", lessons)
         (source / "jupyter-lite.json").write_text(json.dumps(settings(bool(pyodide))))
         flags = ["--output-dir", built, "--apps", "lab", "--no-sourcemaps"]
         python("jupyterlite_core", "build", *flags, cwd=source)
         if pyodide:
             shutil.move(scratch / "pyodide", built)
-        add_our_parts(built)
+        add_our_parts(built, lessons)
         pack_python(built / "course" / "packages", scratch)
         shutil.copytree(built, site, dirs_exist_ok=True, copy_function=shutil.copyfile)
 
 
-def write_lessons(folder: Path, solutions: bool) -> None:
-    for path in editions.lesson_files():
-        lesson = editions.for_students(editions.lesson_of(path), solutions)
-        editions.write_new(folder / path.name, lesson)
+def students_editions(course: Path | None, solutions: bool) -> dict[str, editions.Notebook]:
+    if course:
+        return {each.file: each.edition for each in build_course(course.expanduser(), solutions)}
+    ours = editions.lesson_files()
+    return {path.name: editions.for_students(editions.lesson_of(path), solutions) for path in ours}
 
 
 def settings(self_contained: bool) -> dict:
@@ -67,10 +70,10 @@ def settings(self_contained: bool) -> dict:
     return {"jupyter-lite-schema-version": 0, "jupyter-config-data": config}
 
 
-def add_our_parts(site: Path) -> None:
+def add_our_parts(site: Path, lessons: dict[str, editions.Notebook]) -> None:
     """Put the notices on JupyterLite's page, and make the root open the first lesson."""
-    names = {editions.lesson_of(path): path.name for path in editions.lesson_files()}
-    values = {"name": NAME, "stamp": stamp(), "first": editions.lesson_files()[0].name}
+    names = {each["metadata"]["twentyone"]["lesson"]: name for name, each in lessons.items()}
+    values = {"name": NAME, "stamp": stamp(), "first": quote(next(iter(lessons)))}
     shutil.copytree(PARTS, site / "course", ignore=shutil.ignore_patterns("*.html", "*.py", "__*"))
     (site / "course" / "lessons.json").write_text(json.dumps(names))
     (site / "index.html").write_text(filled("index.html", values), "utf-8")
@@ -134,9 +137,11 @@ def main() -> None:
         "--pyodide", metavar="PATH", type=Path, help="a release of Pyodide, packed or unpacked"
     )
     parser.add_argument("--no-solutions", action="store_true", help="no lesson mentions solution")
+    parser.add_argument("--course", metavar="DIR", type=Path, help="your own notebooks")
     args = parser.parse_args()
     try:
-        build(args.site, args.pyodide and args.pyodide.expanduser(), not args.no_solutions)
+        lessons = students_editions(args.course, not args.no_solutions)
+        build(args.site, args.pyodide and args.pyodide.expanduser(), lessons)
     except (OSError, ValueError) as error:
         sys.exit(f"The site was not built: {error}")
     print(f"Put {args.site} on a static host with HTTPS, and give the class its address.")

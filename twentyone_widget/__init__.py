@@ -14,7 +14,8 @@ _HOMES = {
     "extract": "panel.extractor",
     "step_through": "panel.stepper",
     "answers": "running",
-    "check": "course.tools",
+    "check": "grading.checking",
+    "exercise": "course.own",
     "hint": "course.hints",
     "solution": "course.hints",
     "trace": "course.call_tree",
@@ -35,7 +36,8 @@ if TYPE_CHECKING:  # editors and mypy see the real functions
     from twentyone_widget.course.call_tree import trace as trace
     from twentyone_widget.course.hints import hint as hint
     from twentyone_widget.course.hints import solution as solution
-    from twentyone_widget.course.tools import check as check
+    from twentyone_widget.course.own import exercise as exercise
+    from twentyone_widget.grading.checking import check as check
     from twentyone_widget.grading.reviewing import review as review
     from twentyone_widget.panel.extractor import extract as extract
     from twentyone_widget.panel.play import play as play
@@ -52,7 +54,8 @@ if TYPE_CHECKING:  # editors and mypy see the real functions
 else:
 
     def _exercises() -> list[str]:
-        return list(import_module(f"{__name__}.course.exercises").EXERCISES)
+        exercises = import_module(f"{__name__}.course.exercises")
+        return [*exercises.EXERCISES, *exercises.OWN]
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

@@ -51,7 +51,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         epilog="Flags after DIR go to JupyterLab, as in: twentyone lab --port 9000",
     )
     lab.add_argument("dir", metavar="DIR", nargs="?", type=Path, default=Path("lessons"))
-    lab.set_defaults(run=lessons.lab, flags=[], install_from=None, no_solutions=False)
+    lab.set_defaults(run=lessons.lab, flags=[], install_from=None, no_solutions=False, course=None)
 
     play = subparsers.add_parser("play", help="play the classic game in this terminal")
     play.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
@@ -82,6 +82,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         "assignment", help="write DIR/assignment.toml if it is absent, and the hand-out from it"
     )
     assignment.add_argument("dir", metavar="DIR", type=Path)
+    assignment.add_argument("--game", choices=["classic", "table"], help="default: classic")
     assignment.set_defaults(run=lessons.assignment)
 
     review = subparsers.add_parser(
@@ -94,7 +95,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         "check", help="check a .py program or a lesson's notebook", description=NO_SANDBOX
     )
     check.add_argument("file", metavar="FILE", type=Path)
-    check.add_argument("--lesson", metavar="NN", type=_lesson, help="default: the notebook's own")
+    check.add_argument("--lesson", metavar="NN", help="default: the notebook's own")
     check.add_argument("--json", action="store_true", help="print one JSON object")
     check.set_defaults(run=marking.check)
 
@@ -126,12 +127,20 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
     for command in (grade, gradescope):
         command.add_argument(
-            "--lesson", metavar="NN", type=_lesson, nargs="+", action="extend", help="default: 06"
+            "--lesson",
+            metavar="NN",
+            nargs="+",
+            action="extend",
+            help="default: the homework, or all of --course",
         )
     for command in (play, check, grade, gradescope):
         default = "the one beside the file, if any" if command is check else "the usual rules"
         command.add_argument(
             "--assignment", metavar="FILE", type=Path, help=f"assignment.toml; default: {default}"
+        )
+    for command in (edition, check, grade, gradescope):
+        command.add_argument(
+            "--course", metavar="DIR", type=Path, help="your own notebooks, in place of the lessons"
         )
     for command in (check, grade):
         command.add_argument("--seed", type=_whole_number, help="repeat an earlier run's cases")
@@ -155,7 +164,3 @@ def _count(text: str) -> int:
     if _whole_number(text) < 0:
         raise argparse.ArgumentTypeError(f"{text} is negative: give 0 or more")
     return int(text)
-
-
-def _lesson(text: str) -> str:
-    return text.lower().zfill(2 if text.isdigit() else 3)

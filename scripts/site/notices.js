@@ -30,7 +30,7 @@ async function newerThan(context) {
   const mine = context.model.getMetadata?.("twentyone");
   const name = mine && (await fetchJson("lessons.json"))[mine.lesson];
   if (!name) return null;
-  const content = await fetchJson(`../files/${name}`);
+  const content = await fetchJson(`../files/${encodeURIComponent(name)}`);
   const { edition } = content.metadata.twentyone;
   if (edition === mine.edition) return null;
   return { path: name.replace(".ipynb", `-new-${edition}.ipynb`), content };

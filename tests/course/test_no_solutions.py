@@ -24,7 +24,7 @@ def test_the_folder_has_every_lesson_and_no_mention_of_solutions(tmp_path):
 
 
 def test_answers_from_an_earlier_hand_out_are_pointed_out(tmp_path):
-    editions.hand_out(tmp_path)
+    twentyone("lessons", tmp_path)
     assert "worked/, 01_outline.ipynb" in twentyone("lessons", tmp_path, "--no-solutions").stdout
 
 

@@ -1,6 +1,7 @@
 """The mark for behaviour: a program starts with 10, and pays for each rule that it lacks."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 FULL_MARKS = 10
@@ -59,6 +60,11 @@ class Behaviour:
     next_step: str = ""  # for a program that crashes or is unfinished, and so stops short of rules
     attention: str = ""  # why a person must mark it
 
+    def costing(self, costs: Mapping[str, float]) -> "Behaviour":
+        """With a teacher's own costs for some rules."""
+        rules = [replace(rule, cost=costs.get(rule.id, rule.cost)) for rule in self.rules]
+        return replace(self, rules=rules)
+
     def having(self, verdict: Ruling) -> list[Rule]:
         return [rule for rule in self.rules if rule.verdict == verdict]
 
@@ -72,4 +78,6 @@ class Behaviour:
 
     @property
     def score(self) -> float:
-        return max(FULL_MARKS - sum(rule.cost for rule in self.broken + self.unreached), 0)
+        """A game that keeps no rule earns nothing, however cheap the rules are."""
+        lost = sum(rule.cost for rule in self.broken + self.unreached)
+        return max(FULL_MARKS - lost, 0) if self.having(Ruling.KEPT) else 0

@@ -7,7 +7,7 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from twentyone_widget.cards import Card, Deck, Hand
+from twentyone_widget.cards import Card, Hand
 from twentyone_widget.cards.deck import NEW_DECK
 from twentyone_widget.checks import hands
 from twentyone_widget.classic import rules

@@ -22,6 +22,7 @@ class Symptom(StrEnum):
     HAND_NOT_CHANGED = "hand-not-changed"
     WRONG_ARGUMENT = "wrong-argument"
     UNSEEN_CASE = "unseen-case"
+    BROKEN_RULE = "broken-rule"
     WRONG_DRAWS = "wrong-draws"
     SHUFFLE_COUNT = "shuffle-count"
     STRAY_SHUFFLE = "stray-shuffle"

@@ -8,8 +8,9 @@ from typing import Any
 from twentyone_widget.checks import difference as differ
 from twentyone_widget.checks import transcripts
 from twentyone_widget.checks.cases import Case
-from twentyone_widget.checks.difference import Attempt, Difference, Failure, Symptom
+from twentyone_widget.checks.difference import Attempt, Difference, Symptom
 from twentyone_widget.checks.exercise import Compared
+from twentyone_widget.checks.results import Returns
 from twentyone_widget.running import snapshot
 
 _KINDS = {
@@ -39,7 +40,11 @@ class General(Compared):
     def of(cls, heading: str, trials: list[Attempt]) -> "General":
         name, _, rest = heading.removesuffix(")").partition("(")
         names = rest.replace(",", " ").split()
-        return cls(name, "", _no_model, lambda _: [], names=names, recorded=trials)
+        results = [each.run.value for each in trials if each.run.value is not None]
+        returns = (
+            Returns(_KINDS.get(type(results[0]), ""), lambda value: value) if results else None
+        )
+        return cls(name, "", _no_model, lambda _: [], returns, names=names, recorded=trials)
 
     @cached_property
     def parameters(self) -> list[str]:
@@ -50,20 +55,13 @@ class General(Compared):
         return self.recorded
 
     def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
+        printed = theirs.run.printed, model.run.printed
         return (
             differ.in_ending(theirs)
-            or _in_result(theirs, model)
-            or (
-                self._prints and transcripts.first_difference(theirs.run.printed, model.run.printed)
-            )
+            or _in_result(theirs, model, self.returns.wanted if self.returns else "")
+            or (transcripts.first_difference(*printed) if self._prints else None)
             or _in_arguments(theirs, model)
         )
-
-    def what_happened(self, failure: Failure) -> str:
-        difference, words = failure.difference, super().what_happened(failure)
-        if difference.kind == Symptom.WRONG_TYPE:
-            return f"{words}\nIt must be {_KINDS.get(type(difference.expected), 'None')}."
-        return words
 
     def replay(self, case: Case) -> str:
         call = ", ".join([self.name, *map(repr, case.args)])
@@ -74,7 +72,7 @@ class General(Compared):
         return any(trial.run.printed for trial in self.recorded)
 
 
-def _in_result(theirs: Attempt, model: Attempt) -> Difference | None:
+def _in_result(theirs: Attempt, model: Attempt, wanted: str) -> Difference | None:
     got, expected = theirs.run.value, model.run.value
     if _are_equal(got, expected):
         return None
@@ -82,7 +80,7 @@ def _in_result(theirs: Attempt, model: Attempt) -> Difference | None:
     if got is None:
         printed_it = theirs.run.printed.strip() and not model.run.printed
         kind = Symptom.PRINTS_INSTEAD if printed_it else Symptom.NO_RETURN
-    elif expected is not None and _KINDS.get(type(got)) != _KINDS.get(type(expected)):
+    elif _KINDS.get(type(got)) != _KINDS.get(type(expected)) == wanted:
         kind = Symptom.WRONG_TYPE
     return Difference(kind, snapshot(got), expected)
 

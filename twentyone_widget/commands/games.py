@@ -7,11 +7,19 @@ from collections.abc import Iterator
 from typing import cast
 
 from twentyone_widget import classic, console, table
-from twentyone_widget.grading.assignment import read_assignment
 
 
 def play(args: Namespace) -> None:
-    house = read_assignment(args.assignment).house if args.assignment else classic.STANDARD
+    house = classic.STANDARD
+    if args.assignment:
+        from twentyone_widget.grading.assignment import read_assignment
+
+        assignment = read_assignment(args.assignment)
+        if assignment.game == "table":
+            raise ValueError(
+                f"{args.assignment} sets the table game. Run: twentyone table --join Ada"
+            )
+        house = assignment.house
     console.play_classic(classic.Game(args.seed, rules=house), _answers())
 
 

@@ -6,11 +6,19 @@ from argparse import Namespace
 
 
 def lessons(args: Namespace) -> None:
-    from twentyone_widget.course.editions import damaged_in, hand_out, solutions_in
+    from twentyone_widget.course.building import build_course
+    from twentyone_widget.course.editions import damaged_in, hand_out, our_editions, solutions_in
 
-    written, kept = hand_out(args.dir, args.install_from, solutions=not args.no_solutions)
+    if args.course and args.course.resolve() == args.dir.resolve():
+        raise ValueError(f"{args.dir} holds your answers. Give another folder for the students.")
+    if args.course:
+        editions = {e.file: e.edition for e in build_course(args.course, not args.no_solutions)}
+    else:
+        editions = our_editions(solutions=not args.no_solutions)
+    written = hand_out(args.dir, editions, args.install_from)
+    kept = len(editions) - written
     print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
-    damaged = damaged_in(args.dir)
+    damaged = damaged_in(args.dir, editions)
     if damaged:
         print(f"WARNING: these cannot be opened. Move them to get new ones: {', '.join(damaged)}")
     left = solutions_in(args.dir) if args.no_solutions else []
@@ -30,4 +38,4 @@ def lab(args: Namespace) -> None:
 def assignment(args: Namespace) -> None:
     from twentyone_widget.grading.handout import write_handout
 
-    print(*write_handout(args.dir), sep="\n")
+    print(*write_handout(args.dir, args.game), sep="\n")

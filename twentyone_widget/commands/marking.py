@@ -6,6 +6,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from twentyone_widget.course.building import build_course
+from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.grading.assignment import FILE_NAME, Assignment, read_assignment
 
 
@@ -17,18 +19,17 @@ def review(args: Namespace) -> None:
 
 def check(args: Namespace) -> int:
     from twentyone_widget.grading.settings import fresh_seed
-    from twentyone_widget.grading.single_file import check_as_json, check_file
+    from twentyone_widget.grading.single_file import Request, check_as_json, check_file
 
     beside = args.file.parent / FILE_NAME
     if not args.assignment and beside.is_file():
         args.assignment = beside
-    assignment = _assignment(args)
-    using = f"Using {args.assignment}. " if args.assignment else ""
-    print(f"{using}{assignment.rules_and_weights}\n", file=sys.stderr if args.json else sys.stdout)
-    checker = check_as_json if args.json else check_file
     seed = fresh_seed() if args.seed is None else args.seed
+    request = Request(args.file, args.lesson, seed, _assignment(args), _course(args))
+    using = f"Using {args.assignment}. " if args.assignment else ""
+    print(f"{using}{request.assignment}\n", file=sys.stderr if args.json else sys.stdout)
     with _ending_as_an_interrupt():
-        return 0 if checker(args.file, args.lesson, seed, assignment) else 1
+        return 0 if (check_as_json if args.json else check_file)(request) else 1
 
 
 def grade(args: Namespace) -> int:
@@ -45,6 +46,7 @@ def grade(args: Namespace) -> int:
         gradebook=args.gradebook,
         column=args.column,
         system=System[args.system.upper()] if args.system else None,
+        course=_course(args),
     )
     with _ending_as_an_interrupt():
         return 0 if grading.grade(request) else 1
@@ -52,14 +54,12 @@ def grade(args: Namespace) -> int:
 
 def gradescope(args: Namespace) -> None:
     from twentyone_widget.grading.gradescope import write_autograder
-    from twentyone_widget.grading.intake import WHOLE_PROGRAM
-    from twentyone_widget.grading.settings import Settings, fresh_seed
+    from twentyone_widget.grading.settings import fresh_seed, settings_for
 
     # The seed is chosen here, so that every submission meets the same cases.
-    chosen = sorted(set(args.lesson or [WHOLE_PROGRAM]))
-    settings = Settings(chosen, fresh_seed(), _assignment(args))
+    settings = settings_for(args.lesson or [], fresh_seed(), _assignment(args), _course(args))
     write_autograder(args.out, settings)
-    print(f"{args.out} marks lesson {' '.join(chosen)}.", settings.assignment.rules_and_weights)
+    print(f"{args.out} marks {settings.title}.", settings.assignment)
     print("Upload it to a programming assignment whose autograder is worth 100 points.")
 
 
@@ -77,3 +77,13 @@ def _ending_as_an_interrupt() -> Iterator[None]:
 
 def _assignment(args: Namespace) -> Assignment:
     return read_assignment(args.assignment) if args.assignment else Assignment()
+
+
+def _course(args: Namespace) -> list[Lesson]:
+    """The teacher's lessons that have something to mark."""
+    if not args.course:
+        return []
+    lessons = [built.lesson for built in build_course(args.course) if built.lesson.names]
+    if not lessons:
+        raise ValueError(f"No notebook in {args.course} checks an exercise.")
+    return lessons

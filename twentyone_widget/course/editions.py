@@ -1,19 +1,24 @@
 """The worked notebooks, and the students' edition that is derived from them."""
 
+import ast
 import hashlib
 import json
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from twentyone_widget.files import write_whole
+from twentyone_widget.reading import notebook_cell
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
-SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.M | re.S)
+SOLUTION = re.compile(
+    r"^([ \t]*)### BEGIN SOLUTION *\n(.*?)^[ \t]*### END SOLUTION *$", re.M | re.S
+)
 BLANK = r"\1...  # Replace this line with your code."
 WORKED_ONLY = "worked"  # the tag of a cell that is all answer
 # Applied in order, these take `solution` out of a lesson and leave its sentences whole.
@@ -69,8 +74,11 @@ def worked(lesson: str) -> Notebook:
 
 
 def for_students(lesson: str, solutions: bool = True) -> Notebook:
-    """A lesson with its answers taken out, and of its outputs only the pictures of a table."""
-    notebook = worked(lesson)
+    return without_answers(worked(lesson), solutions)
+
+
+def without_answers(notebook: Notebook, solutions: bool = True) -> Notebook:
+    """Of its outputs, only the pictures of a table stay."""
     cells = [
         cell for cell in notebook["cells"] if WORKED_ONLY not in cell["metadata"].get("tags", [])
     ]
@@ -84,20 +92,33 @@ def for_students(lesson: str, solutions: bool = True) -> Notebook:
     return notebook | {"cells": cells}
 
 
-def hand_out(
-    folder: Path, install_from: str | None = None, solutions: bool = True
-) -> tuple[int, int]:
-    """Write each lesson that is absent. Return how many were written, and how many kept."""
-    opening = [] if install_from is None else [_install_cell(install_from)]
-    written = []
-    for path in lesson_files():
-        editions = {folder: for_students(lesson_of(path), solutions)}
-        if solutions:
-            editions[folder / "worked"] = worked(lesson_of(path))
-        for place, notebook in editions.items():
-            notebook["cells"] = opening + notebook["cells"]
-            written.append(write_new(place / path.name, notebook))
-    return written.count(True), written.count(False)
+def imports_of(notebook: Notebook) -> str:
+    """What it imports from this package, which a student's copy may have lost."""
+    cells = (
+        notebook_cell("".join(e["source"])) for e in notebook["cells"] if e["cell_type"] == "code"
+    )
+    imports = (
+        node for cell in cells for node in cell.tree.body if isinstance(node, ast.ImportFrom)
+    )
+    return "\n".join(ast.unparse(e) for e in imports if str(e.module).startswith(_PACKAGE.name))
+
+
+def our_editions(solutions: bool) -> dict[str, Notebook]:
+    """By their paths in a hand-out."""
+    editions = {path.name: for_students(lesson_of(path), solutions) for path in lesson_files()}
+    if solutions:
+        editions |= {f"worked/{path.name}": worked(lesson_of(path)) for path in lesson_files()}
+    return editions
+
+
+def hand_out(folder: Path, editions: dict[str, Notebook], install_from: str | None = None) -> int:
+    """Write each lesson that is absent, and return how many that was."""
+    opening = [] if install_from is None else [install_cell(for_pip(install_from))]
+    for notebook in editions.values():
+        has_ids = notebook.get("nbformat_minor", 0) >= 5
+        cells = [cell | {"id": "install"} if has_ids else cell for cell in opening]
+        notebook["cells"] = cells + notebook["cells"]
+    return sum(write_new(folder / name, notebook) for name, notebook in editions.items())
 
 
 def solutions_in(folder: Path) -> list[str]:
@@ -107,23 +128,35 @@ def solutions_in(folder: Path) -> list[str]:
     return ["worked/", *names] if (folder / "worked").exists() else names
 
 
-def damaged_in(folder: Path) -> list[str]:
+def damaged_in(folder: Path, names: Iterable[str]) -> list[str]:
     """The lessons there that are not whole, as after a write that failed halfway."""
     damaged = []
-    for lesson in lesson_files():
-        for path in filter(Path.is_file, [folder / lesson.name, folder / "worked" / lesson.name]):
-            try:
-                json.loads(path.read_bytes())
-            except ValueError:
-                damaged.append(path.relative_to(folder).as_posix())
+    for name in names:
+        try:
+            json.loads((folder / name).read_bytes())
+        except (ValueError, IsADirectoryError, FileNotFoundError):
+            damaged.append(name)
     return damaged
+
+
+def as_bytes(notebook: Notebook) -> bytes:
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def code_cell(source: str) -> Cell:
+    cell = {"cell_type": "code", "metadata": {}, "source": source}
+    return cell | {"execution_count": None, "outputs": []}
+
+
+def install_cell(address: str) -> Cell:
+    return code_cell(_INSTALL.format(address=address))
 
 
 def write_new(path: Path, notebook: Notebook) -> bool:
     """Return whether it was absent."""
     if os.path.lexists(path):
         return False
-    write_whole(path, json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n")
+    write_whole(path, as_bytes(notebook))
     return True
 
 
@@ -148,19 +181,9 @@ def _fingerprint(cells: list[Cell]) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
-def _install_cell(address: str) -> Cell:
-    return {
-        "cell_type": "code",
-        "id": "install",
-        "metadata": {},
-        "source": _INSTALL.format(address=_for_pip(address.strip())),
-        "execution_count": None,
-        "outputs": [],
-    }
-
-
-def _for_pip(address: str) -> str:
+def for_pip(address: str) -> str:
     """Refuse now what pip would refuse later, in front of a class."""
+    address = address.strip()
     if address.isprintable() and not address.startswith("-"):
         parts = urlsplit(address)
         if address.startswith("git+") or parts.path.endswith((".whl", ".zip", ".tar.gz")):

@@ -27,7 +27,8 @@ from twentyone_widget.course.cutting import Cut
 from twentyone_widget.course.examples import HAND_VALUE_BUGS, OUTCOME_BUGS, Examples
 from twentyone_widget.course.games import PURE
 from twentyone_widget.course.outlines import Outline, Plan
-from twentyone_widget.course.rounds import Round
+from twentyone_widget.course.own import OWN
+from twentyone_widget.course.rounds import Joined, Round
 from twentyone_widget.plans import CLASSIC_GAME, TABLE_GAME, TABLE_GAME_OF_FORMAT_2
 from twentyone_widget.running import name_of, nearest
 
@@ -43,7 +44,7 @@ def under(house: HouseRules) -> WholeGame:
 
 
 def _change(name: str, house: HouseRules, before: HouseRules, after: HouseRules | None) -> Change:
-    game, later = under(house), after and replace(under(after), name=name)
+    game, later = under(house), replace(under(after), name=name) if after else None
     return Change(
         name, "08b", game.model, game.cases, house=house, before=under(before), after=later
     )
@@ -90,6 +91,7 @@ EXERCISES = _in_order(
     Round("play_round", "08", models.play_round, cases.table_rounds),
     _change("soft_17", SOFT_17, before=STANDARD, after=NO_PUSH),
     _change("dealer_wins_ties", NO_PUSH, before=SOFT_17, after=None),
+    Joined("table_game", "08c"),
     Rule("like_the_dealer", "09", models.like_the_dealer, cases.situations, TRUTH),
     Rule("watchful", "09", models.watchful, cases.situations, TRUTH),
 )
@@ -102,16 +104,6 @@ GAME_RULES = {
 }
 
 
-def exercises_of(lesson: str) -> list[str]:
-    """The names of a lesson's marked exercises."""
-    marked = [exercise for exercise in EXERCISES.values() if exercise.is_marked]
-    names = [exercise.name for exercise in marked if exercise.lesson == lesson]
-    if not names:
-        lessons = ", ".join(sorted({exercise.lesson for exercise in marked}))
-        raise ValueError(f"Lesson {lesson[:20]} has no exercises to check. Choose from {lessons}.")
-    return names
-
-
 def find(function: object) -> Exercise:
     """The exercise that a function, or a name in quotes, stands for."""
     if not callable(function) and not isinstance(function, str):
@@ -121,7 +113,11 @@ def find(function: object) -> Exercise:
         key for key, value in getattr(function, "__globals__", {}).items() if value is function
     ]
     for candidate in (name, *aliases):
+        if candidate in OWN:
+            return OWN[candidate].exercise
         if candidate in EXERCISES:
             return EXERCISES[candidate]
-    suggestion = nearest(name, EXERCISES) or f" The exercises are {', '.join(EXERCISES)}."
+    suggestion = nearest(name, [*OWN, *EXERCISES])
+    suggestion = suggestion or f" The exercises are {', '.join(OWN or EXERCISES)}."
+    suggestion += " If a cell above has exercise(...) for it, run that first." * bool(OWN)
     raise ValueError(f"No exercise is called {name[:60]}.{suggestion}")

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from types import FunctionType
 from typing import Any
 
@@ -16,10 +17,13 @@ from twentyone_widget.behaviour import (
     Rule,
     Ruling,
     Seen,
+    TableTalk,
     all_kept,
     map_classic,
+    map_joined,
     map_table,
     mark_classic,
+    mark_joined,
     mark_table,
     own_work_only,
     takes_cards,
@@ -27,7 +31,17 @@ from twentyone_widget.behaviour import (
 from twentyone_widget.checks import SAMPLE, Symptom, Verdict, attempt_once
 from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.design import Review, assess, in_use
-from twentyone_widget.reading import TOP_LEVEL, Library, Program, from_function
+from twentyone_widget.reading import (
+    TOP_LEVEL,
+    Library,
+    Program,
+    from_function,
+    functions_reached,
+    holders,
+)
+from twentyone_widget.running import brief
+from twentyone_widget.table import Dealer
+from twentyone_widget.table.rules import COMPUTERS
 
 Game = Callable[..., Any]
 
@@ -45,11 +59,12 @@ LIBRARY = Library(
 
 @dataclass
 class ClassicGame:
-    """A `main(seed)`, or a script with its `files`, in which all must be the student's own work."""
+    """A `main(seed)`, or a script with its `files`. In a homework, `supplied` earns nothing."""
 
     main: Game
     house: HouseRules = STANDARD
     files: Program | None = None
+    is_homework: bool = False
 
     def __post_init__(self) -> None:
         self._talk = Conversation(self.main)
@@ -59,13 +74,13 @@ class ClassicGame:
         if found.next_step and not found.having(Ruling.KEPT):
             # So little is written that the first line to differ from the sample says the most.
             found = replace(found, next_step=verdict.message)
-        if self.files:
+        if self.is_homework:
             ran = self._talk.borrowed | {*attempt_once(self.main, SAMPLE).run.borrowed.values()}
             found = own_work_only(found, self.house, ran)
         return _with_what_the_check_found(found, verdict)
 
     def review(self) -> Review:
-        return _review(self.main, map_classic(self._talk), self.files)
+        return _review(self.main, map_classic(self._talk), self.files, self.is_homework)
 
 
 @dataclass
@@ -81,10 +96,54 @@ class TableGame:
         return _review(self.play_round, map_table(self.play_round), None)
 
 
-def game_of(function: Game) -> ClassicGame | TableGame:
-    """The table game is the one that takes cards out of a list that it is given."""
+@dataclass
+class JoinedGame:
+    """The table game with a seat for the user: a `main(seed)`, or a script with its `files`."""
+
+    main: Game
+    files: Program | None = None
+
+    def __post_init__(self) -> None:
+        self._talk = TableTalk(self.main)
+
+    @cached_property
+    def found(self) -> Behaviour:
+        found = mark_joined(self._talk)
+        if Dealer.deal.__code__ in self._talk.borrowed:
+            return _earning_nothing(found, Verdict.borrowed("the table game"))
+        return found
+
+    def behaviour(self, verdict: Verdict) -> Behaviour:
+        return self.found
+
+    def review(self) -> Review:
+        return _review(self.main, map_joined(self._talk), self.files)
+
+
+def verdict_from(found: Behaviour, name: str) -> Verdict:
+    """What to do next, or else the first rule that is broken, and then those that are kept."""
+    kept = found.having(Ruling.KEPT)
+    if not (found.broken or found.unreached):
+        return Verdict(True, f"{name} broke no rule, in hundreds of rounds.")
+    broken = [f"This rule is broken: {e.words}\n{e.judgement.message}" for e in found.broken]
+    lines = [found.attention or found.next_step or broken[0]]
+    lines += [f"Rules kept so far: {len(kept)} of {len(found.rules)}."] if kept else []
+    return Verdict(False, "\n".join([*lines, *(f"✓ {e.words}" for e in kept)]), Symptom.BROKEN_RULE)
+
+
+def names_the_computers(function: Game) -> bool:
+    """As the table game must, and no classic game does."""
+    constants = [each.__code__.co_consts for each in functions_reached(function)]
+    values = [each.value for each in holders(function) if isinstance(each.value, str | tuple)]
+    return COMPUTERS[0] in str([constants, list(map(brief, values))])
+
+
+def game_of(function: Game) -> ClassicGame | TableGame | JoinedGame:
+    """One round of the table game is what takes cards out of a list that it is given."""
     if getattr(function, "__globals__", {}).get("play_round") is function:
         return TableGame(function)
+    if function.__name__ in ("main", "table_game") and names_the_computers(function):
+        return JoinedGame(function)
     if function.__name__ in ("main", "untangled"):
         return ClassicGame(function)
     try:
@@ -98,15 +157,19 @@ def game_of(function: Game) -> ClassicGame | TableGame:
 def _with_what_the_check_found(found: Behaviour, verdict: Verdict) -> Behaviour:
     """What only the exercise's own cases catch costs no more than the least other slip."""
     if verdict.mistake == Symptom.BORROWED:
-        borrowed = Judgement.unreached("The package's own answer plays the game.")
-        return Behaviour([replace(r, judgement=borrowed) for r in found.rules], verdict.message)
+        return _earning_nothing(found, verdict)
     if verdict or found.broken or found.unreached:
         return found
     other = Rule("other", OTHER, MINOR, Judgement.broken(verdict.message))
     return replace(found, rules=[*found.rules, other])
 
 
-def _review(game: Game, seen: Seen | None, files: Program | None) -> Review:
+def _earning_nothing(found: Behaviour, verdict: Verdict) -> Behaviour:
+    borrowed = Judgement.unreached("The package's own answer plays the game.")
+    return Behaviour([replace(rule, judgement=borrowed) for rule in found.rules], verdict.message)
+
+
+def _review(game: Game, seen: Seen | None, files: Program | None, own_work: bool = False) -> Review:
     """The design of the code that runs, or of all of it if it could not be followed."""
     if files is None:
         if not isinstance(game, FunctionType):
@@ -120,4 +183,4 @@ def _review(game: Game, seen: Seen | None, files: Program | None) -> Review:
     if files:
         functions = [*(each for each in functions if each.is_top_level), *files.functions.values()]
     ran = [each for each in functions if each.name.partition(" (in ")[0] in {*seen.ran, TOP_LEVEL}]
-    return assess(program, ran, seen.jobs, own_work=files is not None)
+    return assess(program, ran, seen.jobs, own_work)

@@ -10,6 +10,7 @@ from pathlib import Path
 from twentyone_widget.checks import Exercise
 from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES, find
+from twentyone_widget.course.own import OWN
 from twentyone_widget.display import Code, Feedback, Heading, Shown
 from twentyone_widget.running import name_of
 
@@ -36,10 +37,14 @@ def hint(function: object) -> Note:
     except ValueError as error:
         return Note("No hint", str(error)).show()
     hints = _hints()[name]
+    if not hints:
+        return Note("No hint", f"Your teacher gave no hints for {name}.").show()
     number = _asked[name] % len(hints) + 1
     _asked[name] += 1
     # A teacher can hand out lessons that do not import solution.
-    has_solution = name in EXERCISES and sys._getframe(1).f_globals.get("solution") is solution
+    has_solution = (
+        name in EXERCISES.keys() - OWN and sys._getframe(1).f_globals.get("solution") is solution
+    )
     last = f"Next is solution({name})." if has_solution else "That is the last hint."
     more = "Run this again for another." if number < len(hints) else last
     return Note(f"Hint {number} of {len(hints)} for {name}", f"{hints[number - 1]}\n{more}").show()
@@ -51,15 +56,18 @@ def solution(function: object) -> Note:
         exercise = find(function)
     except ValueError as error:
         return Note("No solution", str(error)).show()
-    return Note(f"One way to write {exercise.name}", _worked_source(exercise), is_code=True).show()
+    if exercise.name in OWN:
+        return Note("No solution", f"Only your teacher has the answer to {exercise.name}.").show()
+    return Note(f"One way to write {exercise.name}", worked_source(exercise), is_code=True).show()
 
 
 def _hints() -> dict[str, list[str]]:
     files = (Path(__file__).parent / "advice").glob("*.toml")
-    return dict(pair for file in files for pair in tomllib.loads(file.read_text("utf-8")).items())
+    ours = dict(pair for file in files for pair in tomllib.loads(file.read_text("utf-8")).items())
+    return ours | {name: list(each.hints) for name, each in OWN.items()}
 
 
-def _worked_source(exercise: Exercise) -> str:
+def worked_source(exercise: Exercise) -> str:
     """As it stands at its last check, after those of its helpers that are not marked themselves."""
     cells = editions.worked(exercise.lesson)["cells"]
     codes = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
@@ -68,7 +76,7 @@ def _worked_source(exercise: Exercise) -> str:
     for marked_up in codes[: last + 1]:
         code = editions.SOLUTION.sub(lambda found: found[2].rstrip(), marked_up)
         for node in ast.parse(code).body:
-            if isinstance(node, ast.FunctionDef):
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
                 sources[node.name] = ast.get_source_segment(code, node) or ""
     checked = {each.name for each in exercise.builds_on if each.is_marked}
     needed = [exercise.name]

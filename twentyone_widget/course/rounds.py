@@ -1,9 +1,18 @@
-"""Lesson 08's exercise: a round of the table game, which grows from a plan of stubs."""
+"""The table game's exercises: a round that grows from a plan of stubs, and then the whole game."""
 
 from twentyone_widget.behaviour import Ruling
-from twentyone_widget.checks import Attempt, Difference, Failure, Function, Step, Symptom, Verdict
+from twentyone_widget.checks import (
+    Attempt,
+    Difference,
+    Exercise,
+    Failure,
+    Function,
+    Step,
+    Symptom,
+    Verdict,
+)
 from twentyone_widget.checks.causes import explain
-from twentyone_widget.course.games import TableGame
+from twentyone_widget.course.games import JoinedGame, TableGame, verdict_from
 from twentyone_widget.plans import TABLE_GAME
 from twentyone_widget.reading import functions_reached, is_blank
 from twentyone_widget.running import RUNAWAYS, Ending
@@ -40,3 +49,10 @@ class Round(Step):
         rules = zip(TABLE_GAME.rules.values(), SHOWN_BY, strict=True)
         kept = [f"✓ {rule.number}. {rule.words}" for rule, ids in rules if {*ids.split()} <= shown]
         return "\n".join([f"Rules kept so far: {len(kept)} of {len(SHOWN_BY)}.", *kept])
+
+
+class Joined(Exercise):
+    """It makes its own cards, so there is no model to compare it with. A referee judges it."""
+
+    def judge(self, function: Function, seed: int) -> Verdict:
+        return verdict_from(JoinedGame(function).found, self.name)

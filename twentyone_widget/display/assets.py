@@ -17,7 +17,7 @@ def asset(name: str) -> str:
 
 
 def render(template: str, **values: object) -> str:
-    """A Jinja template of this package, filled. Text is escaped, except in Markdown."""
+    """A Jinja template of this package, filled. Text is escaped, except in Markdown and TOML."""
     return _TEMPLATES.get_template(template).render(values)
 
 
@@ -29,7 +29,7 @@ def image(picture: str, description: str) -> Markup:
 
 _TEMPLATES = Environment(
     loader=FunctionLoader(asset),
-    autoescape=select_autoescape(disabled_extensions=["md"], default=True),
+    autoescape=select_autoescape(disabled_extensions=["md", "toml"], default=True),
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

@@ -1,23 +1,28 @@
-"""A teacher's own assignment: its house rules, and the weights of its two marks."""
+"""A teacher's own assignment: its game, its rules and their costs, and the weights of its marks."""
 
 import math
 import re
 import tomllib
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from twentyone_widget.behaviour import JOINED_COSTS, JOINED_RULES, cost_of, rules_of
 from twentyone_widget.classic import STANDARD, HouseRules
+from twentyone_widget.course.editions import for_pip
+from twentyone_widget.course.lesson import GAMES
 from twentyone_widget.files import decoded
 
 FILE_NAME = "assignment.toml"
 KEYS = {"rules": [each.name for each in fields(HouseRules)], "weights": ["behaviour", "design"]}
+TOP_KEYS = ["game", "install_from"]
 _EXAMPLES = {
     "dealer_stands_on": "dealer_stands_on = 17",
     "dealer_hits_soft": "dealer_hits_soft = true or dealer_hits_soft = false",
     "ties": 'ties = "push" or ties = "dealer", in straight quotes',
+    "game": 'game = "classic" or game = "table", in straight quotes',
     "behaviour": "behaviour = 50",
     "design": "design = 50",
 }
@@ -27,20 +32,44 @@ _EXAMPLES = {
 class Assignment:
     house: HouseRules = STANDARD
     design_share: float = 0.5  # of the mark. The rest is for behaviour
+    game: str = "classic"
+    costs: Mapping[str, float] = field(default_factory=dict)  # where they are not the usual ones
+    install_from: str = field(default="", compare=False)  # only the hand-out uses it
+
+    @property
+    def lesson(self) -> str:
+        return next(lesson for lesson, game in GAMES.items() if game == self.game)
+
+    @property
+    def rules(self) -> dict[str, tuple[str, float]]:
+        """Each one's words and its cost."""
+        usual = {name: (words, cost_of(name)) for name, (words, _) in rules_of(self.house).items()}
+        if self.game == "table":
+            usual = {name: (words, JOINED_COSTS[name]) for name, words in JOINED_RULES.items()}
+        return {name: (words, self.costs.get(name, cost)) for name, (words, cost) in usual.items()}
+
+    @property
+    def tables(self) -> dict[str, Any]:
+        """As its file would have them, without what is as usual."""
+        design = round(100 * self.design_share, 4)
+        rules = dict(asdict(self.house).items() - asdict(STANDARD).items())
+        weights = {"behaviour": round(100 - design, 4), "design": design} if design != 50 else {}
+        tables = {
+            "game": self.game,
+            "rules": dict(sorted(rules.items())),
+            "weights": weights,
+            "costs": dict(self.costs),
+        }
+        return {name: table for name, table in tables.items() if table}
 
     @property
     def weights(self) -> str:
         design = round(100 * self.design_share, 1)
         return f"Behaviour counts {100 - design:g}% and design {design:g}%."
 
-    @property
-    def rules_and_weights(self) -> str:
-        """As marking applies them."""
-        limit = " Notebooks keep their lesson's own rules." if self.house.changes else ""
-        return f"{self}{limit}"
-
     def __str__(self) -> str:
-        return f"{self.house.changes or 'The rules are the usual ones.'} {self.weights}"
+        costs = "".join(f" The rule {name} costs {cost:g}." for name, cost in self.costs.items())
+        return f"{self.house.changes or 'The rules are the usual ones.'}{costs} {self.weights}"
 
 
 class _Mistake(ValueError):
@@ -53,9 +82,7 @@ def read_assignment(path: Path) -> Assignment:
     """What is left out of the file stays as usual. A mistake is refused, with its line."""
     lines = decoded(path.read_bytes(), str(path)).split("\n")
     try:
-        tables = tomllib.loads("\n".join([*lines, ""]))
-        _check_names(tables)
-        return Assignment(_house(tables.get("rules", {})), _share(tables.get("weights", {})))
+        return from_tables(tomllib.loads("\n".join([*lines, ""])))
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         number = int(place[1]) if place else len("\n".join(lines).rstrip().split("\n"))
@@ -65,16 +92,45 @@ def read_assignment(path: Path) -> Assignment:
     raise ValueError(f"{path}, line {number}: {reason}")
 
 
-def _check_names(tables: dict[str, Any]) -> None:
+def from_tables(tables: Mapping[str, Any]) -> Assignment:
+    game = tables.get("game", Assignment.game)
+    if game not in list(GAMES.values()):
+        raise _Mistake("game", f'game is "classic" or "table", not {game!r}.')
+    _check_names(tables, KEYS | {"costs": [*Assignment(game=game).rules, "other"]})
+    house, share = _house(tables.get("rules", {})), _share(tables.get("weights", {}))
+    if game == "table" and house != STANDARD:
+        raise _Mistake(
+            "rules", "[rules] is for the classic game. The table game has no dealer's hand."
+        )
+    return Assignment(house, share, game, _costs(tables.get("costs", {})), _address(tables))
+
+
+def _check_names(tables: Mapping[str, Any], known: Mapping[str, list[str]]) -> None:
     for table, keys in tables.items():
+        if table in TOP_KEYS:
+            continue
         if not isinstance(keys, dict):
-            raise _Mistake(table, _misplaced(table) or "Begin with [rules] or [weights].")
-        if table not in KEYS:
-            raise _Mistake(table, f"There is no table [{table}]. {_choices(table, KEYS)}")
+            raise _Mistake(table, _misplaced(table) or "Begin with [rules], [costs] or [weights].")
+        if table not in known:
+            raise _Mistake(table, f"There is no table [{table}]. {_choices(table, known)}")
         for key in keys:
-            if key not in KEYS[table]:
-                unknown = f"[{table}] has no key {key}. {_choices(key, KEYS[table])}"
+            if key not in known[table]:
+                unknown = f"[{table}] has no key {key}. {_choices(key, known[table])}"
                 raise _Mistake(key, _misplaced(key) or unknown)
+
+
+def _costs(costs: dict[str, Any]) -> dict[str, float]:
+    for name, cost in costs.items():
+        if type(cost) not in (int, float) or not 0 <= cost <= 10:
+            raise _Mistake(name, f"The cost of {name} is a number from 0 to 10, not {cost!r}.")
+    return costs
+
+
+def _address(tables: Mapping[str, Any]) -> str:
+    try:
+        return for_pip(str(tables["install_from"])) if tables.get("install_from") else ""
+    except ValueError as error:
+        raise _Mistake("install_from", f"It {error}") from None
 
 
 def _house(rules: dict[str, Any]) -> HouseRules:
@@ -98,6 +154,8 @@ def _share(weights: dict[str, Any]) -> float:
 
 
 def _misplaced(key: str) -> str:
+    if key in TOP_KEYS:
+        return f"{key} belongs at the top, above the first [table]."
     return "".join(f"{key} belongs under [{table}]." for table in KEYS if key in KEYS[table])
 
 
@@ -112,7 +170,7 @@ def _advice(line: str, complaint: str) -> str:
     if "overwrite" in complaint or "twice" in complaint:
         return f"{line[:60]!r} repeats a name from an earlier line. Keep only one."
     if line.startswith("["):
-        return f"Cannot read {line[:60]!r}. Write [rules] or [weights]."
+        return f"Cannot read {line[:60]!r}. Write [rules], [costs] or [weights]."
     close = get_close_matches(re.split(r"[\s=:]", line)[0], list(_EXAMPLES), n=1)
     example = _EXAMPLES[close[0]] if close else "key = value, or begin a comment with #"
     return f"Cannot read {line[:60]!r}. Write, for example, {example}."

@@ -104,7 +104,7 @@ class ClassRun:
             if new.status == Status.NOT_MARKED and supervisor.stopping.is_set():
                 return
             new.notes += student.notes
-            if passed_over([each.path for each in uploads], self.settings.lessons):
+            if passed_over([each.path for each in uploads], self.settings.chosen):
                 self._remark(_CROWDED, student.name)
             self._replace(old, new, chosen)
 
@@ -119,9 +119,12 @@ class ClassRun:
         record.sources = [each.source for each in chosen or files[:1]]
         record.late = any(each.is_late for each in chosen or files)
         names = {each.path: each.name for each in uploads}
-        record.notes += why_not_marked(names, marking.paths, self.settings.lessons)
+        record.notes += why_not_marked(names, marking.paths, self.settings.chosen)
         if not marking.works:
-            others = lessons_in(list(names)) - set(self.settings.lessons)
+            handed_in, chosen_lessons = lessons_in(list(names)), self.settings.chosen
+            others = {
+                name for name in handed_in if not any(e.goes_by(name) for e in chosen_lessons)
+            }
             self._other_lessons.update([frozenset(others)] if others else [])
         return record, chosen or files[:1]
 

@@ -1,17 +1,19 @@
 """`twentyone grade`: marking a download, or adding one to an earlier run."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.grading import reports
 from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.class_run import ClassRun
-from twentyone_widget.grading.intake import WHOLE_PROGRAM, Download, System, read_download
+from twentyone_widget.grading.copies import copies
+from twentyone_widget.grading.intake import Download, System, read_download
 from twentyone_widget.grading.record import UNSETTLED, Record, Status
 from twentyone_widget.grading.reports import Gradebook, listed
 from twentyone_widget.grading.run_folder import Run, RunFolder
-from twentyone_widget.grading.settings import Settings, fresh_seed
+from twentyone_widget.grading.settings import fresh_seed, lessons_meant, settings_for
 
 GRADEBOOK = "gradebook.csv"
 
@@ -29,6 +31,7 @@ class Request:
     gradebook: Path | None = None
     column: str | None = None
     system: System | None = None
+    course: list[Lesson] = field(default_factory=list)
 
 
 def grade(request: Request) -> bool:
@@ -68,12 +71,12 @@ def _refuse_to_overwrite(request: Request, folder: RunFolder) -> None:
 
 
 def _run_for(request: Request, folder: RunFolder) -> Run:
-    lessons, earlier = sorted(set(request.lessons)), folder.earlier_output()
+    earlier = folder.earlier_output()
     if not earlier:
         if request.update:
             raise ValueError(f"{folder.path} holds no earlier run to update. Leave out --update.")
         seed = fresh_seed() if request.seed is None else request.seed
-        return Run(Settings(lessons or [WHOLE_PROGRAM], seed, request.assignment or Assignment()))
+        return Run(settings_for(request.lessons, seed, request.assignment, request.course))
     if earlier.name != "run.json":
         raise FileExistsError(f"{earlier} already exists. Choose another folder with -o.")
     run = folder.run()
@@ -81,7 +84,10 @@ def _run_for(request: Request, folder: RunFolder) -> Run:
         raise FileExistsError(
             f"{earlier} already exists. Add --update, or choose another folder with -o."
         )
+    lessons = lessons_meant(request.lessons, request.course or run.settings.course)
+    course = [each for each in request.course if each.name in run.settings.lessons]
     for what, wanted, was in [
+        ("course", course if request.course else None, run.settings.course),
         ("lesson", lessons or None, run.settings.lessons),
         ("seed", request.seed, run.settings.seed),
         ("assignment", request.assignment, run.settings.assignment),
@@ -102,8 +108,7 @@ def _begin(run: Run, download: Download, folder: RunFolder, records: list[Record
             f"The earlier run's download was from {run.system}, "
             "so its students cannot be matched with these."
         )
-    lessons = " ".join(run.settings.lessons)
-    _say(f"Marking lesson {lessons}. {run.settings.assignment.rules_and_weights}")
+    _say(f"Marking {run.settings.title}. {run.settings.assignment}")
     run.system, run.is_finished = download.system, False
     folder.save_run(run)
     for record in records:  # those of the first release have no file yet
@@ -121,11 +126,15 @@ def _report(
     folder: RunFolder, run: Run, records: list[Record], gradebook: Gradebook | None, is_longer: bool
 ) -> None:
     """The table comes first, so that a later write that fails cannot cost it."""
+    kept = [(each, folder.kept_work(each)) for each in records if each.is_a_program]
+    alike = copies([(record, files[0].path) for record, files in kept if files])
+    words = {each.record.number: [each.words] for each in alike}
+    records = [replace(e, doubts=e.doubts + words.get(e.number, [])) for e in records]
     try:
         folder.publish("grades.csv", reports.grades(records, run.settings.exercises))
         if is_longer or not folder.overrides.exists():
             folder.publish(folder.overrides.name, reports.overrides_table(records))
-        folder.publish("class.html", reports.class_page(records, run.settings))
+        folder.publish("class.html", reports.class_page(records, run.settings, alike))
         for record in records:
             folder.publish(record.page, reports.student_page(record))
         _publish_returns(folder, run, records, gradebook)
@@ -143,8 +152,8 @@ def _publish_returns(
         table, remarks = gradebook.filled(records, run.system)
         folder.publish(GRADEBOOK, table)
         _say(*remarks)
-    copies = {each.number: [kept.path for kept in folder.kept_work(each)] for each in records}
-    archive, remarks = reports.feedback_zip(records, run.system, copies)
+    paths = {each.number: [kept.path for kept in folder.kept_work(each)] for each in records}
+    archive, remarks = reports.feedback_zip(records, run.system, paths)
     folder.publish("feedback.zip", archive)
     _say(*remarks)
 
@@ -157,6 +166,8 @@ def _sum_up(folder: RunFolder, run: Run, records: list[Record]) -> None:
         _say(*listed("See the notes on these, whom --update will try again", unsettled))
     waiting = [each.student for each in records if each.attention and each.mark is None]
     _say(*listed("These need your attention. Give each a mark in overrides.csv", waiting))
+    doubtful = [each.student for each in records if each.doubts]
+    _say(*listed("These have their marks, but see the top of class.html", doubtful))
     _say(f"Marked {done} of {len(records)} students, with --seed {run.settings.seed}.")
     if run.is_finished:
         _say(f"Open class.html and grades.csv in {folder.path}.")

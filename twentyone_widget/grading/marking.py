@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.grading import reports
-from twentyone_widget.grading.intake import choose
+from twentyone_widget.grading.intake import choose, program_in
 from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.supervisor import Stop, Supervisor
 from twentyone_widget.grading.work import Job, Work
@@ -26,7 +27,7 @@ class Marking:
 def mark(files: list[Path], supervisor: Supervisor) -> Marking:
     """Choose among the files, which come newest first, and mark one for each lesson."""
     marking = Marking(Record(status=Status.MARKED))
-    for lesson in supervisor.settings.lessons:
+    for lesson in supervisor.settings.chosen:
         _mark_lesson(marking, lesson, files, supervisor)
     record = marking.record
     if record.status != Status.NOT_MARKED:
@@ -35,7 +36,9 @@ def mark(files: list[Path], supervisor: Supervisor) -> Marking:
     return marking
 
 
-def _mark_lesson(marking: Marking, lesson: str, files: list[Path], supervisor: Supervisor) -> None:
+def _mark_lesson(
+    marking: Marking, lesson: Lesson, files: list[Path], supervisor: Supervisor
+) -> None:
     try:
         path, source = choose(files, lesson, only_lesson=len(supervisor.settings.lessons) == 1)
     except Unreadable as reason:
@@ -43,10 +46,16 @@ def _mark_lesson(marking: Marking, lesson: str, files: list[Path], supervisor: S
         return
     if path not in marking.paths:
         marking.paths.append(path)
+    assignment = supervisor.settings.assignment
+    if source.lesson and lesson.game == "classic" and assignment.house.changes:
+        doubt = f"{path.name} is lesson {lesson.name}, so it was marked by that lesson's own rules."
+        marking.record.notes.append(doubt)
+        marking.record.doubts.append(doubt)
+    source = program_in(source, lesson, assignment) or source
     if not source.is_notebook and source.cells[0].error:
         marking.record.trouble(Status.SYNTAX_ERROR, f"{path.name}: {source.cells[0].error}")
         return
-    work = _run(Job(lesson, str(path.absolute()), []), marking.record, supervisor)
+    work = _run(Job(lesson.name, str(path.absolute()), []), marking.record, supervisor)
     if work:
         marking.works.append(work)
 

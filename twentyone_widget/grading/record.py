@@ -44,7 +44,8 @@ class Record:
     rules: dict[str, bool] = field(default_factory=dict)  # whether their whole games keep each
     stops_short: bool = False  # whether a game crashed or was unfinished before some rules
     findings: list[str] = field(default_factory=list)  # the kinds that cost marks for design
-    attention: list[str] = field(default_factory=list)  # why a person should look
+    attention: list[str] = field(default_factory=list)  # why a person must give the mark
+    doubts: list[str] = field(default_factory=list)  # why one should look, though it has its mark
     design: int | None = None
     behaviour: float | None = None
     earned: float | None = None  # out of 100

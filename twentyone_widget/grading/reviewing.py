@@ -70,10 +70,9 @@ def _readable_parts(path: Path) -> list[str]:
 
 
 def _run_file(path: Path) -> Review:
-    from twentyone_widget.grading.settings import Settings
-    from twentyone_widget.grading.single_file import lesson_of, mark_file
+    from twentyone_widget.grading.single_file import Request, mark_file
 
-    marking = mark_file(path, Settings([lesson_of(path)], LESSON_SEED))
+    marking = mark_file(path, Request(path, None, LESSON_SEED).settings())
     reviews = [each for work in marking.works for each in work.reviews.values()]
     if not reviews:
         raise ValueError(" ".join(marking.record.notes) or f"{path.name} holds no game to play.")

@@ -1,11 +1,14 @@
 """What a run marks, on which cases and by which rules. It is the same for every student."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from random import SystemRandom
 from typing import Any
 
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.exercises import exercises_of
+from twentyone_widget.course.lesson import Lesson, our_lesson
 from twentyone_widget.grading.assignment import Assignment
 
 
@@ -18,14 +21,30 @@ class Settings:
     lessons: list[str]
     seed: int
     assignment: Assignment = field(default_factory=Assignment)
+    course: list[Lesson] = field(default_factory=list)  # a teacher's, in place of ours
 
     def __post_init__(self) -> None:
-        for lesson in self.lessons:
-            exercises_of(lesson)  # which refuses a lesson that has none
+        for name, count in Counter(self.exercises).items():
+            if count > 1:
+                raise ValueError(f"Two lessons check {name}. Rename one, or mark them apart.")
+
+    @cached_property
+    def chosen(self) -> list[Lesson]:
+        return list(map(self.lesson, self.lessons))
+
+    def lesson(self, name: str) -> Lesson:
+        return _named(name, self.course)
 
     @property
     def exercises(self) -> list[str]:
-        return [name for lesson in self.lessons for name in exercises_of(lesson)]
+        return [name for lesson in self.chosen for name in lesson.names]
+
+    @property
+    def title(self) -> str:
+        """One game may come as homework, so it is not called a lesson."""
+        if len(self.chosen) == 1 and self.chosen[0].game:
+            return f"the {self.chosen[0].game} game"
+        return f"lesson {', '.join(self.lessons)}"
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -33,11 +52,42 @@ class Settings:
             "lessons": self.lessons,
             "rules": asdict(self.assignment.house),
             "design_share": self.assignment.design_share,
+            "game": self.assignment.game,
+            "costs": dict(self.assignment.costs),
+            "course": [asdict(lesson) for lesson in self.chosen if self.course],
         }
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Settings":
         """Version 0.1.0 saved only the seed and the lessons."""
         house = HouseRules(**saved.get("rules", {}))
-        assignment = Assignment(house, saved.get("design_share", Assignment.design_share))
-        return cls(saved["lessons"], saved["seed"], assignment)
+        share = saved.get("design_share", Assignment.design_share)
+        assignment = Assignment(house, share, saved.get("game", "classic"), saved.get("costs", {}))
+        course = [Lesson(**lesson) for lesson in saved.get("course", [])]
+        return cls(saved["lessons"], saved["seed"], assignment, course)
+
+
+def settings_for(
+    lessons: Sequence[str], seed: int, assignment: Assignment | None, course: list[Lesson]
+) -> Settings:
+    """With no lessons named, all of a teacher's course, or else the assignment's game."""
+    assignment = assignment or Assignment()
+    names = lessons_meant(lessons, course) or [each.name for each in course] or [assignment.lesson]
+    return Settings(names, seed, assignment, course)
+
+
+def lessons_meant(names: Sequence[str], course: Sequence[Lesson]) -> list[str]:
+    """The lessons' own names for what was typed, in order."""
+    return sorted({_named(name, course).name for name in names})
+
+
+def _named(name: str, course: Sequence[Lesson]) -> Lesson:
+    number = name.lower().zfill(2 if name.isdigit() else 3)  # 2 is 02, and 3B is 03b
+    if not course:
+        return our_lesson(number)
+    found = [each for each in course if each.name == name.removesuffix(".ipynb")]
+    found = found or [each for each in course if each.goes_by(name) or each.goes_by(number)]
+    if len(found) != 1:
+        names = ", ".join(each.name for each in course)
+        raise ValueError(f"The course has no one lesson {name[:40]} to mark. Choose from {names}.")
+    return found[0]

@@ -5,6 +5,7 @@ from itertools import chain, groupby
 
 from twentyone_widget.behaviour import Behaviour, Rule
 from twentyone_widget.checks import Verdict
+from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.design import Review
 
 
@@ -28,6 +29,7 @@ class Work:
     design: int | None = None
     code: dict[str, str] = field(default_factory=dict)  # each file or cell, as findings name it
     is_a_program: bool = False  # a whole game in a file, and not a lesson
+    house: HouseRules = STANDARD  # that such a game was held to
 
     def __post_init__(self) -> None:
         if not (0 <= self.behaviour <= 10 and 0 <= (self.design or 0) <= 10):

@@ -149,6 +149,7 @@ class ProgramPanel(Panel):
         self._departures = list(dict.fromkeys(commentator.departures(state.replay)))
         self._state = state
         self._chart.follow(state.replay)
+        (self.add_class if state.version.obstacle else self.remove_class)("t21-no-cards")
         if len(state.replay.hands) > 1 and not state.replay.follower.hand.hits:
             self._on_table = [] if state.replay.asks is Kind.BET else [(), ()]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from twentyone_widget.behaviour import CannotFollow, Commentator, Conversation
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.games import LIBRARY
+from twentyone_widget.course.games import LIBRARY, names_the_computers
 from twentyone_widget.design import Box, boxes, in_use
 from twentyone_widget.panel.redefinition import follow
 from twentyone_widget.reading import (
@@ -22,6 +22,7 @@ from twentyone_widget.reading import (
     with_imports,
 )
 from twentyone_widget.running import as_main
+from twentyone_widget.table.rules import COMPUTERS
 
 Program = Callable[..., Any] | str | os.PathLike[str]
 
@@ -37,11 +38,18 @@ class Version:
     def __post_init__(self) -> None:
         self.talk = Conversation(self.main)
         self.commentator = Commentator(self.talk, self.house)
-        self.obstacle = ""
+        self.obstacle = self._find_obstacle()
+
+    def _find_obstacle(self) -> str:
+        """Why the table cannot show its cards."""
+        texts = [each.text for each in (self.files or {}).values()]
+        if names_the_computers(self.main) or any(COMPUTERS[0] in text for text in texts):
+            return "It is the table game, which makes its own."
         try:
             self.talk.begin()
         except CannotFollow as reason:
-            self.obstacle = f"It {reason}."
+            return f"It {reason}."
+        return ""
 
     @cached_property
     def chart(self) -> list[Box]:

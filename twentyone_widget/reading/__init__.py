@@ -3,6 +3,7 @@
 Nothing here runs the code, or knows of cards.
 """
 
+from twentyone_widget.reading.as_script import as_script
 from twentyone_widget.reading.blanks import is_blank
 from twentyone_widget.reading.cells import Cell, notebook_cell, python_cell
 from twentyone_widget.reading.files import MAX_FILE_BYTES, Damage, Source, Unreadable, read_source
@@ -30,9 +31,11 @@ from twentyone_widget.reading.syntax import (
     called_method,
     called_name,
     changed_names,
+    is_filler,
     is_stored,
     read_names,
     root_name,
     stored_names,
     text,
+    walk,
 )

@@ -5,6 +5,7 @@ import pytest
 
 from tests.grading.submissions import finished
 from tests.students import PROGRAM
+from twentyone_widget.course.lesson import our_lesson
 from twentyone_widget.grading.intake import (
     System,
     choose,
@@ -13,6 +14,8 @@ from twentyone_widget.grading.intake import (
     stage,
     why_not_marked,
 )
+
+GAME = our_lesson("06")
 
 
 def zipped(files):
@@ -38,7 +41,7 @@ def staged(tmp_path):
 @pytest.mark.parametrize("second", ["homework-1.ipynb", "homework.ipynb", "HOMEWORK.ipynb"])
 def test_a_later_lesson_under_the_same_name_drops_nothing(staged, second):
     files = staged([("homework.ipynb", finished("02")), (second, finished("03"))])
-    chosen = [choose(list(files), lesson, False)[0] for lesson in ("03", "02")]
+    chosen = [choose(list(files), our_lesson(lesson), False)[0] for lesson in ("03", "02")]
     assert chosen == list(files)
     assert lessons_in(chosen) == {"02", "03"}
 
@@ -60,7 +63,7 @@ def test_an_inner_zip_keeps_its_folders_and_stays_inside(staged, tmp_path):
     files = staged([("game.zip", zipped(inner))])
     paths = {path.relative_to(tmp_path / "stage").as_posix() for path in files}
     assert paths == {"w/game.py", "w/parts/a.py", "up.py", "C_/_aux.py", "_nul/b.py"}
-    assert files[choose(list(files), "06", True)[0]] == "game.zip/w/game.py"
+    assert files[choose(list(files), GAME, True)[0]] == "game.zip/w/game.py"
 
 
 def test_every_file_not_marked_has_its_reason(staged):
@@ -74,7 +77,7 @@ def test_every_file_not_marked_has_its_reason(staged):
             ("more.zip", "PK"),
         ]
     )
-    assert why_not_marked(files, [choose(list(files), "06", True)[0]], ["06"]) == [
+    assert why_not_marked(files, [choose(list(files), GAME, True)[0]], [GAME]) == [
         "Not marked: more.zip, as it is a zip that is damaged, is too large or holds no code.",
         "Not marked: essay.pdf, as it is not a .py or .ipynb file.",
         "Not marked: early.ipynb, as it is lesson 02.",

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from random import Random
+from types import CodeType
 from typing import Any
 
 from twentyone_widget.behaviour.conversation import (
@@ -88,6 +89,7 @@ class Game:
 class TableTalk:
     main: Callable[..., Any]
     questions: dict[Place, Question] = field(default_factory=dict)
+    borrowed: set[CodeType] = field(default_factory=set)  # all that ran and is not the student's
 
     def __post_init__(self) -> None:
         self._variables = variables_of(self.main)
@@ -115,6 +117,7 @@ class TableTalk:
         with afresh(self._variables, seed), Guard(self.main, steps=5 * STEPS) as guard:
             game.run = guard.run(*[seed][: self._takes_a_seed], answers=game.answer)
         forgive_exit(game.run)
+        self.borrowed.update(game.run.borrowed.values())
         return game
 
     def _learn(self, game: Game) -> Question:

@@ -167,7 +167,9 @@ def _known_mistake(exercise: Subject, differences: list[Difference | None]) -> M
     pairs = list(zip(exercise.trials, differences, strict=True))
     wrong_first = sorted(pairs, key=lambda pair: pair[1] is None)
     for mistake in suspects(name, exercise.house):
-        faulty = mistake.game(exercise.house).get(name, exercise.model)
+        faulty = mistake.game(exercise.house).get(name)
+        if faulty is None:  # the exercise is no part of the game
+            return None
         with Guard(faulty, steps=None) as guard:
             if all(
                 exercise.compare(attempt(guard, model.case), model) == theirs

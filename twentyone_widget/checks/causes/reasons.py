@@ -12,6 +12,8 @@ from twentyone_widget.running import Called, Printed
 def by_the_rules(evidence: Evidence) -> str:
     """For a wrong answer, its own rule. For a wrong line, those that the model went by."""
     exercise, difference = evidence.exercise, evidence.failure.difference
+    if not exercise.lesson:  # a teacher's own, whatever it is called
+        return ""
     if exercise.name in _REASONS and difference.expected is not None:
         return _REASONS[exercise.name](*evidence.failure.model.case.args)
     if not difference.line or are_alike(difference.got, difference.expected):

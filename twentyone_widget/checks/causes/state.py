@@ -64,7 +64,7 @@ def stale_global(evidence: Evidence) -> Iterator[Cause]:
 def decks(evidence: Evidence) -> Iterator[Cause]:
     calls = [event for event in evidence.events if isinstance(event, Called)]
     made = [call for call in calls if call.code is Deck.__init__.__code__]
-    given = dict(zip(evidence.exercise.parameters, evidence.failure.model.case.args, strict=True))
+    given = dict(zip(evidence.exercise.parameters, evidence.failure.model.case.args, strict=False))
     if made and "deck" in given:
         yield seen("own-deck", made[0].line)
     elif made and "seed" in given and made[0].arguments["seed"] != given["seed"]:

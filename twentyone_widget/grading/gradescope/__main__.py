@@ -28,7 +28,7 @@ def main(root: Path) -> None:
         names = {path: upload.name for path, upload in stage(student, Path(scratch)).items()}
         marking = mark(list(names), supervisor)
         marking.record.files = [names[path] for path in marking.paths]
-        marking.record.notes += why_not_marked(names, marking.paths, settings.lessons)
+        marking.record.notes += why_not_marked(names, marking.paths, settings.chosen)
         marking.record.notes += student.notes
     results = json.dumps(report(marking, settings), indent=1)
     write_whole(root / "results" / "results.json", results.encode())

@@ -17,7 +17,7 @@ def report(marking: Marking, settings: Settings) -> dict[str, object]:
     if record.mark is None:
         lines = [*record.notes, *record.attention, "It has no mark yet. Tell your teacher."]
         return {"output": "\n".join(lines), "output_format": "text"}
-    headline = f"{record.mark:g} out of 100. {settings.assignment.rules_and_weights}"
+    headline = f"{record.mark:g} out of 100. {settings.assignment}"
     marked = [f"Marked: {name}" for name in record.files]
     share = settings.assignment.design_share
     return {
@@ -38,11 +38,12 @@ def _tests(work: Work, worth: float, design_share: float) -> Iterator[Test]:
     for each in losses(work, design_share, lost):
         told[each.is_design].append(f"{each.label}\n{each.feedback.as_text()}".strip())
     structure = [Feedback(each.structure()).as_text() for each in work.reviews.values()]
-    name, said = f"Behaviour, lesson {work.lesson}", told[False] or ["No fault was found."]
-    yield _test(name, work.behaviour, worth - for_design, "\n\n".join(said))
+    where = "" if work.is_a_program else f", lesson {work.lesson}"
+    said = told[False] or ["No fault was found."]
+    yield _test(f"Behaviour{where}", work.behaviour, worth - for_design, "\n\n".join(said))
     if work.design is not None:
         review = "\n\n".join(told[True] + structure)
-        yield _test(f"Design, lesson {work.lesson}", work.design, for_design, review)
+        yield _test(f"Design{where}", work.design, for_design, review)
 
 
 def _test(name: str, out_of_ten: float, worth: float, output: str) -> Test:

@@ -4,38 +4,53 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from twentyone_widget.display.assets import asset
+from twentyone_widget.course.editions import as_bytes
+from twentyone_widget.display.assets import asset, render
 from twentyone_widget.files import Ledger, write_whole
 from twentyone_widget.grading.assignment import FILE_NAME, Assignment, read_assignment
-from twentyone_widget.grading.handout.sample import sample_of
-from twentyone_widget.grading.handout.sheet import sheet
+from twentyone_widget.grading.handout.notebook import notebook
+from twentyone_widget.grading.handout.sample import sample_of, table_sample
+from twentyone_widget.grading.handout.sheet import as_a_page, sheet
 
 LEDGER = ".handout.json"
 
 
-def write_handout(folder: Path) -> list[str]:
+def write_handout(folder: Path, game: str | None = None) -> list[str]:
     """Bring the folder up to date with its settings, and say what became of each file."""
     settings, said = folder / FILE_NAME, []
     if not settings.exists():
-        write_whole(settings, asset(f"grading/handout/{FILE_NAME}").encode())
+        usual = Assignment(game=game or Assignment.game)
+        text = render(f"grading/handout/{FILE_NAME}", game=usual.game, names=usual.rules)
+        write_whole(settings, text.encode())
         said.append(f"{FILE_NAME}: written. Edit it, and run this again.")
     assignment, ledger = read_assignment(settings), Ledger(folder / LEDGER)
+    if game not in (None, assignment.game):
+        raise ValueError(
+            f'{settings} sets the {assignment.game} game. Put game = "{game}" at its top, '
+            "or use another folder."
+        )
     try:
-        for name, text in _files(assignment).items():
-            said.append(f"{name}: {_refresh(folder / name, text.encode(), ledger)}")
+        for name, content in _files(assignment).items():
+            said.append(f"{name}: {_refresh(folder / name, content, ledger)}")
     finally:
         ledger.save()
-    return [f"The hand-out is in {folder}. {assignment}", *said]
+    if not assignment.install_from:
+        said.append(f"For Colab and students' own machines, set install_from in {FILE_NAME}.")
+    return [f"The hand-out for the {assignment.game} game is in {folder}. {assignment}", *said]
 
 
-def _files(assignment: Assignment) -> dict[str, str]:
-    sample = sample_of(assignment.house)
-    return {
-        "README.md": sheet(assignment, sample),
-        "game.py": asset("grading/handout/starter.txt"),
+def _files(assignment: Assignment) -> dict[str, bytes]:
+    sample = table_sample() if assignment.game == "table" else sample_of(assignment.house)
+    markdown, starter = sheet(assignment, sample), asset(f"grading/handout/{assignment.game}.txt")
+    texts = {
+        "README.md": markdown,
+        "sheet.html": as_a_page(markdown),
+        "game.py": starter,
         "sample_input.txt": sample.typed,
         "sample_output.txt": sample.printed,
     }
+    game = notebook(assignment, sheet(assignment, sample, in_a_notebook=True), starter)
+    return {name: text.encode() for name, text in texts.items()} | {"game.ipynb": as_bytes(game)}
 
 
 def _refresh(path: Path, new: bytes, ledger: Ledger) -> str:

@@ -1,13 +1,12 @@
 """From a download to each student's files. Nothing here runs them."""
 
-from twentyone_widget.grading.intake.choice import (
-    WHOLE_PROGRAM,
-    choose,
+from twentyone_widget.grading.intake.choice import choose, lessons_in, passed_over, why_not_marked
+from twentyone_widget.grading.intake.kinds import (
     defines,
-    is_table_game,
-    lessons_in,
-    passed_over,
-    why_not_marked,
+    holds_a_program,
+    is_one_round,
+    lesson_in,
+    program_in,
 )
 from twentyone_widget.grading.intake.roster import arrival, read_download, read_submission
 from twentyone_widget.grading.intake.staging import stage

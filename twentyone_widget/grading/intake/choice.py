@@ -2,17 +2,22 @@
 
 import ast
 import re
-from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum
 from itertools import chain
 from pathlib import Path
 
-from twentyone_widget.course.exercises import EXERCISES, exercises_of
+from twentyone_widget.course.lesson import GAMES, Lesson
+from twentyone_widget.grading.intake.kinds import (
+    defines,
+    holds_a_program,
+    is_a_starter,
+    is_joined_game,
+    is_one_round,
+    lesson_in,
+)
 from twentyone_widget.grading.intake.names import is_code, restored, version
 from twentyone_widget.reading import Damage, Source, Unreadable, is_blank, read_source
-
-WHOLE_PROGRAM = "06"
 
 Sources = dict[Path, Source | Unreadable]
 
@@ -34,7 +39,7 @@ _REASONS = {
 }
 
 
-def choose(files: list[Path], lesson: str, only_lesson: bool) -> tuple[Path, Source]:
+def choose(files: list[Path], lesson: Lesson, only_lesson: bool) -> tuple[Path, Source]:
     """The newest of the files that best fit the lesson. If it cannot be read, this raises why."""
     if not files:
         raise Unreadable(Damage.EMPTY, "No .py or .ipynb file", "was handed in")
@@ -45,14 +50,13 @@ def choose(files: list[Path], lesson: str, only_lesson: bool) -> tuple[Path, Sou
     if isinstance(source, Unreadable):
         raise source
     if fits[best] == Fit.NONE:
-        names = ", ".join(exercises_of(lesson))
-        raise Unreadable(
-            Damage.WRONG_FILE, "No file", f"is for lesson {lesson}, which asks for {names}"
-        )
+        asked = f"lesson {lesson.name}, which asks for {', '.join(lesson.names)}"
+        problem = f"holds the {lesson.game} game" if lesson.game else f"is for {asked}"
+        raise Unreadable(Damage.WRONG_FILE, "No file", problem)
     return best, source
 
 
-def why_not_marked(files: dict[Path, str], marked: list[Path], lessons: list[str]) -> list[str]:
+def why_not_marked(files: dict[Path, str], marked: list[Path], lessons: list[Lesson]) -> list[str]:
     """A note on each of the other files. `files` gives the student's own name for each."""
     others = [path for path in files if path not in marked]
     if not others:
@@ -71,22 +75,24 @@ def why_not_marked(files: dict[Path, str], marked: list[Path], lessons: list[str
     return notes
 
 
-def _reason(path: Path, source: Source | Unreadable, fit: Fit, lessons: list[str]) -> str:
+def _reason(path: Path, source: Source | Unreadable, fit: Fit, lessons: list[Lesson]) -> str:
     if path.suffix.lower() == ".zip":
         return "it is a zip that is damaged, is too large or holds no code"
     if isinstance(source, Unreadable):
         return f"it {source.problem}"
     if fit in _REASONS:
         return _REASONS[fit]
-    lesson = _lesson_of(source)
-    if lesson and lesson not in lessons:
-        return f"it is lesson {lesson}"
+    lesson = lesson_in(source)
+    if lesson and not any(each.goes_by(lesson) for each in lessons):
+        is_a_game = lesson in GAMES and not source.lesson
+        return f"it is the {GAMES[lesson]} game" if is_a_game else f"it is lesson {lesson}"
     if fit == Fit.UNLIKELY:
         return "another file fits the lesson better"
-    return f"it is not work on lesson {' or '.join(lessons)}"
+    titles = (f"the {e.game} game" if e.game else f"lesson {e.name}" for e in lessons)
+    return f"it is not work on {' or '.join(titles)}"
 
 
-def passed_over(files: list[Path], lessons: list[str]) -> bool:
+def passed_over(files: list[Path], lessons: list[Lesson]) -> bool:
     """Whether more than one of these files is work on the same lesson."""
     if len(files) < 2:
         return False
@@ -98,17 +104,7 @@ def passed_over(files: list[Path], lessons: list[str]) -> bool:
 def lessons_in(files: list[Path]) -> set[str]:
     """The lessons that these files are."""
     sources = (source for source in map(_read, files) if isinstance(source, Source))
-    return set(filter(None, map(_lesson_of, sources)))
-
-
-def is_table_game(source: Source) -> bool:
-    """Whether a script is the game of lesson 08, which takes no seed, and not the classic one."""
-    return defines(source.cells[0].text, "play_round") and not source.takes_a_seed
-
-
-def defines(text: str, name: str) -> bool:
-    """By the text, so that it also works where the text is not valid Python."""
-    return bool(re.search(rf"^ ?def\s+{name}\b|^{name}\s*=", text, re.M))
+    return set(filter(None, map(lesson_in, sources)))
 
 
 def _read(path: Path) -> Source | Unreadable:
@@ -118,16 +114,7 @@ def _read(path: Path) -> Source | Unreadable:
         return reason
 
 
-def _lesson_of(source: Source) -> str | None:
-    """The lesson that a file names, or else the one with most of its exercises there."""
-    if source.takes_a_seed:
-        return WHOLE_PROGRAM
-    text = "\n".join(cell.text for cell in source.cells)
-    found = Counter(e.lesson for e in EXERCISES.values() if e.is_marked and defines(text, e.name))
-    return source.lesson or max(found, key=found.__getitem__, default=None)
-
-
-def _fits(sources: Sources, lesson: str, only_lesson: bool) -> dict[Path, Fit]:
+def _fits(sources: Sources, lesson: Lesson, only_lesson: bool) -> dict[Path, Fit]:
     readable = {path: each for path, each in sources.items() if isinstance(each, Source)}
     imports = {path: _imported(each) for path, each in readable.items()}
     fits = {}
@@ -155,38 +142,47 @@ def _exports(work: dict[Path, Source]) -> Iterator[Path]:
             yield path
 
 
-def _fit_of_unreadable(path: Path, reason: Unreadable, lesson: str, only_lesson: bool) -> Fit:
+def _fit_of_unreadable(path: Path, reason: Unreadable, lesson: Lesson, only_lesson: bool) -> Fit:
     """A damaged resubmission still counts, but it may be for any lesson unless its name says."""
     if reason.kind == Damage.WRONG_FILE or path.name.lower().startswith(("untitled", "__init__")):
         return Fit.NONE
     named = re.match(r"\d\d[a-z]?(?=_)", path.name)
     if named:
-        return Fit.WORK if named[0] == lesson else Fit.NONE
+        return Fit.WORK if lesson.goes_by(named[0]) else Fit.NONE
     return Fit.WORK if only_lesson else Fit.UNLIKELY
 
 
-def _fit_of_notebook(source: Source, lesson: str) -> Fit:
-    names = exercises_of(lesson)
+def _fit_of_notebook(source: Source, lesson: Lesson) -> Fit:
+    names = lesson.names
+    if lesson.game and not source.lesson and holds_a_program(source):
+        return _fit_of_program(source, lesson)
     cells = [cell for cell in source.cells if any(defines(cell.text, name) for name in names)]
     statements = chain.from_iterable(cell.tree.body for cell in source.cells)
     functions = [s for s in statements if isinstance(s, ast.FunctionDef) and s.name in names]
-    if source.lesson != lesson and not cells and not functions:
+    if not lesson.goes_by(source.lesson) and not cells and not functions:
         return Fit.NONE
-    if source.lesson not in (lesson, None):
+    if source.homework or (source.lesson and not lesson.goes_by(source.lesson)):
         return Fit.UNLIKELY
     written = any(cell.error for cell in cells) or any(not is_blank(each) for each in functions)
     return Fit.WORK if written else Fit.BLANK
 
 
-def _fit_of_script(path: Path, source: Source, lesson: str, only_lesson: bool) -> Fit:
+def _fit_of_program(source: Source, lesson: Lesson) -> Fit:
+    if lesson.game == "classic" and is_joined_game(source):
+        return Fit.NONE
+    return Fit.BLANK if is_a_starter(source) else Fit.WORK
+
+
+def _fit_of_script(path: Path, source: Source, lesson: Lesson, only_lesson: bool) -> Fit:
     text = source.cells[0].text
-    if lesson == WHOLE_PROGRAM:
-        return Fit.WORK if is_code(path.name) and not is_table_game(source) else Fit.BESIDE
-    if lesson == "08":
+    if lesson.game:
+        is_whole = is_code(path.name) and not is_one_round(source)
+        return min(_fit_of_program(source, lesson), Fit.WORK if is_whole else Fit.BESIDE)
+    if "play_round" in lesson.names:
         return Fit.WORK if defines(text, "play_round") else Fit.NONE
     # A whole program and its helpers have functions with the names of earlier lessons' exercises.
     could_be = not source.takes_a_seed and (only_lesson or path.suffix == ".ipynb")
-    has_one = any(defines(text, name) for name in exercises_of(lesson))
+    has_one = any(defines(text, name) for name in lesson.names)
     return Fit.BESIDE if could_be and has_one else Fit.NONE
 
 

@@ -8,6 +8,7 @@ from statistics import median
 
 from twentyone_widget.checks import label_of
 from twentyone_widget.display.assets import render
+from twentyone_widget.grading.copies import Copy
 from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.settings import Settings
 
@@ -51,13 +52,16 @@ class Bar:
     figure: str
 
 
-def class_page(records: list[Record], settings: Settings) -> bytes:
+def class_page(records: list[Record], settings: Settings, copies: Sequence[Copy]) -> bytes:
     marks = [each.mark for each in records if each.mark is not None]
     page = render(
         "grading/reports/class_page.html",
         settings=settings,
         records=records,
         attention=[each for each in records if each.attention],
+        doubts=[each for each in records if each.doubts],
+        copies={each.record.number: each for each in copies},
+        is_homework=any(each.is_a_program for each in records),
         findings=_findings(records),
         all_right=[each for each in records if each.points and all(each.points.values())],
         exercises=_successes([each.points for each in records]),
@@ -148,7 +152,7 @@ def _remarks_on(record: Record) -> list[str]:
     remarks = []
     if record.late:
         remarks.append("late")
-    if record.attention:
+    if record.attention or record.doubts:
         remarks.append("needs attention")
     if record.override is not None:
         remarks.append("set by the marker")

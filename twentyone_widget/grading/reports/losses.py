@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import mean
 
 from twentyone_widget.behaviour import Behaviour, Rule
+from twentyone_widget.classic import STANDARD
 from twentyone_widget.design import shared_out
 from twentyone_widget.display import Feedback
 from twentyone_widget.grading.work import Work
@@ -43,7 +44,7 @@ def _in_behaviour(work: Work) -> Iterator[Loss]:
         game = work.games.get(name)
         if game and not game.attention and (work.is_a_program or not verdict):
             yield from _in_a_game(game, name, work)
-        elif not verdict and not game and not (work.is_a_program and name != "main"):
+        elif not verdict and not game and not (work.is_a_program and name == "play_hand"):
             yield Loss(
                 work.file if work.is_a_program else f"NOT YET: {name}", verdict.feedback(), 10
             )
@@ -79,10 +80,12 @@ def _replay(rule: Rule, name: str, work: Work) -> list[str]:
         return []
     if name == "play_round":
         return [f"To see it, run:\n    play_round([{cards.replace(' ', ', ')}])"]
-    program = repr(work.file) if work.is_a_program else name
-    line = f'play(program={program}, deck="{cards}")'
+    is_a_file = work.is_a_program and work.file.lower().endswith(".py")
+    program = repr(work.file) if is_a_file else name
+    rules = "" if work.house == STANDARD else f", rules={work.house!r}"
+    line = f'play(program={program}, deck="{cards}"{rules})'
     if work.is_a_program:
-        line = f"from twentyone_widget import play; {line}"
+        line = f"from twentyone_widget import {'HouseRules, ' * bool(rules)}play; {line}"
     return [f"To play it yourself, run this in a notebook:\n    {line}"]
 
 

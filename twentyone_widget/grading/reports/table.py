@@ -34,7 +34,7 @@ def grades(rows: list[Record], exercises: list[str]) -> bytes:
             "feedback": row.page,
             "behaviour": row.behaviour,
             "mark": row.mark,
-            "attention": " ".join(row.attention),
+            "attention": " ".join(row.attention + row.doubts),
         }
         for row in rows
     ]

@@ -69,7 +69,7 @@ def _do_job(job: Job, folder: Path, orders: dict[str, Any]) -> NoReturn:
                 source = read_source(path)
                 confine(folder, orders["memory"], orders["user"])
                 random.seed(settings.seed)
-                marker = Marker(settings.seed, settings.assignment.house, begin)
+                marker = Marker(settings, begin)
                 ending: dict[str, object] = {"work": asdict(marker.mark(path, source, job.lesson))}
             except Exception as error:  # the student's own errors never get this far
                 ending = {"fault": f"{type(error).__name__}: {str(error)[:200].rstrip('.')}"}

@@ -8,16 +8,17 @@ from pathlib import Path
 from statistics import mean
 
 from twentyone_widget import supplied
-from twentyone_widget.checks import SAMPLE, Script, Symptom, Verdict, WholeGame, attempt_once
-from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.exercises import EXERCISES, OF_FORMAT_2, exercises_of, under
-from twentyone_widget.course.games import LIBRARY, ClassicGame, TableGame
-from twentyone_widget.course.rounds import Round
+from twentyone_widget.checks import SAMPLE, Exercise, Symptom, Verdict, WholeGame, attempt_once
+from twentyone_widget.classic import STANDARD
+from twentyone_widget.course.exercises import EXERCISES, OF_FORMAT_2, under
+from twentyone_widget.course.games import LIBRARY, ClassicGame, JoinedGame, TableGame
+from twentyone_widget.course.rounds import Joined, Round
 from twentyone_widget.design import assess
-from twentyone_widget.grading.intake import WHOLE_PROGRAM, defines
+from twentyone_widget.grading.homework import mark_program
+from twentyone_widget.grading.intake import defines, program_in
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Work
-from twentyone_widget.grading.worker.notebook import Begin, Notebook, lesson_imports
+from twentyone_widget.grading.worker.notebook import Begin, Notebook, our_imports
 from twentyone_widget.reading import (
     Function,
     Program,
@@ -34,37 +35,40 @@ _NOT_THEIR_WORK = (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, Symptom.SYNTAX_ERROR
 
 def prepare(settings: Settings) -> None:
     """Do once what every student's marking would otherwise repeat."""
-    for lesson in settings.lessons:
-        lesson_imports(lesson)
-    for name in settings.exercises:
-        EXERCISES[name].prepare(settings.seed)
-    if WHOLE_PROGRAM in settings.lessons:
-        under(settings.assignment.house).prepare(settings.seed)
+    for lesson in settings.chosen:
+        if lesson.imports is None:
+            our_imports(lesson.name)
+        for exercise in lesson.exercises.values():
+            exercise.prepare(settings.seed)
+        if lesson.game == "classic":
+            under(settings.assignment.house).prepare(settings.seed)
 
 
 @dataclass
 class Marker:
-    seed: int
-    house: HouseRules  # for a program of the student's own. The lessons keep their own rules
+    settings: Settings  # its assignment is for a whole program. The lessons keep their own rules
     begin: Begin
 
     def mark(self, path: Path, source: Source, lesson: str) -> Work:
         sys.path.insert(0, str(path.parent))
-        work = Work(lesson, path.name)
-        if source.is_notebook or lesson != WHOLE_PROGRAM:
-            self._lesson(work, source)
+        work, self.lesson = Work(lesson, path.name), self.settings.lesson(lesson)
+        program = program_in(source, self.lesson, self.settings.assignment)
+        if program:
+            self._script(work, path, program)
         else:
-            self._script(work, path, source)
+            self._lesson(work, source)
         return work
 
     def _lesson(self, work: Work, source: Source) -> None:
-        names = exercises_of(work.lesson)
-        notebook, marks, designs = Notebook(source, work.lesson, names, self.begin), [], []
+        notebook, marks, designs = (
+            Notebook(source, self.lesson, self.lesson.names, self.begin),
+            [],
+            [],
+        )
         work.code = notebook.cells
-        for name in names:
+        for name, exercise in self.lesson.exercises.items():
             work.verdicts[name] = self._verdict(notebook, source, name)
-            exercise = EXERCISES[name]
-            if isinstance(exercise, WholeGame | Round):
+            if isinstance(exercise, WholeGame | Round | Joined):
                 self._game(work, exercise, notebook.names.get(name))
                 designs.append(work.reviews[name].score if name in work.reviews else 0)
             partly = work.games[name].score if name in work.games else 0
@@ -75,15 +79,15 @@ class Marker:
         else:
             self._building_on_helpers(work, source)
 
-    def _game(
-        self, work: Work, exercise: WholeGame | Round, function: Callable[..., object] | None
-    ) -> None:
+    def _game(self, work: Work, exercise: Exercise, function: Callable[..., object] | None) -> None:
         name, verdict = exercise.name, work.verdicts[exercise.name]
         is_theirs = verdict.mistake not in _NOT_THEIR_WORK
         if is_theirs and function and self.begin(f"the marks for {name}"):
-            game: TableGame | ClassicGame = TableGame(function)
+            game: ClassicGame | TableGame | JoinedGame
             if isinstance(exercise, WholeGame):
                 game = ClassicGame(function, exercise.as_played(function).house)
+            else:
+                game = TableGame(function) if isinstance(exercise, Round) else JoinedGame(function)
             work.games[name] = game.behaviour(verdict)
             with suppress(ValueError):  # it has no def to read, as a lambda has none
                 work.reviews[name] = game.review()
@@ -93,7 +97,7 @@ class Marker:
         program = from_sources({work.file: source}, LIBRARY)
         own = [name for name, each in work.verdicts.items() if each.mistake not in _NOT_THEIR_WORK]
         functions = {name: program.functions[name] for name in own if name in program.functions}
-        asked = [name for name in work.verdicts if EXERCISES[name].uses]
+        asked = [name for name in work.verdicts if self.lesson.exercises[name].uses]
         without = [name for name in asked if not _uses_its_helper(program, functions.get(name))]
         if asked:
             review = assess(program, program.reached(functions.values()))
@@ -115,41 +119,41 @@ class Marker:
             return Verdict(False, message, Symptom.NOT_ATTEMPTED)
         if not self.begin(name):
             return _stopped(name)
-        exercise = (EXERCISES | OF_FORMAT_2 if source.format <= 2 else EXERCISES)[name]
+        exercise = self.lesson.exercises[name]
+        if source.format <= 2 and name not in self.lesson.own:
+            exercise = OF_FORMAT_2.get(name, exercise)
         tried: dict[tuple[int, ...], Verdict] = {}
         for names in versions:
             notebook.go_back_to(names)
             key = id(names[name]), *(id(holder.value) for holder in holders(names[name]))
             if key not in tried:
-                tried[key] = exercise.check(names[name], self.seed)
+                tried[key] = exercise.check(names[name], self.settings.seed)
             if tried[key]:
                 return tried[key]
         notebook.go_back_to(versions[0])
         return next(iter(tried.values()))
 
     def _script(self, work: Work, path: Path, source: Source) -> None:
-        """A right program earns both points, whatever its functions are called."""
+        """A right program earns each of its lesson's points, whatever its functions are called."""
         main, whole = as_main(path, source.cells[0]), _stopped(path.name)
-        game = under(self.house)
-        exercise = Script(path.name, game.lesson, game.model, game.cases, house=game.house)
         sources = with_imports(path, source)
         work.is_a_program = True
         work.code, work.design = {name: each.cells[0].text for name, each in sources.items()}, 0
         if self.begin(path.name):
-            whole = exercise.check(main, self.seed)
-            program = ClassicGame(main, self.house, from_sources(sources, LIBRARY))
-            rules, review = program.behaviour(whole), program.review()
-            work.games["main"], work.reviews["main"] = rules, review
-            work.behaviour, work.design = rules.score, review.score
-        part = whole
-        if not whole and defines(source.cells[0].text, "play_hand") and self.house == HouseRules():
-            notebook = Notebook(source, work.lesson, ["play_hand"], self.begin)
-            part = self._verdict(notebook, source, "play_hand") or whole
-        elif whole:
-            sample_run = attempt_once(main, SAMPLE)
-            if id(supplied.play_hand.__code__) in sample_run.run.borrowed:
-                part = Verdict.borrowed("play_hand")
-        work.verdicts = {"play_hand": part, "main": whole}
+            whole = mark_program(work, main, self.settings, from_sources(sources, LIBRARY))
+        work.verdicts = dict.fromkeys(self.lesson.names, whole)
+        if self.lesson.game == "classic":
+            work.verdicts["play_hand"] = self._one_hand(main, source, whole)
+
+    def _one_hand(self, main: Callable[..., object], source: Source, whole: Verdict) -> Verdict:
+        """A wrong program may still have a right `play_hand`, and a right one may borrow ours."""
+        if whole:
+            is_ours = id(supplied.play_hand.__code__) in attempt_once(main, SAMPLE).run.borrowed
+            return Verdict.borrowed("play_hand") if is_ours else whole
+        if defines(source.text, "play_hand") and self.settings.assignment.house == STANDARD:
+            notebook = Notebook(source, self.lesson, ["play_hand"], self.begin)
+            return self._verdict(notebook, source, "play_hand") or whole
+        return whole
 
 
 def _uses_its_helper(program: Program, function: Function | None) -> bool:

@@ -12,6 +12,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from twentyone_widget.course import editions
+from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.reading import Source, is_blank
 from twentyone_widget.running import games_kept, pretend_kernel, registered, run
 
@@ -23,7 +24,7 @@ Names = dict[str, Any]
 class Notebook:
     """Each statement runs on its own, so that a bad one costs only what depends on it."""
 
-    def __init__(self, source: Source, lesson: str, exercises: list[str], begin: Begin) -> None:
+    def __init__(self, source: Source, lesson: Lesson, exercises: list[str], begin: Begin) -> None:
         main = ModuleType("__main__" if source.is_notebook else "submission")
         sys.modules[main.__name__] = main
         self.names, self._exercises = vars(main), exercises
@@ -58,11 +59,11 @@ class Notebook:
         self.names.clear()
         self.names.update(names)
 
-    def _start(self, lesson: str) -> None:
+    def _start(self, lesson: Lesson) -> None:
         """The names that a kernel provides, and the lesson's own imports."""
         pretend_kernel(self)
         self.names.update(In=[], Out={}, _="", __="", ___="")
-        exec(lesson_imports(lesson), self.names)
+        exec(our_imports(lesson.name) if lesson.imports is None else lesson.imports, self.names)
 
     def _is_written(self, name: str) -> bool:
         function = self.names.get(name)
@@ -110,14 +111,8 @@ class Notebook:
 
 
 @cache
-def lesson_imports(lesson: str) -> CodeType:
-    cells = [cell for cell in editions.for_students(lesson)["cells"] if cell["cell_type"] == "code"]
-    code = "\n".join(
-        cell["source"] for cell in cells if cell["source"].startswith("from twentyone_")
-    )
-    return compile(
-        ast.Module(list(filter(_is_import, ast.parse(code).body)), []), "<lesson>", "exec"
-    )
+def our_imports(lesson: str) -> str:
+    return editions.imports_of(editions.for_students(lesson))
 
 
 def _statements(source: Source) -> list[tuple[str, list[ast.stmt]]]:

@@ -1,0 +1,113 @@
+"""The table game as homework, with cards of its own and a seat for the user."""
+
+import json
+
+import pytest
+
+from tests.students import cell, examples
+from tests.support import twentyone
+from twentyone_widget import check, solution
+from twentyone_widget.behaviour import TableTalk, mark_joined
+from twentyone_widget.reading import read_source
+from twentyone_widget.running import as_main
+
+PROGRAMS = examples("joined.txt")
+WORKED = "import random\n" + repr(solution("table_game"))
+
+
+def behaviour_of(text, folder):
+    path = folder / "game.py"
+    path.write_text(text)
+    return mark_joined(TableTalk(as_main(path, read_source(path).cells[0], in_a_kernel=True)))
+
+
+def changed(*edits):
+    text = WORKED
+    for old, new in zip(edits[::2], edits[1::2], strict=True):
+        assert old in text
+        text = text.replace(old, new)
+    return text + "\ntable_game(None)\n"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("label", "text"), PROGRAMS, ids=[label[:2] for label, _ in PROGRAMS])
+def test_each_program_breaks_just_the_rules_of_its_label(label, text, tmp_path):
+    found, rules = behaviour_of(text, tmp_path), label.split("|")[1].split()
+    assert {rule.id for rule in found.broken} == {*rules} - {"none", "unfinished"}
+    assert bool(found.next_step) == (rules == ["unfinished"])
+    assert not found.attention
+
+
+HOW_MANY = 'for _ in range(int(input("How many rounds? "))):'
+ALL_BUST = (
+    "        best = 0\n",
+    "        best = min(p.total for p in self.players if p.total < 22) - 1\n",
+)
+
+
+@pytest.mark.parametrize(
+    ("broken", "edits"),
+    [
+        ("", ['Game("Ada")', 'Game("Player 4")']),
+        ("", ['Game("Ada")', 'Game(input("Who are you? "))']),
+        ("", ["answer = input()", 'answer = input()\n        print("Wins: Manny 1\\nMoe 2")']),
+        ("", ["self.total < 17", "self.total < 22 and random.random() < 0.6"]),
+        (
+            "wording",
+            [
+                'while answer == "y":',
+                HOW_MANY,
+                'print("Play another round?[y/n]")',
+                "",
+                "answer = input()",
+                "",
+                "takes a card",
+                "gets a card",
+            ],
+        ),
+        ("answers", ['return input() == "y"', 'return input() == "n"']),
+        ("answers", ["if self.total > 21:", "if self.total >= 21:"]),
+        (
+            "hidden",
+            [
+                'if self.is_person:\n            print(f"{self.name} takes {card} (',
+                'if False:\n            print(f"(',
+            ],
+        ),
+        ("turns", ["waiting.append(player)", "waiting.insert(0, player)"]),
+        ("tie", ["elif player.total == best:", "elif False:"]),
+        ("bust", ALL_BUST),
+        ("cards", ["9, 10, 10, 10, 10]", "9, 10, 10, 10, 10, 10]"]),
+        (
+            "cards",
+            ["        self.dealer.deal(", "        random.seed(3)\n        self.dealer.deal("],
+        ),
+        ("rounds", ['while answer == "y":', "while answer:"]),
+    ],
+)
+def test_one_fault_breaks_one_rule(broken, edits, tmp_path):
+    found = behaviour_of(changed(*edits), tmp_path)
+    assert ([rule.id for rule in found.broken], found.attention) == (broken.split(), "")
+
+
+def test_a_mark_repeats_whatever_seeds_the_program_uses(tmp_path):
+    text = changed("random.choice", "random.Random().choice", "elif player.total == best", "elif 0")
+    assert behaviour_of(text, tmp_path) == behaviour_of(text, tmp_path)
+
+
+def test_cards_that_cannot_be_seeded_go_to_a_person(tmp_path):
+    found = behaviour_of(changed("random.choice", "random.SystemRandom().choice"), tmp_path)
+    assert "other cards on each run" in found.attention
+
+
+def test_the_packages_own_game_earns_nothing():
+    code = """from twentyone_widget import console, table
+def table_game(seed):
+    console.play_table(table.Game(seed, name="Ada"), None, iter(input, None))"""
+    assert "package's own answer" in check(cell(code)["table_game"]).message
+
+
+def test_check_knows_the_game_without_an_assignment_and_classes_earn_full_marks(tmp_path):
+    (tmp_path / "game.py").write_text(changed())
+    marks = json.loads(twentyone("check", tmp_path / "game.py", "--json").stdout)
+    assert (marks["lesson"], marks["mark"]) == ("08c", 100)

@@ -1,0 +1,44 @@
+"""What a lesson marks. It is plain data, so that it can travel to a worker or to Gradescope."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from twentyone_widget.checks import Exercise
+from twentyone_widget.course.exercises import EXERCISES
+from twentyone_widget.course.own import Own
+
+# A homework is marked as the lesson that ends in its game.
+GAMES = {"06": "classic", "08c": "table"}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    names: list[str]  # of its marked exercises
+    own: dict[str, str] = field(default_factory=dict)  # the teacher's, by name, as text
+    imports: str | None = None  # its first lines, unless it is one of ours
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        own = {name: Own.from_text(text).exercise for name, text in self.own.items()}
+        return {name: own.get(name) or EXERCISES[name] for name in self.names}
+
+    @property
+    def game(self) -> str | None:
+        return GAMES.get(self.name) if self.imports is None else None
+
+    def goes_by(self, name: str | None) -> bool:
+        """A teacher's 02_values is also 02."""
+        return name in (self.name, self.name.partition("_")[0])
+
+
+def our_lesson(name: str) -> Lesson:
+    marked = [exercise for exercise in EXERCISES.values() if exercise.is_marked]
+    names = [exercise.name for exercise in marked if exercise.lesson == name]
+    if not names:
+        lessons = ", ".join(sorted({exercise.lesson for exercise in marked}))
+        raise ValueError(
+            f"Lesson {name[:40]} has no exercises to check. Choose from {lessons}, "
+            "or add --course DIR for a teacher's own."
+        )
+    return Lesson(name, names)

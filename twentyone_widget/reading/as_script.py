@@ -1,0 +1,111 @@
+"""The program in a notebook, as the script that its author would have written."""
+
+import ast
+import re
+import symtable
+from dataclasses import dataclass
+
+from twentyone_widget.reading.blanks import is_blank
+from twentyone_widget.reading.cells import Cell, python_cell
+from twentyone_widget.reading.files import Source
+from twentyone_widget.reading.syntax import Def, changed_names, read_names, stored_names
+
+PACKAGE = "twentyone_widget"
+START = """import sys
+
+if __name__ == "__main__":
+    main({})"""
+_DEFINED = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.M)
+_Import = ast.Import | ast.ImportFrom
+_Definition = Def | ast.ClassDef
+
+
+@dataclass(frozen=True, eq=False)
+class _Statement:
+    node: ast.stmt
+    code: str
+
+
+def as_script(notebook: Source) -> Source:
+    """With a `main`, that and what it needs. The rest of the cells only try things out."""
+    cells = [python_cell(cell.writes) if cell.writes else cell for cell in notebook.cells]
+    statements = _without_tools(_latest([each for cell in cells for each in _statements(cell)]))
+    mains = [e.node for e in statements if isinstance(e.node, Def) and e.node.name == "main"]
+    ending = []
+    if mains:
+        statements = _needed(statements)
+        ending = [START.format("int(sys.argv[1])" if mains[0].args.args else "")]
+    script = python_cell("\n\n".join([*(each.code for each in statements), *ending]) + "\n")
+    return Source([_broken_part(cells, script) or script], is_notebook=False)
+
+
+def _statements(cell: Cell) -> list[_Statement]:
+    found = []
+    for node in cell.tree.body:
+        decorators = [f"@{ast.unparse(each)}" for each in getattr(node, "decorator_list", [])]
+        code = ast.get_source_segment(cell.text, node) or ""
+        found.append(_Statement(node, "\n".join([*decorators, code])))
+    return found
+
+
+def _latest(statements: list[_Statement]) -> list[_Statement]:
+    """Of the defs of one name, the last that has a body, in the place of the first."""
+    latest: dict[object, _Statement] = {}
+    for each in statements:
+        key = each.node.name if isinstance(each.node, _Definition) else each
+        if key not in latest or not (isinstance(each.node, Def) and is_blank(each.node)):
+            latest[key] = each
+    return list(latest.values())
+
+
+def _without_tools(statements: list[_Statement]) -> list[_Statement]:
+    """Such as `check` and `play`, a `!pip` line, and the cell that installs the package."""
+    tools, kept = {"get_ipython", "display"}, []
+    for each in statements:
+        match each.node:
+            case ast.ImportFrom(module, aliases) if module == PACKAGE:
+                tools |= {alias.asname or alias.name for alias in aliases}
+            case ast.Import([ast.alias(name, nickname)]) if name == PACKAGE and nickname:
+                tools.add(nickname)
+            case ast.FunctionDef(name) | ast.ClassDef(name):
+                tools.discard(name)
+                kept.append(each)
+            case node if not read_names(node) & tools and f'"{PACKAGE}"' not in each.code:
+                kept.append(each)
+    return kept
+
+
+def _needed(statements: list[_Statement]) -> list[_Statement]:
+    """The imports and defs, and whatever sets up a global variable that they use."""
+    kept = {each for each in statements if isinstance(each.node, _Import | _Definition)}
+    setting = [each for each in statements if "main" not in read_names(each.node)]
+    added = list(kept)
+    while added:
+        used = set().union(*(_globals_in(each.code) for each in added))
+        added = [each for each in setting if each not in kept and _set_by(each.node) & used]
+        kept.update(added)
+    return [each for each in statements if each in kept]
+
+
+def _set_by(node: ast.stmt) -> set[str]:
+    return stored_names(node) | changed_names(ast.walk(node))
+
+
+def _globals_in(code: str) -> set[str]:
+    if python_cell(code).error or "await " in code:
+        return set()
+    tables, names = [symtable.symtable(code, "", "exec")], set()
+    for table in tables:
+        tables += table.get_children()
+        names |= {e.get_name() for e in table.get_symbols() if e.is_global() and e.is_referenced()}
+    return names
+
+
+def _broken_part(cells: list[Cell], script: Cell) -> Cell | None:
+    """A cell that is not Python, if the program needs something that only it defines."""
+    defined = {node.name for node in script.tree.body if isinstance(node, _Definition)}
+    missing = ({"main"} | read_names(script.tree)) - defined - stored_names(script.tree)
+    for cell in cells:
+        if cell.error and missing.intersection(_DEFINED.findall(cell.text)):
+            return cell
+    return None
