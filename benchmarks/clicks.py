@@ -20,6 +20,18 @@ PANELS = {
     "coach": "from twentyone_widget import play\nplay(1, bankroll=10**6, coach=True)",
     "table": "from twentyone_widget import play_table\nplay_table(1)",
 }
+OWN_PROGRAM = """from twentyone_widget import play, solution
+from twentyone_widget.cards import Deck, Hand
+import linecache
+code = repr(solution("untangled")).replace("bankroll = 100", "bankroll = 10**6")
+linecache.cache["<game>"] = len(code), None, code.splitlines(True), "<game>"
+exec(compile(code, "<game>", "exec"))
+panel = play(1, program=untangled)
+for _ in range(20):
+    panel.deal_button.click()
+    panel.stand_button.click()
+panel"""
+PRESSES = 24  # so that they fall in hands 21 to 30
 
 # From the click to just after the first frame in which all that it changes has changed.
 # A new ResizeObserver is called just before the next paint. requestAnimationFrame would be a frame
@@ -52,12 +64,12 @@ CLICK_TO_PAINT = """async ([box, names, watched]) => {
 }"""
 
 
-def click_to_paint(lab, cell):
+def click_to_paint(lab, cell, turns=TURNS):
     """The median milliseconds for each of the panel's buttons, and for the bare one, "Go"."""
     page = lab.run(BARE, cell, viewport={"width": 1100, "height": 1200})
     page.locator(".t21 button").first.wait_for()
     times = defaultdict(list)
-    for turn in range(TURNS):
+    for turn in range(turns):
         names = ["Deal", *(["Hit", "Take"] if turn % 5 < 2 else []), "Stand", "Pass"]
         clicks = [[".t21", names, [".t21-table", ".t21-status"]], [".bare", ["Go"], [".watched"]]]
         for click in clicks:
@@ -103,6 +115,12 @@ def measure():
         chromium() as browser,
         jupyter_lab(browser, Path(scratch)) as lab,
     ):
+        games = [OWN_PROGRAM, PANELS["classic"]] * 3
+        runs = [click_to_paint(lab, cell, PRESSES) for cell in games]
+        for move in ("Deal", "Hit", "Stand"):
+            own, ours = (median(each[move] for each in runs[start::2]) for start in (0, 1))
+            figure = f"{own / ours:.2f} ({own:.0f} ms against {ours:.0f})"
+            yield f"{move} in a program after 20 hands, over ours", figure, "2", own <= 2 * ours
         for name, cell in PANELS.items():
             times = click_to_paint(lab, cell)
             bare = times.pop("Go")

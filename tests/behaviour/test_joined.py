@@ -12,7 +12,7 @@ from twentyone_widget.reading import read_source
 from twentyone_widget.running import as_main
 
 PROGRAMS = examples("joined.txt")
-WORKED = "import random\n" + repr(solution("table_game"))
+WORKED = repr(solution("table_game"))
 
 
 def behaviour_of(text, folder):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.students import cell, examples, last_function
 from tests.support import twentyone
-from twentyone_widget import check, review
+from twentyone_widget import check, extract, review, solution
 from twentyone_widget.course import changes, editions
 
 FINISHED = {label: text.split("# ---- lesson 08") for label, text in examples("finished_plans.txt")}
@@ -158,3 +158,30 @@ def test_the_second_change_alone_breaks_only_the_rule_of_the_first(one_copy, tmp
     (tmp_path / "08b.ipynb").write_text(json.dumps(notebook))
     marks = json.loads(twentyone("check", tmp_path / "08b.ipynb", "--json").stdout)
     assert {each["name"] for each in marks["rules"] if not each["passed"]} == {"soft"}
+
+
+def test_one_box_becomes_seven_and_full_marks_leave_nothing_to_mend():
+    (code,) = (each for each in sources(editions.worked("07"), "code") if "def tangled" in each)
+    code = code.replace("tangled", "untangled")
+    for name, first, last in [
+        ("settle", "        if pt > 21 or", "            m = m + b"),
+        ("dealer_turn", '        print("Dealer has', "                ht = h.value_ace1()"),
+        ("player_turn", "        pt = p.value_ace11()", "                pt = p.value_ace1()"),
+        ("deal", "        d.shuffle()", '        print("The dealer is'),
+        ("take_bet", "        b = -1", "            b = int(input())"),
+    ]:
+        helpers, top = code.split("def untangled")
+        lines = f"def untangled{top}".splitlines()
+        start, end = (
+            next(n for n, e in enumerate(lines, 1) if e.startswith(s)) for s in (first, last)
+        )
+        code = helpers + extract(last_function("\n".join(lines)), start, end, name).code
+    adding_up = r"( +)(\w+) = (\w)\.value_ace11\(\)\n.*\n.*value_ace1\(\)"
+    code = re.sub(adding_up, r"\1\2 = total_of(\3)", code)
+    for letter, word in zip("bdhmp", ["bet", "deck", "dealer", "money", "player"], strict=True):
+        code = re.sub(rf"(?<![\w'])({letter})(t?)\b", rf"{word}\2", code)
+    scoring = repr(solution("untangled")).partition("def get_bet")[0]
+    game = last_function(scoring.replace("best_total", "total_of") + code)
+    found = review(game, run=True)
+    assert check(game)
+    assert (len({box.name for box in found.boxes}), found.score, found.findings) == (7, 10, [])

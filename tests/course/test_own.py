@@ -125,7 +125,7 @@ def test_an_answer_with_its_def_leaves_a_stub(tmp_path):
         ([ANSWER, SET.replace('("Plato",)', '("Plato")')], "Write ('Plato',), with the comma"),
         ([ANSWER, SET.replace('"Plato"', "3")], "initials(3) raised AttributeError"),
         ([ANSWER, SET.replace("check(initials)", "")], "has check(initials). Add one"),
-        ([ANSWER, SET + "\ncheck(initial)"], "check(initial) has no exercise"),
+        ([ANSWER, SET, "check(initial)"], "check(initial) has no exercise"),
         ([ANSWER, "print(nothing)", SET], "cell 3 (print(nothing)): It raised NameError"),
         ([ANSWER, "print(", SET], "cell 3 (print(): Python cannot read"),
         (

@@ -14,6 +14,7 @@ from tests.grading.test_grade_command import ONE_ACE, rows
 from tests.grading.test_update import grade
 from tests.students import PROGRAM, edited
 from tests.support import twentyone
+from twentyone_widget import solution
 from twentyone_widget.grading import meter
 
 EXPORT = "Student,ID,Section,Game (8)\nPoints Possible,,,100\nAda,1,A,\nBo,2,A,\n"
@@ -113,9 +114,12 @@ def test_a_last_cell_that_changes_our_code_spoils_no_answer(tmp_path, scratch):
 
 
 def test_each_of_two_games_shows_the_marks_that_it_lost(tmp_path):
-    cells = worked_cells("08b")
-    (place,) = (n for n, cell in enumerate(cells) if "def soft_17" in cell)
-    cells[place] = cells[place].replace("Let's play", "Lets play")
+    first, second = (  # as format 2 had them, each with a game of its own
+        repr(solution(name)).partition(f"def {name}")[0].replace("untangled", name)
+        + f"check({name})"
+        for name in ("soft_17", "dealer_wins_ties")
+    )
+    cells = [first.replace("Let's play", "Lets play"), second]
     (tmp_path / "a.ipynb").write_text(notebook(*cells))
     said = twentyone("check", "a.ipynb", "--lesson", "08b", cwd=tmp_path).stdout
     assert "soft_17: A rule is broken: Every line is worded" in said

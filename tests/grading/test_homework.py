@@ -112,7 +112,7 @@ def test_a_lesson_in_place_of_the_homework_is_pointed_out(tmp_path):
 @pytest.mark.parametrize(
     ("settings", "program", "mark"),
     [
-        ('[rules]\nties = "dealer"', None, "Mark: 7.5 out of 100"),
+        ('[rules]\nties = "dealer"', None, "19 rules earn nothing yet"),
         ('[rules]\nties = "dealer"\n[costs]\ntie = 2', RIGHT, "Mark: 90 out of 100"),
         ('game = "table"', None, "Deal the cards next"),
         (

@@ -78,6 +78,8 @@ def worked_source(exercise: Exercise) -> str:
         for node in ast.parse(code).body:
             if isinstance(node, ast.FunctionDef | ast.ClassDef):
                 sources[node.name] = ast.get_source_segment(code, node) or ""
+            elif isinstance(node, ast.Import):
+                sources[node.names[0].name] = ast.unparse(node)
     checked = {each.name for each in exercise.builds_on if each.is_marked}
     needed = [exercise.name]
     for name in needed:

@@ -157,21 +157,28 @@ def _example(function: Function, args: object) -> Example:
     if not isinstance(args, tuple):
         raise ValueError(f"A case is a tuple of arguments. Write ({brief(args)},), with the comma.")
     call = f"{function.__name__}({', '.join(map(brief, args))})"
-    examples = []
-    for _ in range(2):
-        done = attempt_once(function, Case(args))
-        if done.run.error:
-            raise ValueError(str(done.run.error.about(call)))
-        examples.append(deepcopy(Example(args, done.run.value, done.run.printed, tuple(done.args))))
-    for value in examples[0]:
+    first, second = (_tried(function, args, call) for _ in range(2))
+    if first != second:
+        raise ValueError(f"{call} does something else each time, so no answer could match it.")
+    return first
+
+
+def _tried(function: Function, args: tuple[Any, ...], call: str) -> Example:
+    _refuse_what_cannot_be_written(args, call)
+    done = attempt_once(function, Case(args))
+    if done.run.error:
+        raise ValueError(str(done.run.error.about(call)))
+    _refuse_what_cannot_be_written([done.run.value, *done.args], call)
+    return deepcopy(Example(args, done.run.value, done.run.printed, tuple(done.args)))
+
+
+def _refuse_what_cannot_be_written(values: Iterable[object], call: str) -> None:
+    for value in values:
         if not _can_be_written(value):
             raise ValueError(
                 f"{call} has {brief(value)}, which cannot be written into a notebook. Use numbers, "
                 "text, True, False and None, and lists, tuples, sets and dicts of those."
             )
-    if examples[0] != examples[1]:
-        raise ValueError(f"{call} does something else each time, so no answer could match it.")
-    return examples[0]
 
 
 def _can_be_written(value: object) -> bool:

@@ -97,6 +97,8 @@ def assess(
         findings.insert(0, Finding("no-function", None, 0, _why_no_function(program)))
     findings = priced(findings)
     score = int(marks_left(findings) + 0.5)  # a half rounds up
+    if jobs and score == FULL_MARKS:  # a game that is finished needs no more advice
+        findings = []
     boxes = chart.boxes(program, functions, findings)
     return Review(findings, score, jobs, boxes, has_line_numbers=not program.is_notebook)
 

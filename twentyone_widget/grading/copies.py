@@ -17,10 +17,17 @@ from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.hints import worked_source
 from twentyone_widget.display.assets import asset
 from twentyone_widget.grading.record import Record
-from twentyone_widget.reading import as_script, is_filler, python_cell, read_source, with_imports
+from twentyone_widget.reading import (
+    as_script,
+    is_filler,
+    python_cell,
+    read_names,
+    read_source,
+    with_imports,
+)
 
 SMALLEST_PART = 5  # nodes of a def's body. One that only calls another shows nothing
-SMALLEST_PROGRAM = 250  # nodes, which is about 25 lines
+SMALLEST_PROGRAM = 130  # nodes. The shortest whole games that we have seen have about 170
 MOST_NAMED = 5
 _KNOWN = {
     name
@@ -85,7 +92,9 @@ def _shape_of(code: str) -> Shape:
         if not is_filler(each) and (not defs or isinstance(each, ast.For | ast.While))
     ]
     shapes = [tuple(_nodes(each.body)) for each in defs] + [tuple(_nodes(loose))]
-    return frozenset(each for each in shapes if len(each) > SMALLEST_PART)
+    values = (each.value for each in parts if isinstance(each, ast.Assign))
+    constants = {(ast.dump(each),) for each in values if defs and not read_names(each)}
+    return frozenset(each for each in shapes if len(each) > SMALLEST_PART) | constants
 
 
 def _nodes(statements: Iterable[ast.stmt]) -> Iterator[str]:

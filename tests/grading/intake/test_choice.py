@@ -5,6 +5,7 @@ import pytest
 from tests.students import PROGRAM
 from tests.support import ROOT
 from twentyone_widget.course import editions
+from twentyone_widget.course.lesson import our_lesson
 from twentyone_widget.grading.intake.choice import choose
 from twentyone_widget.reading import Unreadable
 
@@ -12,13 +13,15 @@ from twentyone_widget.reading import Unreadable
 @pytest.mark.parametrize("lesson", [f"0{number}" for number in range(2, 10)])
 def test_each_lesson_finds_its_notebook_among_them_all(lesson):
     newest_first = sorted(ROOT.glob("notebooks/*.ipynb"), reverse=True)
-    assert choose(newest_first, lesson, only_lesson=True)[0].name.startswith(lesson)
+    assert choose(newest_first, our_lesson(lesson), only_lesson=True)[0].name.startswith(lesson)
 
 
 def newer_beside_a_program(tmp_path, name, text):
     (tmp_path / name).write_text(text)
     (tmp_path / "game.py").write_text(PROGRAM)
-    return choose([tmp_path / name, tmp_path / "game.py"], "06", only_lesson=True)[0].name
+    return choose([tmp_path / name, tmp_path / "game.py"], our_lesson("06"), only_lesson=True)[
+        0
+    ].name
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,8 @@ class Played:
     def totals(self) -> list[int]:
         """By seat, or none if the ending leaves any in doubt."""
         found = [self.totals_that_fit(who) for who in SEATS]
-        return [each[0] for each in found] if all(len(each) == 1 for each in found) else []
+        is_sure = len(self.our_deal) == 2 and all(len(each) == 1 for each in found)
+        return [each[0] for each in found] if is_sure else []
 
 
 def rounds_of(game: Game) -> list[Played]:

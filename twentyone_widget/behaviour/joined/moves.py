@@ -8,6 +8,7 @@ from twentyone_widget.behaviour.joined.log import SEATS, YOU, Line, Move, Played
 from twentyone_widget.table.rules import COMPUTERS, LIMIT
 
 OFTEN = 30  # times, which is too many for chance
+VARIED = 8  # different lines, where each round may have the same cards
 
 Faults = Iterator[tuple[str, str]]  # a rule, and what shows it broken
 
@@ -26,7 +27,7 @@ def ended_early(played: Played, says_who_passes: bool) -> Faults:
 
 
 def is_unasked_on_21(played: Played) -> bool:
-    return played.is_whole and played.shown(YOU) == LIMIT and not played.has_passed(YOU)
+    return played.totals[-1:] == [LIMIT] and not played.has_passed(YOU)
 
 
 def leaks(rounds: Sequence[Played]) -> Iterator[tuple[Played, Line]]:
@@ -37,7 +38,12 @@ def leaks(rounds: Sequence[Played]) -> Iterator[tuple[Played, Line]]:
             if line.who in COMPUTERS and line not in played.ending:
                 seen[line.form, line.who].append((played, line))
     for lines in seen.values():
-        if len(lines) > OFTEN and all(_shows_the_secret(*each) for each in lines):
+        kinds = {tuple(line.numbers) for _, line in lines}
+        if (
+            len(lines) > OFTEN
+            and len(kinds) > VARIED
+            and all(_shows_the_secret(*each) for each in lines)
+        ):
             yield lines[0]
 
 

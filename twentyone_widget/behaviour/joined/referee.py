@@ -76,6 +76,8 @@ class LogReferee:
         if reached:
             in_play = self._in_play(has_totals=totals == KEPT)
             found |= {name: in_play.get(name, KEPT) for name in reached} | {"cards": self._cards()}
+        if self._repeats_its_deal:  # a card is known by its changing from round to round
+            found["hidden"] = Judgement.unseen()
         if next_step:
             return crash(self.error) if self.error and not self.whole else next_step
         found["totals"] = totals
@@ -150,14 +152,17 @@ class LogReferee:
                 found[kind] = Judgement.unseen() if is_explained else _shown_by(played, words)
         return found
 
+    @property
+    def _repeats_its_deal(self) -> bool:
+        rounds = self.rounds[:5]
+        deals = {tuple(line.text for line in each.lines[: 2 * len(SEATS)]) for each in rounds[1:]}
+        return len(deals) == 1 and rounds[-1].number > 2
+
     def _cards(self) -> Judgement:
         """A program that seeds `random` itself plays the same rounds again, which count once."""
-        shown = [
-            tuple(move.card for move in each.moves if move.card is not None) for each in self.rounds
-        ]
-        deals = {each[: len(SEATS)] for each in shown[:5]}
-        if len(deals) == 1 and any(each.number > 2 for each in self.rounds[:5]):
+        if self._repeats_its_deal:
             return _shown_by(self.rounds[1], "It deals the same cards in every round.")
+        shown = [tuple(e.card for e in each.moves if e.card is not None) for each in self.rounds]
         cards = Counter(card for each in set(shown) for card in each)
         if strays := sorted(cards.keys() - {*CARDS}):
             return Judgement.broken(f"It dealt a card of {strays[0]}.")

@@ -66,7 +66,7 @@ class Game:
         if self.tried_at is None and question is None and self.trying is not None:
             self.tried_at = len(printed)
             return self.trying
-        if self.tried_at is not None or question is None or len(self.answers) > MOST_ANSWERS:
+        if self.tried_at is not None or question is None or self._has_had_enough(question):
             self.waiting, self.to_try = place, answers_to_try(printed[-100:], frames)
             stop()
         is_yes = True
@@ -78,6 +78,11 @@ class Game:
         if question.kind is HOW_MANY:
             return str(self.rounds)
         return question.yes[0] if is_yes else question.no[0]
+
+    def _has_had_enough(self, question: Question) -> bool:
+        """A program may play on, whatever we say."""
+        declined = any(each.kind is Kind.AGAIN and not each.is_yes for each in self.answers[-20:])
+        return len(self.answers) > MOST_ANSWERS or (declined and question.kind is not Kind.OTHER)
 
     @property
     def sequel(self) -> str:
@@ -137,7 +142,8 @@ class TableTalk:
         if deals or (has_a_turn and 0 < len(ends) < len(taken) and not {*draws} - {*ends}):
             going = deals or [each for each in taken if each not in ends]
             stopping = sorted((e for e in taken if e not in going), key=lambda e: e not in ends)
-            return Question(Kind.AGAIN, (*going,), (*stopping, "n"))
+            offers_n = "n" in taken and re.search(r"\bn\b", game.run.printed[-30:])
+            return Question(Kind.AGAIN, (*going,), ("n",) if offers_n else (*stopping, "n"))
         if taken[:2] == ["y", "n"] and after("y").sequel != after("n").sequel:
             return Question(Kind.CARD, ("y",), ("n",))
         if draws:
