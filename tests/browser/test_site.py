@@ -11,8 +11,11 @@ from playwright.sync_api import expect
 from scripts.pyodide_release import LOCK
 from tests.browser import offline_runtime
 from tests.browser.conftest import need
-from tests.browser.lab import KERNEL_IS_READY, command, rewrite_cell, run_all
+from tests.browser.lab import KERNEL_IS_READY, command, press, rewrite_cell, run_all
 from tests.browser.static_host import serving
+from tests.course.test_own import ANSWER, IMPORTS, SET
+from tests.grading.submissions import notebook
+from tests.grading.test_homework import TIES_LOSE, filled, hand_out
 from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
@@ -305,3 +308,33 @@ def test_a_download_that_is_not_the_full_release_is_refused_with_the_reason(rele
         assert done.returncode == 1
         assert done.stderr.startswith(f"The site was not built: {path} {reason}")
     assert not (tmp_path / "site").exists()
+
+
+def test_a_teachers_course_and_the_homework_work_on_the_site(browser, release, tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/week 1.ipynb").write_text(notebook(IMPORTS, ANSWER, SET))
+    publish(tmp_path / "host/class", "--pyodide", release, "--course", tmp_path / "mine")
+    assert "Tour" not in (tmp_path / "host/class/files/week 1.ipynb").read_text()
+    homework = filled(hand_out(tmp_path, '[rules]\nties = "dealer"'), TIES_LOSE)
+    with serving(tmp_path / "host") as host:
+        page = host.new_page(browser, viewport={"width": 1200, "height": 9000})
+        page.goto(f"{host.url}/class/")
+        wait_for(page, "week 1.ipynb")
+        rewrite_cell(page, "def initials", f"{IMPORTS}\ndef initials(name): return name[0]")
+        run_all(page)
+        expect(page.locator(".t21-fail")).to_contain_text(
+            'the right answer is "AK"', timeout=120_000
+        )
+
+        save = "c => jupyterapp.serviceManager.contents.save('game.ipynb', c).then(() => null)"
+        page.evaluate(save, {"type": "notebook", "format": "json", "content": homework})
+        command(page, "docmanager:open", path="game.ipynb")
+        wait_for(page, "game.ipynb")
+        run_all(page)
+        expect(page.locator(".t21-pass")).to_contain_text("Mark: 100 out of 100", timeout=180_000)
+        press(page, "Deal")
+        expect(page.locator(".t21-waiting b")).to_have_text(["main", "one_hand", "my_turn"])
+        press(page, "Stand")
+        expect(page.locator(".t21-top")).to_contain_text("Bankroll $90")
+        expect(page.get_by_text(NEWER)).to_be_hidden()
+        page.context.close()

@@ -87,4 +87,5 @@ def worked_source(exercise: Exercise) -> str:
             node.id for node in ast.walk(ast.parse(sources[name])) if isinstance(node, ast.Name)
         }
         needed += sorted((used & sources.keys()) - {*needed, *checked})
-    return "\n\n\n".join(source for name, source in sources.items() if name in needed)
+    helpers = [source for name, source in sources.items() if name in needed[1:]]
+    return "\n\n\n".join([*helpers, sources[exercise.name]])
