@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from statistics import correlation, mean
 
-from twentyone_widget.course.exercises import LIBRARY
+from twentyone_widget.course.games import LIBRARY
 from twentyone_widget.design import assess, in_use
 from twentyone_widget.reading import from_sources, read_source
 

@@ -8,8 +8,14 @@ import sys
 from pathlib import Path
 from zipfile import ZipFile
 
+import nbformat
+
+from tests.grading.submissions import notebook
+from tests.grading.test_grade_command import zipped
+from tests.grading.test_homework import filled
 from tests.students import PROGRAM, cell, edited
 from tests.support import ROOT, SAMPLE_IN, SAMPLE_OUT
+from twentyone_widget import solution
 
 TIES_LOSE = edited('"push" if mine == theirs', '"lose" if mine == theirs')
 EXPORT = """\
@@ -74,7 +80,7 @@ def test_the_readmes_commands(tmp_path):
 
 
 def test_a_teachers_week_ends_with_the_right_gradebook(tmp_path):
-    set_it, check_it, mark_it, update_it = commands("docs/teaching.md")
+    set_it, check_it, mark_it, update_it = commands("docs/teaching.md")[:4]
 
     def run(command):
         done = shell(command, tmp_path)
@@ -87,19 +93,22 @@ def test_a_teachers_week_ends_with_the_right_gradebook(tmp_path):
 
     run(set_it)
     change(tmp_path / "homework/assignment.toml", 'ties = "push"', 'ties = "dealer"')
-    run(set_it)
+    change(tmp_path / "homework/assignment.toml", "# [costs]\n# wording", "[costs]\nwording")
+    assert "The rule wording costs 0." in run(set_it)
     assert shell(check_it, tmp_path).returncode == 1  # the starter is not yet a game
     (tmp_path / "homework/game.py").write_text(TIES_LOSE)
     seen = float(re.search(r"Mark: ([\d.]+) out of 100", run(check_it))[1])
 
     on_time = {
-        "clubsking_101_9001_game.py": TIES_LOSE,
+        "clubsking_101_9001_game.ipynb": nbformat.writes(filled(tmp_path / "homework", TIES_LOSE)),
         "heartsqueen_102_9002_game.py": PROGRAM,
         "spadesjack_103_9003_game.py": PROGRAM,
     }
     download(tmp_path, on_time)
     (tmp_path / "export.csv").write_text(EXPORT)
     assert "Ties go to the dealer." in run(mark_it)
+    copies = column(tmp_path / "marks/grades.csv", "student", "attention")
+    assert [student for student in copies if copies[student]] == ["heartsqueen", "spadesjack"]
     one_rule_less = seen - 5
     assert gradebook() == {"101": seen, "102": one_rule_less, "103": one_rule_less}
 
@@ -112,3 +121,35 @@ def test_a_teachers_week_ends_with_the_right_gradebook(tmp_path):
     with ZipFile(tmp_path / "marks/feedback.zip") as feedback:
         assert len(feedback.namelist()) == 4
         assert b"Well argued." in feedback.read("for-spadesjack_103_9003_feedback.py")
+
+
+def test_the_guides_table_game(tmp_path):
+    set_it, mark_it = commands("docs/teaching.md")[4:6]
+    assert shell(set_it, tmp_path).returncode == 0
+    program = repr(solution("table_game")).replace("table_game", "main")
+    work = nbformat.writes(filled(tmp_path / "table", program))
+    zipped(
+        tmp_path / "table.zip",
+        {"ada.ipynb": work, "bo.py": (tmp_path / "table/game.py").read_text()},
+    )
+    assert shell(mark_it, tmp_path).returncode == 0
+    assert column(tmp_path / "table-marks/grades.csv", "student", "mark") == {
+        "ada": "100",
+        "bo": "0",
+    }
+
+
+def test_the_guides_own_exercise(tmp_path):
+    build_it, mark_it = commands("docs/teaching.md")[6:]
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/teaching.md").read_text(), re.S)
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/names.ipynb").write_text(notebook(code))
+    assert shell(build_it, tmp_path).returncode == 0
+    blank = (tmp_path / "week1/names.ipynb").read_text()
+    done = blank.replace("...", "return ''.join(w[0] for w in name.title().split())")
+    zipped(tmp_path / "week1.zip", {"ada.ipynb": done, "bo.ipynb": blank})
+    assert shell(mark_it, tmp_path).returncode == 0
+    assert column(tmp_path / "week1-marks/grades.csv", "student", "mark") == {
+        "ada": "100",
+        "bo": "0",
+    }
