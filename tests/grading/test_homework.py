@@ -183,7 +183,10 @@ def test_the_table_game_is_graded_and_is_not_taken_for_the_classic_one(tmp_path)
 
 def test_copies_get_attention_and_keep_their_marks(tmp_path):
     disguised = (
-        RIGHT.replace("purse", "cash").replace("score", "worth").replace(":\n", ":  # mine\n")
+        RIGHT.replace("purse", "cash")
+        .replace("score", "worth")
+        .replace("stake", "count")
+        .replace(":\n", ":  # mine\n")
     )
     score, rest = disguised[disguised.index("def worth") :].split("\n\n\n", 1)
     disguised = disguised.replace(score, "").replace("def main", f"{score}\n\ndef main")

@@ -1,8 +1,6 @@
 """Whole programs that are the same but for names, comments and layout. It changes no mark."""
 
 import ast
-import builtins
-import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -11,7 +9,6 @@ from functools import cache
 from pathlib import Path
 
 from twentyone_widget import supplied
-from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.hints import worked_source
@@ -23,17 +20,15 @@ from twentyone_widget.reading import (
     python_cell,
     read_names,
     read_source,
+    walk,
     with_imports,
 )
 
 SMALLEST_PART = 5  # nodes of a def's body. One that only calls another shows nothing
 SMALLEST_PROGRAM = 130  # nodes. The shortest whole games that we have seen have about 170
 MOST_NAMED = 5
-_KNOWN = {
-    name
-    for owner in (builtins, random, str, list, dict, set, Card, Deck, Hand)
-    for name in dir(owner)
-}
+# Any other attribute is taken for one of the student's own, which could have any name.
+_METHODS = {"value_ace1", "value_ace11", "show_one", "shuffle", "randint", "randrange"}
 
 Shape = frozenset[tuple[str, ...]]  # each def or other statement, in whatever order
 
@@ -81,37 +76,43 @@ def _code_in(path: Path) -> str:
 
 def _shape_of(code: str) -> Shape:
     """What starts a program is left out, as a notebook has none."""
-    body = python_cell(code).tree.body
-    parts = [
-        part for node in body for part in (node.body if isinstance(node, ast.ClassDef) else [node])
-    ]
-    defs = [each for each in parts if isinstance(each, ast.FunctionDef)]
-    loose = [
-        each
-        for each in parts
-        if not is_filler(each) and (not defs or isinstance(each, ast.For | ast.While))
-    ]
-    shapes = [tuple(_nodes(each.body)) for each in defs] + [tuple(_nodes(loose))]
-    values = (each.value for each in parts if isinstance(each, ast.Assign))
-    constants = {(ast.dump(each),) for each in values if defs and not read_names(each)}
+    tree = python_cell(code).tree
+    own, parts = _names_made_in(tree), list(tree.body)
+    parts += [each for part in parts if isinstance(part, ast.ClassDef) for each in part.body]
+    bodies = [each.body for each in parts if isinstance(each, ast.FunctionDef)]
+    loose = [each for each in parts if not bodies or isinstance(each, ast.For | ast.While)]
+    shapes = [tuple(_nodes(body, own)) for body in [*bodies, loose]]
+    values = [each.value for each in parts if bodies and isinstance(each, ast.Assign)]
+    constants = {(ast.dump(each),) for each in values if not read_names(each)}
     return frozenset(each for each in shapes if len(each) > SMALLEST_PART) | constants
 
 
-def _nodes(statements: Iterable[ast.stmt]) -> Iterator[str]:
-    """In order, each with its own value. A name of the student's is how many came before it."""
-    names: dict[str, int] = {}
-    for statement in statements:
-        for node in ast.walk(statement) if not is_filler(statement) else ():
-            name = getattr(node, "id", None) or getattr(node, "attr", None)
-            if name:
-                is_ours = name in _KNOWN and not isinstance(getattr(node, "ctx", None), ast.Store)
-                yield (
-                    name
-                    if is_ours and name not in names
-                    else f"name {names.setdefault(name, len(names))}"
-                )
-            elif not isinstance(node, ast.expr_context):
-                yield repr(node.value) if isinstance(node, ast.Constant) else type(node).__name__
+def _names_made_in(tree: ast.Module) -> set[str]:
+    names = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.arg(name):
+                names.add(name)
+            case ast.FunctionDef(name) | ast.ClassDef(name):
+                names.add(name)
+    return names
+
+
+def _nodes(statements: Iterable[ast.stmt], own: set[str]) -> Iterator[str]:
+    """In order, each with its value. A name of the student's is how many came before it."""
+    numbers: dict[str, int] = {}
+    for node in walk(each for each in statements if not is_filler(each)):
+        match node:
+            case ast.Name(name) if name in own:
+                yield f"name {numbers.setdefault(name, len(numbers))}"
+            case ast.Name(name):
+                yield name
+            case ast.Attribute(_, name) if name in _METHODS:
+                yield f".{name}"
+            case ast.Constant(value):
+                yield repr(value)
+            case ast.AST() if not isinstance(node, ast.expr_context):
+                yield type(node).__name__
 
 
 @cache

@@ -5,7 +5,8 @@ from collections import defaultdict
 from twentyone_widget.behaviour.conversation import CannotFollow
 from twentyone_widget.behaviour.job_map import Seen
 from twentyone_widget.behaviour.jobs import DEAL, REPORT, TURNS, map_round
-from twentyone_widget.behaviour.joined.log import SEATS, YOU, Played, Reader, rounds_of
+from twentyone_widget.behaviour.joined.log import SEATS, YOU, Played, rounds_of
+from twentyone_widget.behaviour.joined.reader import Reader
 from twentyone_widget.behaviour.joined.talk import TableTalk
 from twentyone_widget.behaviour.watching import Watch
 from twentyone_widget.running import Printed, Recording, Stepped

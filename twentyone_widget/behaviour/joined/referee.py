@@ -9,13 +9,14 @@ from twentyone_widget.behaviour.behaviour import KEPT, MINOR, Behaviour, Judgeme
 from twentyone_widget.behaviour.conversation import CannotFollow
 from twentyone_widget.behaviour.hand_rules import crash
 from twentyone_widget.behaviour.joined import endings
-from twentyone_widget.behaviour.joined.log import SEATS, YOU, Played, Reader, rounds_of
+from twentyone_widget.behaviour.joined.log import SEATS, YOU, Played, rounds_of
 from twentyone_widget.behaviour.joined.moves import (
     ended_early,
     faults_in_play,
     is_unasked_on_21,
     leaks,
 )
+from twentyone_widget.behaviour.joined.reader import Reader
 from twentyone_widget.behaviour.joined.talk import HOW_MANY, TableTalk
 from twentyone_widget.behaviour.joined.wording import wording_fault
 from twentyone_widget.behaviour.questions import Kind
