@@ -20,7 +20,8 @@ ANSWER = """def initials(name):
     ### BEGIN SOLUTION
     return "".join(word[0].upper() for word in name.split())
     ### END SOLUTION"""
-SET = """exercise(initials, [("Ada King",), ("Plato",)], unseen=[("de la Tour",)], hints=["Split it."])
+SET = """exercise(initials, [("Ada King",), ("Plato",)], unseen=[("de la Tour",)],
+    hints=["Split it."])
 check(initials)"""
 BLANK = "...  # Replace this line with your code."
 RIGHT = 'return "".join(w[0] for w in name.upper().split())'

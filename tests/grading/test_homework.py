@@ -188,7 +188,7 @@ def test_copies_get_attention_and_keep_their_marks(tmp_path):
         .replace("stake", "count")
         .replace(":\n", ":  # mine\n")
     )
-    score, rest = disguised[disguised.index("def worth") :].split("\n\n\n", 1)
+    score, _ = disguised[disguised.index("def worth") :].split("\n\n\n", 1)
     disguised = disguised.replace(score, "").replace("def main", f"{score}\n\ndef main")
     ours = "from twentyone_widget.cards import Deck, Hand\n" + repr(solution("soft_17"))
     homework = hand_out(tmp_path, "")
