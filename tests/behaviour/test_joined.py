@@ -82,6 +82,7 @@ ALL_BUST = (
             "cards",
             ["        self.dealer.deal(", "        random.seed(3)\n        self.dealer.deal("],
         ),
+        ("wording", ["{winner.name} wins", "{winner.name} {winner} wins"]),
         ("rounds", ['while answer == "y":', "while answer:"]),
     ],
 )

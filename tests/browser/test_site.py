@@ -122,7 +122,7 @@ def test_a_lesson_works_in_the_browser_alone_and_survives_a_reload(browser, host
     expect(page.locator(".t21-bench:visible")).to_contain_text("Built in: hand_value")
     page.get_by_role("button", name="Deal").click()
     page.get_by_role("checkbox", name="Coach").check()
-    expect(page.locator(".t21:visible").first).to_contain_text("The better move is")
+    expect(page.locator(".t21-notes:visible")).to_contain_text("The better move is")
     page.get_by_role("button", name="Stand").click()
     expect(page.locator(".t21-status:visible")).to_contain_text("You lose $10.")
 

@@ -134,6 +134,14 @@ def test_an_answer_with_its_def_leaves_a_stub(tmp_path):
             "Students would see more",
         ),
         ([ANSWER.replace('"".join', "iter"), SET], "cannot be written into a notebook"),
+        ([ANSWER, "# initials('de la Tour')", SET], "would see an unseen case of initials"),
+        (
+            [
+                ANSWER.replace("initials", "is_bust"),
+                "check(is_bust)",
+            ],
+            "Your is_bust fails the course's own check",
+        ),
         ([ANSWER, SET, SET], "initials is an exercise already"),
         ([e.replace("initials", "mark") for e in (ANSWER, SET)], "mark is a column of grades.csv"),
     ],
@@ -208,3 +216,10 @@ def test_there_is_no_solution_and_may_be_no_hint():
     exercise(outcome, CASES[outcome])
     assert "Only your teacher" in repr(solution("outcome"))
     assert "gave no hints" in repr(hint("outcome"))
+
+
+@pytest.mark.slow
+def test_our_own_lessons_are_a_course(tmp_path):
+    assert twentyone("lessons", tmp_path, "--course", ROOT / "notebooks").returncode == 0
+    done = twentyone("check", ROOT / "notebooks/08b_change.ipynb", "--course", ROOT / "notebooks")
+    assert "2 of 2 right" in done.stdout

@@ -212,3 +212,30 @@ def test_copies_get_attention_and_keep_their_marks(tmp_path):
     assert "the same as" not in (tmp_path / "marks" / marks["b"]["feedback"]).read_text()
     twentyone("grade", tmp_path / "in.zip", "-o", tmp_path / "marks", "--update")
     assert rows(tmp_path / "marks") == marks
+
+
+PARTS = RIGHT.partition("if __name__")[0].split("\n\n\n")
+NAMED = [each.replace("purse = 100", "purse = MONEY[0]") for each in PARTS]
+OWN_DECK = [each.replace("    deck = Deck", "    global deck\n    deck = Deck") for each in PARTS]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["from google.colab import drive", *PARTS],
+        ["%%writefile helpers.py\n" + "\n".join(PARTS[:3]), "from helpers import *", *PARTS[3:]],
+        ["MONEY = hundred", *NAMED, "MONEY = [100]"],
+        ["MONEY = []", "def fill(pot):\n    pot.append(100)", *NAMED, "fill(MONEY)"],
+        [*PARTS, "for score in [1, 2]:\n    pass", PARTS[1]],
+        [*OWN_DECK, "deck = Deck(1)\ndeck.shuffle()\ndeck.draw()"],
+        [
+            *PARTS[:-2],
+            "from IPython.display import clear_output",
+            PARTS[-2].replace("        stake =", "        clear_output()\n        stake ="),
+        ],
+    ],
+    ids=["import", "writefile", "mended", "filled", "shadow", "tried", "cleared"],
+)
+def test_what_students_leave_in_a_notebook_does_no_harm(cells, tmp_path):
+    (tmp_path / "game.ipynb").write_text(notebook(*cells))
+    assert "Behaviour: 10 out of 10" in twentyone("check", tmp_path / "game.ipynb").stdout

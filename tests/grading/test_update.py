@@ -62,7 +62,7 @@ def test_an_update_on_other_cases_is_refused(tmp_path):
 def test_the_first_download_again_does_not_undo_late_work(tmp_path, first, second):
     grade(tmp_path, {first: ONE_ACE})
     late = grade(tmp_path, {second: PROGRAM}, "--update")
-    assert "another result (1): ada, 75 and now 80" in late.stdout
+    assert "another result (1): ada, 80 and now 85" in late.stdout
     again = grade(tmp_path, {first: ONE_ACE}, "--update")
     assert "newer work still counts for (1): ada" in again.stdout
     assert rows(tmp_path / "out")["ada"]["points"] == "2"

@@ -1,5 +1,6 @@
 """Which of a program's functions does each job, from the moments at which it was seen done."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from twentyone_widget.reading import TOP_LEVEL
 from twentyone_widget.running import Called
 
 MOST_PARTS = 2  # calls in a row that may share a job, such as a hidden deal and a face-up one
+WORDS_OF_A_RESULT = 30  # characters, which leaves out where a long one was cut short
 
 
 @dataclass
@@ -129,11 +131,15 @@ def _parting(one: Watch, other: Watch) -> tuple[Stack, set[str]] | None:
 
 
 def _telling_apart(games: Sequence[Watch], like_the_first: Watch) -> list[str]:
-    """Functions whose last result follows the outcome, and nothing else that differs."""
+    """Functions whose last result follows the outcome, and nothing else that differs.
+
+    A result may be a player with their cards, so it is also tried without its numbers.
+    """
     names = []
-    for name, results in games[0].results.items():
-        lasts = [each.results.get(name, [""])[-1] for each in games]
-        is_steady = like_the_first.results.get(name, [""])[-1] == results[-1]
-        if is_steady and all(lasts) and len(set(lasts)) == len(games):
-            names.append(name)
-    return names
+    for name in games[0].results:
+        whole = [each.results.get(name, [""])[-1] for each in (like_the_first, *games)]
+        in_words = [re.sub(r"[\d, ]", "", each)[:WORDS_OF_A_RESULT] for each in whole]
+        for twin, *lasts in (whole, in_words):
+            if twin == lasts[0] and all(lasts) and len(set(lasts)) == len(games):
+                names.append(name)
+    return list(dict.fromkeys(names))

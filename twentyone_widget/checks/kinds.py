@@ -136,6 +136,8 @@ class Script(WholeGame):
         return super().what_happened(failure)
 
     def replay(self, case: Case) -> str:
+        if ".ipynb" in self.name:
+            return words.as_a_trace("main", case)
         command = f"python {shlex.quote(self.name)} {case.args[0]}"
         return f"To try it yourself, run this and type {' '.join(case.answers)}:\n    {command}"
 

@@ -27,7 +27,8 @@ def check(args: Namespace) -> int:
     seed = fresh_seed() if args.seed is None else args.seed
     request = Request(args.file, args.lesson, seed, _assignment(args), _course(args))
     using = f"Using {args.assignment}. " if args.assignment else ""
-    print(f"{using}{request.assignment}\n", file=sys.stderr if args.json else sys.stdout)
+    terms = request.assignment.weights if args.course else request.assignment
+    print(f"{using}{terms}\n", file=sys.stderr if args.json else sys.stdout)
     with _ending_as_an_interrupt():
         return 0 if (check_as_json if args.json else check_file)(request) else 1
 
@@ -59,7 +60,7 @@ def gradescope(args: Namespace) -> None:
     # The seed is chosen here, so that every submission meets the same cases.
     settings = settings_for(args.lesson or [], fresh_seed(), _assignment(args), _course(args))
     write_autograder(args.out, settings)
-    print(f"{args.out} marks {settings.title}.", settings.assignment)
+    print(f"{args.out} marks {settings.title}.", settings.terms)
     print("Upload it to a programming assignment whose autograder is worth 100 points.")
 
 

@@ -167,7 +167,7 @@ def _take_out_solution(cell: Cell) -> None:
 
 
 def _keep_only_pictures(cell: Cell) -> None:
-    cell["outputs"] = [each for each in cell["outputs"] if _is_table(each)]
+    cell["outputs"] = [each for each in cell.get("outputs", []) if _is_table(each)]
     # nbval refuses outputs in a cell with no count, and Jupyter shows a count of 0 as not yet run.
     cell["execution_count"] = 0 if cell["outputs"] else None
     for output in cell["outputs"]:

@@ -18,6 +18,7 @@ from twentyone_widget.checks import (
 from twentyone_widget.plans import judge_plan
 
 STUB_LINE = "  ("
+UNCAUGHT = "A later hand began with 100 again. Do you catch the result of pay, and pass that on?"
 
 
 class Outline(Step):
@@ -35,7 +36,9 @@ class Outline(Step):
         difference = first_difference(printed, expected)
         if failure.difference.kind != Symptom.WRONG_TRANSCRIPT or difference is None:
             return super().what_happened(failure)
-        return f"The stubs printed something else.\n{around(printed, expected, difference.line)}"
+        lines = f"The stubs printed something else.\n{around(printed, expected, difference.line)}"
+        is_stuck = printed.count(expected.partition("\n")[0]) > 1
+        return f"{lines}\n{UNCAUGHT}" if is_stuck else lines
 
 
 @dataclass(frozen=True, eq=False)

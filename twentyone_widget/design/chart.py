@@ -90,6 +90,8 @@ class _Layout:
 def _gives(function: Function) -> str:
     """Its results in a few words: the variables or the values that it returns."""
     different = list(dict.fromkeys(map(_label, function.results)))
+    if "True or False" in different:
+        different = [each for each in different if each not in ("True", "False")]
     return " | ".join(different[:3])
 
 

@@ -93,6 +93,7 @@ def assess(
     ]
     if not jobs:
         findings += blanks(functions)
+    findings = [_by_its_jobs(each, findings) for each in findings]
     if all(each.is_blank for each in defs_among(functions)):
         findings.insert(0, Finding("no-function", None, 0, _why_no_function(program)))
     findings = priced(findings)
@@ -101,6 +102,15 @@ def assess(
         findings = []
     boxes = chart.boxes(program, functions, findings)
     return Review(findings, score, jobs, boxes, has_line_numbers=not program.is_notebook)
+
+
+def _by_its_jobs(finding: Finding, findings: list[Finding]) -> Finding:
+    """The largest cut may span several jobs. Where those are known, they say where to cut."""
+    crowded = [each.function for each in findings if each.kind == "job-without-function"]
+    if finding.kind != "long-function" or finding.function not in crowded:
+        return finding
+    size, *_ = finding.message.partition(". ")
+    return replace(finding, message=f"{size}. Cut out one job that has a ✗ in the map below.")
 
 
 def _why_no_function(program: Program) -> str:

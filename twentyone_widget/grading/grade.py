@@ -108,7 +108,7 @@ def _begin(run: Run, download: Download, folder: RunFolder, records: list[Record
             f"The earlier run's download was from {run.system}, "
             "so its students cannot be matched with these."
         )
-    _say(f"Marking {run.settings.title}. {run.settings.assignment}")
+    _say(f"Marking {run.settings.title}. {run.settings.terms}")
     run.system, run.is_finished = download.system, False
     folder.save_run(run)
     for record in records:  # those of the first release have no file yet

@@ -46,6 +46,11 @@ class Settings:
             return f"the {self.chosen[0].game} game"
         return f"lesson {', '.join(self.lessons)}"
 
+    @property
+    def terms(self) -> str:
+        """A teacher's own course may have nothing to do with the game's rules."""
+        return self.assignment.weights if self.course else str(self.assignment)
+
     def to_json(self) -> dict[str, Any]:
         return {
             "seed": self.seed,

@@ -13,6 +13,8 @@ from twentyone_widget.display.assets import render
 from twentyone_widget.reading import TOP_LEVEL
 from twentyone_widget.running import Called, written
 
+LONGEST_VALUE = 36  # characters
+
 Link = tuple[str, str]  # a caller's name, and the name of what it calls
 
 
@@ -34,7 +36,7 @@ class LiveChart:
 
     def follow(self, replay: Replay) -> None:
         """A call that an earlier press made keeps the arguments that it was given then."""
-        earlier = {link: down for link, down in self._down.items() if link in self._waiting}
+        earlier = self._down
         self._waiting = set(pairwise(["", *filter(None, map(_name, replay.waiting))]))
         self._down, self._up, self._times = {}, {}, Counter()
         for call in replay.recording.every(Called):
@@ -43,9 +45,10 @@ class LiveChart:
             callers = [each for each in call.stack if each.is_theirs or each.code in SUPPLIED]
             caller = ["", *filter(None, (_name(each.code) for each in callers))][-1]
             link, end = (caller, _name(call.code)), replay.recording.ends.get(call)
-            given = ", ".join(f"{name}={written(each)}" for name, each in call.arguments.items())
+            named = [(name, each) for name, each in call.arguments.items() if name != "self"]
+            given = ", ".join(f"{name}={_short(each)}" for name, each in named)
             self._down[link] = earlier.get(link, "") if call.is_older else given
-            self._up[link] = written(end.value) if end and end.finished else ""
+            self._up[link] = _short(end.value) if end and end.finished else ""
             self._times[link] += 1
 
     def html(self, chart: Sequence[Box]) -> str:
@@ -58,6 +61,11 @@ class LiveChart:
             down, up = self._down.get(link), self._up.get(link, "")
             rows.append(Row(box, link in self._waiting, down, up, self._times[link]))
         return render("panel/live_chart.html", rows=rows)
+
+
+def _short(value: object) -> str:
+    text = written(value)
+    return text if len(text) <= LONGEST_VALUE else f"{text[: LONGEST_VALUE - 1]}…"
 
 
 def _name(code: CodeType) -> str:

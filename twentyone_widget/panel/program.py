@@ -135,9 +135,9 @@ class ProgramPanel(Panel):
 
     def _run(self, version: Version, moves: list[Move]) -> State:
         """A question that is new to us is learnt by playing the same hand apart."""
-        follows = not version.obstacle
+        follows = version.shows_cards
         replay = Replay(version.talk, self._seed, self._cards, moves, follows)
-        if replay.is_unknown and not version.obstacle:
+        if replay.is_unknown and follows:
             with suppress(CannotFollow):
                 version.talk.play(*map(Deal.as_played, replay.hands[-2:]))
             replay = Replay(version.talk, self._seed, self._cards, moves, follows)
@@ -149,7 +149,7 @@ class ProgramPanel(Panel):
         self._departures = list(dict.fromkeys(commentator.departures(state.replay)))
         self._state = state
         self._chart.follow(state.replay)
-        (self.add_class if state.version.obstacle else self.remove_class)("t21-no-cards")
+        (self.remove_class if state.version.shows_cards else self.add_class)("t21-no-cards")
         if len(state.replay.hands) > 1 and not state.replay.follower.hand.hits:
             self._on_table = [] if state.replay.asks is Kind.BET else [(), ()]
 

@@ -38,13 +38,13 @@ class Version:
     def __post_init__(self) -> None:
         self.talk = Conversation(self.main)
         self.commentator = Commentator(self.talk, self.house)
-        self.obstacle = self._find_obstacle()
+        texts = [each.text for each in (self.files or {}).values()]
+        is_table = names_the_computers(self.main) or any(COMPUTERS[0] in text for text in texts)
+        self.obstacle = "" if is_table else self._find_obstacle()
+        self.shows_cards = not is_table and not self.obstacle
 
     def _find_obstacle(self) -> str:
-        """Why the table cannot show its cards."""
-        texts = [each.text for each in (self.files or {}).values()]
-        if names_the_computers(self.main) or any(COMPUTERS[0] in text for text in texts):
-            return "It is the table game, which makes its own."
+        """Why the table cannot show a classic game's cards."""
         try:
             self.talk.begin()
         except CannotFollow as reason:

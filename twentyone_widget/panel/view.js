@@ -20,6 +20,15 @@ function label(panel) {
   }
 }
 
+// In a long chart, the call that asks may be out of sight. This scrolls the chart, and not the page.
+function showWhoAsks(panel) {
+  const chart = panel.querySelector(".t21-chart ul:not([data-placed])");
+  const asker = [...(chart?.querySelectorAll(".t21-waiting") ?? [])].pop();
+  if (!asker) return;
+  chart.dataset.placed = "";
+  chart.scrollTop = asker.offsetTop + 2 * asker.offsetHeight - chart.clientHeight;
+}
+
 // Such as Ctrl+S and Shift+Enter, which are still Jupyter's.
 function isChord({ key, ctrlKey, metaKey, altKey, shiftKey }) {
   return ctrlKey || metaKey || altKey || (shiftKey && key === "Enter");
@@ -124,12 +133,14 @@ function render({ model, el }) {
     window.addEventListener("keydown", keepKey, early);
     changes.observe(panel, { childList: true, subtree: true, attributeFilter: ["disabled"] });
     label(panel);
+    showWhoAsks(panel);
   }
 
   const leaving = new AbortController();
   const changes = new MutationObserver(() => {
     label(panel); // a slider is rebuilt whenever its range changes
     passFocusOn();
+    showWhoAsks(panel);
   });
   // The view is made before the panel around it. It has a size once both are on the page.
   const arrival = new ResizeObserver(() => {

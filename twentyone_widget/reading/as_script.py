@@ -3,6 +3,8 @@
 import ast
 import re
 import symtable
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from twentyone_widget.reading.blanks import is_blank
@@ -15,6 +17,8 @@ START = """import sys
 
 if __name__ == "__main__":
     main({})"""
+SEED = "int(sys.argv[1]) if len(sys.argv) > 1 else None"
+_GROWING = {"append", "extend", "update", "setdefault"}
 _DEFINED = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.M)
 _Import = ast.Import | ast.ImportFrom
 _Definition = Def | ast.ClassDef
@@ -30,11 +34,12 @@ def as_script(notebook: Source) -> Source:
     """With a `main`, that and what it needs. The rest of the cells only try things out."""
     cells = [python_cell(cell.writes) if cell.writes else cell for cell in notebook.cells]
     statements = _without_tools(_latest([each for cell in cells for each in _statements(cell)]))
+    statements = _with_needed_imports(statements, _modules_written(notebook))
     mains = [e.node for e in statements if isinstance(e.node, Def) and e.node.name == "main"]
     ending = []
     if mains:
-        statements = _needed(statements)
-        ending = [START.format("int(sys.argv[1])" if mains[0].args.args else "")]
+        statements = _with_needed_imports(_needed(statements), set())
+        ending = [START.format(SEED if mains[0].args.args else "")]
     script = python_cell("\n\n".join([*(each.code for each in statements), *ending]) + "\n")
     return Source([_broken_part(cells, script) or script], is_notebook=False)
 
@@ -75,19 +80,69 @@ def _without_tools(statements: list[_Statement]) -> list[_Statement]:
     return kept
 
 
+def _modules_written(notebook: Source) -> set[str]:
+    lines = (cell.text.partition("\\n")[0] for cell in notebook.cells if cell.writes)
+    return {name for line in lines for name in re.findall(r"(\w+)\.py\b", line)[:1]}
+
+
+def _with_needed_imports(statements: list[_Statement], written: set[str]) -> list[_Statement]:
+    """An unused one may not be installed. What a cell wrote to a file is in the script itself."""
+    used = {"*"}.union(*(read_names(each.node) for each in statements))
+    kept = []
+    for each in statements:
+        match each.node:
+            case ast.ImportFrom(module) if module in written:
+                pass
+            case ast.Import([ast.alias(name, nickname)]) if name in written:
+                kept += _statements(python_cell(f"import __main__ as {nickname or name}"))
+            case ast.Import(aliases) | ast.ImportFrom(_, aliases):
+                names = {(alias.asname or alias.name).partition(".")[0] for alias in aliases}
+                kept += [each] if names & used else []
+            case _:
+                kept.append(each)
+    return kept
+
+
 def _needed(statements: list[_Statement]) -> list[_Statement]:
     """The imports and defs, and whatever sets up a global variable that they use."""
     kept = {each for each in statements if isinstance(each.node, _Import | _Definition)}
-    setting = [each for each in statements if "main" not in read_names(each.node)]
+    setters = _setters(statements)
     added = list(kept)
     while added:
         used = set().union(*(_globals_in(each.code) for each in added))
-        added = [each for each in setting if each not in kept and _set_by(each.node) & used]
+        added = [each for name in used for each in setters.get(name, []) if each not in kept]
         kept.update(added)
     return [each for each in statements if each in kept]
 
 
-def _set_by(node: ast.stmt) -> set[str]:
+def _setters(statements: list[_Statement]) -> dict[str, list[_Statement]]:
+    """By variable. Below the last def, one that has its value already is only being tried out."""
+    defs = {each.node.name: each.node for each in statements if isinstance(each.node, _Definition)}
+    last = max(place for place, each in enumerate(statements) if each.node in defs.values())
+    nodes = [node for each in defs.values() for node in ast.walk(each)]
+    has_a_value = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    setters: dict[str, list[_Statement]] = defaultdict(list)
+    for place, each in enumerate(statements):
+        node, reads = each.node, read_names(each.node)
+        if isinstance(node, _Definition) or reads & {"main", "print"}:
+            continue
+        is_a_constant = isinstance(node, ast.Assign) and not reads
+        for name in _set_by(node, defs) - defs.keys():
+            if is_a_constant and name in stored_names(node):
+                setters[name] = [each]
+            elif place < last or name not in has_a_value:
+                setters[name].append(each)
+            if place < last and not is_a_constant:
+                has_a_value.add(name)
+    return setters
+
+
+def _set_by(node: ast.stmt, defs: Mapping[str, ast.AST]) -> set[str]:
+    """A call counts if its function fills in a list or a dict."""
+    match node:
+        case ast.Expr(ast.Call(ast.Name(name))) if name in defs:
+            filled = changed_names(ast.walk(defs[name]), _GROWING)
+            return filled | read_names(node) if filled else set()
     return stored_names(node) | changed_names(ast.walk(node))
 
 

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from importlib import import_module
 from io import IOBase
 from pathlib import Path
 from types import ModuleType
@@ -18,6 +19,8 @@ from twentyone_widget.running.terminal import flush
 def as_main(path: Path, script: Cell, in_a_kernel: bool = False) -> Callable[[int], None]:
     """A script as a function of the seed, to be called under guard. Each call starts afresh."""
     code = compile(script.tree, registered(path.name, script.text), "exec", dont_inherit=True)
+    if "IPython.display" in script.text:  # now, so that every run finds its stand-ins there
+        import_module("IPython.display")
 
     def main(seed: int) -> None:
         terminal = stand_ins.current.guard.terminal

@@ -23,7 +23,9 @@ def wrong_results(rounds: Sequence[Played]) -> Iterator[tuple[Played, str]]:
     """The plainest rounds come first, and those with both a bust and a tie last."""
     plain = [each for each in rounds if kind_of(each) == "winner"]
     usual = {_saying(part) for each in plain for part in _sentences(each)}
-    winning = _naming_the_winner(plain, 0.5) | (_naming_the_winner(rounds, 0.95) - usual)
+    below_21 = [each for each in plain if rules.LIMIT not in each.totals]  # most plain ones have it
+    winning = _naming_the_winner(plain, 0.5) | _naming_the_winner(below_21, 0.5)
+    winning |= _naming_the_winner(rounds, 0.95) - usual
     for played in sorted(rounds, key=lambda each: (is_mixed(each), KINDS.index(kind_of(each)))):
         named = {str(part.who) for part in _sentences(played) if _saying(part) in winning}
         right = _winners(played)

@@ -10,7 +10,7 @@ from twentyone_widget.behaviour.joined.reader import Reader
 from twentyone_widget.behaviour.joined.talk import TableTalk
 from twentyone_widget.behaviour.watching import Watch
 from twentyone_widget.running import Printed, Recording, Stepped
-from twentyone_widget.table.rules import is_bust, leaders
+from twentyone_widget.table.rules import LIMIT, is_bust, leaders
 
 SEARCHED = 150  # games of one round
 
@@ -49,11 +49,11 @@ def _of_each_kind(rounds: list[Played]) -> list[Played]:
 
 
 def _wins_and_a_tie(rounds: list[Played]) -> list[Played]:
-    """Among the computers, with no one bust. The last has the first's winner and total."""
+    """Among the computers, all below 21, where few go wrong. The last has the first's winner and total."""
     alike = defaultdict(list)
     for played in rounds:
         seats = tuple(leaders(played.totals))
-        if seats and SEATS.index(YOU) not in seats and not is_bust(max(played.totals)):
+        if seats and SEATS.index(YOU) not in seats and max(played.totals) < LIMIT:
             alike[seats, max(played.totals)].append(played)
     groups = sorted(alike.items(), key=lambda pair: -len(pair[1]))
     wins = [(seats, own) for (seats, _), own in groups if len(seats) == 1]

@@ -105,9 +105,9 @@ class LogReferee:
             each.takes_of(who)[2:] for each in self.rounds for who in SEATS
         ):
             return reached, "After the deal, no one takes a card. Write the turns next."
-        reached += ["turns", "answers", "pass"]
+        reached += ["turns", "answers", "pass"] if is_asked or self.whole else []
         if not any(line.who != YOU for each in self.whole for line in each.ending):
-            return reached, "It prints no result. Find the winner next, and print the totals."
+            return reached, "It prints no result yet. Print the winner and the totals next."
         if not in_our_words and not self._mostly(lambda each: each.totals or each.number > 1):
             raise CannotFollow(UNREADABLE)
         return reached, ""

@@ -32,6 +32,7 @@ ROUNDS = 30  # in one game
 OUR_NAME = "Ada"
 TAKES = 0.55  # how often we take a card, which makes us bust in about a third of the rounds
 MOST_ANSWERS = 20 * ROUNDS
+_ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")  # of a printed object, which no seed fixes
 HOW_MANY = Kind.BET  # rounds, which is the one number that this game may ask for
 
 
@@ -122,6 +123,7 @@ class TableTalk:
         with afresh(self._variables, seed), Guard(self.main, steps=5 * STEPS) as guard:
             game.run = guard.run(*[seed][: self._takes_a_seed], answers=game.answer)
         forgive_exit(game.run)
+        game.run.printed = _ADDRESS.sub(lambda found: "x" * len(found[0]), game.run.printed)
         self.borrowed.update(game.run.borrowed.values())
         return game
 

@@ -17,7 +17,7 @@ def report(marking: Marking, settings: Settings) -> dict[str, object]:
     if record.mark is None:
         lines = [*record.notes, *record.attention, "It has no mark yet. Tell your teacher."]
         return {"output": "\n".join(lines), "output_format": "text"}
-    headline = f"{record.mark:g} out of 100. {settings.assignment}"
+    headline = f"{record.mark:g} out of 100. {settings.terms}"
     marked = [f"Marked: {name}" for name in record.files]
     share = settings.assignment.design_share
     return {

@@ -17,7 +17,7 @@ from twentyone_widget.grading.intake.kinds import (
     lesson_in,
 )
 from twentyone_widget.grading.intake.names import is_code, restored, version
-from twentyone_widget.reading import Damage, Source, Unreadable, is_blank, read_source
+from twentyone_widget.reading import Damage, Source, Unreadable, is_blank, read_source, with_imports
 
 Sources = dict[Path, Source | Unreadable]
 
@@ -58,7 +58,11 @@ def choose(files: list[Path], lesson: Lesson, only_lesson: bool) -> tuple[Path, 
 
 def why_not_marked(files: dict[Path, str], marked: list[Path], lessons: list[Lesson]) -> list[str]:
     """A note on each of the other files. `files` gives the student's own name for each."""
-    others = [path for path in files if path not in marked]
+    if len(files) == len(marked):
+        return []
+    readable = [(path, each) for path in marked if isinstance(each := _read(path), Source)]
+    parts = {path.parent / name for path, each in readable for name in with_imports(path, each)}
+    others = [path for path in files if path not in {*marked, *parts}]
     if not others:
         return []
     sources = {path: _read(path) for path in files}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from twentyone_widget.behaviour import Behaviour, Ruling
+from twentyone_widget.checks import Symptom
 from twentyone_widget.design import Finding, shared_out
 from twentyone_widget.display import Feedback, Part
 from twentyone_widget.display.assets import render
@@ -80,7 +81,10 @@ def _first_differences(work: Work) -> list[Feedback]:
     found = []
     for name, game in work.games.items():
         kept = {rule.id for rule in game.having(Ruling.KEPT)}
-        is_told = any(rule.judgement.is_a_crash or rule.id == "other" for rule in game.rules)
+        has_no_model = work.verdicts[name].mistake == Symptom.BROKEN_RULE
+        is_told = has_no_model or any(
+            rule.judgement.is_a_crash or rule.id == "other" for rule in game.rules
+        )
         if not work.verdicts[name] and "wording" in kept and not is_told and not game.next_step:
             found.append(replace(work.verdicts[name].feedback(), label="", tone="plain"))
     return found
