@@ -70,7 +70,8 @@ class JobMap:
         place = (shared_start([stack for stack, _ in partings]) or [TOP_LEVEL])[-1]
         tellers = _telling_apart(games, like_the_first)
         free = [name for name in tellers if self.is_free(name)]
-        earlier = [name for name in free if all(name in ended for _, ended in partings)]
+        begun = [ended.union(map(name_of, stack)) for stack, ended in partings]
+        earlier = [name for name in free if all(name in each for each in begun)]
         if earlier:
             return Job(job, earlier[:1], is_alone=True)
         if not partings:

@@ -49,7 +49,7 @@ def _of_each_kind(rounds: list[Played]) -> list[Played]:
 
 
 def _wins_and_a_tie(rounds: list[Played]) -> list[Played]:
-    """Among the computers, all below 21, where few go wrong. The last has the first's winner and total."""
+    """Among the computers, and below 21. The last has the first's winner and total."""
     alike = defaultdict(list)
     for played in rounds:
         seats = tuple(leaders(played.totals))
