@@ -10,7 +10,7 @@ from tests.students import cell, examples
 from tests.support import twentyone
 from twentyone_widget import review
 from twentyone_widget.behaviour import Conversation, map_table, mark_classic, mark_table
-from twentyone_widget.classic import STANDARD
+from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.design import Listing
 from twentyone_widget.grading import marking
 from twentyone_widget.grading.settings import Settings
@@ -257,3 +257,9 @@ def accepts(listing, first, last):
         return bool(listing.cut(first, last))
     except ValueError:
         return False
+
+
+def test_a_wrong_tie_does_not_hide_a_rare_fault_of_the_dealers():
+    main = cell(PROGRAMS["08_soft_17_when_behind"], __name__="game")["main"]
+    found = mark_classic(Conversation(main), HouseRules(ties="dealer"))
+    assert {rule.id for rule in found.broken} == {"tie", "soft", "wording"}

@@ -10,7 +10,7 @@ from twentyone_widget.behaviour.probes import Probe, Stage, probes
 from twentyone_widget.behaviour.results import LOSS, PAYS, WIN, Results
 from twentyone_widget.behaviour.sitting import Deal, Sitting
 from twentyone_widget.cards import Hand, drawing
-from twentyone_widget.classic import HouseRules
+from twentyone_widget.classic import HouseRules, rules
 from twentyone_widget.running import RunError
 
 RIGHT = ""
@@ -88,9 +88,9 @@ class HandJudge:
         return None, True
 
     def _vouches(self, twin: Deal, stage: Stage) -> bool:
-        """A twin must go as planned, or its cards may be counted wrongly."""
-        stages = self.stages(twin)
-        has_a_wrong_outcome = bool(stages.get(Stage.OUTCOME)) and self._compares_well()
+        """A twin must go as planned, or its cards may be miscounted. A tie has its own rule."""
+        stages, is_a_tie = self.stages(twin), len(set(map(rules.hand_value, twin.hands))) == 1
+        has_a_wrong_outcome = stages.get(Stage.OUTCOME) and self._compares_well() and not is_a_tie
         return stages.get(stage) == RIGHT and not (stages.get(Stage.DEALER) or has_a_wrong_outcome)
 
     def _compares_well(self) -> bool:

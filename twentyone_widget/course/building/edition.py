@@ -10,6 +10,7 @@ from twentyone_widget.course.editions import BLANK, SOLUTION, WORKED_ONLY
 from twentyone_widget.course.own import Own
 
 _HIDDEN_TESTS = re.compile(r"^ *### BEGIN HIDDEN TESTS.*?### END HIDDEN TESTS *$", re.M | re.S)
+_TOOLS = "from twentyone_widget import check, exercise, hint, step_through\n\n"
 _OR_HIDE_IT = f'or give that cell the tag "{WORKED_ONLY}".'
 
 
@@ -38,7 +39,7 @@ def _with_results(cell: DraftCell, name: str, exercise: Own | None) -> str:
             "Put exercise(name, ...) at the start of a line that students get, "
             "with the function's own name in it."
         )
-    return cell.text.replace(code, code.partition("exercise")[0] + exercise.for_students())
+    return cell.text.replace(code, _TOOLS + exercise.for_students())
 
 
 def _blank(own: dict[str, Own], answer: re.Match[str]) -> str:

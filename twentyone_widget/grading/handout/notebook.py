@@ -20,7 +20,8 @@ CHECK = """## Check it
 This gives your mark so far, and what to do first.
 To hand in, save, and choose **File → Download**."""
 # By a name of its own, as a student may well call a function play or check.
-IMPORT = "import twentyone_widget as twentyone\n\n"
+IMPORT = "import twentyone_widget as twentyone\n"
+FOR_ADVICE = "from twentyone_widget import answers, trace\n"
 
 
 def notebook(assignment: Assignment, sheet: str, starter: str) -> Notebook:
@@ -31,9 +32,9 @@ def notebook(assignment: Assignment, sheet: str, starter: str) -> Notebook:
         _text_cell(PROGRAM),
         code_cell(_without_the_command_line(starter)),
         _text_cell(PLAY),
-        code_cell(f"{IMPORT}twentyone.play(9, program=main{rules})"),
+        code_cell(f"{IMPORT}\ntwentyone.play(9, program=main{rules})"),
         _text_cell(CHECK),
-        code_cell(f"{IMPORT}twentyone.check(main, assignment={tables})"),
+        code_cell(f"{IMPORT}{FOR_ADVICE}\ntwentyone.check(main, assignment={tables})"),
     ]
     if assignment.install_from:
         cells.insert(1, editions.install_cell(assignment.install_from))
