@@ -117,14 +117,15 @@ def one_copy():
     notebook = editions.for_students("08b")
     code = [each for each in notebook["cells"] if each["cell_type"] == "code"]
     code[1]["source"] = sources(editions.worked("08b"), "code")[1]
-    for each in code[-2:]:
+    exercises = [each for each in code if "check(" in each["source"]]
+    for each in exercises:
         each["source"] = each["source"].replace("...", "untangled(seed)")
 
     def edit(old="", new=""):
         assert old in code[1]["source"]
         code[1]["source"] = code[1]["source"].replace(old, new)
         names = cell(code[1]["source"])
-        return cell("\n".join(each["source"].partition("check(")[0] for each in code[-2:]), **names)
+        return cell("\n".join(each["source"].partition("check(")[0] for each in exercises), **names)
 
     return edit, notebook
 
