@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 import nbformat
@@ -143,6 +143,10 @@ def jupyter_lab(browser, scratch, python=sys.executable, app="lab"):
         yield Lab(browser, scratch / "lessons", f"http://127.0.0.1:{port}", token, app)
     finally:
         server.terminate()
+        # Jupyter ends its kernels, but a request that was under way can leave it a thread for ever.
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(timeout=15)
+        server.kill()
         server.wait()
 
 
