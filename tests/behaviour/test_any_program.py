@@ -197,6 +197,14 @@ def test_a_deck_of_its_own_goes_to_a_person_and_stays_out_of_the_gradebook(tmp_p
     assert (found["mark"], found["design"], len(found["attention"])) == (None, 10, 1)
 
 
+@pytest.mark.slow
+def test_a_right_game_that_is_slow_to_start_goes_to_a_person_and_gets_no_zero(marked):
+    slow = "import time\nend = time.process_time() + 0.15\nwhile time.process_time() < end:\n"
+    record = marked(f"{slow}    sum(range(20_000))\n{RIGHT}").record
+    assert record.mark is None
+    assert "more than 12 seconds" in record.attention[0]
+
+
 def test_the_winner_is_placed_whatever_its_function_returns():
     inline, as_dict = (
         map_table(cell(PROGRAMS[name])["play_round"]).jobs

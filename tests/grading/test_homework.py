@@ -8,9 +8,9 @@ from nbclient import NotebookClient
 
 from tests.grading.submissions import notebook
 from tests.grading.test_grade_command import rows, zipped
-from tests.students import PROGRAM, edited, examples
+from tests.students import PROGRAM, cell, edited, examples
 from tests.support import twentyone
-from twentyone_widget import solution
+from twentyone_widget import check, solution
 from twentyone_widget.course import editions
 
 GAMES = {label.split()[0]: text for label, text in examples("programs.txt")}
@@ -66,6 +66,25 @@ def test_each_form_of_one_program_gets_one_mark_under_the_teachers_rules(program
     assert marks["book"]["behaviour"] == ("9" if program == RIGHT else "10")
     for page in (tmp_path / "marks").rglob("*.html"):
         assert "esson 06" not in page.read_text() and "exercise" not in page.read_text()
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        WITH_A_GLOBAL.replace("me <= them", "me < them"),
+        RIGHT.replace("            return\n", "            sys.exit()\n"),
+        WITH_A_GLOBAL.replace("me <= them", "me < them").replace("n stake", "n min(stake, 500)"),
+    ],
+    ids=["global", "exit", "rare"],
+)
+def test_the_notebooks_own_check_gives_the_mark_that_the_file_gets(program, tmp_path):
+    names = cell(program, __name__="game")
+    said = check(names["main"], assignment={}).message
+    (tmp_path / "game.py").write_text(program)
+    mark = json.loads(twentyone("check", tmp_path / "game.py", "--json").stdout)["mark"]
+    assert said.startswith(f"Mark: {mark:g} out of 100.")
+    assert "what the last one left" not in said
+    assert names.get("purse", 100) == 100
 
 
 def test_the_work_is_marked_and_not_the_starter_beside_it(tmp_path):

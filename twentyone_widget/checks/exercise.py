@@ -71,6 +71,7 @@ class Compared(Exercise):
     cases: Cases
     returns: Returns | None = None
     house: HouseRules = STANDARD
+    starts_afresh: bool = False  # whether no call can leave anything behind for the next
 
     def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
         """The first thing wrong with a call, if anything is."""

@@ -39,7 +39,7 @@ from twentyone_widget.reading import (
     functions_reached,
     holders,
 )
-from twentyone_widget.running import brief
+from twentyone_widget.running import brief, like_a_script
 from twentyone_widget.table import Dealer
 from twentyone_widget.table.rules import COMPUTERS
 
@@ -75,7 +75,8 @@ class ClassicGame:
             # So little is written that the first line to differ from the sample says the most.
             found = replace(found, next_step=verdict.message)
         if self.is_homework:
-            ran = self._talk.borrowed | {*attempt_once(self.main, SAMPLE).run.borrowed.values()}
+            sample = attempt_once(like_a_script(self.main), SAMPLE).run
+            ran = self._talk.borrowed | {*sample.borrowed.values()}
             found = own_work_only(found, self.house, ran)
         return _with_what_the_check_found(found, verdict)
 

@@ -1,7 +1,7 @@
 """Marking a whole program under a teacher's assignment, from a file or live in a notebook."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
 
@@ -15,10 +15,15 @@ from twentyone_widget.grading.reports.student_page import sections
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Work
 from twentyone_widget.reading import Program, is_blank
+from twentyone_widget.running import like_a_script
 
 
 def mark_program(
-    work: Work, main: Function, settings: Settings, files: Program | None = None
+    work: Work,
+    main: Function,
+    settings: Settings,
+    files: Program | None = None,
+    next_step: Callable[[], object] = lambda: None,
 ) -> Verdict:
     """Fill in its marks, and say whether it is wholly right. Only a script has `files`."""
     lesson, assignment = settings.lesson(work.lesson), settings.assignment
@@ -31,7 +36,9 @@ def mark_program(
         game, whole = ClassicGame(main, assignment.house, files, True), under(assignment.house)
         if files:
             whole = Script(work.file, whole.lesson, whole.model, whole.cases, house=whole.house)
-        verdict = whole.check(main, settings.seed)
+        program = main if files else like_a_script(main)
+        verdict = replace(whole, starts_afresh=True).check(program, settings.seed)
+    next_step()  # the check has a budget of time, and so have the rules. One step cannot hold both
     work.games[name] = game.behaviour(verdict).costing(assignment.costs)
     work.reviews[name] = game.review()
     work.behaviour, work.design = work.games[name].score, work.reviews[name].score

@@ -1,5 +1,6 @@
 """Running a student's script as `python FILE SEED` would."""
 
+import inspect
 import linecache
 import os
 import sys
@@ -10,9 +11,9 @@ from io import IOBase
 from pathlib import Path
 from types import ModuleType
 
-from twentyone_widget.reading import Cell
+from twentyone_widget.reading import Cell, variables_of
 from twentyone_widget.running import stand_ins
-from twentyone_widget.running.patches import games_kept
+from twentyone_widget.running.patches import afresh, games_kept
 from twentyone_widget.running.terminal import flush
 
 
@@ -30,6 +31,17 @@ def as_main(path: Path, script: Cell, in_a_kernel: bool = False) -> Callable[[in
             exec(code, vars(module))
 
     return main
+
+
+def like_a_script(main: Callable[..., object]) -> Callable[[int], None]:
+    """A notebook's `main`, as `as_main` gives a file: it starts afresh, and it may `exit()`."""
+    variables, takes_a_seed = variables_of(main), bool(inspect.signature(main).parameters)
+
+    def program(seed: int) -> None:
+        with stand_ins.in_place(main), afresh(variables, seed), suppress(SystemExit):
+            main(*[seed] if takes_a_seed else [])
+
+    return program
 
 
 def registered(filename: str, text: str) -> str:

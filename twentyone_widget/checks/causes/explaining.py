@@ -64,6 +64,8 @@ FINDERS: list[Finder] = [
     lines.text_as_a_number,
     order.stale_condition,
 ]
+# What an earlier call, or another cell, has left behind.
+LEFT_BEHIND: list[Finder] = [state.kept_in_a_global, state.kept_in_a_default, state.stale_global]
 # Only these can explain a case that fails at one time and passes at another.
 UNSTEADY: list[Finder] = [state.kept_in_a_global, state.kept_in_a_default, state.decks]
 # These say what was seen and not why, so a cause's own id takes their place.
@@ -89,7 +91,8 @@ def _explained(evidence: Evidence) -> Explanation:
     exercise = evidence.exercise
     if evidence.failure.passed_before:
         return _of_unsteady_answers(evidence)
-    cause = _first(FINDERS, evidence)
+    cannot_be = LEFT_BEHIND if exercise.starts_afresh else []
+    cause = _first([find for find in FINDERS if find not in cannot_be], evidence)
     if cause and cause.mistake == Ending.GLOBAL_STATE:
         return _by_its_cause(evidence, cause, None)  # its answers depend on the order of the cases
     differences = _on_every_case(exercise, evidence.failure)

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -140,7 +141,8 @@ class Marker:
         work.is_a_program = True
         work.code, work.design = {name: each.cells[0].text for name, each in sources.items()}, 0
         if self.begin(path.name):
-            whole = mark_program(work, main, self.settings, from_sources(sources, LIBRARY))
+            files = from_sources(sources, LIBRARY)
+            whole = mark_program(work, main, self.settings, files, partial(self.begin, path.name))
         work.verdicts = dict.fromkeys(self.lesson.names, whole)
         if self.lesson.game == "classic":
             work.verdicts["play_hand"] = self._one_hand(main, source, whole)
