@@ -1,6 +1,7 @@
 """The homework as a notebook, an export or a script; a teacher's costs; and copies."""
 
 import json
+from textwrap import indent
 
 import nbformat
 import pytest
@@ -111,6 +112,15 @@ def test_in_a_colab_export_a_slip_costs_only_its_own_exercise(tmp_path):
     export = from_colab(book).replace("def outcome(player, dealer):", "def outcome(player, dealer)")
     (row,) = graded(tmp_path, {"a.py": export}, "--lesson", "03").values()
     assert (row["dealer_should_hit"], row["outcome"], row["settle"]) == ("1", "0", "1")
+
+
+@pytest.mark.parametrize("indented", ["def deal", "def main", "print(score"])
+def test_a_cell_that_is_indented_as_a_whole_counts_in_a_colab_export(indented, tmp_path):
+    book = filled(hand_out(tmp_path, ""), RIGHT.replace("if __name__", "print(score)\nif __name__"))
+    (one,) = (each for each in book.cells if each.source.startswith(indented))
+    one.source = indent(one.source, " ")
+    (tmp_path / "game.py").write_text(from_colab(book))
+    assert "Mark: 100 out of 100" in twentyone("check", tmp_path / "game.py").stdout
 
 
 def test_a_lesson_that_was_handed_out_for_colab_is_known_by_its_title(tmp_path):

@@ -30,6 +30,7 @@ class Cell:
     tree: ast.Module
     error: str = ""  # why the tree is empty, if the text is not Python
     writes: str = ""  # for %%writefile, the file's text
+    error_line: int = 0
 
 
 def python_cell(text: str) -> Cell:
@@ -40,10 +41,10 @@ def python_cell(text: str) -> Cell:
             compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
             return Cell(text, tree)
     except SyntaxError as error:
-        reason = git_conflict(text) or _explained(error, text)
+        reason, line = git_conflict(text) or _explained(error, text), error.lineno or 0
     except (ValueError, RecursionError, MemoryError):
-        reason = "Python cannot read this as code."
-    return Cell(text, ast.Module([], []), reason)
+        reason, line = "Python cannot read this as code.", 0
+    return Cell(text, ast.Module([], []), reason, error_line=line)
 
 
 def git_conflict(text: str) -> str:

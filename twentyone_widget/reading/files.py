@@ -196,5 +196,15 @@ def _uncommented(cell: re.Match[str]) -> str:
 
 def _sound_apart_from_broken(code: str) -> list[str]:
     """So that a slip in one cell costs no other."""
-    is_sound = len(code) > MAX_CODE_CHARACTERS or not notebook_cell(code).error
-    return [code.lstrip("\n")] if is_sound else _NEW_STATEMENT.split(code)
+    if len(code) > MAX_CODE_CHARACTERS or not notebook_cell(code).error:
+        return [code.lstrip("\n")]
+    return [cell for piece in _NEW_STATEMENT.split(code) for cell in _apart_from_indented(piece)]
+
+
+def _apart_from_indented(code: str) -> list[str]:
+    """A kernel runs a cell that is indented as a whole. In an export, Python trips at its start."""
+    lines, start = code.split("\n"), python_cell(code).error_line - 1
+    if start < 1 or lines[start - 1].strip():
+        return [code]
+    halves = ["\n".join(lines[:start]), "\n".join(lines[start:])]
+    return [code] if any(notebook_cell(half).error for half in halves) else halves

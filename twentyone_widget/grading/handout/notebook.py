@@ -11,7 +11,8 @@ from twentyone_widget.grading.assignment import Assignment
 PROGRAM = """## Your program
 
 Run each cell, from the top. Add as many cells as you like. Only your functions and classes, and
-what they use, are marked: a cell that tries something out does no harm."""
+what they use, are marked. A cell that tries something out does no harm, unless it sets a global
+variable that they use."""
 PLAY = """## Play it
 
 This runs your `main`. After you change a function, run its cell and press **Replay**."""
