@@ -7,7 +7,8 @@ from html import escape
 
 from twentyone_widget.design.finding import Finding
 from twentyone_widget.display import Diagram
-from twentyone_widget.reading.program import Function, Program
+from twentyone_widget.reading.function import Function
+from twentyone_widget.reading.program import Program
 from twentyone_widget.reading.syntax import text
 
 MOST_BOXES = 120

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.reading.program import Function, total_load
+from twentyone_widget.reading.function import Function, total_load
 from twentyone_widget.reading.syntax import (
     blocks_of,
     called_name,

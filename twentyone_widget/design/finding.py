@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass
 
-from twentyone_widget.reading.program import Function
+from twentyone_widget.reading.function import Function
 
 
 @dataclass(frozen=True)

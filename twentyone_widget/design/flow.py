@@ -4,7 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.reading.program import CallSite, Function, Program, defs_among, total_load
+from twentyone_widget.reading.call_site import CallSite
+from twentyone_widget.reading.function import Function, defs_among, total_load
+from twentyone_widget.reading.program import Program
 from twentyone_widget.reading.syntax import last_steps, size
 
 FEWEST_IN_A_CHAIN = 3

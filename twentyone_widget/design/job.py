@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.reading.program import Function
+from twentyone_widget.reading.function import Function
 
 LONE_JOB = 0.7  # what a job lacks if it is the only one that its function does itself
 

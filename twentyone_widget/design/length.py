@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from twentyone_widget.design.extraction import Listing
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.reading.program import Function, Program, defs_among, total_load
+from twentyone_widget.reading.function import Function, defs_among, total_load
+from twentyone_widget.reading.program import Program
 from twentyone_widget.reading.syntax import blocks_of, load, size
 
 ONE_JOB = 16  # the load that a function can have

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.reading.program import Function, defs_among
+from twentyone_widget.reading.function import Function, defs_among
 
 _SAYS_NOTHING = re.compile(
     r"""_* ( [a-z] \d* | [a-z]{2} \d+

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from twentyone_widget.design.finding import Finding
 from twentyone_widget.design.questions import changed_arguments
-from twentyone_widget.reading.program import Function, Program, defs_among
+from twentyone_widget.reading.function import Function, defs_among
+from twentyone_widget.reading.program import Program
 from twentyone_widget.reading.syntax import called_name, is_stored, is_string, read_names, text
 
 

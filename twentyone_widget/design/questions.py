@@ -8,7 +8,7 @@ import ast
 from collections.abc import Iterator
 
 from twentyone_widget.design.finding import Finding
-from twentyone_widget.reading.program import Function
+from twentyone_widget.reading.function import Function
 from twentyone_widget.reading.syntax import (
     called_method,
     changed_names,

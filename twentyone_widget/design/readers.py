@@ -6,7 +6,8 @@ from dataclasses import replace
 from twentyone_widget.design import copies, flow, length, naming, promises, sharing
 from twentyone_widget.design.finding import Finding
 from twentyone_widget.design.length import ONE_JOB
-from twentyone_widget.reading.program import Function, Program, total_load
+from twentyone_widget.reading.function import Function, total_load
+from twentyone_widget.reading.program import Program
 from twentyone_widget.reading.syntax import called_name, load, walk
 
 # The load of a loose block in a notebook that is not yet a program.

@@ -11,7 +11,8 @@ from twentyone_widget.design.promises import blanks
 from twentyone_widget.design.readers import findings_in
 from twentyone_widget.design.rubric import FULL_MARKS, marks_left, priced, shared_out
 from twentyone_widget.display import Feedback, Heading, Part, Shown, Table
-from twentyone_widget.reading.program import Function, Program, defs_among
+from twentyone_widget.reading.function import Function, defs_among
+from twentyone_widget.reading.program import Program
 
 
 @dataclass(frozen=True)

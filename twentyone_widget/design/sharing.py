@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from twentyone_widget.design.finding import Finding
 from twentyone_widget.design.flow import gives_nothing
-from twentyone_widget.reading.program import Function, Program, defs_among, total_load
+from twentyone_widget.reading.function import Function, defs_among, total_load
+from twentyone_widget.reading.program import Program
 from twentyone_widget.reading.syntax import changed_names, is_stored, text, walk
 
 ANY_GLOBALS = 0.55  # the amount for having them at all, which they share

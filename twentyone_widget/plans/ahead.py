@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from twentyone_widget.design import Finding
 from twentyone_widget.plans.plan import Plan
-from twentyone_widget.reading.program import Function
+from twentyone_widget.reading.function import Function
 
 _LOOPS = ast.For | ast.While
 

@@ -8,7 +8,8 @@ from itertools import islice, product
 from twentyone_widget.design import Finding
 from twentyone_widget.plans.plan import Plan
 from twentyone_widget.plans.spec import listed
-from twentyone_widget.reading.program import CallSite, Function
+from twentyone_widget.reading.call_site import CallSite
+from twentyone_widget.reading.function import Function
 from twentyone_widget.reading.syntax import (
     Loop,
     blocks_of,

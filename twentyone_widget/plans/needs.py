@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from twentyone_widget.design import Finding
 from twentyone_widget.plans.plan import Plan
 from twentyone_widget.plans.spec import Rule, listed, rules_named
-from twentyone_widget.reading.program import CallSite, Function
+from twentyone_widget.reading.call_site import CallSite
+from twentyone_widget.reading.function import Function
 from twentyone_widget.reading.syntax import text
 
 

@@ -8,7 +8,9 @@ from functools import cached_property
 
 from twentyone_widget.plans.citations import cited, says_rule
 from twentyone_widget.plans.spec import Rule, Spec
-from twentyone_widget.reading.program import CallSite, Function, Program
+from twentyone_widget.reading.call_site import CallSite
+from twentyone_widget.reading.function import Function
+from twentyone_widget.reading.program import Program
 from twentyone_widget.reading.syntax import assignments, is_string, stored_names, text
 
 Variable = tuple[Function, str]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from twentyone_widget.design import Finding
 from twentyone_widget.plans.plan import Plan
-from twentyone_widget.reading.program import CallSite, Function
+from twentyone_widget.reading.call_site import CallSite
+from twentyone_widget.reading.function import Function
 from twentyone_widget.reading.syntax import Loop, read_names, root_name, stored_names, text
 
 

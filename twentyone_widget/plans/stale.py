@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from twentyone_widget.design import Finding
 from twentyone_widget.design.liveness import Graph
 from twentyone_widget.plans.plan import Plan
-from twentyone_widget.reading.program import CallSite, Function
+from twentyone_widget.reading.call_site import CallSite
+from twentyone_widget.reading.function import Function
 from twentyone_widget.reading.syntax import (
     assignments,
     blocks_of,

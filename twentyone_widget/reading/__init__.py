@@ -15,6 +15,7 @@ from twentyone_widget.reading.frames import (
     is_students_frame,
     students_frames,
 )
+from twentyone_widget.reading.function import TOP_LEVEL, Function
 from twentyone_widget.reading.holders import (
     Holder,
     functions_reached,
@@ -24,7 +25,7 @@ from twentyone_widget.reading.holders import (
     variables_of,
 )
 from twentyone_widget.reading.loading import from_function, from_sources, with_imports
-from twentyone_widget.reading.program import TOP_LEVEL, Function, Library, Program
+from twentyone_widget.reading.program import Library, Program
 from twentyone_widget.reading.statements import Statement, functions_beside, statement_at
 from twentyone_widget.reading.syntax import (
     blocks_of,

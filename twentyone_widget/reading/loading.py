@@ -9,8 +9,9 @@ from types import FunctionType
 
 from twentyone_widget.reading.cells import notebook_cell, python_cell
 from twentyone_widget.reading.files import Source, Unreadable, read_source
+from twentyone_widget.reading.function import Function
 from twentyone_widget.reading.holders import functions_reached, holders
-from twentyone_widget.reading.program import Function, Library, Program
+from twentyone_widget.reading.program import Library, Program
 from twentyone_widget.reading.syntax import Def
 
 

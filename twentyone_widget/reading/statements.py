@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from twentyone_widget.reading.cells import notebook_cell
 from twentyone_widget.reading.frames import Line, Span
-from twentyone_widget.reading.program import Function, Library, Program
+from twentyone_widget.reading.function import Function
+from twentyone_widget.reading.program import Library, Program
 from twentyone_widget.reading.syntax import Def, walk
 
 Node = TypeVar("Node", bound=ast.AST)
