@@ -1,6 +1,5 @@
 """Playing a classic program of any design, and learning its questions as they come."""
 
-import inspect
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +15,16 @@ from twentyone_widget.behaviour.sitting import MOST_CARDS, Deal, Sitting
 from twentyone_widget.cards import Card, Deck
 from twentyone_widget.checks import SAMPLE, SUPPLIED, attempt_once
 from twentyone_widget.reading import variables_of
-from twentyone_widget.running import Ending, Guard, Recording, Run, afresh, record, stacked
+from twentyone_widget.running import (
+    Ending,
+    Guard,
+    Recording,
+    Run,
+    afresh,
+    record,
+    stacked,
+    takes_a_seed,
+)
 
 SEED = 2112
 STEPS = 60_000
@@ -49,7 +57,7 @@ class Conversation:
 
     def __post_init__(self) -> None:
         self._variables = variables_of(self.main)
-        self._takes_a_seed = bool(inspect.signature(self.main).parameters)
+        self._takes_a_seed = takes_a_seed(self.main)
 
     def asks_for(self, kind: Kind) -> Question | None:
         return next((each for each in self.questions.values() if each.kind is kind), None)

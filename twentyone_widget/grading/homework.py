@@ -23,7 +23,7 @@ def mark_program(
     main: Function,
     settings: Settings,
     files: Program | None = None,
-    next_step: Callable[[], object] = lambda: None,
+    restart_clock: Callable[[], object] = lambda: None,
 ) -> Verdict:
     """Fill in its marks, and say whether it is wholly right. Only a script has `files`."""
     lesson, assignment = settings.lesson(work.lesson), settings.assignment
@@ -38,7 +38,7 @@ def mark_program(
             whole = Script(work.file, whole.lesson, whole.model, whole.cases, house=whole.house)
         program = main if files else like_a_script(main)
         verdict = replace(whole, starts_afresh=True).check(program, settings.seed)
-    next_step()  # the check has a budget of time, and so have the rules. One step cannot hold both
+    restart_clock()  # the check and the rules each have a budget of time, and one step fits one
     work.games[name] = game.behaviour(verdict).costing(assignment.costs)
     work.reviews[name] = game.review()
     work.behaviour, work.design = work.games[name].score, work.reviews[name].score

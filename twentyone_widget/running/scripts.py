@@ -35,13 +35,17 @@ def as_main(path: Path, script: Cell, in_a_kernel: bool = False) -> Callable[[in
 
 def like_a_script(main: Callable[..., object]) -> Callable[[int], None]:
     """A notebook's `main`, as `as_main` gives a file: it starts afresh, and it may `exit()`."""
-    variables, takes_a_seed = variables_of(main), bool(inspect.signature(main).parameters)
+    variables, is_seeded = variables_of(main), takes_a_seed(main)
 
     def program(seed: int) -> None:
         with stand_ins.in_place(main), afresh(variables, seed), suppress(SystemExit):
-            main(*[seed] if takes_a_seed else [])
+            main(*[seed] if is_seeded else [])
 
     return program
+
+
+def takes_a_seed(main: Callable[..., object]) -> bool:
+    return bool(inspect.signature(main).parameters)
 
 
 def registered(filename: str, text: str) -> str:

@@ -1,6 +1,5 @@
 """Playing a table game that has a seat for us, and learning its questions as they come."""
 
-import inspect
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -25,7 +24,16 @@ from twentyone_widget.behaviour.questions import (
 )
 from twentyone_widget.behaviour.table_rounds import NAME, form_of
 from twentyone_widget.reading import variables_of
-from twentyone_widget.running import Guard, Recording, Run, afresh, record, stop, waiting_frames
+from twentyone_widget.running import (
+    Guard,
+    Recording,
+    Run,
+    afresh,
+    record,
+    stop,
+    takes_a_seed,
+    waiting_frames,
+)
 from twentyone_widget.table.rules import COMPUTERS
 
 ROUNDS = 30  # in one game
@@ -99,7 +107,7 @@ class TableTalk:
 
     def __post_init__(self) -> None:
         self._variables = variables_of(self.main)
-        self._takes_a_seed = bool(inspect.signature(self.main).parameters)
+        self._takes_a_seed = takes_a_seed(self.main)
 
     def play(self, seed: int, rounds: int = ROUNDS) -> Game:
         while True:
