@@ -68,6 +68,7 @@ def test_typed_bets_and_repeated_keys(lab):
     expect(status).to_be_focused()
     page.keyboard.press("Enter")
     page.keyboard.press("Enter")
+    expect(box).to_be_enabled()  # by a message of its own, after the table's
     page.keyboard.press("Tab")
     expect(box).to_be_focused()
     expect(status).to_contain_text("You lose $60.")
