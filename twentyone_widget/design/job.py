@@ -31,7 +31,7 @@ def findings_on(
     """Each amount is a share of all the jobs."""
     never = [job for job in jobs if job.is_found and not job.places]
     if never:
-        words = f"No run got as far as {_listed(never)}. Write that next."
+        words = f"No run got as far as {_listed(never)}. A job earns its share once it runs."
         yield Finding("job-not-done", None, 0, words, amount=len(never) / len(jobs))
     supplied = [job for job in jobs if job.is_supplied and own_work]
     if supplied:
