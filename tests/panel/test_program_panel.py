@@ -112,6 +112,16 @@ def test_globals_start_afresh_and_are_left_as_they_were():
     assert (names["money"], names["seen"]) == (100, [])
 
 
+def test_a_constant_that_is_set_again_is_used_and_kept():
+    names = cell("EDGE = 16\n" + RIGHT.replace("< 17", "< EDGE"), __name__="game")
+    panel = play(program=names["main"], deck="10 10 10 6 5")
+    press(panel, "10")
+    names["EDGE"] = 17
+    press(panel, "n")
+    assert "Bankroll $90" in shown(panel)
+    assert names["EDGE"] == 17
+
+
 def test_a_deck_with_no_seed_deals_the_same_cards_on_each_replay():
     panel = play(program=main_of(RIGHT.replace("Deck(seed)", "Deck()")))
     press(panel, "1")

@@ -21,7 +21,7 @@ from twentyone_widget.panel.versions import Program, Version, Versions
 MOST_MOVES = 300  # about 100 hands
 MOST_PRINTED = 90_000  # characters, just short of what a run takes for an endless loop
 TOO_LONG = "This game is as long as the panel can replay. Press New game."
-MENDED = "This is the same game, played again on your new code."
+MENDED = "This is the same game, played again on your code as it is now."
 CUT_SHORT = "Your new code asks something else here, so the game goes on from this point."
 UNSTEADY = (
     "On the same cards and answers, it printed something else than before. "

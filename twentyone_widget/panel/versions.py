@@ -19,6 +19,7 @@ from twentyone_widget.reading import (
     from_sources,
     functions_reached,
     read_source,
+    variables_of,
     with_imports,
 )
 from twentyone_widget.running import as_main
@@ -77,12 +78,12 @@ class Versions:
         self._code: object = None
 
     def now(self) -> Version:
-        """The same object for as long as the code is the same."""
+        """The same object for as long as the code and its global variables are the same."""
         if self._path:
             self._read(self._path)
         else:
             main = self._latest()
-            code = [main, *functions_reached(main)]
+            code = [main, *functions_reached(main), *(id(e.value) for e in variables_of(main))]
             if code != self._code:
                 self._version, self._code = Version(main, self._house), code
         return self._version
