@@ -91,6 +91,15 @@ def test_one_fault_breaks_one_rule(broken, edits, tmp_path):
     assert ([rule.id for rule in found.broken], found.attention) == (broken.split(), "")
 
 
+@pytest.mark.slow
+def test_a_right_game_that_is_slow_goes_to_a_person_and_gets_no_zero(tmp_path):
+    slow = "import time\nend = time.process_time() + 0.7\nwhile time.process_time() < end:\n"
+    (tmp_path / "game.py").write_text(f"import random\n{slow}    sum(range(20_000))\n{changed()}")
+    found = json.loads(twentyone("check", tmp_path / "game.py", "--json").stdout)
+    assert (found["status"], found["mark"]) == ("marked", None)
+    assert "more than 12 seconds" in found["attention"][0]
+
+
 def test_a_mark_repeats_whatever_seeds_the_program_uses(tmp_path):
     text = changed("random.choice", "random.Random().choice", "elif player.total == best", "elif 0")
     assert behaviour_of(text, tmp_path) == behaviour_of(text, tmp_path)

@@ -88,6 +88,27 @@ def test_the_notebooks_own_check_gives_the_mark_that_the_file_gets(program, tmp_
     assert names.get("purse", 100) == 100
 
 
+RESET = "def reset():\n    global purse\n    purse = 100\n"
+
+
+def test_a_global_that_a_call_sets_up_is_there_when_the_notebook_is_marked(tmp_path):
+    program = WITH_A_GLOBAL.replace("\npurse = 100\n", f"\n{RESET}")
+    book = filled(hand_out(tmp_path, ""), program, "reset()\nmain(9)")
+    files = {"book.ipynb": nbformat.writes(book), "script.py": WITH_A_GLOBAL}
+    assert [row["behaviour"] for row in graded(tmp_path, files).values()] == ["9", "9"]
+
+
+def test_a_game_that_was_tried_out_does_not_change_the_notebooks_own_check(tmp_path):
+    check_it = "from twentyone_widget import *\ncheck(main, assignment={})"
+    lose_it_all = 'with answers("100", "n"):\n    trace(main, 9)'
+    book = filled(hand_out(tmp_path, ""), WITH_A_GLOBAL, check_it, lose_it_all, "purse")
+    book.cells.append(nbformat.v4.new_code_cell("purse"))
+    cells = [each for each in NotebookClient(book).execute().cells if each.cell_type == "code"]
+    before, _, left, _, after, still_left = (e.outputs[0].data["text/plain"] for e in cells[-6:])
+    assert (left, still_left) == ("0", "0")
+    assert after == before
+
+
 def test_the_work_is_marked_and_not_the_starter_beside_it(tmp_path):
     homework = hand_out(tmp_path, "")
     starters = {name: (homework / name).read_text() for name in ("game.py", "game.ipynb")}

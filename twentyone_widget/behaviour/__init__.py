@@ -1,5 +1,6 @@
 """Marking a whole game of any design by playing it: rule by rule, and job by job.
 
+runner                    running a whole program afresh, within a budget of time
 questions, conversation   learning what a classic program asks, by trying answers
 following, sitting        one run on chosen cards, followed hand by hand
 results                   who won, from its bankroll or its words
@@ -21,7 +22,7 @@ from twentyone_widget.behaviour.classic_rules import (
     rules_of,
 )
 from twentyone_widget.behaviour.commentary import Commentator
-from twentyone_widget.behaviour.conversation import CannotFollow, Conversation
+from twentyone_widget.behaviour.conversation import Conversation
 from twentyone_widget.behaviour.following import DEALER, PLAYER
 from twentyone_widget.behaviour.job_map import Seen
 from twentyone_widget.behaviour.jobs import map_classic, map_table
@@ -32,5 +33,6 @@ from twentyone_widget.behaviour.joined.referee import mark_joined
 from twentyone_widget.behaviour.joined.talk import TableTalk
 from twentyone_widget.behaviour.questions import Kind
 from twentyone_widget.behaviour.replay import Move, Replay
+from twentyone_widget.behaviour.runner import CannotFollow
 from twentyone_widget.behaviour.sitting import Deal
 from twentyone_widget.behaviour.table_rules import mark_table, takes_cards

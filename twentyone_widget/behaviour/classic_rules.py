@@ -5,13 +5,14 @@ from dataclasses import replace
 from types import CodeType
 
 from twentyone_widget.behaviour.behaviour import KEPT, MINOR, Behaviour, Judgement, Rule, Ruling
-from twentyone_widget.behaviour.conversation import QUIET, CannotFollow, Conversation
+from twentyone_widget.behaviour.conversation import QUIET, Conversation
 from twentyone_widget.behaviour.following import DEALER
 from twentyone_widget.behaviour.game_rules import GameJudge
 from twentyone_widget.behaviour.hand_rules import crash
 from twentyone_widget.behaviour.probes import probes
 from twentyone_widget.behaviour.questions import Kind
 from twentyone_widget.behaviour.results import LOSS, WIN, Results
+from twentyone_widget.behaviour.runner import CannotFollow
 from twentyone_widget.behaviour.sitting import Deal
 from twentyone_widget.checks import SUPPLIED
 from twentyone_widget.classic import Game, HouseRules

@@ -1,34 +1,19 @@
 """Playing a classic program of any design, and learning its questions as they come."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import pairwise
-from types import CodeType
 from typing import Any
 
 from twentyone_widget.behaviour.following import DEALER, PLAYER, RIGHT_ORDER, Follower
 from twentyone_widget.behaviour.questions import BETS, CHIPS, Kind, Place, Question, Sequel, Trial
+from twentyone_widget.behaviour.runner import STEPS, CannotFollow, Runner
 from twentyone_widget.behaviour.sitting import MOST_CARDS, Deal, Sitting
-from twentyone_widget.cards import Card, Deck
 from twentyone_widget.checks import SAMPLE, SUPPLIED, attempt_once
-from twentyone_widget.reading import variables_of
-from twentyone_widget.running import (
-    Ending,
-    Guard,
-    Recording,
-    Run,
-    afresh,
-    record,
-    stacked,
-    takes_a_seed,
-)
+from twentyone_widget.running import Recording, stacked
 
 SEED = 2112
-STEPS = 60_000
-MOST_SECONDS = 12  # of processor time, for all of one program's games
 MOST_QUESTIONS = 30
 # In whatever order these are dealt, the dealer stands, and the player has room for a 2.
 QUIET = Deal("9 9", "9 9"), Deal("9 9 2", "9 9"), Deal("9 9 2 10", "9 9")
@@ -39,25 +24,18 @@ OWN_DECK = (
 )
 
 
-class CannotFollow(Exception):
-    """The reason, which reads on from "It", and the remedy if there is one."""
-
-
 @dataclass(eq=False)
 class Conversation:
     main: Callable[..., Any]
     questions: dict[Place, Question] = field(default_factory=dict)
     order: str = RIGHT_ORDER
     has_begun: bool = False
-    borrowed: set[CodeType] = field(default_factory=set)  # all that ran and is not the student's
     _played: dict[tuple[Deal, ...], Sitting] = field(default_factory=dict)
     _starts: list[Place] = field(default_factory=list)
-    _seconds: float = 0
     _obstacle: str = ""
 
     def __post_init__(self) -> None:
-        self._variables = variables_of(self.main)
-        self._takes_a_seed = takes_a_seed(self.main)
+        self.runner = Runner(self.main)
 
     def asks_for(self, kind: Kind) -> Question | None:
         return next((each for each in self.questions.values() if each.kind is kind), None)
@@ -96,12 +74,9 @@ class Conversation:
         """The game with its recording, which takes longer."""
         self.play(deal)
         sitting = Sitting([deal], self.questions, self.follower())
-        with self._dealing_to(sitting, SEED):
-            given = self.arguments(SEED)
-            recording = record(
-                self.main, *given, answers=sitting.answer, also=SUPPLIED, steps=STEPS
-            )
-            sitting.run = recording.run
+        with self.runner.on_the_clock(), stacked(sitting.draw, sitting.shuffle):
+            recording = self.runner.record(SEED, sitting.answer, also=SUPPLIED, steps=STEPS)
+        sitting.run = recording.run
         return sitting, recording
 
     def sit(
@@ -113,32 +88,9 @@ class Conversation:
     ) -> Sitting:
         """One run, which learns nothing."""
         sitting = Sitting(deals, self.questions, self.follower(), trying, stops_after_trying)
-        with self._dealing_to(sitting, seed), Guard(self.main, steps=STEPS * len(deals)) as guard:
-            sitting.run = guard.run(*self.arguments(seed), answers=sitting.answer)
+        with self.runner.on_the_clock(), stacked(sitting.draw, sitting.shuffle):
+            sitting.run = self.runner.run(seed, sitting.answer, STEPS * len(deals))
         return sitting
-
-    def arguments(self, seed: int) -> list[int]:
-        """A `main` may do without a seed."""
-        return [seed] if self._takes_a_seed else []
-
-    @contextmanager
-    def dealing(
-        self, draw: Callable[[Deck], Card], shuffle: Callable[[Deck], None], seed: int
-    ) -> Iterator[None]:
-        """For one run that starts afresh."""
-        with afresh(self._variables, seed), stacked(draw, shuffle):
-            yield
-
-    @contextmanager
-    def _dealing_to(self, sitting: Sitting, seed: int) -> Iterator[None]:
-        if self._seconds > MOST_SECONDS:
-            raise CannotFollow(f"needed more than {MOST_SECONDS} seconds for its games")
-        start = time.process_time()
-        with self.dealing(sitting.draw, sitting.shuffle, seed):
-            yield
-        forgive_exit(sitting.run)
-        self.borrowed.update(sitting.run.borrowed.values())
-        self._seconds += time.process_time() - start
 
     def _learn_from(self, sitting: Sitting) -> bool:
         """Whether it showed something new, so that it must be played again."""
@@ -254,12 +206,6 @@ class Conversation:
                 self.order = "".join(owners).ljust(len(_OPENING), DEALER)
                 return ""
         return "does not show which cards are the player's. Print the hand after each card"
-
-
-def forgive_exit(run: Run) -> None:
-    """A whole game may end itself with `exit()`."""
-    if run.error and run.error.kind is Ending.EXIT:
-        run.error = None
 
 
 def _hits(sitting: Sitting) -> object:

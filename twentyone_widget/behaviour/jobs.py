@@ -4,10 +4,11 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
-from twentyone_widget.behaviour.conversation import CannotFollow, Conversation
+from twentyone_widget.behaviour.conversation import Conversation
 from twentyone_widget.behaviour.job_map import JobMap, Seen
 from twentyone_widget.behaviour.questions import Kind
 from twentyone_widget.behaviour.results import BUST, DEALER_BUST, Results, is_plain
+from twentyone_widget.behaviour.runner import CannotFollow
 from twentyone_widget.behaviour.sitting import Deal, Sitting
 from twentyone_widget.behaviour.table_rounds import DEALT, Round
 from twentyone_widget.behaviour.table_rules import BUSTS, Referee

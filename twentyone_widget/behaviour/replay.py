@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from types import CodeType
 
-from twentyone_widget.behaviour.conversation import STEPS, Conversation, forgive_exit
+from twentyone_widget.behaviour.conversation import Conversation
 from twentyone_widget.behaviour.following import Follower, PlayedHand
 from twentyone_widget.behaviour.questions import Kind, Question, place_of
+from twentyone_widget.behaviour.runner import STEPS
 from twentyone_widget.cards import Card, Deck
 from twentyone_widget.checks import SUPPLIED
-from twentyone_widget.running import Recording, Run, record, stop, waiting_frames
+from twentyone_widget.running import Recording, Run, stacked, stop, waiting_frames
 
 STEPS_FOR_A_MOVE = 5_000
 _DRAW, _SHUFFLE = Deck.draw, Deck.shuffle  # the real ones, which a run has replaced
@@ -48,17 +49,15 @@ class Replay:
     def __post_init__(self) -> None:
         self.follower = self.talk.follower()
         steps = STEPS + STEPS_FOR_A_MOVE * len(self.moves)
-        with self.talk.dealing(self._draw, self._shuffle, self.seed):
-            self.recording = record(
-                self.talk.main,
-                *self.talk.arguments(self.seed),
-                answers=self._answer,
+        with stacked(self._draw, self._shuffle):
+            self.recording = self.talk.runner.record(
+                self.seed,
+                self._answer,
                 also=SUPPLIED,
                 lines=False,
                 steps=steps,
                 from_answer=len(self.moves),
             )
-        forgive_exit(self.recording.run)
 
     @property
     def run(self) -> Run:

@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
-from twentyone_widget.behaviour.conversation import SEED, STEPS
+from twentyone_widget.behaviour.conversation import SEED
+from twentyone_widget.behaviour.runner import STEPS
 from twentyone_widget.checks import SUPPLIED
 from twentyone_widget.reading import variables_of
 from twentyone_widget.running import Guard, Recording, Run, afresh, record

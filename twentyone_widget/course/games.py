@@ -76,7 +76,7 @@ class ClassicGame:
             found = replace(found, next_step=verdict.message)
         if self.is_homework:
             sample = attempt_once(like_a_script(self.main), SAMPLE).run
-            ran = self._talk.borrowed | {*sample.borrowed.values()}
+            ran = self._talk.runner.borrowed | {*sample.borrowed.values()}
             found = own_work_only(found, self.house, ran)
         return _with_what_the_check_found(found, verdict)
 
@@ -110,7 +110,7 @@ class JoinedGame:
     @cached_property
     def found(self) -> Behaviour:
         found = mark_joined(self._talk)
-        if Dealer.deal.__code__ in self._talk.borrowed:
+        if Dealer.deal.__code__ in self._talk.runner.borrowed:
             return _earning_nothing(found, Verdict.borrowed("the table game"))
         return found
 

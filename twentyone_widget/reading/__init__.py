@@ -26,6 +26,7 @@ from twentyone_widget.reading.holders import (
 )
 from twentyone_widget.reading.loading import from_function, from_sources, with_imports
 from twentyone_widget.reading.program import Library, Program
+from twentyone_widget.reading.set_up import starting_variables
 from twentyone_widget.reading.statements import Statement, functions_beside, statement_at
 from twentyone_widget.reading.syntax import (
     blocks_of,

@@ -4,13 +4,13 @@ import ast
 import re
 import symtable
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from twentyone_widget.reading.blanks import is_blank
 from twentyone_widget.reading.cells import Cell, python_cell
 from twentyone_widget.reading.files import Source
-from twentyone_widget.reading.syntax import Def, changed_names, read_names, stored_names
+from twentyone_widget.reading.set_up import Definition, set_up_by, started_by
+from twentyone_widget.reading.syntax import Def, read_names, stored_names
 
 PACKAGE = "twentyone_widget"
 START = """import sys
@@ -18,10 +18,8 @@ START = """import sys
 if __name__ == "__main__":
     main({})"""
 SEED = "int(sys.argv[1]) if len(sys.argv) > 1 else None"
-_GROWING = {"append", "extend", "update", "setdefault"}
 _DEFINED = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.M)
 _Import = ast.Import | ast.ImportFrom
-_Definition = Def | ast.ClassDef
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +55,7 @@ def _latest(statements: list[_Statement]) -> list[_Statement]:
     """Of the defs of one name, the last that has a body, in the place of the first."""
     latest: dict[object, _Statement] = {}
     for each in statements:
-        key = each.node.name if isinstance(each.node, _Definition) else each
+        key = each.node.name if isinstance(each.node, Definition) else each
         if key not in latest or not (isinstance(each.node, Def) and is_blank(each.node)):
             latest[key] = each
     return list(latest.values())
@@ -105,7 +103,7 @@ def _with_needed_imports(statements: list[_Statement], written: set[str]) -> lis
 
 def _needed(statements: list[_Statement]) -> list[_Statement]:
     """The imports and defs, and whatever sets up a global variable that they use."""
-    kept = {each for each in statements if isinstance(each.node, _Import | _Definition)}
+    kept = {each for each in statements if isinstance(each.node, _Import | Definition)}
     setters = _setters(statements)
     added = list(kept)
     while added:
@@ -117,33 +115,22 @@ def _needed(statements: list[_Statement]) -> list[_Statement]:
 
 def _setters(statements: list[_Statement]) -> dict[str, list[_Statement]]:
     """By variable. Below the last def, one that has its value already is only being tried out."""
-    defs = {each.node.name: each.node for each in statements if isinstance(each.node, _Definition)}
+    defs = {each.node.name: each.node for each in statements if isinstance(each.node, Definition)}
     last = max(place for place, each in enumerate(statements) if each.node in defs.values())
     nodes = [node for each in defs.values() for node in ast.walk(each)]
     has_a_value = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
     setters: dict[str, list[_Statement]] = defaultdict(list)
     for place, each in enumerate(statements):
-        node, reads = each.node, read_names(each.node)
-        if isinstance(node, _Definition) or reads & {"main", "print"}:
-            continue
-        is_a_constant = isinstance(node, ast.Assign) and not reads
-        for name in _set_by(node, defs) - defs.keys():
+        node = each.node
+        is_a_constant = isinstance(node, ast.Assign) and not read_names(node)
+        for name in set_up_by(node, defs) - defs.keys():
             if is_a_constant and name in stored_names(node):
                 setters[name] = [each]
-            elif place < last or name not in has_a_value:
+            elif place < last or name not in has_a_value or name in started_by(node, defs):
                 setters[name].append(each)
             if place < last and not is_a_constant:
                 has_a_value.add(name)
     return setters
-
-
-def _set_by(node: ast.stmt, defs: Mapping[str, ast.AST]) -> set[str]:
-    """A call counts if its function fills in a list or a dict."""
-    match node:
-        case ast.Expr(ast.Call(ast.Name(name))) if name in defs:
-            filled = changed_names(ast.walk(defs[name]), _GROWING)
-            return filled | read_names(node) if filled else set()
-    return stored_names(node) | changed_names(ast.walk(node))
 
 
 def _globals_in(code: str) -> set[str]:
@@ -158,7 +145,7 @@ def _globals_in(code: str) -> set[str]:
 
 def _broken_part(cells: list[Cell], script: Cell) -> Cell | None:
     """A cell that is not Python, if the program needs something that only it defines."""
-    defined = {node.name for node in script.tree.body if isinstance(node, _Definition)}
+    defined = {node.name for node in script.tree.body if isinstance(node, Definition)}
     missing = ({"main"} | read_names(script.tree)) - defined - stored_names(script.tree)
     for cell in cells:
         if cell.error and missing.intersection(_DEFINED.findall(cell.text)):

@@ -35,4 +35,5 @@ from twentyone_widget.running.patches import (
 from twentyone_widget.running.recording import Recording, record
 from twentyone_widget.running.scripted_input import answers, answers_left
 from twentyone_widget.running.scripts import as_main, like_a_script, registered, takes_a_seed
+from twentyone_widget.running.terminal import Answers
 from twentyone_widget.running.values import brief, name_of, snapshot, truth, written

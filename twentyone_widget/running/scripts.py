@@ -11,7 +11,7 @@ from io import IOBase
 from pathlib import Path
 from types import ModuleType
 
-from twentyone_widget.reading import Cell, variables_of
+from twentyone_widget.reading import Cell, starting_variables
 from twentyone_widget.running import stand_ins
 from twentyone_widget.running.patches import afresh, games_kept
 from twentyone_widget.running.terminal import flush
@@ -35,7 +35,7 @@ def as_main(path: Path, script: Cell, in_a_kernel: bool = False) -> Callable[[in
 
 def like_a_script(main: Callable[..., object]) -> Callable[[int], None]:
     """A notebook's `main`, as `as_main` gives a file: it starts afresh, and it may `exit()`."""
-    variables, is_seeded = variables_of(main), takes_a_seed(main)
+    variables, is_seeded = starting_variables(main), takes_a_seed(main)
 
     def program(seed: int) -> None:
         with stand_ins.in_place(main), afresh(variables, seed), suppress(SystemExit):

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from twentyone_widget.behaviour.conversation import CannotFollow
 from twentyone_widget.behaviour.job_map import Seen
 from twentyone_widget.behaviour.jobs import DEAL, REPORT, TURNS, map_round
 from twentyone_widget.behaviour.joined.log import SEATS, YOU, Played, rounds_of
 from twentyone_widget.behaviour.joined.reader import Reader
 from twentyone_widget.behaviour.joined.talk import TableTalk
+from twentyone_widget.behaviour.runner import CannotFollow
 from twentyone_widget.behaviour.watching import Watch
 from twentyone_widget.running import Printed, Recording, Stepped
 from twentyone_widget.table.rules import LIMIT, is_bust, leaders
@@ -17,16 +17,24 @@ SEARCHED = 150  # games of one round
 
 def map_joined(talk: TableTalk) -> Seen | None:
     """None for a program that cannot be followed."""
-    rounds: list[Played] = []
     try:
-        for seed in range(SEARCHED):
-            game = talk.play(seed, rounds=1)
-            rounds += rounds_of(game)[:1]
-            if not rounds or (game.run.error and game.run.error.ran_away):
-                break
+        return _mapped(_first_rounds(talk), talk)
     except CannotFollow:
         return None
+
+
+def _first_rounds(talk: TableTalk) -> list[Played]:
+    rounds: list[Played] = []
+    for seed in range(SEARCHED):
+        game = talk.play(seed, rounds=1)
+        rounds += rounds_of(game)[:1]
+        if not rounds or (game.run.error and game.run.error.ran_away):
+            break
     Reader(rounds)
+    return rounds
+
+
+def _mapped(rounds: list[Played], talk: TableTalk) -> Seen:
     if not rounds:
         return map_round({DEAL: [], TURNS: [], REPORT: []}, [Watch(talk.watch(0))], [])
     played = max(

@@ -6,7 +6,6 @@ from math import sqrt
 from textwrap import indent
 
 from twentyone_widget.behaviour.behaviour import KEPT, MINOR, Behaviour, Judgement, Rule
-from twentyone_widget.behaviour.conversation import CannotFollow
 from twentyone_widget.behaviour.hand_rules import crash
 from twentyone_widget.behaviour.joined import endings
 from twentyone_widget.behaviour.joined.log import SEATS, YOU, Played, rounds_of
@@ -20,6 +19,7 @@ from twentyone_widget.behaviour.joined.reader import Reader
 from twentyone_widget.behaviour.joined.talk import HOW_MANY, TableTalk
 from twentyone_widget.behaviour.joined.wording import wording_fault
 from twentyone_widget.behaviour.questions import Kind
+from twentyone_widget.behaviour.runner import CannotFollow
 from twentyone_widget.table.rules import CARDS, COMPUTERS, LIMIT, is_bust
 
 RULES = {

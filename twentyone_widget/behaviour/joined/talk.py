@@ -5,15 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from random import Random
-from types import CodeType
 from typing import Any
 
-from twentyone_widget.behaviour.conversation import (
-    MOST_QUESTIONS,
-    STEPS,
-    CannotFollow,
-    forgive_exit,
-)
+from twentyone_widget.behaviour.conversation import MOST_QUESTIONS
 from twentyone_widget.behaviour.questions import (
     NONSENSE,
     Kind,
@@ -22,18 +16,9 @@ from twentyone_widget.behaviour.questions import (
     answers_to_try,
     place_of,
 )
+from twentyone_widget.behaviour.runner import STEPS, CannotFollow, Runner
 from twentyone_widget.behaviour.table_rounds import NAME, form_of
-from twentyone_widget.reading import variables_of
-from twentyone_widget.running import (
-    Guard,
-    Recording,
-    Run,
-    afresh,
-    record,
-    stop,
-    takes_a_seed,
-    waiting_frames,
-)
+from twentyone_widget.running import Recording, Run, stop, waiting_frames
 from twentyone_widget.table.rules import COMPUTERS
 
 ROUNDS = 30  # in one game
@@ -103,11 +88,9 @@ class Game:
 class TableTalk:
     main: Callable[..., Any]
     questions: dict[Place, Question] = field(default_factory=dict)
-    borrowed: set[CodeType] = field(default_factory=set)  # all that ran and is not the student's
 
     def __post_init__(self) -> None:
-        self._variables = variables_of(self.main)
-        self._takes_a_seed = takes_a_seed(self.main)
+        self.runner = Runner(self.main)
 
     def play(self, seed: int, rounds: int = ROUNDS) -> Game:
         while True:
@@ -123,16 +106,14 @@ class TableTalk:
     def watch(self, seed: int) -> Recording:
         """A game of one round."""
         game = Game(seed, self.questions, rounds=1)
-        with afresh(self._variables, seed):
-            return record(self.main, *[seed][: self._takes_a_seed], answers=game.answer)
+        with self.runner.on_the_clock():
+            return self.runner.record(seed, game.answer)
 
     def _sit(self, seed: int, rounds: int, trying: str | None = None) -> Game:
         game = Game(seed, self.questions, rounds, trying)
-        with afresh(self._variables, seed), Guard(self.main, steps=5 * STEPS) as guard:
-            game.run = guard.run(*[seed][: self._takes_a_seed], answers=game.answer)
-        forgive_exit(game.run)
+        with self.runner.on_the_clock():
+            game.run = self.runner.run(seed, game.answer, 5 * STEPS)
         game.run.printed = _ADDRESS.sub(lambda found: "x" * len(found[0]), game.run.printed)
-        self.borrowed.update(game.run.borrowed.values())
         return game
 
     def _learn(self, game: Game) -> Question:
