@@ -48,6 +48,12 @@ def test_an_emoji_before_a_question_does_not_make_it_inexact():
     assert verdict.message == "wants_card is right on all 11 cases."
 
 
+def test_the_same_slip_twice_in_a_line_is_counted():
+    code = "def wants_card():\n    print(question)\n    return input() == 'y'"
+    verdict = check(last_function(code, question="Do you want another card ? [y/n]"))
+    assert verdict.message.endswith("Yours has a space too many, in two places.")
+
+
 @pytest.mark.parametrize("name", COMPARED)
 def test_a_real_deck_could_deal_every_case(name):
     for case in EXERCISES[name].cases(Random(5)):
@@ -102,7 +108,7 @@ def test_right_answers_that_were_written_without_sight_of_the_checks_pass(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", "abcde")
+@pytest.mark.parametrize("name", "abcdef")
 def test_wrong_answers_that_were_written_without_sight_of_the_checks_fail(name):
     for label, code in examples(f"answers/wrong_{name}.txt"):
         verdict = check(cell(code)[label.partition(" ")[0]])

@@ -92,7 +92,7 @@ def test_check_remarks_on_a_helper_that_was_written_again():
 def test_a_table_game_that_only_deals_sees_its_progress():
     code = repr(solution("play_round")).split("    take_turns(names")[0]
     message = check(cell(code)["play_round"]).message
-    assert "Rules kept so far: 3 of 10.\n✓ 1. The players are" in message
+    assert "Rules kept so far: 2 of 10.\n✓ 2. Each player takes" in message
 
 
 def changed(name, old, new):
@@ -157,7 +157,7 @@ def test_a_stub_without_a_body_does_not_hide_progress():
     code = repr(solution("play_round")).split("    take_turns(names")[0] + "    show(totals)\n"
     message = check(cell(STUB + code)["play_round"]).message
     assert "Write that one first" not in message
-    assert "Still without a body: show.\nRules kept so far: 3 of 10." in message
+    assert "Still without a body: show.\nRules kept so far: 2 of 10." in message
 
 
 @pytest.mark.parametrize("first", ["pass", "print('(dealing)')"])

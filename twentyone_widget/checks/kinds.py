@@ -101,7 +101,7 @@ class WholeGame(Step):
     def remark(self, function: Function, verdict: Verdict) -> str:
         """The lessons ask for the line that the assignment leaves open."""
         if verdict and not attempt_once(function, GOES_BROKE).run.printed.endswith(f"{BROKE}\n"):
-            return f'But when the money is gone, its last line should be "{BROKE}"'
+            return f'But when the money is gone, it should end by printing "{BROKE}"'
         return ""
 
     def explained(self, failure: Failure) -> Verdict:

@@ -113,7 +113,9 @@ def _changes(shown: str, right: str) -> list[str]:
         ).get_opcodes()
         if step != "equal"
     ]
-    return list(dict.fromkeys(changes)) if len(changes) <= 2 else []
+    if len(changes) == 2 and changes[0] == changes[1]:
+        return [f"{changes[0].removesuffix('.')}, in two places."]
+    return changes if len(changes) <= 2 else []
 
 
 def _change(mine: str, theirs: str) -> str:

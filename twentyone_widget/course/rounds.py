@@ -18,7 +18,7 @@ from twentyone_widget.reading import functions_reached, is_blank
 from twentyone_widget.running import RUNAWAYS, Ending
 
 # For each of the lesson's numbered rules, the marker's that show it kept.
-SHOWN_BY = ["deal"] * 3 + ["threshold", "turns", "pass", "pass turns"]
+SHOWN_BY = ["deal turns", "deal", "deal", "threshold", "turns", "pass", "pass turns"]
 SHOWN_BY += ["winner bust tie", "winner", "totals"]
 
 
