@@ -59,18 +59,20 @@ def miscounted(evidence: Evidence) -> str:
 def _return_that_was_skipped(evidence: Evidence) -> str:
     """The function's last line, if that is a return inside a block, and has the right answer."""
     own = [each for each in evidence.moments if each.call is evidence.moments[0].call]
-    for moment in own[-1:]:
-        last = replace(moment.line, number=moment.statement.function.node.end_lineno or 0)
-        statement = statement_at(last)
-        if statement and statement.outer and isinstance(statement.node, ast.Return):
-            at_the_end = replace(moment, before=moment.after or moment.before)
-            value = at_the_end.value_of(statement.node.value or statement.node)
-            if written(value) == written(evidence.failure.model.run.value):
-                return (
-                    f"The return on line {last.number} did not run. It is indented, in a branch "
-                    f"of line {statement.outer.line.number}, so it runs only in some cases."
-                )
-    return ""
+    if not own:
+        return ""
+    end = replace(own[-1], before=own[-1].after or own[-1].before)
+    last = replace(end.line, number=end.statement.function.node.end_lineno or 0)
+    statement = statement_at(last)
+    if not (statement and statement.outer and isinstance(statement.node, ast.Return)):
+        return ""
+    value = end.value_of(statement.node.value or statement.node)
+    if written(value) != written(evidence.failure.model.run.value):
+        return ""
+    return (
+        f"The return on line {last.number} did not run. It is indented, in a branch of "
+        f"line {statement.outer.line.number}, so it runs only in some cases."
+    )
 
 
 def _look_at(events: Sequence[Event]) -> str:
