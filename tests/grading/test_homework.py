@@ -109,6 +109,25 @@ def test_a_game_that_was_tried_out_does_not_change_the_notebooks_own_check(tmp_p
     assert after == before
 
 
+SEAT = """class Seat:
+    def __repr__(self): ran.append("repr"); return self.misspelt
+    def __eq__(self, other): ran.append("eq"); return self.misspelt
+ran = []
+seat = None
+seats = [None]
+def main(seed):
+    global seat
+    seat = seats[0] = Seat()
+    print("Welcome")"""
+
+
+def test_an_object_that_a_game_left_in_a_global_is_not_run_by_the_check():
+    check_it = "from twentyone_widget import check\ncheck(main, assignment={}).passed, ran"
+    cells = [nbformat.v4.new_code_cell(each) for each in (SEAT, "main(9)", check_it)]
+    book = NotebookClient(nbformat.v4.new_notebook(cells=cells)).execute()
+    assert book.cells[-1].outputs[-1].data["text/plain"] == "(False, [])"
+
+
 def test_the_work_is_marked_and_not_the_starter_beside_it(tmp_path):
     homework = hand_out(tmp_path, "")
     starters = {name: (homework / name).read_text() for name in ("game.py", "game.ipynb")}

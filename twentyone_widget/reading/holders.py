@@ -1,17 +1,19 @@
 """All that a student's function can reach, found without running it."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from operator import setitem
 from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 from twentyone_widget.reading.frames import is_students
 
 MOST_THINGS = 2000
 
 
-class Holder(NamedTuple):
+@dataclass(slots=True)  # a recording would take a NamedTuple's constructor for the student's
+class Holder:
     """A variable, a default or an item: its name if it has one, its value, and how to set it."""
 
     name: object

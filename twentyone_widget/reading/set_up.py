@@ -42,11 +42,23 @@ def starting_variables(main: object) -> list[Holder]:
     variables, names = variables_of(main), getattr(main, "__globals__", {})
     literals = _literals(names.get("_ih", []))  # where IPython keeps every cell that has run
     as_set = [
-        each._replace(value=literals[each.name])
+        Holder(each.name, literals[each.name], each.put)
         for each in variables
         if each.name in literals and each.value is names.get(each.name)
+        if not _is_still(literals[each.name], each.value)
     ]
-    return variables + [each for each in as_set if repr(each.value) != repr(names[each.name])]
+    return variables + as_set
+
+
+def _is_still(literal: Any, value: Any) -> bool:
+    """Item by item, since `==` or `repr` on a student's object would run their code."""
+    if type(value) is not type(literal):
+        return False
+    if isinstance(literal, dict):
+        return _is_still(list(literal.items()), list(value.items()))
+    if isinstance(literal, list | tuple):
+        return len(value) == len(literal) and all(map(_is_still, literal, value))
+    return bool(value == literal)
 
 
 def _literals(cells: list[str]) -> dict[object, Any]:

@@ -43,10 +43,10 @@ def afresh(variables: Iterable[Holder], seed: int) -> Iterator[None]:
     chance, copies = random.getstate(), dict[int, Any]()
     with interrupts.held(), ExitStack() as undo:
         undo.callback(random.setstate, chance)
-        for _, value, put in variables:
-            undo.callback(put, value)
+        for each in variables:
+            undo.callback(each.put, each.value)
             with suppress(Exception):  # an open file, say, has no copy
-                put(deepcopy(value, copies))
+                each.put(deepcopy(each.value, copies))
         random.seed(seed)
         undo.callback(setattr, JavaRandom, "picker", JavaRandom.picker)
         JavaRandom.picker = picker = random.Random(seed)
@@ -71,10 +71,10 @@ def _repeatable(seed: Callable[..., None], place: int, picker: random.Random) ->
 def swapped(function: object, old: Callable[..., Any], new: Callable[..., Any]) -> Iterator[None]:
     """A student's function finds `new` wherever it holds `old`, or a function of that name."""
     with interrupts.held(), ExitStack() as undo:
-        for name, value, put in list(holders(function)):
-            if value is old or (callable(value) and name == old.__name__):
-                put(new)
-                undo.callback(put, value)
+        for each in list(holders(function)):
+            if each.value is old or (callable(each.value) and each.name == old.__name__):
+                each.put(new)
+                undo.callback(each.put, each.value)
         yield
 
 

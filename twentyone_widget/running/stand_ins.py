@@ -82,11 +82,11 @@ def in_place(function: object) -> Iterator[None]:
     _users.append(function)
     with ExitStack() as undo:
         undo.callback(_leave)
-        for name, value, put in list(holders(function)):
-            stand_in = _stand_in_for(name, value)
+        for each in list(holders(function)):
+            stand_in = _stand_in_for(each.name, each.value)
             if stand_in:
-                put(stand_in)
-                undo.callback(put, value)
+                each.put(stand_in)
+                undo.callback(each.put, each.value)
         yield
 
 
