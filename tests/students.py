@@ -9,6 +9,13 @@ from twentyone_widget import supplied
 from twentyone_widget.cards import Card, Deck, Hand
 
 _cells = count()
+EXERCISES = [
+    *("outline", "plan_game", "card_value", "low_total", "hand_value", "is_bust"),
+    *("dealer_should_hit", "outcome", "settle", "test_hand_value", "test_outcome", "deal"),
+    *("dealer_turn", "ask_bet", "wants_card", "player_turn", "play_hand", "main", "play_bets"),
+    *("report_bets", "untangled", "plan_round", "play_round", "soft_17", "dealer_wins_ties"),
+    *("table_game", "like_the_dealer", "watchful"),
+]
 
 
 def cell(code, **names):

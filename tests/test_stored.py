@@ -1,9 +1,10 @@
 """What users stored with earlier releases still runs, and earns what it earned.
 
-format_1.zip was made by commit c35bd39, and format_2.zip by c7926a4.
+format_1.zip was made by commit c35bd39, format_2.zip by c7926a4, and format_3.zip by ccc5ff0.
 """
 
 import csv
+import re
 import zipfile
 
 import nbformat
@@ -15,6 +16,7 @@ from tests.support import ROOT, twentyone
 
 POINTS = {1: {"02": 3, "03": 3, "04": 2, "05": 3, "06": 2, "07": 1, "08": 1, "09": 2}}
 POINTS[2] = POINTS[1] | {"03b": 2, "06b": 2, "07b": 1, "08b": 2}
+POINTS[3] = POINTS[2] | {"08c": 1}
 MARKED = [(version, lesson) for version in POINTS for lesson in POINTS[version]]
 PLAYED = [(version, lesson) for version in POINTS for lesson in ("00", "01")]
 
@@ -84,3 +86,52 @@ def test_a_hand_out_of_the_second_release_keeps_its_rules_and_edits(stored):
     assert "Ties go to the dealer." in said
     assert "sample_output.txt: up to date." in said
     assert (folder / "homework/README.md").read_text("utf-8").endswith("Due on Friday.\n")
+
+
+@pytest.mark.parametrize(
+    ("work", "homework"),
+    [("first/one_4101_9001_game.ipynb", "homework"), ("table-work/one.ipynb", "table")],
+)
+def test_a_finished_homework_of_the_third_release_earns_full_marks(stored, work, homework):
+    flags = ["--assignment", f"{homework}/assignment.toml"]
+    assert "Mark: 100 out of 100." in twentyone("check", work, *flags, cwd=stored(3)).stdout
+
+
+def test_a_hand_out_of_the_third_release_keeps_its_rules_and_edits(stored):
+    folder = stored(3)
+    said = twentyone("assignment", "homework", cwd=folder).stdout
+    assert "Ties go to the dealer. The rule tie costs 2." in said
+    assert (folder / "homework/README.md").read_text("utf-8").endswith("Due on Friday.\n")
+
+
+def test_a_course_of_the_third_release_marks_the_work_that_was_done_on_it(stored):
+    folder = stored(3)
+    twentyone("grade", "week1-work", "-o", "new", "--course", "mine", cwd=folder)
+    assert [row["mark"] for row in rows(folder / "new").values()] == ["100", "0"]
+
+
+@pytest.mark.parametrize(
+    ("marks", "download"),
+    [
+        ("marks", "first"),
+        ("table-marks", "table-work"),
+        ("week1-marks", "week1-work"),
+        ("lesson-marks", "lesson-work"),
+    ],
+)
+def test_a_folder_of_the_third_release_keeps_its_marks_and_its_feedback(stored, marks, download):
+    folder = stored(3)
+
+    def results():
+        found = {}
+        for student, row in rows(folder / marks).items():
+            page = (folder / marks / row["feedback"]).read_text("utf-8")
+            columns = [
+                row[key] for key in ("status", "points", "behaviour", "decomposition", "mark")
+            ]
+            found[student.lower()] = columns, re.findall(r"<b>(.*?\(-[\d.]+\))</b>", page)
+        return found
+
+    before = results()
+    assert twentyone("grade", download, "-o", marks, "--update", cwd=folder).returncode == 0
+    assert results() == before

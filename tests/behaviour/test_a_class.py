@@ -1,15 +1,10 @@
-"""The two marks for whole programs of every kind, through the real worker."""
-
-import re
-from types import SimpleNamespace
+"""The two marks for whole programs of every kind, as `twentyone check` gives them."""
 
 import pytest
 
 from tests.students import PROGRAM, cell, edited, examples
+from tests.verdicts import marks_in_short, marks_of, rules_that_are, saved
 from twentyone_widget import review
-from twentyone_widget.grading import marking
-from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.supervisor import Supervisor
 
 # The lowest and the highest mark for behaviour, and then for design.
 BANDS = {
@@ -29,36 +24,19 @@ BANDS = {
 CLASS = examples("class.txt")
 
 
-@pytest.fixture(scope="module")
-def marked(tmp_path_factory):
-    def mark(text):
-        folder = tmp_path_factory.mktemp("student")
-        for name, code in re.findall(r"# file: (\S+)\n(.*?)(?=# file: |\Z)", text, re.S):
-            (folder / name).write_text(code)
-        is_table = (folder / "table.py").exists()
-        path = folder / ("table.py" if is_table else "game.py")
-        (work,) = marking.mark([path], table if is_table else classic).works
-        ((rules,), (review,)) = work.games.values(), work.reviews.values()
-        return SimpleNamespace(**vars(work), rules=rules, review=review)
-
-    with Supervisor(Settings(["06"], 1)) as classic, Supervisor(Settings(["08"], 1)) as table:
-        yield mark
-
-
-def broken(work):
-    return {rule.id for rule in work.rules.broken}
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(("label", "text"), CLASS, ids=[label[:30] for label, _ in CLASS])
-def test_each_kind_of_program_gets_its_marks(marked, label, text):
-    work = marked(text)
+def test_each_kind_of_program_gets_its_marks(label, text):
+    marks = marks_of(text)
     low, high, least, most = BANDS[label.split()[0].removeprefix("table-")]
-    assert low <= work.behaviour <= high, work.rules
-    assert least <= work.design <= most, work.review
-    assert 10 - sum(each.cost for each in work.review.findings) == pytest.approx(
-        work.design, abs=0.5
-    )
+    assert low <= marks["behaviour"] <= high, marks["rules"]
+    assert least <= marks["design"] <= most, marks["findings"]
+    assert marks_in_short(marks) == saved("class.txt", text)
+
+
+@pytest.fixture(scope="module")
+def design_of_the_right_program():
+    return marks_of(PROGRAM)["design"]
 
 
 BUGS = {
@@ -79,38 +57,41 @@ BUGS = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rule", BUGS)
-def test_one_bug_costs_only_its_own_rule_and_leaves_the_design_alone(marked, rule):
-    work = marked(f"# file: game.py\n{edited(*BUGS[rule])}")
-    assert broken(work) == {rule}, work.rules
-    assert work.behaviour == (9.5 if rule in ("seed", "wording") else 9)
-    assert work.design == marked(f"# file: game.py\n{PROGRAM}").design
+def test_one_bug_costs_only_its_own_rule_and_leaves_the_design_alone(
+    rule, design_of_the_right_program
+):
+    marks = marks_of(edited(*BUGS[rule]))
+    assert rules_that_are("broken", marks) == [rule], marks["rules"]
+    assert marks["behaviour"] == (9.5 if rule in ("seed", "wording") else 9)
+    assert marks["design"] == design_of_the_right_program
 
 
-def test_three_bugs_are_all_reported_each_with_a_hand(marked):
+def test_three_bugs_are_all_reported_each_with_a_hand():
     text = PROGRAM
     for rule in ("tie", "deal", "dealer"):
         text = text.replace(*BUGS[rule])
-    work = marked(f"# file: game.py\n{text}")
-    assert (broken(work), work.behaviour) == ({"tie", "deal", "dealer"}, 7)
+    marks = marks_of(text)
+    assert (rules_that_are("broken", marks), marks["behaviour"]) == (["deal", "dealer", "tie"], 7)
     tie = (
         "You get 10, 9. The dealer has 10, 9. You should neither win nor lose, but it made you win."
     )
-    assert tie in [rule.judgement.message for rule in work.rules.broken]
+    assert tie in [rule["message"] for rule in marks["rules"]]
 
 
-def test_what_supplied_does_for_a_script_earns_nothing(marked):
+def test_what_supplied_does_for_a_script_earns_nothing():
     text = edited(
         "def prompt", "from twentyone_widget.supplied import hand_value as score\ndef prompt"
     )
-    work = marked(f"# file: game.py\n{text}")
-    assert broken(work) == {"aces", "faces"}
-    assert "The supplied hand_value" in repr(work.review)
+    marks = marks_of(text)
+    assert rules_that_are("broken", marks) == ["aces", "faces"]
+    assert "The supplied hand_value" in str(marks["findings"])
 
 
-def test_review_with_run_gives_the_mark_that_check_gives(marked, tmp_path):
+def test_review_with_run_gives_the_mark_that_check_gives(tmp_path, design_of_the_right_program):
     (tmp_path / "game.py").write_text(PROGRAM)
     live = review(cell(PROGRAM, __name__="game")["main"], run=True)
     assert live.score == review(tmp_path / "game.py", run=True).score
-    assert live.score == marked(f"# file: game.py\n{PROGRAM}").design
+    assert live.score == design_of_the_right_program
+    assert 10 - sum(each.cost for each in live.findings) == pytest.approx(live.score, abs=0.5)
     assert [job.name for job in live.jobs if job.is_alone] == ["score a hand", "settle the result"]
     assert "inside play_hand (one of its 3 jobs)" in live._repr_html_()

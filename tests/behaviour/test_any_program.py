@@ -1,20 +1,17 @@
-"""Programs with their own questions, words and faults, through the real worker."""
+"""Programs with their own questions, words and faults, as `twentyone check` marks them."""
 
+import inspect
 import json
 import re
 from itertools import combinations
 
 import pytest
 
+from tests.grading.submissions import notebook
 from tests.students import cell, examples
 from tests.support import twentyone
-from twentyone_widget import review
-from twentyone_widget.behaviour import Conversation, map_table, mark_classic, mark_table
-from twentyone_widget.classic import STANDARD, HouseRules
-from twentyone_widget.design import Listing
-from twentyone_widget.grading import marking
-from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.supervisor import Supervisor
+from tests.verdicts import marks_in_short, marks_of, rules_that_are, saved
+from twentyone_widget import check, extract, review
 
 PROGRAMS = dict(examples("programs.txt"))
 RIGHT = PROGRAMS["00_right"]
@@ -56,19 +53,13 @@ SLIPS = {
 }
 
 
-@pytest.fixture(scope="module")
-def marked(tmp_path_factory):
-    def mark(text):
-        path = tmp_path_factory.mktemp("student") / "game.py"
-        path.write_text(text)
-        return marking.mark([path], supervisor)
-
-    with Supervisor(Settings(["06"], 1)) as supervisor:
-        yield mark
+def broken_in(text, **options):
+    return rules_that_are("broken", marks_of(text, **options))
 
 
-def behaviour(text):
-    return mark_classic(Conversation(cell(text, __name__="game")["main"]), STANDARD)
+def feedback_on(text):
+    """What the homework's own check says in a notebook."""
+    return check(cell(text, __name__="game")["main"], assignment={}).message
 
 
 def slipped(*names):
@@ -79,57 +70,72 @@ def slipped(*names):
     return text
 
 
-def costs_on_the_page(record):
-    return sum(map(float, re.findall(r"\(-([\d.]+)\)$", record.text, re.M)))
+def costs_add_up(feedback):
+    mark = float(re.match(r"Mark: ([\d.]+)", feedback)[1])
+    costs = map(float, re.findall(r"\(-([\d.]+)\)$", feedback, re.M))
+    return sum(costs) == pytest.approx(100 - mark)
 
 
-@pytest.mark.parametrize("name", BROKEN)
-def test_only_its_own_rules_are_broken_and_the_design_is_left_alone(marked, name):
-    found = marked(PROGRAMS[name])
-    game, record = found.works[0].games["main"], found.record
-    assert sorted(rule.id for rule in game.broken) == BROKEN[name].split()
-    assert not game.unreached
-    assert record.design == 10 or name == "18_recursion_resumes"  # which loops by recursion
-    assert costs_on_the_page(record) == pytest.approx(100 - record.mark)
+def jobs_in(text, name="main"):
+    return review(cell(text, __name__="game")[name], run=True).jobs
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_only_its_own_rules_are_broken_and_the_design_is_left_alone(name):
+    marks = marks_of(PROGRAMS[name])
+    assert marks_in_short(marks) == saved("programs.txt", PROGRAMS[name])
+    if name in BROKEN:
+        broken = BROKEN[name].split()
+        assert rules_that_are("broken", marks) == broken
+        assert marks["behaviour"] == 10 - len(broken) + 0.5 * ("wording" in broken)
+        assert marks["design"] == 10 or name == "18_recursion_resumes"  # which loops by recursion
+
+
+@pytest.mark.parametrize("name", ["06_ace_is_ten", "09_purse_reset", "18_recursion_resumes"])
+def test_the_costs_in_the_feedback_add_up_to_the_marks_lost(name):
+    assert costs_add_up(feedback_on(PROGRAMS[name]))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("names", [*combinations(SLIPS, 1), *combinations(SLIPS, 2)], ids="+".join)
 def test_each_slip_breaks_its_own_rule_beside_any_other(names):
-    assert {rule.id for rule in behaviour(slipped(*names)).broken} == set(names)
+    assert broken_in(slipped(*names)) == sorted(names)
 
 
 def test_a_game_that_ends_on_a_large_bankroll_is_found():
-    (rule,) = behaviour(RIGHT.replace("purse > 0", "0 < purse < 1000")).broken
-    assert rule.id == "end"
+    assert broken_in(RIGHT.replace("purse > 0", "0 < purse < 1000")) == ["end"]
 
 
 def test_a_main_that_leans_on_the_supplied_hand_is_followed():
     text = RIGHT.replace(
         "purse += one_hand(deck, stake)", "purse = settle(purse, 1, play_hand(deck))"
     )
-    assert [rule.id for rule in behaviour(text).broken] == ["money"]
+    imports = "from twentyone_widget.supplied import play_hand, settle"
+    lesson = notebook(imports, text.partition("if __name__")[0], twentyone={"lesson": "06"})
+    assert broken_in(lesson) == ["money"]
 
 
-def test_a_crash_is_told_once_with_its_line_and_accuses_no_rule(marked):
-    found = marked(RIGHT.replace("return int(input())", "return input()"))
-    assert found.works[0].games["main"].broken == []
-    assert found.record.text.count("TypeError") == 1
-    assert "Look at line" in found.record.text
-    assert costs_on_the_page(found.record) == pytest.approx(100 - found.record.mark)
+def test_a_crash_is_told_once_with_its_line_and_accuses_no_rule():
+    feedback = feedback_on(RIGHT.replace("return int(input())", "return input()"))
+    assert "A rule is broken" not in feedback
+    assert feedback.count("TypeError") == 1
+    assert "Look at line" in feedback
+    assert costs_add_up(feedback)
 
 
 def test_a_bet_that_becomes_a_number_only_later_is_found():
     text = RIGHT.replace("return int(input())", "return input()").replace("== 0:", '== "0":')
-    found = behaviour(text.replace("one_hand(deck, stake)\n", "one_hand(deck, int(stake))\n"))
-    assert found.score == 10
+    marks = marks_of(text.replace("one_hand(deck, stake)\n", "one_hand(deck, int(stake))\n"))
+    assert marks["behaviour"] == 10
 
 
 def test_a_game_with_no_bets_is_judged_by_its_words():
     text = RIGHT.replace("stake = ask_stake(purse)", 'stake = input("Play? [y/n]") == "y"')
-    found = behaviour(text.replace("if me == them:", "if False:").replace("purse > 0", "True"))
-    assert sorted(rule.id for rule in found.broken) == ["start", "tie", "wording"]
-    assert [rule.id for rule in found.unreached] == ["money"]
+    marks = marks_of(text.replace("if me == them:", "if False:").replace("purse > 0", "True"))
+    assert rules_that_are("broken", marks) == ["start", "tie", "wording"]
+    assert "money" in rules_that_are("not-judged", marks)
+    assert marks["behaviour"] == 6.5
 
 
 def test_what_one_hand_leaves_behind_is_found_in_the_next():
@@ -138,24 +144,22 @@ def test_what_one_hand_leaves_behind_is_found_in_the_next():
         "    while score(house) < 17",
         "    seen.append(1)\n    while score(house) < 17 - len(seen) // 6 * 5",
     )
-    assert [rule.id for rule in behaviour(text).broken] == ["other"]
+    assert broken_in(text) == ["other"]
 
 
-def test_half_a_game_gets_one_next_step_and_earns_for_the_jobs_that_it_does(marked):
-    found = marked(PROGRAMS["27_half_done"])
-    game, design = found.works[0].games["main"], found.works[0].reviews["main"]
-    assert game.broken == []
-    assert {"start", "deal", "hidden", "draw"} <= {rule.id for rule in game.having("kept")}
-    assert found.record.text.count("Write the dealer's turn next.") == 1
-    assert [job.name for job in design.jobs if not job.places] == [
-        "the dealer's turn",
-        "settle the result",
-    ]
-    assert design.score <= 7
+def test_half_a_game_gets_one_next_step_and_earns_for_the_jobs_that_it_does():
+    text = PROGRAMS["27_half_done"]
+    marks = marks_of(text)
+    assert rules_that_are("broken", marks) == []
+    assert {"start", "deal", "hidden", "draw"} <= {*rules_that_are("kept", marks)}
+    assert feedback_on(text).count("Write the dealer's turn next.") == 1
+    undone = [job.name for job in jobs_in(text) if not job.places]
+    assert undone == ["the dealer's turn", "settle the result"]
+    assert marks["design"] <= 7
 
 
-def test_scoring_is_found_without_our_hand(marked):
-    design = marked(PROGRAMS["14_cards_as_numbers"]).works[0].reviews["main"]
+def test_scoring_is_found_without_our_hand():
+    design = review(cell(PROGRAMS["14_cards_as_numbers"], __name__="game")["main"], run=True)
     assert (design.score, design.jobs[4].places) == (10, ["score"])
 
 
@@ -166,7 +170,7 @@ def test_a_helper_that_does_a_part_is_not_ticked_for_the_whole():
         "    if score(mine) == score(house):\n        return 0\n    return stake"
     )
     text = text.replace("    return winnings(score(mine), score(house), stake)", inline)
-    job = review(cell(text, __name__="game")["main"], run=True).jobs[-1]
+    job = jobs_in(text)[-1]
     assert (job.is_alone, job.places, job.helpers) == (False, ["one_hand"], ["lost"])
 
 
@@ -198,16 +202,16 @@ def test_a_deck_of_its_own_goes_to_a_person_and_stays_out_of_the_gradebook(tmp_p
 
 
 @pytest.mark.slow
-def test_a_right_game_that_is_slow_to_start_goes_to_a_person_and_gets_no_zero(marked):
+def test_a_right_game_that_is_slow_to_start_goes_to_a_person_and_gets_no_zero():
     slow = "import time\nend = time.process_time() + 0.15\nwhile time.process_time() < end:\n"
-    record = marked(f"{slow}    sum(range(20_000))\n{RIGHT}").record
-    assert record.mark is None
-    assert "more than 12 seconds" in record.attention[0]
+    marks = marks_of(f"{slow}    sum(range(20_000))\n{RIGHT}")
+    assert marks["mark"] is None
+    assert "more than 12 seconds" in marks["attention"][0]
 
 
 def test_the_winner_is_placed_whatever_its_function_returns():
     inline, as_dict = (
-        map_table(cell(PROGRAMS[name])["play_round"]).jobs
+        jobs_in(PROGRAMS[name], "play_round")
         for name in ("winner_found_inline", "winner_is_a_dict")
     )
     assert [job.places for job in inline if not job.is_alone] == [["play_round"]]
@@ -221,7 +225,7 @@ def test_a_deal_in_two_functions_has_functions_of_its_own():
     )
     for name, note in (("hidden", " (hidden)"), ("face_up", "")):
         text += f"def {name}(players, cards):\n    for p in players: take(p, cards, {note!r})\n"
-    deal = map_table(cell(text)["play_round"]).jobs[0]
+    deal = jobs_in(text, "play_round")[0]
     assert (deal.is_alone, deal.places) == (True, ["hidden", "face_up"])
 
 
@@ -233,7 +237,7 @@ def test_loose_prose_in_the_table_game_breaks_only_the_wording():
     text = text.replace(
         "    card = cards", '    print(player["name"], "is drawing")\n    card = cards'
     )
-    assert [rule.id for rule in mark_table(cell(text)["play_round"]).broken] == ["wording"]
+    assert broken_in(text) == ["wording"]
 
 
 def test_a_function_that_nothing_calls_is_named(tmp_path):
@@ -252,22 +256,20 @@ def test_a_suggested_cut_is_one_that_extract_accepts(text):
         finding = next((f for f in review(function).findings if f.kind == "long-function"), None)
         quoted = re.findall(r"`(.*?)`", finding.message) if finding else []
         if quoted and finding.function == function.__name__:
-            listing = Listing.of(function)
+            lines = inspect.getsource(function).splitlines()
             starts, ends = (
-                [n for n, line in enumerate(listing.lines, 1) if line.strip() == each]
-                for each in quoted
+                [n for n, line in enumerate(lines, 1) if line.strip() == each] for each in quoted
             )
-            assert any(accepts(listing, first, last) for first in starts for last in ends)
+            assert any(accepts(function, first, last) for first in starts for last in ends)
 
 
-def accepts(listing, first, last):
+def accepts(function, first, last):
     try:
-        return bool(listing.cut(first, last))
+        return bool(extract(function, first, last))
     except ValueError:
         return False
 
 
 def test_a_wrong_tie_does_not_hide_a_rare_fault_of_the_dealers():
-    main = cell(PROGRAMS["08_soft_17_when_behind"], __name__="game")["main"]
-    found = mark_classic(Conversation(main), HouseRules(ties="dealer"))
-    assert {rule.id for rule in found.broken} == {"tie", "soft", "wording"}
+    broken = broken_in(PROGRAMS["08_soft_17_when_behind"], settings='[rules]\nties = "dealer"')
+    assert broken == ["soft", "tie", "wording"]

@@ -6,19 +6,15 @@ import pytest
 
 from tests.students import cell, examples
 from tests.support import twentyone
+from tests.verdicts import marks_in_short, marks_of, rules_that_are, saved
 from twentyone_widget import check, solution
-from twentyone_widget.behaviour import TableTalk, mark_joined
-from twentyone_widget.reading import read_source
-from twentyone_widget.running import as_main
 
 PROGRAMS = examples("joined.txt")
 WORKED = repr(solution("table_game"))
 
 
-def behaviour_of(text, folder):
-    path = folder / "game.py"
-    path.write_text(text)
-    return mark_joined(TableTalk(as_main(path, read_source(path).cells[0], in_a_kernel=True)))
+def table_marks(text):
+    return marks_of(text, "--lesson", "08c")
 
 
 def changed(*edits):
@@ -31,11 +27,11 @@ def changed(*edits):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("label", "text"), PROGRAMS, ids=[label[:2] for label, _ in PROGRAMS])
-def test_each_program_breaks_just_the_rules_of_its_label(label, text, tmp_path):
-    found, rules = behaviour_of(text, tmp_path), label.split("|")[1].split()
-    assert {rule.id for rule in found.broken} == {*rules} - {"none", "unfinished"}
-    assert bool(found.next_step) == (rules == ["unfinished"])
-    assert not found.attention
+def test_each_program_breaks_just_the_rules_of_its_label(label, text):
+    marks, rules = table_marks(text), label.split("|")[1].split()
+    assert rules_that_are("broken", marks) == sorted({*rules} - {"none", "unfinished"})
+    assert marks["mark"] is not None
+    assert marks_in_short(marks) == saved("joined.txt", text)
 
 
 HOW_MANY = 'for _ in range(int(input("How many rounds? "))):'
@@ -45,6 +41,7 @@ ALL_BUST = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("broken", "edits"),
     [
@@ -86,9 +83,10 @@ ALL_BUST = (
         ("rounds", ['while answer == "y":', "while answer:"]),
     ],
 )
-def test_one_fault_breaks_one_rule(broken, edits, tmp_path):
-    found = behaviour_of(changed(*edits), tmp_path)
-    assert ([rule.id for rule in found.broken], found.attention) == (broken.split(), "")
+def test_one_fault_breaks_one_rule(broken, edits):
+    marks = table_marks(changed(*edits))
+    assert rules_that_are("broken", marks) == broken.split()
+    assert marks["mark"] is not None
 
 
 @pytest.mark.slow
@@ -100,14 +98,14 @@ def test_a_right_game_that_is_slow_goes_to_a_person_and_gets_no_zero(tmp_path):
     assert "more than 12 seconds" in found["attention"][0]
 
 
-def test_a_mark_repeats_whatever_seeds_the_program_uses(tmp_path):
+def test_a_mark_repeats_whatever_seeds_the_program_uses():
     text = changed("random.choice", "random.Random().choice", "elif player.total == best", "elif 0")
-    assert behaviour_of(text, tmp_path) == behaviour_of(text, tmp_path)
+    assert table_marks(text) == table_marks(text)
 
 
-def test_cards_that_cannot_be_seeded_go_to_a_person(tmp_path):
-    found = behaviour_of(changed("random.choice", "random.SystemRandom().choice"), tmp_path)
-    assert "other cards on each run" in found.attention
+def test_cards_that_cannot_be_seeded_go_to_a_person():
+    marks = table_marks(changed("random.choice", "random.SystemRandom().choice"))
+    assert "other cards on each run" in marks["attention"][0]
 
 
 def test_the_packages_own_game_earns_nothing():

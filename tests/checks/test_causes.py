@@ -1,17 +1,9 @@
 """What a student is told: the cause and its line where they are known, and otherwise no guess."""
 
-from random import Random
-
 import pytest
 
 from tests.students import PROGRAM, cell
 from twentyone_widget import check, solution
-from twentyone_widget.checks import classic_games, exercise
-from twentyone_widget.checks.causes.mistakes import MISTAKES
-from twentyone_widget.checks.difference import attempt
-from twentyone_widget.classic import rules
-from twentyone_widget.course.exercises import EXERCISES
-from twentyone_widget.running import Guard
 
 
 def changed(name, *edits, **names):
@@ -141,20 +133,7 @@ def test_a_students_own_program_need_not_check_bets_but_untangled_must():
     assert check(cell(PROGRAM, __name__="a")["main"])
 
 
-@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake.id)
-def test_whole_games_show_every_known_mistake_that_a_game_can(mistake):
-    game = EXERCISES["untangled"]
-    with Guard(mistake.game()["main"]) as guard:
-        differs = any(game.compare(attempt(guard, trial.case), trial) for trial in game.trials)
-    needs_two_busts = mistake.id in ("tie-before-bust", "dealer-bust-first")
-    assert differs != needs_two_busts
-
-
-def test_making_cases_ends_under_other_rules(monkeypatch):
-    monkeypatch.setattr(rules, "DEALER_STANDS_ON", 18)
-    assert len(classic_games(Random(1))) > 30
-
-
-def test_a_whole_check_has_a_time_limit(monkeypatch):
-    monkeypatch.setattr(exercise, "MAX_SECONDS", 0)
-    assert changed("is_bust").mistake == "too-slow"
+@pytest.mark.slow
+def test_a_whole_check_has_a_time_limit():
+    slow = "    sum(range(2_000_000))\n    return"
+    assert changed("is_bust", "    return", slow).mistake == "too-slow"

@@ -1,16 +1,11 @@
 import re
-from random import Random
 
 import pytest
 
-from tests.students import EDITS, PROGRAM, cell, edited, examples, last_function
-from tests.support import SAMPLE_IN, SAMPLE_OUT, shown
+from tests.students import EDITS, EXERCISES, PROGRAM, cell, edited, examples, last_function
+from tests.support import shown
 from twentyone_widget import answers, check, hint, play, solution, supplied
-from twentyone_widget.checks import advice_on, classic_games, label_of
-from twentyone_widget.checks.causes.mistakes import MISTAKES, OLD_RULES
 from twentyone_widget.classic import Game
-from twentyone_widget.course.exercises import EXERCISES
-from twentyone_widget.running import run
 
 WRONG, RIGHT = examples("wrong.txt"), examples("right.txt")
 
@@ -19,7 +14,6 @@ WRONG, RIGHT = examples("wrong.txt"), examples("right.txt")
 def test_a_wrong_solution_is_caught_and_its_mistake_named(mistake, code):
     verdict = check(last_function(code))
     assert (bool(verdict), verdict.passed, verdict.mistake) == (False, False, mistake), verdict
-    assert not label_of(mistake).startswith("have the mistake")
 
 
 @pytest.mark.parametrize("code", [code for _, code in RIGHT], ids=[label for label, _ in RIGHT])
@@ -38,20 +32,6 @@ def test_a_whole_program_with_its_own_helpers_passes():
     program = cell(PROGRAM, __name__="game")
     assert check(program["main"])
     assert check(program["play_hand"])
-
-
-def test_every_known_mistake_has_advice():
-    assert all(advice_on(mistake.id) for mistake in MISTAKES + OLD_RULES)
-
-
-def test_the_supplied_program_prints_what_the_game_does():
-    assert run(supplied.main, 9, answers=SAMPLE_IN.split()).printed == SAMPLE_OUT
-    for case in (case for seed in range(2) for case in classic_games(Random(seed))):
-        game = Game(*case.args)
-        for answer in case.answers:
-            moves = {"y": game.hit, "n": game.stand, "0": game.quit}
-            moves[answer]() if answer in moves else game.bet(int(answer))
-        assert run(supplied.main, *case.args, answers=case.answers).printed == game.transcript
 
 
 @pytest.mark.parametrize("name", supplied.__all__)

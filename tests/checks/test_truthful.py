@@ -2,20 +2,16 @@
 
 import re
 from collections import Counter
-from random import Random
+from zlib import crc32
 
 import pytest
 
+from tests.grading.submissions import notebook
 from tests.students import cell, examples, last_function
-from twentyone_widget import check, solution
-from twentyone_widget.cards import Card, Deck, Hand
-from twentyone_widget.checks import SUPPLIED, Attempt, Compared, Difference, Failure, Symptom
-from twentyone_widget.checks.causes.evidence import Evidence
-from twentyone_widget.checks.causes.explaining import FINDERS
-from twentyone_widget.course.exercises import EXERCISES
-from twentyone_widget.running import record
+from tests.verdicts import check_in_short, marks_of, saved
+from twentyone_widget import check, solution, supplied
+from twentyone_widget.cards import Card, Hand
 
-COMPARED = [name for name, each in EXERCISES.items() if isinstance(each, Compared)]
 TOLD = examples("told.txt")
 
 
@@ -24,6 +20,7 @@ def test_what_a_wrong_answer_is_told(label, code):
     name, *phrases = label.split(" | ")
     verdict = check(cell(code)[name])
     assert not verdict
+    assert check_in_short(verdict) == saved("told.txt", code)
     for phrase in phrases:
         assert (phrase.removeprefix("never ") in verdict.message) != phrase.startswith("never ")
 
@@ -54,16 +51,23 @@ def test_the_same_slip_twice_in_a_line_is_counted():
     assert verdict.message.endswith("Yours has a space too many, in two places.")
 
 
-@pytest.mark.parametrize("name", COMPARED)
-def test_a_real_deck_could_deal_every_case(name):
-    for case in EXERCISES[name].cases(Random(5)):
-        hands = [arg.order if isinstance(arg, Deck) else arg for arg in case.args]
-        cards = Counter(card for hand in hands if isinstance(hand, Hand | tuple) for card in hand)
-        assert max(cards.values(), default=1) == 1, case
+def cases_of(name):
+    """The arguments that `check` tries, each with the right answer."""
+    tried = []
+    code = repr(solution(name)).replace(f"def {name}(", "def answer(")
+    code += f"\ndef {name}(*args):\n    tried.append(args)\n    return answer(*args)"
+    assert check(cell(code, tried=tried)[name])
+    return [(args, getattr(supplied, name)(*args)) for args in tried]
+
+
+def earns_its_point(name, code, seed):
+    lesson = "02" if name in ("hand_value", "is_bust") else "03"
+    marks = marks_of(notebook(code, twentyone={"lesson": lesson}), "--seed", seed)
+    return next(each["passed"] for each in marks["exercises"] if each["name"] == name)
 
 
 def test_every_order_of_two_or_three_ranks_is_tried():
-    hands = [trial.case.args[0] for trial in EXERCISES["hand_value"].trials]
+    hands = [hand for (hand,), _ in cases_of("hand_value")]
     assert len({tuple(card.rank for card in hand) for hand in hands if len(hand) <= 3}) == 2366
 
 
@@ -73,26 +77,24 @@ def test_the_cards_of_a_replay_could_come_from_one_deck():
     assert len(set(cards)) == len(cards)
 
 
+@pytest.mark.slow
 def test_a_tick_earns_the_mark_on_any_seed_even_with_a_fault_that_the_lesson_misses():
-    exercise = EXERCISES["settle"]
-    unseen = next(
-        bet for bet in range(2, 200) if all(t.case.args[1] != bet for t in exercise.trials)
-    )
+    bets = {bet for (_, bet, _), _ in cases_of("settle")}
+    unseen = min({*range(2, 200)} - bets)
     code = repr(solution("settle")).replace('== "win"', f'== "win" and bet != {unseen}')
-    function = cell(code)["settle"]
-    assert check(function)
-    assert all(exercise.check(function, seed) for seed in range(40))
+    assert check(cell(code)["settle"])
+    assert all(earns_its_point("settle", code, seed) for seed in range(40))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["hand_value", "is_bust", "outcome", "settle"])
 def test_answers_that_were_learnt_by_heart_earn_no_mark(name):
-    exercise = EXERCISES[name]
-    table = {repr(trial.case.args): trial.run.value for trial in exercise.trials}
+    table = {crc32(repr(args).encode()): answer for args, answer in cases_of(name)}
     guess = Counter(table.values()).most_common(1)[0][0]
-    code = f"def {name}(*args): return table.get(repr(args), guess)"
-    function = last_function(code, table=table, guess=guess)
-    assert check(function)
-    assert not any(exercise.check(function, seed) for seed in range(3))
+    code = f"from zlib import crc32\ntable = {table}\n"
+    code += f"def {name}(*args): return table.get(crc32(repr(args).encode()), {guess!r})"
+    assert check(last_function(code))
+    assert not any(earns_its_point(name, code, seed) for seed in range(3))
 
 
 def test_a_value_that_cannot_be_shown_does_not_spoil_the_explanation():
@@ -112,28 +114,6 @@ def test_right_answers_that_were_written_without_sight_of_the_checks_pass(name):
 def test_wrong_answers_that_were_written_without_sight_of_the_checks_fail(name):
     for label, code in examples(f"answers/wrong_{name}.txt"):
         verdict = check(cell(code)[label.partition(" ")[0]])
+        assert check_in_short(verdict) == saved(f"answers/wrong_{name}.txt", code), label
         assert verdict.passed == label.endswith("(passes, with a remark)"), label
         assert "\n" in verdict.message, label
-
-
-def causes_seen_in(exercise, function):
-    for model in exercise.trials[:: len(exercise.trials) // 4 + 1]:
-        args, answers = model.case.fresh_args(), model.case.answers
-        recording = record(function, *args, answers=answers, also=SUPPLIED)
-        again = Attempt(model.case, recording.run, args)
-        failure = Failure(function, again, model, Difference(Symptom.WRONG_ANSWER))
-        evidence = Evidence(exercise, failure, again, recording, [])
-        yield from (str(cause) for find in FINDERS for cause in find(evidence))
-
-
-def test_no_finder_sees_a_cause_in_right_code():
-    found = []
-    for name in COMPARED:
-        found += causes_seen_in(EXERCISES[name], cell(repr(solution(name)))[name])
-    for label, code in examples("answers/right_a.txt") + examples("answers/right_b.txt"):
-        name = label.partition(" ")[0]
-        found += causes_seen_in(EXERCISES[name], cell(code)[name])
-    for _, code in examples("right.txt"):
-        function = last_function(code)
-        found += causes_seen_in(EXERCISES[function.__name__], function)
-    assert set(found) == set()

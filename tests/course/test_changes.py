@@ -1,19 +1,18 @@
 """House rules, from the value itself to lesson 08b."""
 
+import json
+from dataclasses import asdict
 from itertools import product
-from random import Random
 
 import pytest
 
-from tests.students import cell, last_function
+from tests.grading.submissions import notebook
+from tests.students import PROGRAM, cell, edited, last_function
 from tests.support import buttons, shown
+from tests.verdicts import marks_of, rules_that_are
 from twentyone_widget import HouseRules, check, play, solution
-from twentyone_widget.behaviour import Conversation, mark_classic, mark_table
 from twentyone_widget.cards import Deck
-from twentyone_widget.checks import classic_games, game_under
 from twentyone_widget.classic import Game
-from twentyone_widget.classic.rules import deal
-from twentyone_widget.running import run
 
 EVERY = [HouseRules(*each) for each in product(range(15, 20), (False, True), ("push", "dealer"))]
 
@@ -44,21 +43,28 @@ def test_a_bad_rule_is_named(bad):
         HouseRules(**bad)
 
 
+def under(rules):
+    """A right program for these rules."""
+    total = rules.dealer_stands_on
+    draws = f"score(house) < {total}"
+    if rules.dealer_hits_soft:
+        draws = f"({draws} or score(house) == {total} > house.value_ace1())"
+    tie = "push" if rules.ties == "push" else "lose"
+    return edited("score(house) < 17", draws).replace('"push" if mine', f'"{tie}" if mine')
+
+
+def settings_for(rules):
+    lines = [f"{key} = {json.dumps(value)}" for key, value in asdict(rules).items()]
+    return "\n".join(["[rules]", *lines])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", EVERY, ids=lambda rules: rules.changes or "standard")
-def test_the_checks_agree_with_the_game_and_tell_every_variant_from_the_usual_one(rules):
-    for case in classic_games(Random(1), rules):
-        game = Game(*case.args, rules=rules)
-        for answer in case.answers:
-            moves = {"y": game.hit, "n": game.stand, "0": game.quit}
-            if game.can_bet or game.can_hit:
-                moves[answer]() if answer in moves else game.bet(int(answer))
-        assert run(game_under(rules), *case.args, answers=case.answers).printed == game.transcript
-    assert mark_classic(Conversation(game_under(rules)), rules).broken == []
-    broken = {
-        rule.id for rule in mark_classic(Conversation(game_under(HouseRules())), rules).broken
-    }
-    assert broken <= {"dealer", "soft", "tie"}
+def test_a_right_program_passes_under_every_variant_and_the_usual_one_does_not(rules):
+    right = marks_of(under(rules), settings=settings_for(rules))
+    assert (right["points"], right["behaviour"]) == (2, 10)
+    broken = rules_that_are("broken", marks_of(PROGRAM, settings=settings_for(rules)))
+    assert {*broken} <= {"dealer", "soft", "tie"}
     assert bool(broken) == (rules != HouseRules())
 
 
@@ -95,32 +101,39 @@ def test_a_table_game_that_only_deals_sees_its_progress():
     assert "Rules kept so far: 2 of 10.\n✓ 2. Each player takes" in message
 
 
-def changed(name, old, new):
+def edited_solution(name, old, new):
     code = repr(solution(name))
     assert old in code
-    return cell(code.replace(old, new))[name]
+    return code.replace(old, new)
+
+
+def changed(name, old, new):
+    return cell(edited_solution(name, old, new))[name]
+
+
+def broken_rules(code, lesson):
+    """Those that `twentyone check` finds in a notebook that holds only this code."""
+    marks = marks_of(notebook(code, twentyone={"lesson": lesson}))
+    return [rule for rule in marks["rules"] if rule["verdict"] == "broken"]
 
 
 @pytest.mark.parametrize("name", ["soft_17", "dealer_wins_ties"])
 def test_a_dealer_who_draws_on_a_soft_17_after_you_are_bust_fails(name):
     old = "if best_total(player) <= 21:"
     new = "if best_total(player) <= 21 or best_total(dealer) == 17 and dealer.value_ace1() == 7:"
-    game = changed(name, old, new)
-    assert not check(game)
-    house = HouseRules(dealer_hits_soft=True, ties="push" if name == "soft_17" else "dealer")
-    assert [rule.id for rule in mark_classic(Conversation(game), house).broken] == ["after-bust"]
+    assert not check(changed(name, old, new))
+    broken = broken_rules(edited_solution(name, old, new), "08b")
+    assert [rule["name"] for rule in broken] == ["after-bust"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("total", range(15, 20))
 def test_each_soft_rule_is_tried_on_a_bust_player(total):
-    busts_against = set()
-    for case in classic_games(Random(1), HouseRules(total, dealer_hits_soft=True)):
-        deck = Deck(*case.args)
-        deck.shuffle()
-        _, dealer = deal(deck)
-        if case.answers[-2:] == ("y", "0") and "n" not in case.answers:
-            busts_against.add((dealer.value_ace1(), dealer.value_ace11()))
-    assert (total - 10, total) in busts_against
+    rules = HouseRules(total, dealer_hits_soft=True)
+    on_soft = f"score(house) == {total} > house.value_ace1()"
+    program = under(rules).replace("while score(me) <= limit and (", f"while {on_soft} or ALIVE (")
+    program = program.replace("ALIVE", "score(me) <= limit and")
+    assert marks_of(program, settings=settings_for(rules))["behaviour"] < 10
 
 
 @pytest.mark.parametrize(
@@ -131,10 +144,9 @@ def test_each_soft_rule_is_tried_on_a_bust_player(total):
     ],
 )
 def test_drawing_on_a_hard_17_breaks_a_rule_that_says_to_stand(slip):
-    game = changed("soft_17", *slip)
-    assert not check(game)
-    (rule,) = mark_classic(Conversation(game), HouseRules(dealer_hits_soft=True)).broken
-    assert "stands on a 17 that is not soft" in rule.words
+    assert not check(changed("soft_17", *slip))
+    (rule,) = broken_rules(edited_solution("soft_17", *slip), "08b")
+    assert "stands on a 17 that is not soft" in rule["rule"]
 
 
 @pytest.mark.parametrize(
@@ -170,12 +182,13 @@ def test_a_crash_in_the_table_game_comes_first_with_its_line(first):
 
 
 def test_a_wrong_deal_is_described_truthfully():
-    (rule,) = mark_table(changed("play_round", "card = cards.pop(0)", "card = cards.pop()")).broken
-    assert rule.id == "deal"
-    assert "Deal from the front of the list" in rule.judgement.message
+    code = edited_solution("play_round", "card = cards.pop(0)", "card = cards.pop()")
+    (rule,) = broken_rules(code, "08")
+    assert rule["name"] == "deal"
+    assert "Deal from the front of the list" in rule["message"]
     code = repr(solution("play_round")).split("    take_turns(names")[0]
-    half = cell(code.replace('[" (hidden)", ""]', '[" (hidden)"]'))["play_round"]
-    assert "It shows 3 of the deal's 6 cards" in mark_table(half).next_step
+    half = marks_of(code.replace('[" (hidden)", ""]', '[" (hidden)"]'))
+    assert "It shows 3 of the deal's 6 cards" in str([each["message"] for each in half["rules"]])
 
 
 def test_no_one_wins_is_asked_for_its_spaces_and_not_for_a_reason():

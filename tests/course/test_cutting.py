@@ -1,9 +1,8 @@
 import pytest
 
 from tests.students import cell
-from twentyone_widget import check, solution
+from twentyone_widget import check, extract, solution
 from twentyone_widget.course import editions
-from twentyone_widget.design.extraction import Listing
 
 CALL = "bankroll = after_hand(bankroll, bet, won)"
 
@@ -20,7 +19,7 @@ def checked(code, name="report_bets"):
 
 @pytest.mark.parametrize("lines", [(2, 4), (3, 4), (2, 5), (6, 9), (6, 10), (8, 9)])
 def test_any_cut_of_one_job_passes(lines):
-    verdict = checked(Listing(uncut("report_bets")).cut(*lines, "my_job").code)
+    verdict = checked(extract(cell(uncut("report_bets"))["report_bets"], *lines, "my_job").code)
     assert verdict, verdict
     assert "You cut out my_job." in verdict.message
 
@@ -38,13 +37,15 @@ def test_a_helper_that_changes_nothing_does_not_count():
 
 @pytest.mark.parametrize(("lines", "words"), [((2, 10), "only one job"), ((2, 2), "no shorter")])
 def test_moving_everything_or_one_line_is_no_cut(lines, words):
-    verdict = checked(Listing(uncut("report_bets")).cut(*lines).code)
+    verdict = checked(extract(cell(uncut("report_bets"))["report_bets"], *lines).code)
     assert not verdict
     assert words in verdict.message
 
 
 def test_a_result_cannot_travel_in_a_global():
-    code = Listing(uncut("report_bets")).cut(2, 4).code.replace("total = new_", "new_")
+    code = extract(cell(uncut("report_bets"))["report_bets"], 2, 4).code.replace(
+        "total = new_", "new_"
+    )
     assert "global" in checked(code.replace("total = 0", "global total; total = 0")).message
 
 

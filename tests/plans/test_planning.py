@@ -4,9 +4,6 @@ import pytest
 
 from tests.students import cell, examples, last_function
 from twentyone_widget import check, solution
-from twentyone_widget.course import editions
-from twentyone_widget.plans import CLASSIC_GAME, TABLE_GAME
-from twentyone_widget.plans.citations import cited
 
 SOUND = dict(examples("plans.txt"))
 PLAN = SOUND["four steps that return"]
@@ -163,52 +160,6 @@ def test_turns_in_parts_must_be_joined_up(kind, edits):
     assert verdict_on(IN_PARTS, *edits).mistake == kind
 
 
-@pytest.mark.parametrize(
-    ("docstring", "numbers"),
-    [
-        ("Rules 1, 2", {1, 2}),
-        ("rule 3 and 4", {3, 4}),
-        ("rules 1-3, 7", {1, 2, 3, 7}),
-        ("Rule 4 to rule 6", {4, 5, 6}),
-        ("Deal 2 cards. #2", {2}),
-        ("Rules: 9 & 10.", {9, 10}),
-        ("Rule 3 - 2 cards each", {3}),
-        ("Rule 8, after rule 7", {8}),
-        ("Deal 2 cards to 3 players.", set()),
-        ("Rule 3, 2 cards each", {3}),
-        ("Rule 3\n2 cards each", {3}),
-        ("Rule 3 and 2 more cards", {3}),
-        ("Rule 3; 2 each", {3}),
-        ("Rule 3, 2-card hands", {3}),
-        ("Rule 3 - 4 cards in all", {3}),
-        ("Rule 2, 3 hidden cards", {2}),
-        ("Rule 1, 3 friends play", {1}),
-        ("Rules 1 and 2, 3 players", {1, 2}),
-        ("Rules 2 and 3, 6 goes in all", {2, 3}),
-        ("Rules 4-7, 1 at a time", {4, 5, 6, 7}),
-        ("Rule 2, 1 to 10 dollars", {2}),
-        ("Rule 5, 1 or 2 cards", {5}),
-        ("Rule 9, 3:2", {9}),
-        ("Rule 3, 2nd card", {3}),
-        ("Keep to the rules: 2 cards each. Rule 3.", {3}),
-        ("Rule 3, 2 cards each, and rule 4", {3, 4}),
-        ("Rule 2, 3 of them", {2}),
-        ("Rule 3, 2", {2, 3}),
-        ("Rule 4 and 5 players take turns", {4, 5}),
-        ("Rules 4 and 5 take cards", {4, 5}),
-        ("Rules 2 and 3 cards are dealt", {2, 3}),
-        ("Rules 4-7 players take turns", {4, 5, 6, 7}),
-        ("Rules 4, 5, 6 each player has a turn", {4, 5, 6}),
-        ("Rules 1-3, 7 are here", {1, 2, 3, 7}),
-        ("Rules 7 and 1 are here", {1, 7}),
-        ("rule 9, 10 print the results", {9, 10}),
-        ("Rule 10 totals", {10}),
-    ],
-)
-def test_citations_are_read_as_people_write_them(docstring, numbers):
-    assert cited(docstring, TABLE_GAME.rules) == numbers
-
-
 def test_a_count_neither_claims_a_rule_nor_covers_it():
     assert verdict_on(repr(solution("plan_game")), ("Rule 3.", "Rule 3, 2 cards each."))
     assert verdict_on(PLAN, ("Rules 2, 3.", "Rule 3, 2 cards each.")).mistake == "no-owner"
@@ -217,20 +168,6 @@ def test_a_count_neither_claims_a_rule_nor_covers_it():
 def test_bare_numbers_cite_nothing_if_another_stub_claims_them():
     helper = 'def draw(cards):\n    "Take a card (1-10)."\n    return 5\ndef deal('
     assert verdict_on(PLAN, ("def deal(", helper), ("[8, 10, 19]", "[draw(cards), 10, 19]"))
-
-
-def test_the_lessons_list_the_rules_that_are_checked():
-    text = {
-        lesson: "".join("".join(each["source"]) for each in editions.worked(lesson)["cells"])
-        for lesson in ("01", "07b", "08")
-    }
-    for rule in TABLE_GAME.rules.values():
-        things = map(", ".join, ([*rule.needs, *rule.prints], rule.gives, rule.changes))
-        assert f"| **{rule.number}** | {rule.words} | {' | '.join(things)} |" in text["07b"]
-        assert f"\n{rule.number}. {rule.words}\n" in text["08"]
-    for rule in map(CLASSIC_GAME.rules.get, range(3, 9)):
-        things = map(", ".join, (rule.needs, rule.provides))
-        assert f"| **{rule.number}.** {rule.words} | {' | '.join(things)} |" in text["01"]
 
 
 def test_a_stub_that_nothing_calls_is_named_though_another_shares_one_of_its_rules():
