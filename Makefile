@@ -24,7 +24,7 @@ test-slow: .venv/with-dev
 test-newest: .venv/installed
 	$$(bash scripts/newest_python.sh) -m venv --clear .venv/newest
 	.venv/newest/bin/python -m pip install --quiet --editable . hypothesis nbval pytest pytest-xdist
-	.venv/newest/bin/pytest $(PARALLEL) tests/running tests/checks tests/design tests/behaviour
+	.venv/newest/bin/pytest $(PARALLEL) tests/student_code tests/checks
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .

@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 from statistics import correlation, mean
 
+from twentyone_widget.checks.design import assess, in_use
 from twentyone_widget.course.games import LIBRARY
-from twentyone_widget.design import assess, in_use
-from twentyone_widget.reading import from_sources, read_source
+from twentyone_widget.student_code.reading import from_sources, read_source
 
 
 def reviewed(folder):

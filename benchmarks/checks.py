@@ -5,7 +5,7 @@ import time
 
 from tests.students import cell, last_function
 from twentyone_widget import check, solution
-from twentyone_widget.checks import Rule, WholeGame
+from twentyone_widget.checks.functions import Rule, WholeGame
 from twentyone_widget.course.exercises import EXERCISES
 
 

@@ -13,12 +13,12 @@ from tests.students import cell
 from twentyone_widget import solution
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.cards.deck import NEW_DECK
-from twentyone_widget.checks import Compared, Question, Rule, Verdict, WholeGame
+from twentyone_widget.checks.functions import Compared, Question, Rule, Verdict, WholeGame
 from twentyone_widget.classic import Game, rules
 from twentyone_widget.course import editions
 from twentyone_widget.course.cutting import Cut
 from twentyone_widget.course.exercises import EXERCISES
-from twentyone_widget.running import run
+from twentyone_widget.student_code.running import run
 
 CHANGES = ("soft_17", "dealer_wins_ties")
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import ipywidgets
 
-from twentyone_widget import cli
+from twentyone_widget.cli.main import main
 
 ROOT = Path(__file__).parent.parent
 SAMPLE_IN = (ROOT / "tests/data/test1in").read_text()
@@ -28,7 +28,7 @@ def twentyone(*args, typed=b"", cwd="."):
         redirect_stderr(io.StringIO()) as err,
     ):
         try:
-            status = cli.main(list(map(str, args)))
+            status = main(list(map(str, args)))
         except SystemExit as ending:
             status = ending.code
     return CompletedProcess(args, status, out.getvalue(), err.getvalue())

@@ -13,13 +13,13 @@ _HOMES = {
     "play_table": "panel.table",
     "extract": "panel.extractor",
     "step_through": "panel.stepper",
-    "answers": "running",
-    "check": "grading.checking",
+    "answers": "student_code.running",
+    "check": "course.checking",
     "exercise": "course.own",
     "hint": "course.hints",
     "solution": "course.hints",
     "trace": "course.call_tree",
-    "review": "grading.reviewing",
+    "review": "course.reviewing",
     "HouseRules": "classic",
     "odds": "strategy.exact",
     "expected_value": "strategy.exact",
@@ -34,16 +34,15 @@ __all__ = list(_HOMES)
 if TYPE_CHECKING:  # editors and mypy see the real functions
     from twentyone_widget.classic import HouseRules as HouseRules
     from twentyone_widget.course.call_tree import trace as trace
+    from twentyone_widget.course.checking import check as check
     from twentyone_widget.course.hints import hint as hint
     from twentyone_widget.course.hints import solution as solution
     from twentyone_widget.course.own import exercise as exercise
-    from twentyone_widget.grading.checking import check as check
-    from twentyone_widget.grading.reviewing import review as review
+    from twentyone_widget.course.reviewing import review as review
     from twentyone_widget.panel.extractor import extract as extract
     from twentyone_widget.panel.play import play as play
     from twentyone_widget.panel.stepper import step_through as step_through
     from twentyone_widget.panel.table import play_table as play_table
-    from twentyone_widget.running import answers as answers
     from twentyone_widget.strategy.charts import bankroll_chart as bankroll_chart
     from twentyone_widget.strategy.charts import convergence_chart as convergence_chart
     from twentyone_widget.strategy.charts import strategy_chart as strategy_chart
@@ -51,6 +50,7 @@ if TYPE_CHECKING:  # editors and mypy see the real functions
     from twentyone_widget.strategy.exact import odds as odds
     from twentyone_widget.strategy.simulation import simulate as simulate
     from twentyone_widget.strategy.tournament import simulate_table as simulate_table
+    from twentyone_widget.student_code.running import answers as answers
 else:
 
     def _exercises() -> list[str]:
@@ -61,7 +61,7 @@ else:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         if "IPython" in sys.modules:
-            import_module(f"{__name__}.running.kernel").prepare(_exercises)
+            import_module(f"{__name__}.student_code.running.kernel").prepare(_exercises)
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 

@@ -1,5 +1,5 @@
 """`python -m twentyone_widget`, for when the `twentyone` command is not on the PATH."""
 
-from twentyone_widget.cli import main
+from twentyone_widget.cli.main import main
 
 raise SystemExit(main())

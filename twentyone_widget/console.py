@@ -7,7 +7,7 @@ from typing import TypeVar
 from twentyone_widget import classic, table
 from twentyone_widget.classic import transcript
 from twentyone_widget.classic.answers import parse_dollars, parse_yes
-from twentyone_widget.files import encoding_of
+from twentyone_widget.support.files import encoding_of
 from twentyone_widget.table import transcript as table_transcript
 
 LONGEST_LINE = 1000

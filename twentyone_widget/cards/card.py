@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from twentyone_widget.cards import drawing
-from twentyone_widget.display.assets import image
+from twentyone_widget.support.display.assets import image
 
 SUITS = ("clubs", "diamonds", "hearts", "spades")
 RANKS = ("Ace", "2", "3", "4", "5", "6", "7", "8", "9", "10", "Jack", "Queen", "King")

@@ -7,7 +7,7 @@ from copy import copy
 from twentyone_widget.cards.card import RANKS, SUITS, Card
 from twentyone_widget.cards.hand import Hand
 from twentyone_widget.cards.java_random import JavaRandom
-from twentyone_widget.moves import OutOfCards
+from twentyone_widget.support.moves import OutOfCards
 
 NEW_DECK = tuple(Card(f"{rank}:{suit}") for suit in SUITS for rank in RANKS)
 

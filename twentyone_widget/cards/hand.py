@@ -5,7 +5,7 @@ from typing import overload
 
 from twentyone_widget.cards import drawing
 from twentyone_widget.cards.card import POINTS, Card, parse_cards
-from twentyone_widget.display.assets import image
+from twentyone_widget.support.display.assets import image
 
 
 class Hand(Sequence[Card]):

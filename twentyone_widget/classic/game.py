@@ -11,7 +11,7 @@ from twentyone_widget.cards.deck import put_back_on_error
 from twentyone_widget.classic import events as ev
 from twentyone_widget.classic import rules, transcript
 from twentyone_widget.classic.house_rules import STANDARD, HouseRules
-from twentyone_widget.moves import History, IllegalMove
+from twentyone_widget.support.moves import History, IllegalMove
 
 MAX_BANKROLL = 10**15  # a browser's numbers are exact to about nine times this
 

@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from twentyone_widget.checks import SUPPLIED
-from twentyone_widget.display import Branch, Feedback, Shown
-from twentyone_widget.running import (
+from twentyone_widget.checks.functions import SUPPLIED
+from twentyone_widget.student_code.running import (
     Called,
     Recording,
     Returned,
@@ -16,6 +15,7 @@ from twentyone_widget.running import (
     record,
     written,
 )
+from twentyone_widget.support.display import Branch, Feedback, Shown
 
 MOST_CALLS = 500
 MOST_PRINTED_LINES = 100

@@ -5,10 +5,10 @@ import linecache
 from dataclasses import dataclass
 from types import FunctionType
 
-from twentyone_widget.checks import Case, Function, Verdict, WholeGame, attempt_once
+from twentyone_widget.checks.functions import Case, Function, Verdict, WholeGame, attempt_once
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course import editions
-from twentyone_widget.reading import functions_reached, notebook_cell
+from twentyone_widget.student_code.reading import functions_reached, notebook_cell
 
 A_TIE = Case((391,), ("10", "n", "0"))  # with no ace, and no card drawn
 TOP = ""  # stands for the game's own function, whatever it is called

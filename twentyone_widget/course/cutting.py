@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from random import Random
 from types import CodeType
 
-from twentyone_widget.checks import Case, Function, Step, Verdict
-from twentyone_widget.reading import statement_at
-from twentyone_widget.running import Called, Printed, Recording, Returned, record
+from twentyone_widget.checks.functions import Case, Function, Step, Verdict
+from twentyone_widget.student_code.reading import statement_at
+from twentyone_widget.student_code.running import Called, Printed, Recording, Returned, record
 
 NOT_CUT = "not-cut"
 

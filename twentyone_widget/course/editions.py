@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from twentyone_widget.files import write_whole
-from twentyone_widget.reading import notebook_cell
+from twentyone_widget.student_code.reading import notebook_cell
+from twentyone_widget.support.files import write_whole
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]

@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from twentyone_widget import supplied
-from twentyone_widget.checks import SUPPLIED, Exercise, Function, Verdict
-from twentyone_widget.checks.causes import faulty
-from twentyone_widget.reading import statement_at
-from twentyone_widget.running import (
+from twentyone_widget.checks.functions import SUPPLIED, Exercise, Function, Verdict
+from twentyone_widget.checks.functions.causes import faulty
+from twentyone_widget.student_code.reading import statement_at
+from twentyone_widget.student_code.running import (
     Called,
     Recording,
     RunError,

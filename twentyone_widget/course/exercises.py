@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from twentyone_widget import supplied
-from twentyone_widget.checks import (
+from twentyone_widget.checks.functions import (
     HANDS,
     NUMBER,
     RESULT,
@@ -20,6 +20,7 @@ from twentyone_widget.checks import (
     classic_games,
     game_under,
 )
+from twentyone_widget.checks.plans import CLASSIC_GAME, TABLE_GAME, TABLE_GAME_OF_FORMAT_2
 from twentyone_widget.classic import STANDARD, HouseRules, rules
 from twentyone_widget.course import cutting, models
 from twentyone_widget.course.changes import Change
@@ -29,8 +30,7 @@ from twentyone_widget.course.games import PURE
 from twentyone_widget.course.outlines import Outline, Plan
 from twentyone_widget.course.own import OWN
 from twentyone_widget.course.rounds import Joined, Round
-from twentyone_widget.plans import CLASSIC_GAME, TABLE_GAME, TABLE_GAME_OF_FORMAT_2
-from twentyone_widget.running import name_of, nearest
+from twentyone_widget.student_code.running import name_of, nearest
 
 SOFT_17 = HouseRules(dealer_hits_soft=True)
 NO_PUSH = HouseRules(dealer_hits_soft=True, ties="dealer")

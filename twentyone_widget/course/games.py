@@ -8,7 +8,9 @@ from types import FunctionType
 from typing import Any
 
 from twentyone_widget import supplied
-from twentyone_widget.behaviour import (
+from twentyone_widget.checks.design import Review, assess, in_use
+from twentyone_widget.checks.functions import SAMPLE, Symptom, Verdict, attempt_once
+from twentyone_widget.checks.games import (
     MINOR,
     OTHER,
     Behaviour,
@@ -28,10 +30,8 @@ from twentyone_widget.behaviour import (
     own_work_only,
     takes_cards,
 )
-from twentyone_widget.checks import SAMPLE, Symptom, Verdict, attempt_once
 from twentyone_widget.classic import STANDARD, HouseRules
-from twentyone_widget.design import Review, assess, in_use
-from twentyone_widget.reading import (
+from twentyone_widget.student_code.reading import (
     TOP_LEVEL,
     Library,
     Program,
@@ -39,7 +39,7 @@ from twentyone_widget.reading import (
     functions_reached,
     holders,
 )
-from twentyone_widget.running import brief, like_a_script
+from twentyone_widget.student_code.running import brief, like_a_script
 from twentyone_widget.table import Dealer
 from twentyone_widget.table.rules import COMPUTERS
 

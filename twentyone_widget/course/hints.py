@@ -7,12 +7,12 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from twentyone_widget.checks import Exercise
+from twentyone_widget.checks.functions import Exercise
 from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES, find
 from twentyone_widget.course.own import OWN
-from twentyone_widget.display import Code, Feedback, Heading, Shown
-from twentyone_widget.running import name_of
+from twentyone_widget.student_code.running import name_of
+from twentyone_widget.support.display import Code, Feedback, Heading, Shown
 
 _asked: Counter[str] = Counter()
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from twentyone_widget.checks import Exercise
+from twentyone_widget.checks.functions import Exercise
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.own import Own
 

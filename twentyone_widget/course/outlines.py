@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from twentyone_widget.checks import (
+from twentyone_widget.checks.functions import (
     Attempt,
     Difference,
     Exercise,
@@ -15,7 +15,7 @@ from twentyone_widget.checks import (
     around,
     first_difference,
 )
-from twentyone_widget.plans import judge_plan
+from twentyone_widget.checks.plans import judge_plan
 
 STUB_LINE = "  ("
 UNCAUGHT = "A later hand began with 100 again. Do you catch the result of pay, and pass that on?"

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
-from twentyone_widget.checks import (
+from twentyone_widget.checks.functions import (
     LESSON_SEED,
     Attempt,
     Case,
@@ -21,7 +21,7 @@ from twentyone_widget.checks import (
     Verdict,
     attempt_once,
 )
-from twentyone_widget.running import Run, brief
+from twentyone_widget.student_code.running import Run, brief
 
 MOST_CASES = 1000
 

@@ -1,7 +1,6 @@
 """The table game's exercises: a round that grows from a plan of stubs, and then the whole game."""
 
-from twentyone_widget.behaviour import Ruling
-from twentyone_widget.checks import (
+from twentyone_widget.checks.functions import (
     Attempt,
     Difference,
     Exercise,
@@ -11,11 +10,12 @@ from twentyone_widget.checks import (
     Symptom,
     Verdict,
 )
-from twentyone_widget.checks.causes import explain
+from twentyone_widget.checks.functions.causes import explain
+from twentyone_widget.checks.games import Ruling
+from twentyone_widget.checks.plans import TABLE_GAME
 from twentyone_widget.course.games import JoinedGame, TableGame, verdict_from
-from twentyone_widget.plans import TABLE_GAME
-from twentyone_widget.reading import functions_reached, is_blank
-from twentyone_widget.running import RUNAWAYS, Ending
+from twentyone_widget.student_code.reading import functions_reached, is_blank
+from twentyone_widget.student_code.running import RUNAWAYS, Ending
 
 # For each of the lesson's numbered rules, the marker's that show it kept.
 SHOWN_BY = ["deal turns", "deal", "deal", "threshold", "turns", "pass", "pass turns"]

@@ -4,7 +4,15 @@ import linecache
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from twentyone_widget.running import Called, Printed, Raised, Recording, Returned, Stepped, written
+from twentyone_widget.student_code.running import (
+    Called,
+    Printed,
+    Raised,
+    Recording,
+    Returned,
+    Stepped,
+    written,
+)
 
 MOST_STEPS = 1000
 LINES_AROUND = 14  # of a long function, on each side of the line that runs

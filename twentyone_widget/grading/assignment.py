@@ -9,11 +9,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from twentyone_widget.behaviour import JOINED_COSTS, JOINED_RULES, cost_of, rules_of
+from twentyone_widget.checks.games import JOINED_COSTS, JOINED_RULES, cost_of, rules_of
 from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.course.editions import for_pip
 from twentyone_widget.course.lesson import GAMES
-from twentyone_widget.files import decoded
+from twentyone_widget.support.files import decoded
 
 FILE_NAME = "assignment.toml"
 KEYS = {"rules": [each.name for each in fields(HouseRules)], "weights": ["behaviour", "design"]}

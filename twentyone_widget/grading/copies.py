@@ -12,9 +12,8 @@ from twentyone_widget import supplied
 from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.hints import worked_source
-from twentyone_widget.display.assets import asset
 from twentyone_widget.grading.record import Record
-from twentyone_widget.reading import (
+from twentyone_widget.student_code.reading import (
     as_script,
     is_filler,
     python_cell,
@@ -23,6 +22,7 @@ from twentyone_widget.reading import (
     walk,
     with_imports,
 )
+from twentyone_widget.support.display.assets import asset
 
 SMALLEST_PART = 5  # nodes of a def's body. One that only calls another shows nothing
 SMALLEST_PROGRAM = 130  # nodes. The shortest whole games that we have seen have about 170

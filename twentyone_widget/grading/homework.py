@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
 
-from twentyone_widget.checks import LESSON_SEED, Function, Script, Symptom, Verdict
+from twentyone_widget.checks.functions import LESSON_SEED, Function, Script, Symptom, Verdict
 from twentyone_widget.course.exercises import under
 from twentyone_widget.course.games import ClassicGame, JoinedGame, verdict_from
-from twentyone_widget.display import Feedback, Heading, Part
 from twentyone_widget.grading.assignment import from_tables
 from twentyone_widget.grading.record import Record
 from twentyone_widget.grading.reports.student_page import sections
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Work
-from twentyone_widget.reading import Program, is_blank
-from twentyone_widget.running import like_a_script
+from twentyone_widget.student_code.reading import Program, is_blank
+from twentyone_widget.student_code.running import like_a_script
+from twentyone_widget.support.display import Feedback, Heading, Part
 
 
 def mark_program(

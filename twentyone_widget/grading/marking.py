@@ -9,7 +9,7 @@ from twentyone_widget.grading.intake import choose, program_in
 from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.supervisor import Stop, Supervisor
 from twentyone_widget.grading.work import Job, Work
-from twentyone_widget.reading import Unreadable
+from twentyone_widget.student_code.reading import Unreadable
 
 MOST_SKIPPED = 5
 NOT_THEIR_FAULT = "This is no judgement of the work, which has no mark yet."

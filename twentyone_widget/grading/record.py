@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from statistics import mean
 
-from twentyone_widget.behaviour import Ruling
+from twentyone_widget.checks.games import Ruling
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Work
 

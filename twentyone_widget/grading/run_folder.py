@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 from itertools import count, zip_longest
 from pathlib import Path
 
-from twentyone_widget.files import Ledger, write_whole
 from twentyone_widget.grading.first_format import records_from_table
 from twentyone_widget.grading.record import Record
 from twentyone_widget.grading.settings import Settings
+from twentyone_widget.support.files import Ledger, write_whole
 
 FORMAT = 3
 OUTPUTS = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from twentyone_widget.behaviour import Behaviour, Rule, Ruling
+from twentyone_widget.checks.games import Behaviour, Rule, Ruling
 from twentyone_widget.course.lesson import GAMES, Lesson
 from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.copies import copies
@@ -15,7 +15,7 @@ from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.settings import Settings, lessons_meant
 from twentyone_widget.grading.supervisor import Supervisor
 from twentyone_widget.grading.work import Work
-from twentyone_widget.reading import Unreadable, read_source
+from twentyone_widget.student_code.reading import Unreadable, read_source
 
 
 @dataclass

@@ -15,11 +15,11 @@ from typing import Self
 
 from pydantic import TypeAdapter
 
-from twentyone_widget.display.assets import PACKAGE
 from twentyone_widget.grading.meter import Meter
 from twentyone_widget.grading.record import Status
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Job, Work
+from twentyone_widget.support.display.assets import PACKAGE
 
 # All that a worker takes from the teacher's environment: what Python needs to start.
 _INHERITED = [

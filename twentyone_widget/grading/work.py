@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from itertools import chain, groupby
 
-from twentyone_widget.behaviour import Behaviour, Rule
-from twentyone_widget.checks import Verdict
+from twentyone_widget.checks.design import Review
+from twentyone_widget.checks.functions import Verdict
+from twentyone_widget.checks.games import Behaviour, Rule
 from twentyone_widget.classic import STANDARD, HouseRules
-from twentyone_widget.design import Review
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ import ipywidgets as widgets
 import traitlets
 from IPython.display import display
 
-from twentyone_widget.display.assets import asset, image, render
-from twentyone_widget.moves import IllegalMove
 from twentyone_widget.panel import felt
-from twentyone_widget.running import RunError
+from twentyone_widget.student_code.running import RunError
+from twentyone_widget.support.display.assets import asset, image, render
+from twentyone_widget.support.moves import IllegalMove
 
 LOG_LINES = 200
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"

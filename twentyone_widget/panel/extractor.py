@@ -7,10 +7,10 @@ from typing import Any, overload
 
 import ipywidgets as widgets
 
-from twentyone_widget.design import NEW_NAME, Cut, Listing
-from twentyone_widget.display import Code, Feedback, Part
-from twentyone_widget.display.assets import render
+from twentyone_widget.checks.design import NEW_NAME, Cut, Listing
 from twentyone_widget.panel.still import WidgetWithStill
+from twentyone_widget.support.display import Code, Feedback, Part
+from twentyone_widget.support.display.assets import render
 
 NOTHING = "nothing"
 ASK = f"Type the names of the variables, or the word '{NOTHING}'."

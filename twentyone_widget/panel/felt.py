@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from twentyone_widget.cards import drawing
-from twentyone_widget.display.assets import render
+from twentyone_widget.support.display.assets import render
 
 GREEN, CREAM, GOLD = "#14573a", "#fffefa", "#ffd76a"
 RUN_THE_CELL = "This is a picture. Run the cell to play."

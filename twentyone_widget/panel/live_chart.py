@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from types import CodeType
 
-from twentyone_widget.behaviour import Replay
-from twentyone_widget.checks import SUPPLIED
-from twentyone_widget.design import Box
-from twentyone_widget.display.assets import render
-from twentyone_widget.reading import TOP_LEVEL
-from twentyone_widget.running import Called, written
+from twentyone_widget.checks.design import Box
+from twentyone_widget.checks.functions import SUPPLIED
+from twentyone_widget.checks.games import Replay
+from twentyone_widget.student_code.reading import TOP_LEVEL
+from twentyone_widget.student_code.running import Called, written
+from twentyone_widget.support.display.assets import render
 
 LONGEST_VALUE = 36  # characters
 

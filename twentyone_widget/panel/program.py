@@ -7,8 +7,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from twentyone_widget.behaviour import CannotFollow, Deal, Kind, Move, Replay
 from twentyone_widget.cards import Card, Deck
+from twentyone_widget.checks.games import CannotFollow, Deal, Kind, Move, Replay
 from twentyone_widget.classic import HouseRules, IllegalMove
 from twentyone_widget.classic.rules import STARTING_BANKROLL
 from twentyone_widget.panel import program_scene

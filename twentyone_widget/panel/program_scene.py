@@ -1,10 +1,10 @@
 """What the player sees of their own program's game, worked out from a replay alone."""
 
-from twentyone_widget.behaviour import DEALER, PLAYER, Commentator, Kind, Replay
 from twentyone_widget.cards import Hand, drawing
+from twentyone_widget.checks.games import DEALER, PLAYER, Commentator, Kind, Replay
 from twentyone_widget.classic import rules
-from twentyone_widget.display.assets import render
 from twentyone_widget.panel.felt import Scene, Seat
+from twentyone_widget.support.display.assets import render
 
 LAST_LINES = 6  # of what a run printed before it failed
 _ASKS = {Kind.BET: "Place your bet.", Kind.CARD: "Hit or stand?", None: "Your program has ended."}

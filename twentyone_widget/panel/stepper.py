@@ -7,10 +7,10 @@ import ipywidgets as widgets
 
 from twentyone_widget.course.call_tree import NO_ONE_TO_ASK, recorded
 from twentyone_widget.course.steps import Step, steps_of
-from twentyone_widget.display import Code, Feedback, Part
-from twentyone_widget.display.assets import render
 from twentyone_widget.panel.still import WidgetWithStill
-from twentyone_widget.running import Recording, name_of
+from twentyone_widget.student_code.running import Recording, name_of
+from twentyone_widget.support.display import Code, Feedback, Part
+from twentyone_widget.support.display.assets import render
 
 MOST_FRAMES = 12  # drawn at once. A deep recursion shows its innermost calls
 LAST_LINES = 8  # of what it has printed

@@ -5,9 +5,9 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
-from twentyone_widget.display import Feedback
-from twentyone_widget.display.assets import render
 from twentyone_widget.panel.base import WIDGET_VIEW
+from twentyone_widget.support.display import Feedback
+from twentyone_widget.support.display.assets import render
 
 
 class WidgetWithStill(widgets.VBox):  # type: ignore[misc]

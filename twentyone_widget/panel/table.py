@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from twentyone_widget import running
 from twentyone_widget.panel import table_scene
 from twentyone_widget.panel.base import LOG_LINES, Panel
 from twentyone_widget.panel.felt import Scene
 from twentyone_widget.panel.redefinition import follow
+from twentyone_widget.student_code import running
 from twentyone_widget.table import Game, transcript
 from twentyone_widget.table.rules import Strategy
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from twentyone_widget.behaviour import CannotFollow, Commentator, Conversation
+from twentyone_widget.checks.design import Box, boxes, in_use
+from twentyone_widget.checks.games import CannotFollow, Commentator, Conversation
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course.games import LIBRARY, names_the_computers
-from twentyone_widget.design import Box, boxes, in_use
 from twentyone_widget.panel.redefinition import follow
-from twentyone_widget.reading import (
+from twentyone_widget.student_code.reading import (
     Source,
     from_function,
     from_sources,
@@ -22,7 +22,7 @@ from twentyone_widget.reading import (
     variables_of,
     with_imports,
 )
-from twentyone_widget.running import as_main
+from twentyone_widget.student_code.running import as_main
 from twentyone_widget.table.rules import COMPUTERS
 
 Program = Callable[..., Any] | str | os.PathLike[str]

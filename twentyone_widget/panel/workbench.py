@@ -6,13 +6,21 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from twentyone_widget.checks import Attempt, Case, Failure, Function, Rule, Symptom, advice_on
+from twentyone_widget.checks.functions import (
+    Attempt,
+    Case,
+    Failure,
+    Function,
+    Rule,
+    Symptom,
+    advice_on,
+)
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course.exercises import GAME_RULES, find
-from twentyone_widget.display.assets import render
 from twentyone_widget.panel.redefinition import follow
-from twentyone_widget.reading import is_blank
-from twentyone_widget.running import Ending, Run, RunError, definition, record, written
+from twentyone_widget.student_code.reading import is_blank
+from twentyone_widget.student_code.running import Ending, Run, RunError, definition, record, written
+from twentyone_widget.support.display.assets import render
 
 MOST_CALLS = 100
 

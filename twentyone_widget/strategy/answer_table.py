@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twentyone_widget.classic.rules import LIMIT
-from twentyone_widget.running import Ending, Guard, RunError, name_of
+from twentyone_widget.student_code.running import Ending, Guard, RunError, name_of
 
 Strategy = Callable[[int, bool, int], Any]
 Chart = NDArray[np.bool_]  # True to hit, at [upcard - 1, soft, total]

@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from twentyone_widget.classic.rules import STARTING_BANKROLL
-from twentyone_widget.display.assets import render
 from twentyone_widget.strategy.answer_table import TOTALS, Chart, Strategy, chart_of
 from twentyone_widget.strategy.exact import (
     best_chart,
@@ -21,6 +20,7 @@ from twentyone_widget.strategy.exact import (
 from twentyone_widget.strategy.runs import Z_95, counted, generator, whole_count
 from twentyone_widget.strategy.simulation import simulate
 from twentyone_widget.strategy.solver import Ints
+from twentyone_widget.support.display.assets import render
 
 BLUE, ORANGE, PALE_BLUE, PALE_ORANGE = "#0072b2", "#d55e00", "#c6e2f5", "#f9cf8f"
 MOST_HANDS = 10_000_000  # each is kept in memory, to be drawn

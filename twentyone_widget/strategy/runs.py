@@ -9,7 +9,7 @@ import numpy as np
 from tqdm import tqdm
 
 from twentyone_widget.cards.java_random import JavaRandom
-from twentyone_widget.running import brief
+from twentyone_widget.student_code.running import brief
 
 Z_95 = 1.959964
 

@@ -1,7 +1,7 @@
 """The dealer, who hands out cards and does not play."""
 
 from twentyone_widget.cards.java_random import JavaRandom
-from twentyone_widget.moves import OutOfCards
+from twentyone_widget.support.moves import OutOfCards
 from twentyone_widget.table.rules import CARDS
 
 _BY_NAME = {str(card): card for card in CARDS}

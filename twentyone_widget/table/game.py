@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from twentyone_widget.moves import History, IllegalMove
+from twentyone_widget.support.moves import History, IllegalMove
 from twentyone_widget.table import events as ev
 from twentyone_widget.table import rules, transcript
 from twentyone_widget.table.dealer import Dealer

@@ -7,7 +7,7 @@ from tests.support import ROOT
 from twentyone_widget.course import editions
 from twentyone_widget.course.lesson import our_lesson
 from twentyone_widget.grading.intake.choice import choose
-from twentyone_widget.reading import Unreadable
+from twentyone_widget.student_code.reading import Unreadable
 
 
 @pytest.mark.parametrize("lesson", [f"0{number}" for number in range(2, 10)])

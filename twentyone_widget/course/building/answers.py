@@ -8,12 +8,12 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from twentyone_widget.checks import Symptom
+from twentyone_widget.checks.functions import Symptom
 from twentyone_widget.course import editions
 from twentyone_widget.course.building.draft import DraftCell
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.own import OWN, Own
-from twentyone_widget.running import Guard, registered
+from twentyone_widget.student_code.running import Guard, registered
 
 MOST_SECONDS = 30  # of processor time, for a cell
 # grades.csv has a column for each exercise, beside these.

@@ -10,7 +10,7 @@ from twentyone_widget.course.building.edition import take_out_secrets
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.course.own import Own
-from twentyone_widget.running import nearest
+from twentyone_widget.student_code.running import nearest
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from twentyone_widget import reading
 from twentyone_widget.course.editions import SOLUTION, WORKED_ONLY, Cell, Notebook
-from twentyone_widget.files import decoded
+from twentyone_widget.student_code import reading
+from twentyone_widget.support.files import decoded
 
 _MARKER = re.compile(r"^\W*(BEGIN|END) +SOLUTION", re.I | re.M)
 _NOT_RUN = {"raises-exception", "skip-execution"}  # Jupyter's tags for such cells

@@ -4,10 +4,10 @@ import ast
 import re
 from functools import partial
 
-from twentyone_widget import reading
 from twentyone_widget.course.building.draft import DraftCell
 from twentyone_widget.course.editions import BLANK, SOLUTION, WORKED_ONLY
 from twentyone_widget.course.own import Own
+from twentyone_widget.student_code import reading
 
 _HIDDEN_TESTS = re.compile(r"^ *### BEGIN HIDDEN TESTS.*?### END HIDDEN TESTS *$", re.M | re.S)
 _TOOLS = "from twentyone_widget import check, exercise, hint, step_through\n\n"

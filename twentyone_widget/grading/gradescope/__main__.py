@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from twentyone_widget.files import write_whole
 from twentyone_widget.grading.gradescope.archive import SETTINGS
 from twentyone_widget.grading.gradescope.report import report
 from twentyone_widget.grading.intake import read_submission, stage, why_not_marked
 from twentyone_widget.grading.marking import mark
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.supervisor import Supervisor
+from twentyone_widget.support.files import write_whole
 
 
 def main(root: Path) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from twentyone_widget.course.editions import lesson_files
-from twentyone_widget.display.assets import PACKAGE, asset
-from twentyone_widget.files import write_whole
 from twentyone_widget.grading.settings import Settings
+from twentyone_widget.support.display.assets import PACKAGE, asset
+from twentyone_widget.support.files import write_whole
 
 SETTINGS = "settings.json"
 SCRIPTS = ("setup.sh", "run_autograder")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from twentyone_widget.display import Feedback
 from twentyone_widget.grading.marking import Marking
 from twentyone_widget.grading.reports import losses
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Work
+from twentyone_widget.support.display import Feedback
 
 Test = dict[str, object]
 

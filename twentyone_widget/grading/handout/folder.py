@@ -5,12 +5,12 @@ from itertools import count
 from pathlib import Path
 
 from twentyone_widget.course.editions import as_bytes
-from twentyone_widget.display.assets import asset, render
-from twentyone_widget.files import Ledger, write_whole
 from twentyone_widget.grading.assignment import FILE_NAME, Assignment, read_assignment
 from twentyone_widget.grading.handout.notebook import notebook
 from twentyone_widget.grading.handout.sample import sample_of, table_sample
 from twentyone_widget.grading.handout.sheet import as_a_page, sheet
+from twentyone_widget.support.display.assets import asset, render
+from twentyone_widget.support.files import Ledger, write_whole
 
 LEDGER = ".handout.json"
 

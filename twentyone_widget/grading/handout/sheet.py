@@ -7,9 +7,9 @@ import mistune
 
 from twentyone_widget.cards import Hand
 from twentyone_widget.classic import HouseRules, transcript
-from twentyone_widget.display.assets import render
 from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.handout.sample import Sample
+from twentyone_widget.support.display.assets import render
 from twentyone_widget.table import events as ev
 from twentyone_widget.table import transcript as table_transcript
 from twentyone_widget.table.rules import COMPUTERS

@@ -17,7 +17,14 @@ from twentyone_widget.grading.intake.kinds import (
     lesson_in,
 )
 from twentyone_widget.grading.intake.names import is_code, restored, version
-from twentyone_widget.reading import Damage, Source, Unreadable, is_blank, read_source, with_imports
+from twentyone_widget.student_code.reading import (
+    Damage,
+    Source,
+    Unreadable,
+    is_blank,
+    read_source,
+    with_imports,
+)
 
 Sources = dict[Path, Source | Unreadable]
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from twentyone_widget.grading.intake.names import is_code
-from twentyone_widget.reading import MAX_FILE_BYTES
+from twentyone_widget.student_code.reading import MAX_FILE_BYTES
 
 MAX_FILES = 10_000
 MAX_TOTAL_BYTES = 2**30

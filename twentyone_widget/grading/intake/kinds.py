@@ -8,7 +8,7 @@ from twentyone_widget import supplied
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.lesson import GAMES, Lesson
 from twentyone_widget.grading.assignment import Assignment
-from twentyone_widget.reading import Source, as_script, called_name
+from twentyone_widget.student_code.reading import Source, as_script, called_name
 from twentyone_widget.table.rules import COMPUTERS
 
 STARTERS_LINE = "There is no game here yet."

@@ -12,7 +12,7 @@ from twentyone_widget.grading.intake.download import Entry, entries
 from twentyone_widget.grading.intake.names import is_code, restored, version
 from twentyone_widget.grading.intake.roster import MAX_FILES_EACH
 from twentyone_widget.grading.intake.students import Student, Upload
-from twentyone_widget.reading import MAX_FILE_BYTES
+from twentyone_widget.student_code.reading import MAX_FILE_BYTES
 
 # On Windows these are devices, whatever the ending.
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)", re.I)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from twentyone_widget.files import decoded
 from twentyone_widget.grading.intake.download import Entry
 from twentyone_widget.grading.intake.students import Claim, Upload
+from twentyone_widget.support.files import decoded
 
 _MOODLE = re.compile(
     r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S

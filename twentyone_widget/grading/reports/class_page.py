@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import chain
 from statistics import median
 
-from twentyone_widget.checks import label_of
-from twentyone_widget.display.assets import render
+from twentyone_widget.checks.functions import label_of
 from twentyone_widget.grading.copies import Copy
 from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.settings import Settings
+from twentyone_widget.support.display.assets import render
 
 _STATUSES: dict[str, str] = {
     Status.TIMEOUT: "have code that ran out of time",

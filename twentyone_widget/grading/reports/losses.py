@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from statistics import mean
 
-from twentyone_widget.behaviour import Behaviour, Rule
+from twentyone_widget.checks.design import shared_out
+from twentyone_widget.checks.games import Behaviour, Rule
 from twentyone_widget.classic import STANDARD
-from twentyone_widget.design import shared_out
-from twentyone_widget.display import Feedback
 from twentyone_widget.grading.work import Work
+from twentyone_widget.support.display import Feedback
 
 
 @dataclass(frozen=True)

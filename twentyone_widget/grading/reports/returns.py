@@ -5,13 +5,13 @@ import re
 import zipfile
 from pathlib import Path, PurePosixPath
 
-from twentyone_widget.files import NotText, decoded
 from twentyone_widget.grading.intake import System
 from twentyone_widget.grading.record import Record, Status
 from twentyone_widget.grading.reports.annotated import annotated_notebook, annotated_program
 from twentyone_widget.grading.reports.canvas_gradebook import is_anonymous
 from twentyone_widget.grading.reports.class_list import listed
 from twentyone_widget.grading.reports.student_page import student_page
+from twentyone_widget.support.files import NotText, decoded
 
 Files = dict[str, bytes]  # by name in the archive
 

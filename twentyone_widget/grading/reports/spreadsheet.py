@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from twentyone_widget.files import decoded
+from twentyone_widget.support.files import decoded
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods start, and .xls
 _HOW_TO_SAVE = 'In Excel, choose File, Save As, "CSV UTF-8".'

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from twentyone_widget.behaviour import Behaviour, Ruling
-from twentyone_widget.checks import Symptom
-from twentyone_widget.design import Finding, shared_out
-from twentyone_widget.display import Feedback, Part
-from twentyone_widget.display.assets import render
+from twentyone_widget.checks.design import Finding, shared_out
+from twentyone_widget.checks.functions import Symptom
+from twentyone_widget.checks.games import Behaviour, Ruling
 from twentyone_widget.grading.record import Record
 from twentyone_widget.grading.reports.losses import losses
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Work
+from twentyone_widget.support.display import Feedback, Part
+from twentyone_widget.support.display.assets import render
 
 MOST_LINES = 1000  # of one file
 LONGEST_LINE = 400

@@ -15,13 +15,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NoReturn
 
-from twentyone_widget.checks import Verdict
+from twentyone_widget.checks.functions import Verdict
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Job
 from twentyone_widget.grading.worker.confinement import confine
 from twentyone_widget.grading.worker.marker import Marker, prepare
-from twentyone_widget.reading import read_source
-from twentyone_widget.running import silence_tools
+from twentyone_widget.student_code.reading import read_source
+from twentyone_widget.student_code.running import silence_tools
 
 
 def main() -> None:

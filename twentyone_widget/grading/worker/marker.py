@@ -9,18 +9,25 @@ from pathlib import Path
 from statistics import mean
 
 from twentyone_widget import supplied
-from twentyone_widget.checks import SAMPLE, Exercise, Symptom, Verdict, WholeGame, attempt_once
+from twentyone_widget.checks.design import assess
+from twentyone_widget.checks.functions import (
+    SAMPLE,
+    Exercise,
+    Symptom,
+    Verdict,
+    WholeGame,
+    attempt_once,
+)
 from twentyone_widget.classic import STANDARD
 from twentyone_widget.course.exercises import EXERCISES, OF_FORMAT_2, under
 from twentyone_widget.course.games import LIBRARY, ClassicGame, JoinedGame, TableGame
 from twentyone_widget.course.rounds import Joined, Round
-from twentyone_widget.design import assess
 from twentyone_widget.grading.homework import mark_program
 from twentyone_widget.grading.intake import defines, program_in
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.work import Work
 from twentyone_widget.grading.worker.notebook import Begin, Notebook, our_imports
-from twentyone_widget.reading import (
+from twentyone_widget.student_code.reading import (
     Function,
     Program,
     Source,
@@ -29,7 +36,7 @@ from twentyone_widget.reading import (
     is_blank,
     with_imports,
 )
-from twentyone_widget.running import as_main
+from twentyone_widget.student_code.running import as_main
 
 _NOT_THEIR_WORK = (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, Symptom.SYNTAX_ERROR, Symptom.STOPPED)
 

@@ -13,8 +13,8 @@ from typing import Any
 
 from twentyone_widget.course import editions
 from twentyone_widget.course.lesson import Lesson
-from twentyone_widget.reading import Source, is_blank
-from twentyone_widget.running import games_kept, pretend_kernel, registered, run
+from twentyone_widget.student_code.reading import Source, is_blank
+from twentyone_widget.student_code.running import games_kept, pretend_kernel, registered, run
 
 # Announces a step that might hang or crash, and says whether to go ahead with it.
 Begin = Callable[[str], bool]

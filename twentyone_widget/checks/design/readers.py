@@ -1,0 +1,71 @@
+"""Reading a program for all of its findings."""
+
+import ast
+from dataclasses import replace
+
+from twentyone_widget.checks.design import copies, flow, length, naming, promises, sharing
+from twentyone_widget.checks.design.finding import Finding
+from twentyone_widget.checks.design.length import ONE_JOB
+from twentyone_widget.student_code.reading.function import Function, total_load
+from twentyone_widget.student_code.reading.program import Program
+from twentyone_widget.student_code.reading.syntax import called_name, load, walk
+
+# The load of a loose block in a notebook that is not yet a program.
+LONGEST_EXPERIMENT = 12
+LONGEST_EXPERIMENT_THAT_ASKS = 3
+SLIPS = ("ignored-result", "unused-parameter")  # which a broken rule leaves behind
+
+
+def findings_in(program: Program, functions: list[Function], is_played: bool) -> list[Finding]:
+    """A program that is played has its rules and its jobs marked, so neither is charged here."""
+    written = [each for each in functions if not each.is_blank]
+    written.sort(key=lambda each: each.node.lineno)
+    found = [
+        *length.overloads(written, counts_asking=not is_played),
+        *sharing.global_variables(program, written),
+        *sharing.catch_alls(program, written),
+        *length.little_passing(program, written),
+        *flow.chains(program, written),
+        *flow.recursion(program, written),
+        *copies.copies(written),
+        *naming.poor_function_names(written),
+        *naming.poor_variable_names(written),
+        *promises.broken_promises(program, written),
+    ]
+    return [replace(each, amount=0) if is_played and each.kind in SLIPS else each for each in found]
+
+
+def in_use(program: Program) -> list[Function]:
+    """The loose code and all that it leads to. With nothing to start it, every function counts."""
+    loose = [_loose_work(program, top) for top in program.top_levels]
+    loose = [each for each in loose if each.load]
+    reached = program.reached(loose)
+    if not program.is_notebook and total_load(reached) > ONE_JOB:
+        return reached
+    main = program.functions.get("main")
+    if main and main.load > ONE_JOB:
+        return program.reached([*loose, main])
+    return program.reached([*loose, *program.functions.values()])
+
+
+def _loose_work(program: Program, top: Function) -> Function:
+    """Without constants, and in a notebook, without the lines that only try something out."""
+    if program.is_notebook:
+        work = [each for each in top.node.body if not _is_an_experiment(each)]
+    else:
+        work = [each for each in top.node.body if not _sets_a_constant(program, top, each)]
+    return Function.loose(work, top.file, top.lines)
+
+
+def _is_an_experiment(statement: ast.stmt) -> bool:
+    most = LONGEST_EXPERIMENT_THAT_ASKS if _asks(statement) else LONGEST_EXPERIMENT
+    return load([statement]) <= most
+
+
+def _sets_a_constant(program: Program, top: Function, statement: ast.stmt) -> bool:
+    acts = _asks(statement) or any(program.targets(top, node) for node in walk([statement]))
+    return isinstance(statement, ast.Assign | ast.AnnAssign) and not acts
+
+
+def _asks(statement: ast.stmt) -> bool:
+    return any(called_name(node) == "input" for node in walk([statement]))

@@ -1,0 +1,41 @@
+"""A piece of code with the values that its parts were seen to have."""
+
+import ast
+from copy import deepcopy
+
+from twentyone_widget.checks.functions.causes.evidence import Moment
+from twentyone_widget.student_code.running import written
+
+MOST_ITEMS = 8
+
+
+def with_values(moment: Moment, code: ast.expr) -> str:
+    """Such as `19 > 21 or False`, for `total > 21 or is_bust(dealer)`."""
+    if any(isinstance(node, ast.NamedExpr) for node in ast.walk(code)):
+        return ast.unparse(code)  # whose values change as it runs
+    return ast.unparse(_Filler(moment).visit(deepcopy(code)))
+
+
+class _Filler(ast.NodeTransformer):
+    def __init__(self, moment: Moment) -> None:
+        self._moment = moment
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.Lambda):
+            return node  # whose names are their own
+        value = self._range(node) or self._moment.value_of(node)
+        return ast.Name(written(value)) if _is_plain(value) else self.generic_visit(node)
+
+    def _range(self, node: ast.AST) -> list[int]:
+        """A short range as its numbers, which shows where it ends."""
+        value = self._moment.value_of(node)
+        match node:
+            case ast.Call(ast.Name("range"), [ast.Constant(int(low)), ast.Constant(int(high))]):
+                value = range(low, high)
+        return list(value) if isinstance(value, range) and len(value) <= MOST_ITEMS else []
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return len(value) <= MOST_ITEMS and all(map(_is_plain, value))
+    return value is None or isinstance(value, int | float | str)

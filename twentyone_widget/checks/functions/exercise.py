@@ -1,0 +1,182 @@
+"""What an exercise is, and the steps by which most are checked."""
+
+import inspect
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cache, cached_property
+from random import Random
+
+from twentyone_widget import classic, supplied, table
+from twentyone_widget.checks.functions import words
+from twentyone_widget.checks.functions.cases import Case
+from twentyone_widget.checks.functions.causes import Explanation, explain
+from twentyone_widget.checks.functions.difference import (
+    Attempt,
+    Difference,
+    Failure,
+    Symptom,
+    attempt,
+)
+from twentyone_widget.checks.functions.results import Returns
+from twentyone_widget.checks.functions.variants import Function
+from twentyone_widget.checks.functions.verdict import Verdict
+from twentyone_widget.classic import STANDARD, HouseRules
+from twentyone_widget.student_code.reading import functions_reached, holders, is_blank
+from twentyone_widget.student_code.running import Guard
+
+Cases = Callable[[Random], list[Case]]  # the smallest first
+
+LESSON_SEED = 21  # fixed, so that a check says the same thing until the code changes
+MAX_SECONDS = 5  # of processor time, for all of an exercise's cases
+REPEATS = 20  # cases that are tried a second time
+MEMORISED = 0.2  # the share of fresh cases that only an answer learnt by heart gets wrong
+_ENGINES = (classic.Game.bet, table.Game.deal)
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    """Each kind of exercise has its own way to `judge` a function."""
+
+    name: str
+    lesson: str
+    _: KW_ONLY
+    is_marked: bool = True
+    uses: tuple[str, ...] = ()  # the lesson says to call one of these
+    builds_on: tuple["Exercise", ...] = ()  # the exercises before it in its lesson
+
+    def check(self, function: Function, seed: int = LESSON_SEED) -> Verdict:
+        """The seed changes only the verdict on an answer that has the cases by heart."""
+        if is_blank(function):
+            message = f"{self.name} is not attempted yet: write its body."
+            return Verdict(False, message, Symptom.NOT_ATTEMPTED)
+        return self.judge(function, seed)
+
+    def judge(self, function: Function, seed: int) -> Verdict:
+        raise NotImplementedError
+
+    def prepare(self, seed: int) -> None:
+        """Do now whatever every check would need."""
+
+    def remark(self, function: Function, verdict: Verdict) -> str:
+        """What a student should also hear in the lesson. It changes no mark."""
+        mentioned = {holder.name for holder in holders(function)}
+        if not verdict or not self.uses or mentioned & {*self.uses}:
+            return ""
+        return (
+            f"But it does not call {self.uses[0]}, and does that work again itself. "
+            f"Call {self.uses[0]}, so that the rule is written in only one place."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Compared(Exercise):
+    """A function that must do what a model does, on each of many cases."""
+
+    model: Function
+    cases: Cases
+    returns: Returns | None = None
+    house: HouseRules = STANDARD
+    starts_afresh: bool = False  # whether no call can leave anything behind for the next
+
+    def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
+        """The first thing wrong with a call, if anything is."""
+        raise NotImplementedError
+
+    def judge(self, function: Function, seed: int) -> Verdict:
+        found = self.try_on(function, self.trials)
+        if isinstance(found, Verdict) and found.passed and seed != LESSON_SEED:
+            found = self._learnt_by_heart(function, _fresh(self.model, self.cases, seed)) or found
+        return found if isinstance(found, Verdict) else self.explained(found)
+
+    def prepare(self, seed: int) -> None:
+        _fresh(self.model, self.cases, seed)
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.model).parameters)
+
+    @property
+    def trials(self) -> list[Attempt]:
+        """What the model does with each of the lesson's cases."""
+        return _trials(self.model, self.cases)
+
+    def try_on(self, function: Function, trials: list[Attempt]) -> Verdict | Failure:
+        """The first case that fails, or else a verdict that needs no explaining."""
+        deadline = time.process_time() + MAX_SECONDS
+        in_order = [*trials, *reversed(trials[:REPEATS])]  # what came before must not matter
+        with Guard(function) as guard:
+            for done, model in enumerate(in_order):
+                theirs = attempt(guard, model.case)
+                if not self._our_answers.isdisjoint(theirs.run.borrowed):
+                    return Verdict.borrowed(self.name)
+                difference = self.compare(theirs, model)
+                if difference:
+                    passed_before = model.case in [trial.case for trial in in_order[:done]]
+                    return Failure(function, theirs, model, difference, passed_before)
+                if time.process_time() > deadline:
+                    return Verdict(False, words.too_slow(self.name, MAX_SECONDS), Symptom.TOO_SLOW)
+        return Verdict(True, words.is_right(self.name, len(trials)))
+
+    def explained(self, failure: Failure) -> Verdict:
+        """A helper that is not ready comes first. One that is ready is never blamed."""
+        helpers = {each.__name__: each for each in functions_reached(failure.function)[1:]}
+        for name, helper in helpers.items():
+            if is_blank(helper):
+                return Verdict(False, words.no_body(self.name, name), Symptom.HELPER_NOT_WRITTEN)
+        earlier = [each for each in self.builds_on if each.name in helpers]
+        for each in earlier:
+            verdict = each.check(helpers[each.name])
+            if not verdict and verdict.mistake != Symptom.BORROWED:
+                verdict.message = f"{words.start_with(each.name)}\n{verdict.message}"
+                return verdict
+        return self.verdict_on(explain(self, failure, [helpers[each.name] for each in earlier]))
+
+    def verdict_on(self, found: Explanation) -> Verdict:
+        failure = found.failure
+        named = dict(zip(self.parameters, failure.model.case.args, strict=False))
+        lines = [self.what_happened(failure), found.words, self.replay(failure.model.case)]
+        message = "\n".join(filter(None, lines))
+        return Verdict(False, message, found.mistake, words.pictures(named, failure.model))
+
+    def what_happened(self, failure: Failure) -> str:
+        return words.what_happened(self.name, self.parameters, self.returns, failure)
+
+    def replay(self, case: Case) -> str:
+        """Code that runs the case again, without freezing the notebook."""
+        return words.as_a_trace(self.name, case)
+
+    @cached_property
+    def _our_answers(self) -> set[int]:
+        """The code that would do the exercise for a student."""
+        own_answer = getattr(supplied, self.model.__name__, self.model)
+        return {id(each.__code__) for each in (own_answer, *_ENGINES)}
+
+    def _learnt_by_heart(self, function: Function, fresh: list[Attempt]) -> Failure | None:
+        failures = []
+        with Guard(function) as guard:
+            for model in fresh:
+                theirs = attempt(guard, model.case)
+                difference = self.compare(theirs, model)
+                if difference:
+                    failures.append(Failure(function, theirs, model, difference))
+                if len(failures) > MEMORISED * len(fresh):
+                    return failures[0]
+        return None
+
+
+def by_the_model(model: Function, cases: Sequence[Case]) -> list[Attempt]:
+    with Guard(model, steps=None) as guard:
+        return [attempt(guard, case) for case in cases]
+
+
+@cache
+def _trials(model: Function, cases: Cases) -> list[Attempt]:
+    return by_the_model(model, cases(Random(LESSON_SEED)))
+
+
+@cache
+def _fresh(model: Function, cases: Cases, seed: int) -> list[Attempt]:
+    """The trials from another seed that are not among the lesson's."""
+    seen = {repr(trial.case) for trial in _trials(model, cases)}
+    return by_the_model(model, [case for case in cases(Random(seed)) if repr(case) not in seen])

@@ -1,0 +1,37 @@
+"""What `check` gives back."""
+
+from dataclasses import dataclass, field
+
+from twentyone_widget.cards import Hand
+from twentyone_widget.checks.functions.difference import Symptom
+from twentyone_widget.support.display import Feedback, Picture, Shown
+
+
+@dataclass(repr=False)
+class Verdict(Shown):
+    """What `check` found. It is true if the function passed."""
+
+    passed: bool
+    message: str
+    mistake: str | None = None
+    cards: dict[str, list[str]] = field(default_factory=dict)  # to draw, by their captions
+
+    def __post_init__(self) -> None:
+        self.mistake = self.mistake and str(self.mistake)  # a plain id, whichever kind it is
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @classmethod
+    def borrowed(cls, name: str) -> "Verdict":
+        message = f"That runs the package's own answer to {name}. Write yours without it."
+        return cls(False, message, Symptom.BORROWED)
+
+    def feedback(self) -> Feedback:
+        if self.mistake == Symptom.NOT_ATTEMPTED:
+            return Feedback([self.message], "plain", "○ Not attempted")
+        if self.passed:
+            return Feedback([self.message], "pass", "✓ Passed")
+        hands = {name: Hand(" ".join(cards)) for name, cards in self.cards.items()}
+        pictures = [Picture(hand._repr_svg_(), str(hand), name) for name, hand in hands.items()]
+        return Feedback([*pictures, self.message], "fail", "✗ Not yet")

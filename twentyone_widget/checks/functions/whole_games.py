@@ -1,0 +1,146 @@
+"""Whole games to try a program on. The sample run alone lets many wrong rules through."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from random import Random
+
+from twentyone_widget.cards import Deck, Hand
+from twentyone_widget.checks.functions import hands
+from twentyone_widget.checks.functions.cases import Case
+from twentyone_widget.classic import STANDARD, Game, HouseRules, rules
+from twentyone_widget.classic.events import Settled
+
+SAMPLE_ANSWERS = "10 y n 10 y n 10 n 10 n 10 n 10 n 10 y n 10 n 10 y y 0"
+SAMPLE = Case((9,), tuple(SAMPLE_ANSWERS.split()))
+GOES_BROKE = Case((9,), ("100", "n"))
+LONG_GAME = 110  # hands
+SEEDS_TO_SEARCH = 3000
+STOPS = (0, 15, 17, 22)  # the totals at which our player stands
+# Seeds whose first hand is too rare to search for, each with where the player stops.
+RAREST = {
+    "the player holds four aces, or three": {36957: 22, 125: 22},
+    "the dealer's aces drop to 1": {3828: 0},
+    "the player holds eight cards": {267805: 22},
+    "the dealer draws seven cards": {404189: 0},
+}
+
+Stake = Callable[[int, str], int]  # a bet, from the bankroll and from how the hand will end
+
+
+def classic_games(rng: Random, house: HouseRules = STANDARD) -> list[Case]:
+    """Short games first, so that a failure is shown on a short one."""
+    stakes: list[tuple[int, Stake]] = [
+        *[(2, lambda money, result: rng.randint(1, min(money, 40)))] * 12,
+        (8, lambda money, result: money),  # until it is all gone
+        (12, lambda money, result: max(money - 1, 1) if result == "lose" else 1),  # down to $1
+        (LONG_GAME, lambda money, result: 1),
+        (30, lambda money, result: 1 if result == "lose" else money),  # up to many thousands
+    ]
+    quits = Case((9,), ("0",))
+    low = [Case((9,), (bet, "n", "1", "y", "n", "0")) for bet in ("60", "99")]
+    by_chance = [_game(rng, count, stake, house) for count, stake in stakes]
+    return [quits, *_every_kind_of_hand(house), GOES_BROKE, *low, SAMPLE, *by_chance]
+
+
+def careless_games(rng: Random) -> list[Case]:
+    """Also answers that lesson 07's tangled program refuses or takes for no."""
+    careless = ["101 10 n 0", "-1 10 n 0", "10 n 91 500 -5 -1 95 90 no 0"]
+    return [*classic_games(rng), *(Case((9,), tuple(each.split())) for each in careless)]
+
+
+@cache
+def _every_kind_of_hand(house: HouseRules) -> list[Case]:
+    """A few games of one hand that between them show all that any of the first seeds does."""
+    shows = {}
+    for seed in range(SEEDS_TO_SEARCH):
+        stop_at = STOPS[seed % len(STOPS)]
+        shows[seed, stop_at] = set(_what_it_shows(*_first_hands(seed, stop_at, house), house))
+    rarest = [game for seeds in RAREST.values() for game in seeds.items()]
+    games = [_one_hand(*game, house) for game in [*_covering(shows), *rarest]]
+    return sorted(games, key=lambda case: len(case.answers))
+
+
+def _covering(shows: dict[tuple[int, int], set[object]]) -> list[tuple[int, int]]:
+    """The seed 0, and then each time the game that adds the most."""
+    chosen, best = [], min(shows)
+    while shows:
+        chosen.append(best)
+        seen = shows[best]
+        shows = {game: shown - seen for game, shown in shows.items() if not shown <= seen}
+        best = max(shows, key=lambda game: len(shows[game]), default=best)
+    return chosen
+
+
+def _first_hands(seed: int, stop_at: int, house: HouseRules) -> tuple[Hand, Hand]:
+    deck = Deck(seed)
+    deck.shuffle()
+    player, dealer = rules.deal(deck)
+    while rules.hand_value(player) < stop_at:
+        player.add(deck.draw())
+    while not rules.is_bust(player) and house.dealer_should_hit(dealer):
+        dealer.add(deck.draw())
+    return player, dealer
+
+
+def _what_it_shows(player: Hand, dealer: Hand, house: HouseRules) -> Iterator[object]:
+    """Each moment of a hand at which a program could have a rule wrong."""
+    mine, theirs = rules.hand_value(player), rules.hand_value(dealer)
+    for stage in hands.each_stage(player):
+        yield "the player holds", rules.hand_value(stage), rules.is_soft(stage)
+    if rules.is_bust(player):
+        yield "a bust against", _near(theirs, house.dealer_stands_on), rules.is_soft(dealer)
+        return
+    for stage in hands.each_stage(dealer):
+        yield from _what_a_dealer_decides(stage, mine, house)
+    yield "the player stands on", mine, rules.is_bust(dealer)
+    yield "a close result", _near(mine, theirs), theirs
+    if rules.LIMIT in (mine, theirs):
+        yield "a 21", _near(mine, theirs) == 0, mine > theirs, len(player) > 2, len(dealer) > 2
+
+
+def _what_a_dealer_decides(hand: Hand, against: int, house: HouseRules) -> Iterator[object]:
+    """Near the edge, it matters how the total was made."""
+    total = rules.hand_value(hand)
+    yield "the dealer holds", total, rules.is_soft(hand)
+    if _near(total, house.dealer_stands_on) is not None:
+        yield "made so", hands.kind_of(hand), hand[0].rank == "Ace", len(hand) > 3
+        yield "ahead or not", total, total > against
+
+
+def _near(total: int, other: int) -> int | None:
+    return total - other if abs(total - other) <= 1 else None
+
+
+def _one_hand(seed: int, stop_at: int, house: HouseRules) -> Case:
+    played = Game(seed, rules=house)
+    _play(played, 10, stop_at)
+    return _finished(played)
+
+
+def _game(rng: Random, count: int, stake: Stake, house: HouseRules) -> Case:
+    """A seed, and valid answers for at most that many hands. A scout sees each hand first."""
+    seed = rng.randrange(1_000_000)
+    scout, played = Game(seed, bankroll=count + 1, rules=house), Game(seed, rules=house)
+    for _ in range(count):
+        stop_at = rng.choice([12, 15, 17, 17, 18, 20, 22])
+        result = _play(scout, 1, stop_at)
+        if played.can_bet:
+            _play(played, stake(played.bankroll, result), stop_at)
+    return _finished(played)
+
+
+def _play(game: Game, bet: int, stop_at: int) -> str:
+    game.bet(bet)
+    while game.can_hit and rules.hand_value(game.hand) < stop_at:
+        game.hit()
+    if game.can_hit:
+        game.stand()
+    settled = game.events[-1]
+    assert isinstance(settled, Settled)
+    return settled.result
+
+
+def _finished(played: Game) -> Case:
+    if played.can_bet:
+        played.quit()
+    return Case((played.seed,), tuple(played.inputs.split()))

@@ -1,0 +1,90 @@
+"""`review`, `check`, `grade` and `gradescope`."""
+
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from twentyone_widget.course.building import build_course
+from twentyone_widget.course.lesson import Lesson
+from twentyone_widget.grading.assignment import FILE_NAME, Assignment, read_assignment
+
+
+def review(args: Namespace) -> None:
+    from twentyone_widget.course.reviewing import review_each
+
+    print(*review_each(args.files), sep="\n\n")
+
+
+def check(args: Namespace) -> int:
+    from twentyone_widget.grading.settings import fresh_seed
+    from twentyone_widget.grading.single_file import Request, check_as_json, check_file
+
+    beside = args.file.parent / FILE_NAME
+    if not args.assignment and beside.is_file():
+        args.assignment = beside
+    seed = fresh_seed() if args.seed is None else args.seed
+    request = Request(args.file, args.lesson, seed, _assignment(args), _course(args))
+    using = f"Using {args.assignment}. " if args.assignment else ""
+    terms = request.assignment.weights if args.course else request.assignment
+    print(f"{using}{terms}\n", file=sys.stderr if args.json else sys.stdout)
+    with _ending_as_an_interrupt():
+        return 0 if (check_as_json if args.json else check_file)(request) else 1
+
+
+def grade(args: Namespace) -> int:
+    from twentyone_widget.grading import grade as grading
+    from twentyone_widget.grading.intake import System
+
+    request = grading.Request(
+        download=args.download,
+        folder=args.out,
+        lessons=args.lesson or [],
+        seed=args.seed,
+        assignment=_assignment(args) if args.assignment else None,
+        update=args.update,
+        gradebook=args.gradebook,
+        column=args.column,
+        system=System[args.system.upper()] if args.system else None,
+        course=_course(args),
+    )
+    with _ending_as_an_interrupt():
+        return 0 if grading.grade(request) else 1
+
+
+def gradescope(args: Namespace) -> None:
+    from twentyone_widget.grading.gradescope import write_autograder
+    from twentyone_widget.grading.settings import fresh_seed, settings_for
+
+    # The seed is chosen here, so that every submission meets the same cases.
+    settings = settings_for(args.lesson or [], fresh_seed(), _assignment(args), _course(args))
+    write_autograder(args.out, settings)
+    print(f"{args.out} marks {settings.title}.", settings.terms)
+    print("Upload it to a programming assignment whose autograder is worth 100 points.")
+
+
+@contextmanager
+def _ending_as_an_interrupt() -> Iterator[None]:
+    """A kill or a closed terminal then saves what is done and ends the workers, as Ctrl-C does."""
+    endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    before = {each: signal.signal(each, signal.default_int_handler) for each in endings}
+    try:
+        yield
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
+
+
+def _assignment(args: Namespace) -> Assignment:
+    return read_assignment(args.assignment) if args.assignment else Assignment()
+
+
+def _course(args: Namespace) -> list[Lesson]:
+    """The teacher's lessons that have something to mark."""
+    if not args.course:
+        return []
+    lessons = [built.lesson for built in build_course(args.course) if built.lesson.names]
+    if not lessons:
+        raise ValueError(f"No notebook in {args.course} checks an exercise.")
+    return lessons

@@ -1,1 +1,0 @@
-"""What each subcommand of `twentyone` does. Each imports only what it needs."""

@@ -1,4 +1,0 @@
-"""Files on disk: each is read as people save it and written whole, and no teacher's is lost."""
-
-from twentyone_widget.files.text import NotText, decoded, encoding_of
-from twentyone_widget.files.writing import Ledger, write_whole

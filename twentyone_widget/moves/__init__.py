@@ -1,4 +1,0 @@
-"""What both games share: the record of their moves, and the errors of a move that is refused."""
-
-from twentyone_widget.moves.errors import IllegalMove, OutOfCards
-from twentyone_widget.moves.history import History

@@ -1,0 +1,1 @@
+"""A student's code: `reading` gives its syntax, and `running` records what it does."""

@@ -1,0 +1,53 @@
+"""From a file or a function to its reading: cells, functions, calls and variables.
+
+Nothing here runs the code, or knows of cards.
+"""
+
+from twentyone_widget.student_code.reading.as_script import as_script
+from twentyone_widget.student_code.reading.blanks import is_blank
+from twentyone_widget.student_code.reading.cells import Cell, notebook_cell, python_cell
+from twentyone_widget.student_code.reading.files import (
+    MAX_FILE_BYTES,
+    Damage,
+    Source,
+    Unreadable,
+    read_source,
+)
+from twentyone_widget.student_code.reading.frames import (
+    Line,
+    Span,
+    is_our_frame,
+    is_students,
+    is_students_frame,
+    students_frames,
+)
+from twentyone_widget.student_code.reading.function import TOP_LEVEL, Function
+from twentyone_widget.student_code.reading.holders import (
+    Holder,
+    functions_reached,
+    holders,
+    is_theirs,
+    names_mentioned,
+    variables_of,
+)
+from twentyone_widget.student_code.reading.loading import from_function, from_sources, with_imports
+from twentyone_widget.student_code.reading.program import Library, Program
+from twentyone_widget.student_code.reading.set_up import starting_variables
+from twentyone_widget.student_code.reading.statements import (
+    Statement,
+    functions_beside,
+    statement_at,
+)
+from twentyone_widget.student_code.reading.syntax import (
+    blocks_of,
+    called_method,
+    called_name,
+    changed_names,
+    is_filler,
+    is_stored,
+    read_names,
+    root_name,
+    stored_names,
+    text,
+    walk,
+)

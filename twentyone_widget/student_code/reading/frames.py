@@ -1,0 +1,81 @@
+"""Telling a student's code from ours and a library's, and pointing at a line of it."""
+
+import linecache
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from inspect import getframeinfo
+from pathlib import Path
+from types import FrameType
+from typing import NamedTuple
+
+_LIBRARIES = (
+    str(Path(__file__).parents[2]) + os.sep,
+    os.path.dirname(os.__file__) + os.sep,
+    "<frozen",
+)
+
+
+@cache
+def is_students(filename: str) -> bool:
+    """Whether code from this file is a student's, rather than ours or a library's."""
+    is_installed = "site-packages" in filename or "dist-packages" in filename
+    return not filename.startswith(_LIBRARIES) and not is_installed
+
+
+def is_students_frame(frame: FrameType) -> bool:
+    filename = frame.f_code.co_filename
+    if filename == "<string>":  # also the methods that our dataclasses generate
+        return not is_our_frame(frame)
+    return is_students(filename)
+
+
+def is_our_frame(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith("twentyone_widget.")
+
+
+def students_frames(frame: FrameType | None, outermost: FrameType | None) -> Iterator[FrameType]:
+    """The student's calls that are in progress, innermost first."""
+    while frame is not None:
+        if is_students_frame(frame):
+            yield frame
+        frame = None if frame is outermost else frame.f_back
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of a student's code. In a notebook, `number` counts from the top of the cell."""
+
+    filename: str
+    number: int
+    function: str
+
+    @classmethod
+    def of(cls, frame: FrameType, number: int | None = None) -> "Line":
+        names = frame.f_code.co_qualname.split(".")
+        function = next((name for name in reversed(names) if not name.startswith("<")), "")
+        return cls(frame.f_code.co_filename, number or frame.f_lineno, function)
+
+    @property
+    def text(self) -> str:
+        return linecache.getline(self.filename, self.number).strip()[:120]
+
+    def __str__(self) -> str:
+        """Such as "line 3, in main:", and below that the line itself."""
+        within = f", in {self.function}" if self.function else ""
+        return f"line {self.number}{within}" + (f":\n    {self.text}" if self.text else ".")
+
+
+class Span(NamedTuple):
+    """A part of the code, from one line and column to another."""
+
+    start: tuple[int, int]
+    end: tuple[int, int]
+
+    @classmethod
+    def of(cls, frame: FrameType) -> "Span":
+        """The part that is running."""
+        places = getframeinfo(frame, context=0).positions or (0, 0, 0, 0)
+        first, last, start, end = (place or 0 for place in places)
+        return cls((first, start), (last, end))

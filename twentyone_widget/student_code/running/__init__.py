@@ -1,0 +1,50 @@
+"""From a student's code to its recording, safely: whatever the code does ends in a message.
+
+Only this folder traces or patches. It needs no threads, so it also works in a browser.
+"""
+
+from twentyone_widget.student_code.running.errors import (
+    RUNAWAYS,
+    Ending,
+    RunError,
+    definition,
+    nearest,
+)
+from twentyone_widget.student_code.running.events import (
+    Asked,
+    Called,
+    Drew,
+    Event,
+    Printed,
+    Raised,
+    Returned,
+    Shuffled,
+    Stepped,
+)
+from twentyone_widget.student_code.running.guard import (
+    MAX_SECONDS,
+    MAX_STEPS,
+    Guard,
+    Run,
+    run,
+    stop,
+    waiting_frames,
+)
+from twentyone_widget.student_code.running.patches import (
+    afresh,
+    games_kept,
+    pretend_kernel,
+    silence_tools,
+    stacked,
+    swapped,
+)
+from twentyone_widget.student_code.running.recording import Recording, record
+from twentyone_widget.student_code.running.scripted_input import answers, answers_left
+from twentyone_widget.student_code.running.scripts import (
+    as_main,
+    like_a_script,
+    registered,
+    takes_a_seed,
+)
+from twentyone_widget.student_code.running.terminal import Answers
+from twentyone_widget.student_code.running.values import brief, name_of, snapshot, truth, written

@@ -1,0 +1,1 @@
+"""What the other folders share: showing results, files on disk, and a game's moves."""
