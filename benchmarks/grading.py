@@ -33,8 +33,20 @@ NBGRADER = Path(sys.prefix, "nbgrader", "bin", "nbgrader")
 CELL = {"schema_version": 3, "grade": False, "solution": False, "locked": False}
 
 
-def grade(download, out):
-    command = [*COMMAND, "grade", download, "-o", out, "--seed", "1"]
+def grade(download, out, system):
+    command = [
+        *COMMAND,
+        "grade",
+        download,
+        "-o",
+        out,
+        "--seed",
+        "1",
+        "--lesson",
+        "06",
+        "--system",
+        system,
+    ]
     subprocess.run(command, capture_output=True, check=True)
 
 
@@ -45,7 +57,7 @@ def seconds_to_grade(scratch, count, broken_every=10):
         text = HEALTHY if not broken_every or n % broken_every else BROKEN[n // 10 % len(BROKEN)]
         (download / f"student{n}_{n + 1}_{n + 1000}_06.ipynb").write_text(text)
     start = time.perf_counter()
-    grade(download, out)
+    grade(download, out, "canvas")
     seconds = time.perf_counter() - start
     with (out / "grades.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
@@ -68,7 +80,7 @@ def whole_programs():
                 [sys.executable, path, "9"], input=SAMPLE_IN.encode(), capture_output=True
             )
         middle = time.perf_counter()
-        grade(scratch / "in", scratch / "out")
+        grade(scratch / "in", scratch / "out", "plain")
         plain, ours = middle - start, time.perf_counter() - middle
     figure = f"{ours / plain:.1f} ({ours:.1f} s against {plain:.1f} s for {3 * len(programs)})"
     yield "marking whole programs, over running each once", figure, 10, ours <= 10 * plain

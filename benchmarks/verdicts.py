@@ -8,19 +8,14 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from twentyone_widget.grading.marking import mark
-from twentyone_widget.grading.single_file import Request
-from twentyone_widget.grading.supervisor import Supervisor
+from tests.support import twentyone
 
 
 def outcomes(folder):
     """A rule that is absent from a program is rightly not judged, and wrongly anything else."""
     labels = json.loads((folder / "labels.json").read_text())["rules"]
-    path = (folder / "game.py").resolve()
-    with Supervisor(Request(path, None, 1).settings()) as supervisor:
-        found = {
-            rule.id: rule.verdict for work in mark([path], supervisor).works for rule in work.rules
-        }
+    marks = json.loads(twentyone("check", folder / "game.py", "--json", "--seed", 1).stdout)
+    found = {rule["name"]: rule["verdict"] for rule in marks["rules"]}
     for name, label in labels.items():
         verdict = found.get(name, "not-judged")
         if verdict == "not-judged":

@@ -10,8 +10,7 @@ from zipfile import ZipFile
 
 import nbformat
 
-from tests.grading.submissions import notebook
-from tests.grading.test_grade_command import zipped
+from tests.grading.submissions import notebook, zipped
 from tests.grading.test_homework import filled
 from tests.students import PROGRAM, cell, edited
 from tests.support import ROOT, SAMPLE_IN, SAMPLE_OUT
@@ -108,7 +107,11 @@ def test_a_teachers_week_ends_with_the_right_gradebook(tmp_path):
     (tmp_path / "export.csv").write_text(EXPORT)
     assert "Ties go to the dealer." in run(mark_it)
     copies = column(tmp_path / "marks/grades.csv", "student", "attention")
-    assert [student for student in copies if copies[student]] == ["heartsqueen", "spadesjack"]
+    assert [student for student in copies if copies[student]] == [
+        "clubsking",
+        "heartsqueen",
+        "spadesjack",
+    ]
     one_rule_less = seen - 5
     assert gradebook() == {"101": seen, "102": one_rule_less, "103": one_rule_less}
 

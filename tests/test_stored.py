@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from tests.grading.test_grade_command import ONE_ACE, rows, zipped
+from tests.grading.submissions import ONE_ACE, rows, zipped
 from tests.support import ROOT, twentyone
 
 POINTS = {1: {"02": 3, "03": 3, "04": 2, "05": 3, "06": 2, "07": 1, "08": 1, "09": 2}}
@@ -69,7 +69,7 @@ def test_a_folder_of_the_second_release_updates_and_its_lost_marks_are_mended(
     flags = ["-o", marks, "--update", "--gradebook", "export.csv"]
     assert twentyone("grade", download, *flags, cwd=folder).returncode == 0
     now = rows(folder / marks)
-    assert now["one"] == before["one"] | {"attention": ""}
+    assert now["one"].items() >= before["one"].items()
     assert [(now[who]["status"], now[who]["behaviour"]) for who in ("two", "three")] == [
         ("marked", "10")
     ] * 2

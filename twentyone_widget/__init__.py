@@ -8,6 +8,8 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__version__ = "0.3.0"
+
 _HOMES = {
     "play": "panel.play",
     "play_table": "panel.table",

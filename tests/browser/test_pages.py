@@ -3,7 +3,7 @@
 import pytest
 
 from tests.browser.lab import new_page
-from tests.grading.test_grade_command import rows, zipped
+from tests.grading.submissions import rows, zipped
 from tests.students import edited
 from tests.support import twentyone
 

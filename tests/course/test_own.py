@@ -8,8 +8,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from tests.grading.submissions import notebook
-from tests.grading.test_grade_command import rows, zipped
+from tests.grading.submissions import notebook, rows, zipped
 from tests.students import cell
 from tests.support import ROOT, twentyone
 from twentyone_widget import check, exercise, hint, solution

@@ -116,13 +116,12 @@ def test_check_uses_the_settings_beside_the_file_unless_given_others(tmp_path):
     assert twentyone("check", game, "--assignment", usual).returncode == 0
 
 
-@pytest.mark.parametrize(("flags", "mark"), [([], 10), (["--assignment", "assignment.toml"], 9)])
-def test_grade_uses_only_the_teachers_settings(tmp_path, flags, mark):
+@pytest.mark.parametrize(("text", "mark"), [("[rules]", 10), (TIES, 9)])
+def test_grade_uses_only_the_teachers_settings(tmp_path, text, mark):
     for student in ("ada", "bo"):
         (folder := tmp_path / "class" / student).mkdir(parents=True)
         (folder / "game.py").write_text(PROGRAM)
-        settings(folder, TIES)
-    settings(tmp_path, TIES)
-    twentyone("grade", "class", "-o", "out", *flags, cwd=tmp_path)
+        settings(folder, "[rules]\ndealer_stands_on = 15")
+    twentyone("grade", "class", "-o", "out", "--assignment", settings(tmp_path, text), cwd=tmp_path)
     rows = csv.DictReader((tmp_path / "out/grades.csv").read_text("utf-8-sig").splitlines())
     assert [float(row["behaviour"]) for row in rows] == [mark, mark]

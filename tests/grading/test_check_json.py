@@ -41,5 +41,6 @@ def test_a_file_that_cannot_be_marked_gets_the_same_keys(tmp_path, name, text, s
         (tmp_path / name).write_text(text)
     done = twentyone("check", name, "--json", cwd=tmp_path)
     found = json.loads(done.stdout)
-    assert (done.returncode, list(found), found["status"], found["mark"]) == (1, KEYS, status, 0)
+    assert (done.returncode, list(found), found["status"], found["mark"]) == (1, KEYS, status, None)
     assert name in found["notes"][0]
+    assert (found["behaviour"], found["design"]) == (None, None)

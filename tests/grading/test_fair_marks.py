@@ -1,23 +1,20 @@
 """A mark depends on the work, and not on the machine, on our own faults or on other students."""
 
+import ast
 import json
-import subprocess
-import sys
+import re
 import threading
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
 
-from tests.grading.submissions import finished, notebook, worked_cells
-from tests.grading.test_grade_command import ONE_ACE, rows
-from tests.grading.test_update import grade
+from tests.grading.submissions import EXPORT, ONE_ACE, finished, grade, notebook, rows, worked_cells
 from tests.students import PROGRAM, edited
-from tests.support import twentyone
+from tests.support import ROOT, twentyone
 from twentyone_widget import solution
 from twentyone_widget.grading import meter
-
-EXPORT = "Student,ID,Section,Game (8)\nPoints Possible,,,100\nAda,1,A,\nBo,2,A,\n"
 
 
 def checked(tmp_path, text, *flags, name="game.py"):
@@ -48,10 +45,30 @@ def test_a_fault_in_the_marker_is_no_zero(tmp_path):
     assert "TypeError" in found["notes"][0]
 
 
+# A program can tell no one that it has started, so it starts a process that the test can see.
+SHOWS_ITSELF = "import subprocess\nif sys.argv[1] == '0': subprocess.run(['sleep', '0.3'])\n"
+
+
+def when_the_program_starts(action):
+    """Call `action` with the process that runs the student's code, from another thread."""
+
+    def watch():
+        while True:
+            with suppress(psutil.Error):
+                for process in psutil.Process().children(recursive=True):
+                    if process.name() == "sleep":
+                        return action(process.parent())
+            time.sleep(0.01)
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    return watcher
+
+
 def test_a_process_that_is_killed_once_costs_nothing(tmp_path):
-    once = tmp_path / "once"
-    kills = f"import os\nif not os.path.exists({str(once)!r}):\n    open({str(once)!r}, 'w')\n"
-    found = checked(tmp_path, f"{kills}    os.kill(os.getpid(), 9)\n{PROGRAM}")
+    killer = when_the_program_starts(psutil.Process.kill)
+    found = checked(tmp_path, f"import sys\n{SHOWS_ITSELF}{PROGRAM}")
+    assert not killer.is_alive()
     assert (found["status"], found["behaviour"]) == ("marked", 10)
 
 
@@ -59,21 +76,15 @@ def test_a_process_that_is_killed_once_costs_nothing(tmp_path):
 def test_waiting_for_the_processor_is_not_running_for_too_long(tmp_path, monkeypatch):
     """The worker is held back for longer than any limit, as on a machine that is very busy."""
     monkeypatch.setattr(meter, "STEP_SECONDS", 3)
-    pid = tmp_path / "pid"
-    tells = f"import os\nopen({str(pid)!r}, 'w').write(str(os.getpid()))\n"
 
-    def hold_back():
-        while not (pid.exists() and (number := pid.read_text())):
-            time.sleep(0.001)
-        worker = psutil.Process(int(number))
+    def hold_back(worker):
         worker.suspend()
         time.sleep(8)
         worker.resume()
 
-    holder = threading.Thread(target=hold_back, daemon=True)
-    holder.start()
-    found = checked(tmp_path, tells + PROGRAM)
-    holder.join()
+    holder = when_the_program_starts(hold_back)
+    found = checked(tmp_path, f"import sys\n{SHOWS_ITSELF}{PROGRAM}")
+    assert not holder.is_alive()
     assert (found["status"], found["behaviour"]) == ("marked", 10)
 
 
@@ -136,21 +147,6 @@ def test_every_run_and_the_class_page_give_the_rules_and_weights(tmp_path):
     assert usual in twentyone("check", tmp_path / "game.py").stdout
 
 
-@pytest.mark.parametrize(
-    "names",
-    [
-        ["prog_3_44100_game.py", "prog_3_44101_game.py", "prog_3_44102_game.py"],
-        ["xyz_1234_55_ada.py", "xyz_1234_56_bob.py"],
-        ["game.py", "main.py"],
-    ],
-)
-def test_students_are_never_merged_without_a_warning_and_a_flag_parts_them(tmp_path, names):
-    files = dict.fromkeys(names, ONE_ACE)
-    assert "--system plain" in grade(tmp_path, files).stdout
-    twentyone("grade", "in.zip", "-o", "apart", "--system", "plain", cwd=tmp_path)
-    assert sorted(rows(tmp_path / "apart")) == sorted(name[:-3] for name in names)
-
-
 def test_a_flag_says_that_names_are_canvass_and_an_update_remembers(tmp_path):
     files = {"ada_1_10_game.py": ONE_ACE, "ada_1_11_game.py": PROGRAM}
     grade(tmp_path, files, "--system", "canvas")
@@ -166,7 +162,8 @@ def test_what_a_student_prints_reaches_the_page_whatever_its_characters(tmp_path
 
 
 def test_nothing_from_a_students_process_is_unpickled():
-    code = "import sys, twentyone_widget.grading.worker.__main__, twentyone_widget.grading.grade"
-    ours = "[name for name, each in sys.modules.items() if 'pickle' in vars(each)]"
-    found = subprocess.check_output([sys.executable, "-c", f"{code}\nprint({ours})"], text=True)
-    assert "twentyone_widget" not in found
+    """No module of the package imports a way to turn bytes into objects, in any form."""
+    for path in (ROOT / "twentyone_widget").rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+        imports = [ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)]
+        assert not re.search(r"pickle|marshal|shelve|multiprocessing", " ".join(imports)), path

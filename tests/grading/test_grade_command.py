@@ -1,20 +1,20 @@
-import csv
 import json
 import signal
 import subprocess
 import zipfile
+from contextlib import suppress
+from importlib.metadata import version
 
 import psutil
 import pytest
 
-from tests.grading.submissions import finished, notebook, worked_cells
-from tests.students import PROGRAM, edited
+from tests.grading.submissions import ONE_ACE, finished, notebook, rows, worked_cells, zipped
+from tests.students import PROGRAM
 from tests.support import COMMAND, twentyone
 from twentyone_widget.course import editions
 from twentyone_widget.grading import meter
 from twentyone_widget.grading.intake import download
 
-ONE_ACE = edited("while total > limit", "if total > limit")
 CELLS = worked_cells("06")
 BAD_CELLS = ["while True: pass", "input()", "exit()", "%matplotlib inline\n!ls", "def (", "1/0"]
 BAD_CELLS += ["%%bash\nls", "import os; os._exit(0)", "x = 'a' * 2**31", "while 1: print('x')"]
@@ -53,18 +53,6 @@ CLASS = {
 }
 
 
-def zipped(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return path
-
-
-def rows(folder):
-    with (folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}
-
-
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
@@ -87,6 +75,9 @@ def test_the_columns_tell_the_rest(marked):
     found = rows(marked)
     assert (marked / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,status,points,")
     assert [found["half"][name] for name in ("play_hand", "main")] == ["1", "0"]
+    held = [name for name, row in found.items() if not row["mark"]]
+    assert held == ["early", "escape", "essay", "Gone", "huge", "nothing", "thief", "truncated"]
+    assert all(found[name]["attention"] for name in held)
     assert [found[name]["decomposition"] for name in ("ada", "untouched", "thief")] == [
         "10",
         "0",
@@ -98,8 +89,8 @@ def test_the_columns_tell_the_rest(marked):
 
 def test_the_pages_group_by_mistake_and_keep_names_as_text(marked):
     page = (marked / "class.html").read_text()
-    assert "<h2>Mistakes in main</h2><ul><li><b>2 demote only one ace</b>" in page
-    assert "<b>1 hands in an empty file</b>" in page
+    assert "An ace counts 11 if that fits, and otherwise 1. <b>2 students</b>" in page
+    assert "nothing.py is empty." in page
     assert "=Eve &lt;b&gt;" in page
     feedback = {name: (marked / row["feedback"]).read_text() for name, row in rows(marked).items()}
     assert "only one ace can drop" in feedback["cy"]
@@ -133,6 +124,7 @@ def test_a_folder_for_each_student_over_several_lessons(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("cell", ["sum(range(10**13))", "import os; os.system('sleep 99')"])
 def test_a_cell_that_no_budget_can_stop_costs_nothing_else(tmp_path, monkeypatch, cell):
+    monkeypatch.setattr(psutil.Process, "status", lambda _: "running")  # as on macOS and Windows
     monkeypatch.setattr(meter, "STEP_SECONDS", 2)
     archive = zipped(tmp_path / "a.zip", {"ada.ipynb": finished("06", cell)})
     twentyone("grade", archive, "-o", tmp_path / "out")
@@ -140,16 +132,20 @@ def test_a_cell_that_no_budget_can_stop_costs_nothing_else(tmp_path, monkeypatch
     assert (row["status"], row["points"]) == ("timeout", "2")
 
 
+def is_sleeping(grading):
+    with suppress(psutil.Error):
+        return "sleep" in [each.name() for each in psutil.Process(grading.pid).children(True)]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_run_that_is_stopped_keeps_finished_rows_and_leaves_no_process(tmp_path, how):
-    started = tmp_path / "started"
-    hangs = f"import os\nopen({str(started)!r}, 'w')\nos.system('sleep 99')"
+    hangs = "import os\nos.system('sleep 99')"
     files = {"ada.py": PROGRAM} | {f"z{n}.py": hangs for n in range(20)}
     command = [*COMMAND, "grade", zipped(tmp_path / "a.zip", files), "-o", tmp_path / "out"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as grading:
         seen = b""
-        while b" 1/21" not in seen or not started.exists():
+        while b" 1/21" not in seen or not is_sleeping(grading):
             assert grading.poll() is None
             seen += grading.stderr.read1() if b" 1/21" not in seen else b""
         workers = psutil.Process(grading.pid).children(recursive=True)
@@ -162,6 +158,7 @@ def test_a_run_that_is_stopped_keeps_finished_rows_and_leaves_no_process(tmp_pat
         found = rows(tmp_path / "out")
         assert (grading.returncode, len(found), found["ada"]["points"]) == (130, 21, "2")
         assert (found["z9"]["status"], found["z9"]["points"]) == ("not-marked", "")
+        assert not (tmp_path / "out/feedback.zip").exists()
 
 
 def test_a_download_past_a_limit_is_refused(tmp_path):
@@ -176,5 +173,5 @@ def test_a_download_past_a_limit_is_refused(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-def test_help_says_that_it_is_no_sandbox():
-    assert "no sandbox" in " ".join(twentyone("grade", "--help").stdout.split())
+def test_the_version_is_that_of_the_installed_package():
+    assert twentyone("--version").stdout == f"twentyone {version('twentyone-widget')}\n"

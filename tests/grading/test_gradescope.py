@@ -45,6 +45,7 @@ def installed_by(script):
         "charset-normalizer": ["charset_normalizer", "*__mypyc.*"],
         "ipython": [],
         "jinja2": ["jinja2", "markupsafe"],
+        "nono-py": ["nono_py"],
         "psutil": ["psutil"],
         "pydantic": ["annotated_types", "pydantic*", "typing_*"],
     }
@@ -61,6 +62,12 @@ def results(root, files, encoding="utf-8"):
     environment = {"PATH": os.defpath, "AUTOGRADER_ROOT": root}
     subprocess.run([root / "source/run_autograder"], env=environment, cwd=root, timeout=200)
     return json.loads((root / "results/results.json").read_text())
+
+
+def assert_no_mark(found):
+    """Gradescope's specification asks for a score at the top, or else one on every test."""
+    assert "score" not in found
+    assert [(test["score"], test["max_score"]) for test in found["tests"]] == [(0, 0)]
 
 
 @pytest.fixture(scope="module")
@@ -104,16 +111,16 @@ def test_a_program_is_marked_by_the_teachers_settings(root):
         ({"game.py": ""}, "game.py is empty"),
     ],
 )
-def test_nothing_usable_gets_0_and_the_reason(root, files, said):
+def test_nothing_usable_gets_no_score_and_the_reason(root, files, said):
     found = results(root, files)
-    assert found["score"] == 0
+    assert_no_mark(found)
     assert said in found["output"]
 
 
 def test_files_are_found_as_grade_finds_them(root, tmp_path):
     twentyone("lessons", tmp_path)
     untouched = {str(p.relative_to(tmp_path)): p.read_text() for p in tmp_path.rglob("*.ipynb")}
-    assert results(root, untouched)["score"] == 0
+    assert "Skipped the course's own answers" in results(root, untouched)["output"]
     assert "Marked: game.py.txt" in results(root, {"game.py.txt": PROGRAM})["output"]
 
 
@@ -169,7 +176,7 @@ def test_results_are_written_even_if_python_cannot_start(tmp_path):
     unpack(tmp_path)
     found = results(tmp_path, {"game.py": PROGRAM})
     assert "Tell your teacher" in found["output"]
-    assert "score" not in found
+    assert_no_mark(found)
 
 
 def test_a_lesson_without_exercises_is_refused(tmp_path):

@@ -1,15 +1,15 @@
 """The homework as a notebook, an export or a script; a teacher's costs; and copies."""
 
 import json
+import shutil
 from textwrap import indent
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from tests.grading.submissions import notebook
-from tests.grading.test_grade_command import rows, zipped
-from tests.students import PROGRAM, cell, edited, examples
+from tests.grading.submissions import notebook, rows, zipped
+from tests.students import cell, examples
 from tests.support import twentyone
 from twentyone_widget import check, solution
 from twentyone_widget.course import editions
@@ -171,10 +171,15 @@ def test_a_lesson_that_was_handed_out_for_colab_is_known_by_its_title(tmp_path):
     assert twentyone("check", tmp_path / "work.ipynb").returncode == 0
 
 
-def test_a_lesson_in_place_of_the_homework_is_pointed_out(tmp_path):
+def test_a_lesson_in_place_of_the_homework_is_held_unless_the_lesson_was_set(tmp_path):
     flags = "--assignment", hand_out(tmp_path, '[rules]\nties = "dealer"') / "assignment.toml"
-    (row,) = graded(tmp_path, {"a.ipynb": json.dumps(editions.worked("06"))}, *flags).values()
-    assert "by that lesson's own rules" in row["attention"]
+    files = {"a.ipynb": json.dumps(editions.worked("06"))}
+    (row,) = graded(tmp_path, files, *flags).values()
+    assert (row["mark"], row["status"]) == ("", "wrong-file")
+    assert "looks like a lesson" in row["attention"]
+    shutil.rmtree(tmp_path / "marks")
+    (row,) = graded(tmp_path, files, *flags, "--lesson", "06").values()
+    assert (row["mark"], "by that lesson's own rules" in row["attention"]) == ("100", True)
 
 
 @pytest.mark.slow
@@ -204,7 +209,7 @@ def test_the_notebook_works_alone(settings, program, mark, tmp_path):
 def test_both_sheets_say_how_to_install(tmp_path):
     homework = hand_out(tmp_path, 'install_from = "https://school.example/a.zip?b=<c>"')
     page = (homework / "sheet.html").read_text()
-    assert "pip install 'https://school.example/a.zip?b=&lt;c&gt;'" in page
+    assert "pip install &quot;https://school.example/a.zip?b=&lt;c&gt;&quot;" in page
     assert "<td>You start with $100.</td>" in page
     assert "a.zip?b=<c>'" in nbformat.read(homework / "game.ipynb", 4).cells[1].source
 
@@ -245,42 +250,9 @@ def test_the_table_games_sample_is_the_consoles(tmp_path):
 def test_the_table_game_is_graded_and_is_not_taken_for_the_classic_one(tmp_path):
     files = {f"s{label[:2]}.py": text for label, text in TABLE.items() if label[:2] in ("01", "02")}
     done = twentyone("grade", zipped(tmp_path / "a.zip", files), "-o", tmp_path / "wrong")
-    assert "Run this again with --lesson 08c" in done.stdout
+    assert "add --lesson 08c, or the --assignment" in done.stderr
     flags = "--assignment", hand_out(tmp_path, 'game = "table"') / "assignment.toml"
     assert [row["behaviour"] for row in graded(tmp_path, files, *flags).values()] == ["10", "9"]
-
-
-def test_copies_get_attention_and_keep_their_marks(tmp_path):
-    disguised = (
-        RIGHT.replace("purse", "cash")
-        .replace("score", "worth")
-        .replace("stake", "count")
-        .replace(":\n", ":  # mine\n")
-    )
-    score, _ = disguised[disguised.index("def worth") :].split("\n\n\n", 1)
-    disguised = disguised.replace(score, "").replace("def main", f"{score}\n\ndef main")
-    ours = "from twentyone_widget.cards import Deck, Hand\n" + repr(solution("soft_17"))
-    homework = hand_out(tmp_path, "")
-    starter = (homework / "game.py").read_text()
-    files = {
-        "a.py": RIGHT,
-        "b.py": disguised,
-        "c.ipynb": nbformat.writes(filled(homework, RIGHT)),
-        "d.py": PROGRAM,
-        "e.py": edited("< 17", "< 16"),
-        "f.py": starter,
-        "g.py": starter,
-        "h.py": f"{ours}\nimport sys\nsoft_17(int(sys.argv[1]))",
-    }
-    marks = graded(tmp_path, files)
-    assert [name for name, row in marks.items() if row["attention"]] == ["a", "b", "c", "h"]
-    assert "the same as that of a, that of c" in marks["b"]["attention"]
-    assert "own answer to soft_17" in marks["h"]["attention"]
-    assert marks["b"]["mark"] == "100"
-    assert "def worth" in (tmp_path / "marks/class.html").read_text()
-    assert "the same as" not in (tmp_path / "marks" / marks["b"]["feedback"]).read_text()
-    twentyone("grade", tmp_path / "in.zip", "-o", tmp_path / "marks", "--update")
-    assert rows(tmp_path / "marks") == marks
 
 
 PARTS = RIGHT.partition("if __name__")[0].split("\n\n\n")

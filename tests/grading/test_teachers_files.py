@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.grading.test_fair_marks import EXPORT
-from tests.grading.test_grade_command import zipped
-from tests.grading.test_update import grade
+from tests.grading.submissions import EXPORT, grade, zipped
 from tests.students import PROGRAM
 from tests.support import twentyone
 

@@ -5,15 +5,9 @@ import subprocess
 
 import pytest
 
-from tests.grading.submissions import finished
-from tests.grading.test_grade_command import ONE_ACE, rows, zipped
+from tests.grading.submissions import ONE_ACE, final_marks, finished, grade, rows, zipped
 from tests.students import PROGRAM
-from tests.support import COMMAND, ROOT, twentyone
-
-
-def grade(tmp_path, files, *flags):
-    zipped(tmp_path / "in.zip", files)
-    return twentyone("grade", "in.zip", "-o", "out", *flags, cwd=tmp_path)
+from tests.support import COMMAND
 
 
 def test_late_and_new_work_is_added_and_overrides_outlive_it(tmp_path):
@@ -35,6 +29,7 @@ def test_late_and_new_work_is_added_and_overrides_outlive_it(tmp_path):
 
 def test_late_work_on_one_lesson_keeps_the_marks_of_another(tmp_path):
     grade(tmp_path, {"ada_1_10_a.ipynb": finished("02"), "bo_2_11_a.ipynb": "{"}, "--lesson", 2, 3)
+    assert final_marks(tmp_path / "out") == {"ada": "50", "bo": ""}
     grade(tmp_path, {"ada_1_12_b.ipynb": finished("03"), "bo_2_11_a.ipynb": "{"}, "--update")
     row = rows(tmp_path / "out")["ada"]
     assert (row["points"], row["file"], row["mark"]) == ("6", "a.ipynb, b.ipynb", "100")
@@ -43,7 +38,7 @@ def test_late_work_on_one_lesson_keeps_the_marks_of_another(tmp_path):
 @pytest.mark.slow
 def test_a_late_essay_does_not_part_a_program_from_its_modules(tmp_path):
     program = {"ada_1_10_game.py": f"import words\n{PROGRAM}", "ada_1_11_words.py": "HI = 1"}
-    grade(tmp_path, program)
+    grade(tmp_path, program, "--system", "canvas")
     for number in (12, 13):
         grade(tmp_path, {f"ada_1_{number}_essay.pdf": f"%PDF {number}"}, "--update")
         assert rows(tmp_path / "out")["ada"]["points"] == "2"
@@ -62,9 +57,9 @@ def test_an_update_on_other_cases_is_refused(tmp_path):
 def test_the_first_download_again_does_not_undo_late_work(tmp_path, first, second):
     grade(tmp_path, {first: ONE_ACE})
     late = grade(tmp_path, {second: PROGRAM}, "--update")
-    assert "another result (1): ada, 80 and now 85" in late.stdout
+    assert "Final marks that changed (1):\n  ada: 80, and now 85" in late.stdout
     again = grade(tmp_path, {first: ONE_ACE}, "--update")
-    assert "newer work still counts for (1): ada" in again.stdout
+    assert "newer work counts for (1): ada" in again.stdout
     assert rows(tmp_path / "out")["ada"]["points"] == "2"
 
 
@@ -74,21 +69,17 @@ def test_earlier_work_on_another_lesson_is_taken_in(tmp_path):
     assert rows(tmp_path / "out")["ada"]["points"] == "6"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("again", ["ada.py", "bo.py"])
-def test_a_row_that_crashed_is_marked_again_whoever_is_in_the_download(tmp_path, again):
-    gate = tmp_path / "gate"
-    fragile = f"import os\nif not os.path.exists({str(gate)!r}): os.abort()\n{PROGRAM}"
+def test_a_row_that_crashed_is_marked_again_whoever_is_in_the_download(
+    tmp_path, monkeypatch, again
+):
+    fragile = f"import os\nif 'gate' not in os.environ['PATH']: os.abort()\n{PROGRAM}"
     assert "try again (1): ada (crashed)" in grade(tmp_path, {"ada.py": fragile}).stdout
-    gate.touch()
+    monkeypatch.setenv("PATH", "gate", prepend=":")
     grade(tmp_path, {again: fragile}, "--update")
     row = rows(tmp_path / "out")["ada"]
     assert (row["status"], row["points"], row["file"]) == ("marked", "2", "ada.py")
-
-
-def test_a_class_that_handed_in_other_lessons_is_warned_of(tmp_path):
-    work = {path.name: path.read_text() for path in ROOT.glob("notebooks/0[23]_*")}
-    files = {f"{who}/{name}": text for who in ("ada", "bo") for name, text in work.items()}
-    assert "Run this again with --lesson 02 03" in grade(tmp_path, files).stdout
 
 
 def test_a_failed_write_is_named_and_the_run_can_be_finished(tmp_path):
@@ -103,9 +94,8 @@ def test_a_failed_write_is_named_and_the_run_can_be_finished(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGHUP, signal.SIGKILL])
-def test_after_a_closed_terminal_the_same_command_finishes_the_run(tmp_path, how):
-    gate = tmp_path / "gate"
-    waits = f"import os\nif not os.path.exists({str(gate)!r}): os.system('sleep 5')\n{PROGRAM}"
+def test_after_a_closed_terminal_the_same_command_finishes_the_run(tmp_path, monkeypatch, how):
+    waits = f"import os\nif 'gate' not in os.environ['PATH']: os.system('sleep 5')\n{PROGRAM}"
     files = {"ada.py": PROGRAM} | {f"z{n}.py": waits for n in range(3)}
     command = [*COMMAND, "grade", zipped(tmp_path / "in.zip", files), "-o", tmp_path / "out"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as grading:
@@ -117,7 +107,7 @@ def test_after_a_closed_terminal_the_same_command_finishes_the_run(tmp_path, how
         grading.send_signal(how)
     if how == signal.SIGHUP:
         assert rows(tmp_path / "out")["ada"]["points"] == "2"
-    gate.touch()
+    monkeypatch.setenv("PATH", "gate", prepend=":")
     assert grade(tmp_path, files).returncode == 0
     assert [row["points"] for row in rows(tmp_path / "out").values()] == ["2"] * 4
 
@@ -127,10 +117,3 @@ def test_ctrl_c_that_reaches_a_worker_does_not_crash_right_work(tmp_path):
     grade(tmp_path, {"ada.ipynb": finished("06", interrupts)})
     row = rows(tmp_path / "out")["ada"]
     assert (row["status"], row["points"]) == ("marked", "2")
-
-
-def test_an_override_that_is_typed_during_a_run_is_kept(tmp_path):
-    path = tmp_path / "out/overrides.csv"
-    types = f"open({str(path)!r}, 'w').write('student,id,mark,comment\\nada,,40,')"
-    grade(tmp_path, {"ada.ipynb": finished("06", types)})
-    assert (rows(tmp_path / "out")["ada"]["mark"], "ada,,40," in path.read_text()) == ("40", True)

@@ -6,12 +6,13 @@ import os
 import sys
 from pathlib import Path
 
+from twentyone_widget import __version__
 from twentyone_widget.cli import games, lessons, marking
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports them
-NO_SANDBOX = (
-    "This runs students' code with your rights. It is no sandbox: that code can read, change and "
-    "send anything that you can."
+SANDBOX = (
+    "Students' code runs in a sandbox. It can read only Python, its libraries and that student's "
+    "own files. It can write only in a scratch folder, and it has no network."
 )
 
 
@@ -43,6 +44,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="twentyone", description="Twenty-one, for learning functions."
     )
+    parser.add_argument("--version", action="version", version=f"twentyone {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
     lab = subparsers.add_parser(
@@ -92,16 +94,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     review.set_defaults(run=marking.review)
 
     check = subparsers.add_parser(
-        "check", help="check a .py program or a lesson's notebook", description=NO_SANDBOX
+        "check", help="check a .py program or a lesson's notebook", description=SANDBOX
     )
     check.add_argument("file", metavar="FILE", type=Path)
     check.add_argument("--lesson", metavar="NN", help="default: the notebook's own")
     check.add_argument("--json", action="store_true", help="print one JSON object")
     check.set_defaults(run=marking.check)
 
-    grade = subparsers.add_parser(
-        "grade", help="mark a class's work; runs their code, in no sandbox", description=NO_SANDBOX
-    )
+    grade = subparsers.add_parser("grade", help="mark a class's work", description=SANDBOX)
     grade.add_argument("download", metavar="ZIP_OR_DIR", type=Path)
     grade.add_argument(
         "-o", dest="out", metavar="DIR", type=Path, required=True, help="for results"

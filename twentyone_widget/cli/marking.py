@@ -1,5 +1,6 @@
 """`review`, `check`, `grade` and `gradescope`."""
 
+import errno
 import signal
 import sys
 from argparse import Namespace
@@ -10,6 +11,12 @@ from twentyone_widget.course.building import build_course
 from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.grading.assignment import FILE_NAME, Assignment, read_assignment
 
+# On Windows, a file that is open in Excel cannot be replaced.
+_CURES = {
+    errno.EACCES: "If it is open in Excel or another program, close it",
+    errno.ENOSPC: "Free some space",
+}
+
 
 def review(args: Namespace) -> None:
     from twentyone_widget.course.reviewing import review_each
@@ -19,18 +26,21 @@ def review(args: Namespace) -> None:
 
 def check(args: Namespace) -> int:
     from twentyone_widget.grading.settings import fresh_seed
-    from twentyone_widget.grading.single_file import Request, check_as_json, check_file
+    from twentyone_widget.grading.single_file import FileCheck
 
     beside = args.file.parent / FILE_NAME
     if not args.assignment and beside.is_file():
         args.assignment = beside
     seed = fresh_seed() if args.seed is None else args.seed
-    request = Request(args.file, args.lesson, seed, _assignment(args), _course(args))
+    request = FileCheck(args.file, args.lesson, seed, _assignment(args), _course(args))
     using = f"Using {args.assignment}. " if args.assignment else ""
     terms = request.assignment.weights if args.course else request.assignment
     print(f"{using}{terms}\n", file=sys.stderr if args.json else sys.stdout)
     with _ending_as_an_interrupt():
-        return 0 if (check_as_json if args.json else check_file)(request) else 1
+        print(request.as_json() if args.json else request.as_text())
+    if args.json and request.sandbox:
+        print(request.sandbox, file=sys.stderr)
+    return 0 if request.is_all_right else 1
 
 
 def grade(args: Namespace) -> int:
@@ -49,16 +59,23 @@ def grade(args: Namespace) -> int:
         system=System[args.system.upper()] if args.system else None,
         course=_course(args),
     )
-    with _ending_as_an_interrupt():
-        return 0 if grading.grade(request) else 1
+    try:
+        with _ending_as_an_interrupt():
+            return 0 if grading.grade(request) else 1
+    except OSError as error:
+        if error.errno not in _CURES:
+            raise
+        advice = f"{_CURES[error.errno]}, and run the same command again. Nothing is lost."
+        raise OSError(error.errno, f"{error.strerror}. {advice}", error.filename) from None
 
 
 def gradescope(args: Namespace) -> None:
     from twentyone_widget.grading.gradescope import write_autograder
     from twentyone_widget.grading.settings import fresh_seed, settings_for
 
+    assignment = _assignment(args) if args.assignment else None
     # The seed is chosen here, so that every submission meets the same cases.
-    settings = settings_for(args.lesson or [], fresh_seed(), _assignment(args), _course(args))
+    settings = settings_for(args.lesson or [], fresh_seed(), assignment, _course(args))
     write_autograder(args.out, settings)
     print(f"{args.out} marks {settings.title}.", settings.terms)
     print("Upload it to a programming assignment whose autograder is worth 100 points.")

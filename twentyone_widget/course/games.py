@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -35,9 +36,12 @@ from twentyone_widget.student_code.reading import (
     TOP_LEVEL,
     Library,
     Program,
+    Source,
     from_function,
+    from_sources,
     functions_reached,
     holders,
+    with_imports,
 )
 from twentyone_widget.student_code.running import brief, like_a_script
 from twentyone_widget.table import Dealer
@@ -168,6 +172,17 @@ def _with_what_the_check_found(found: Behaviour, verdict: Verdict) -> Behaviour:
 def _earning_nothing(found: Behaviour, verdict: Verdict) -> Behaviour:
     borrowed = Judgement.unreached("The package's own answer plays the game.")
     return Behaviour([replace(rule, judgement=borrowed) for rule in found.rules], verdict.message)
+
+
+def review_file(path: Path, source: Source) -> Review:
+    """Review a file and the modules that it imports, without running them."""
+    program = from_sources(with_imports(path, source), LIBRARY)
+    return assess(program, in_use(program))
+
+
+def review_by_reading(game: Game, files: Program | None) -> Review:
+    """Review all of a game's code, for when no run shows which parts do its jobs."""
+    return _review(game, None, files)
 
 
 def _review(game: Game, seen: Seen | None, files: Program | None, own_work: bool = False) -> Review:

@@ -7,8 +7,9 @@ from twentyone_widget.checks.functions import Exercise
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.own import Own
 
-# A homework is marked as the lesson that ends in its game.
+# The lessons that end in a whole game. A homework has the same columns of points in grades.csv.
 GAMES = {"06": "classic", "08c": "table"}
+LESSON_OF_GAME = {game: lesson for lesson, game in GAMES.items()}
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Lesson:
     @property
     def game(self) -> str | None:
         return GAMES.get(self.name) if self.imports is None else None
+
+    @property
+    def title(self) -> str:
+        """A game may come as homework, so it is not called a lesson."""
+        return f"the {self.game} game" if self.game else f"lesson {self.name}"
 
     def goes_by(self, name: str | None) -> bool:
         """A teacher's 02_values is also 02."""

@@ -7,13 +7,12 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from twentyone_widget.checks.design import Finding, Review, assess, in_use
+from twentyone_widget.checks.design import Finding, Review, assess
 from twentyone_widget.checks.functions import LESSON_SEED
-from twentyone_widget.course.games import LIBRARY, game_of
+from twentyone_widget.course.games import LIBRARY, game_of, review_file
 from twentyone_widget.student_code.reading import (
     Unreadable,
     from_function,
-    from_sources,
     is_blank,
     read_source,
     with_imports,
@@ -58,8 +57,7 @@ def _read(path: Path) -> Review:
     source = read_source(path)
     if not source.is_notebook and source.cells[0].error:
         raise ValueError(f"{path.name}: {source.cells[0].error}")
-    program = from_sources(with_imports(path, source), LIBRARY)
-    return assess(program, in_use(program))
+    return review_file(path, source)
 
 
 def _readable_parts(path: Path) -> list[str]:
@@ -70,10 +68,10 @@ def _readable_parts(path: Path) -> list[str]:
 
 
 def _run_file(path: Path) -> Review:
-    from twentyone_widget.grading.single_file import Request, mark_file
+    from twentyone_widget.grading.single_file import FileCheck
 
-    marking = mark_file(path, Request(path, None, LESSON_SEED).settings())
-    reviews = [each for work in marking.works for each in work.reviews.values()]
-    if not reviews:
-        raise ValueError(" ".join(marking.record.notes) or f"{path.name} holds no game to play.")
-    return reviews[-1]
+    check = FileCheck(path, None, LESSON_SEED)
+    check.run()
+    if not check.reviews:
+        raise ValueError(" ".join(check.marks.all_notes) or f"{path.name} holds no game to play.")
+    return check.reviews[-1]

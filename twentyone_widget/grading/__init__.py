@@ -1,1 +1,5 @@
-"""From a download of submissions to marks and feedback. It runs students' code, unsandboxed."""
+"""From students' files to marks and feedback.
+
+Start at `marks.py`, which has the one record of a student's marks. `grade.py` then follows a
+download from start to end, and `marking.py` follows one student's files.
+"""

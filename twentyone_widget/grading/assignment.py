@@ -12,7 +12,7 @@ from typing import Any
 from twentyone_widget.checks.games import JOINED_COSTS, JOINED_RULES, cost_of, rules_of
 from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.course.editions import for_pip
-from twentyone_widget.course.lesson import GAMES
+from twentyone_widget.course.lesson import LESSON_OF_GAME
 from twentyone_widget.support.files import decoded
 
 FILE_NAME = "assignment.toml"
@@ -38,7 +38,7 @@ class Assignment:
 
     @property
     def lesson(self) -> str:
-        return next(lesson for lesson, game in GAMES.items() if game == self.game)
+        return LESSON_OF_GAME[self.game]
 
     @property
     def rules(self) -> dict[str, tuple[str, float]]:
@@ -94,7 +94,7 @@ def read_assignment(path: Path) -> Assignment:
 
 def from_tables(tables: Mapping[str, Any]) -> Assignment:
     game = tables.get("game", Assignment.game)
-    if game not in list(GAMES.values()):
+    if game not in list(LESSON_OF_GAME):
         raise _Mistake("game", f'game is "classic" or "table", not {game!r}.')
     _check_names(tables, KEYS | {"costs": [*Assignment(game=game).rules, "other"]})
     house, share = _house(tables.get("rules", {})), _share(tables.get("weights", {}))

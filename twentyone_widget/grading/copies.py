@@ -1,135 +1,143 @@
-"""Whole programs that are the same but for names, comments and layout. It changes no mark."""
+"""Finding whole programs that are much alike. It changes no mark.
+
+copydetect compares the programs without their names, texts and comments. So a copy still matches
+after its variables are renamed, its functions are moved, or a few of its lines are changed.
+"""
 
 import ast
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+import io
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from itertools import combinations
+from typing import Any
 
 from twentyone_widget import supplied
 from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.hints import worked_source
-from twentyone_widget.grading.record import Record
-from twentyone_widget.student_code.reading import (
-    as_script,
-    is_filler,
-    python_cell,
-    read_names,
-    read_source,
-    walk,
-    with_imports,
-)
+from twentyone_widget.grading.marks import Marks
+from twentyone_widget.grading.settings import Settings
+from twentyone_widget.student_code.reading import python_cell, with_imports
 from twentyone_widget.support.display.assets import asset
 
-SMALLEST_PART = 5  # nodes of a def's body. One that only calls another shows nothing
-SMALLEST_PROGRAM = 130  # nodes. The shortest whole games that we have seen have about 170
+ALIKE = 0.9  # the share of one program that must be found in the other
+MATCH_LENGTH = 25  # a shorter match is chance. A name counts as one character
+SMALLEST_PROGRAM = 250  # in the same characters. The shortest whole games have about 400
 MOST_NAMED = 5
-# Any other attribute is taken for one of the student's own, which could have any name.
-_METHODS = {"value_ace1", "value_ace11", "show_one", "shuffle", "randint", "randrange"}
+_OUR_ANSWERS = {
+    "lessons 02 to 06": supplied.__all__,
+    **{name: [name] for name in ("untangled", "soft_17", "dealer_wins_ties", "table_game")},
+}
 
-Shape = frozenset[tuple[str, ...]]  # each def or other statement, in whatever order
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    title: str  # such as "Ada's program"
+    code: str
+    fingerprint: Any
+    student: Marks | None = None
 
 
 @dataclass(frozen=True)
-class Copy:
-    record: Record
+class Match:
+    share: float
+    title: str
     code: str
-    others: list[str]  # students, or one of our answers
-    others_code: str  # of the first of them
+
+
+@dataclass(frozen=True)
+class LikelyCopy:
+    student: Marks
+    code: str
+    matches: list[Match]  # the closest first
 
     @property
     def words(self) -> str:
-        more = f" and {len(self.others) - MOST_NAMED} more" if self.others[MOST_NAMED:] else ""
-        whose = ", ".join(self.others[:MOST_NAMED]) + more
-        return f"Apart from names, comments and layout, this program is the same as {whose}."
+        named = [f"{each.title} ({int(100 * each.share)}%)" for each in self.matches[:MOST_NAMED]]
+        more = f" and {len(self.matches) - MOST_NAMED} more" if self.matches[MOST_NAMED:] else ""
+        return f"Apart from names, texts and comments, this is much like {', '.join(named)}{more}."
 
 
-def copies(programs: Sequence[tuple[Record, Path]]) -> list[Copy]:
-    """The members of a group, who handed in one file together, are no copies of each other."""
-    alike = defaultdict(list)
-    for record, path in programs:
-        with suppress(ValueError, OSError, RecursionError):
-            code = _code_in(path)
-            shape = _shape_of(code) - _given()
-            if sum(map(len, shape)) >= SMALLEST_PROGRAM:
-                alike[shape].append((record, code))
-    found = []
-    for shape, group in alike.items():
-        for record, code in group:
-            others = [
-                (f"that of {e.student}", own) for e, own in group if e.sources != record.sources
-            ]
-            others = [*_ours().get(shape, []), *others]
-            if others:
-                found.append(Copy(record, code, [name for name, _ in others], others[0][1]))
-    return found
+def find_copies(students: list[Marks], settings: Settings) -> list[LikelyCopy]:
+    """Compare each student's whole program with the others, and with the course's answers."""
+    programs = [(student, _code_of(student)) for student in students]
+    programs = [(student, code) for student, code in programs if code]
+    if not programs or not any(lesson.game for lesson in settings.chosen):
+        return []
+    from copydetect import compare_files  # it takes half a second to import
 
-
-def _code_in(path: Path) -> str:
-    source = read_source(path)
-    sources = with_imports(path, as_script(source) if source.is_notebook else source)
-    return "\n\n".join(each.text for each in sources.values())
-
-
-def _shape_of(code: str) -> Shape:
-    """What starts a program is left out, as a notebook has none."""
-    tree = python_cell(code).tree
-    own, parts = _names_made_in(tree), list(tree.body)
-    parts += [each for part in parts if isinstance(part, ast.ClassDef) for each in part.body]
-    bodies = [each.body for each in parts if isinstance(each, ast.FunctionDef)]
-    loose = [each for each in parts if not bodies or isinstance(each, ast.For | ast.While)]
-    shapes = [tuple(_nodes(body, own)) for body in [*bodies, loose]]
-    values = [each.value for each in parts if bodies and isinstance(each, ast.Assign)]
-    constants = {(ast.dump(each),) for each in values if not read_names(each)}
-    return frozenset(each for each in shapes if len(each) > SMALLEST_PART) | constants
-
-
-def _names_made_in(tree: ast.Module) -> set[str]:
-    names = set()
-    for node in ast.walk(tree):
-        match node:
-            case ast.Name(name, ast.Store()) | ast.arg(name):
-                names.add(name)
-            case ast.FunctionDef(name) | ast.ClassDef(name):
-                names.add(name)
-    return names
-
-
-def _nodes(statements: Iterable[ast.stmt], own: set[str]) -> Iterator[str]:
-    """In order, each with its value. A name of the student's is how many came before it."""
-    numbers: dict[str, int] = {}
-    for node in walk(each for each in statements if not is_filler(each)):
-        match node:
-            case ast.Name(name) if name in own:
-                yield f"name {numbers.setdefault(name, len(numbers))}"
-            case ast.Name(name):
-                yield name
-            case ast.Attribute(_, name) if name in _METHODS:
-                yield f".{name}"
-            case ast.Constant(value):
-                yield repr(value)
-            case ast.AST() if not isinstance(node, ast.expr_context):
-                yield type(node).__name__
-
-
-@cache
-def _given() -> Shape:
-    """What the starters and the students' edition hold."""
-    lessons = (editions.for_students(editions.lesson_of(e)) for e in editions.lesson_files())
-    cells = [e["source"] for lesson in lessons for e in lesson["cells"] if e["cell_type"] == "code"]
-    starters = [asset(f"grading/handout/{game}.txt") for game in ("classic", "table")]
-    return frozenset().union(*map(_shape_of, [*cells, *starters]))
-
-
-@cache
-def _ours() -> dict[Shape, list[tuple[str, str]]]:
-    games = ("untangled", "soft_17", "dealer_wins_ties", "table_game")
-    answers = {name: [name] for name in games} | {"lessons 02 to 06": supplied.__all__}
-    found = {}
-    for title, names in answers.items():
+    given = sorted(_fingerprint(_given_code(), []).hashes)
+    candidates = []
+    for title, names in _OUR_ANSWERS.items():
         code = "\n\n\n".join(worked_source(EXERCISES[name]) for name in names)
-        found[_shape_of(code) - _given()] = [(f"the course's own answer to {title}", code)]
-    return found
+        title = f"the course's own answer to {title}"
+        candidates.append(_Candidate(title, code, _fingerprint([code], given)))
+    for student, code in programs:
+        with suppress(RecursionError, ValueError):
+            title = f"the program of {student.name}"
+            candidates.append(_Candidate(title, code, _fingerprint([code], given), student))
+
+    candidates = [
+        each for each in candidates if each.fingerprint.token_coverage >= SMALLEST_PROGRAM
+    ]
+    matches: dict[_Candidate, list[Match]] = {each: [] for each in candidates}
+    for one, other in combinations(candidates, 2):
+        if not _are_one_group(one.student, other.student):
+            # The larger share counts, so that added code does not hide a copy.
+            share = min(float(max(compare_files(one.fingerprint, other.fingerprint)[1])), 1)
+            if share >= ALIKE:
+                matches[one].append(Match(share, other.title, other.code))
+                matches[other].append(Match(share, one.title, one.code))
+    return [
+        LikelyCopy(each.student, each.code, sorted(found, key=lambda match: -match.share))
+        for each, found in matches.items()
+        if each.student and found
+    ]
+
+
+def _are_one_group(one: Marks | None, other: Marks | None) -> bool:
+    """Whether two students handed in one file together."""
+    if one is None or other is None:
+        return False
+    return one.chosen[0].download_name == other.chosen[0].download_name
+
+
+def _code_of(student: Marks) -> str:
+    """Return the student's whole program with its modules, or "" if there is none."""
+    for file in student.chosen:
+        if file in student.files and file.program:
+            return "\n\n".join(each.text for each in with_imports(file.path, file.program).values())
+    return ""
+
+
+def _given_code() -> list[str]:
+    """Return the code that the starters and the lessons give to every student."""
+    lessons = [editions.for_students(editions.lesson_of(path)) for path in editions.lesson_files()]
+    cells = [cell for lesson in lessons for cell in lesson["cells"] if cell["cell_type"] == "code"]
+    starters = [asset(f"grading/handout/{game}.txt") for game in ("classic", "table")]
+    return [*(cell["source"] for cell in cells), *starters]
+
+
+def _fingerprint(codes: Iterable[str], given: list[int]) -> Any:
+    from copydetect import CodeFingerprint
+
+    trees = [_WithoutDecoration().visit(python_cell(code).tree) for code in codes]
+    text = io.StringIO("\n".join(map(ast.unparse, trees)))
+    return CodeFingerprint("game.py", MATCH_LENGTH, 1, given, language="python", fp=text)
+
+
+class _WithoutDecoration(ast.NodeTransformer):
+    """Removes what is easy to add to a copy: imports, docstrings, types and a needless `f`."""
+
+    def visit(self, node: ast.AST) -> ast.AST | None:
+        match node:
+            case ast.Import() | ast.ImportFrom() | ast.Expr(ast.Constant()):
+                return None
+            case ast.JoinedStr([ast.Constant() as text]):
+                return text
+            case ast.arg():
+                node.annotation = None
+            case ast.FunctionDef():
+                node.returns = None
+        return self.generic_visit(node)

@@ -1,21 +1,28 @@
-"""`twentyone grade`: marking a download, or adding one to an earlier run."""
+"""`twentyone grade`: marking a download, or adding one to an earlier run. Start at `grade`."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from twentyone_widget.course.lesson import Lesson
-from twentyone_widget.grading import reports
+from twentyone_widget.grading import doubts, reports
 from twentyone_widget.grading.assignment import Assignment
-from twentyone_widget.grading.class_run import ClassRun
-from twentyone_widget.grading.copies import copies
-from twentyone_widget.grading.intake import Download, System, read_download
-from twentyone_widget.grading.record import UNSETTLED, Record, Status
-from twentyone_widget.grading.reports import Gradebook, listed
-from twentyone_widget.grading.run_folder import Run, RunFolder
+from twentyone_widget.grading.copies import find_copies
+from twentyone_widget.grading.folder import (
+    GRADEBOOK,
+    TABLE,
+    MarksFolder,
+    OverridesFile,
+    Published,
+    SavedRun,
+)
+from twentyone_widget.grading.intake import Download, System, read_download, stage
+from twentyone_widget.grading.marks import TRY_AGAIN, Marks, Status
+from twentyone_widget.grading.reports import Gradebook, remark
 from twentyone_widget.grading.settings import fresh_seed, lessons_meant, settings_for
-
-GRADEBOOK = "gradebook.csv"
+from twentyone_widget.grading.supervisor import Supervisor
+from twentyone_widget.grading.updating import HandIn, mark_waiting, take_in
 
 
 @dataclass
@@ -35,57 +42,82 @@ class Request:
 
 
 def grade(request: Request) -> bool:
-    """Return whether every student has a result. Whatever stops the run, those done are kept."""
-    folder = RunFolder(request.folder)
-    _refuse_to_overwrite(request, folder)
-    run = _run_for(request, folder)
-    records = folder.records(run.settings.exercises)
-    gradebook = None
-    if request.gradebook:
-        gradebook = reports.read_gradebook(request.gradebook, request.column)
-    reports.read_overrides(folder.overrides, records)  # a mistake there is better heard of now
-    earlier_system = System(run.system) if run.system and records else None
-    with read_download(request.download, request.system, earlier_system) as download:
-        _begin(run, download, folder, records)
+    """Mark a class, and return False if the grader or the machine failed on someone's work."""
+    # First read everything, so that a mistake or a doubt stops the run before anything changes.
+    folder = MarksFolder(request.folder)
+    run, students = _run_for(request, folder)
+    gradebook = request.gradebook and reports.read_gradebook(request.gradebook, request.column)
+    earlier_system = System(run.system) if run.system and students else None
+    with (
+        read_download(request.download, request.system, earlier_system) as download,
+        TemporaryDirectory(prefix="twentyone-", ignore_cleanup_errors=True) as scratch,
+    ):
+        hand_ins = [
+            HandIn(student, stage(student, Path(scratch, str(number))))
+            for number, student in enumerate(download.students)
+        ]
+        _settle_doubts(request, run, students, download, hand_ins)
+        overrides = OverridesFile(folder, run, students)
+        found = f"Students: {len(download.students)}. Files: {download.files}."
+        _say(f"Read as {download.system}. {found}", *download.warnings)
+        _say(f"Marking {run.settings.title}. {run.settings.terms}")
+
+        # What goes back to students is removed first, so that it is never out of date.
         if folder.withdraw(GRADEBOOK) and not gradebook:
             _say(f"{GRADEBOOK} would be out of date, so it is gone. --gradebook makes a new one.")
-        marking = ClassRun(folder, run.settings, {each.number: each for each in records})
-        try:
-            marking.mark(download.students)
-            run.is_finished = True
-        finally:
-            _say(*marking.remarks(len(download.students)))
-            has_newcomers = len(marking.records) > len(records)
-            records = _in_order_with_overrides(list(marking.records.values()), folder)
-            _report(folder, run, records, gradebook, has_newcomers)
-    return all(each.status != Status.NOT_MARKED or each.mark is not None for each in records)
+        folder.withdraw("feedback.zip")
+        run.system = download.system
+        folder.begin(run, students)
+        _say(*overrides.remarks)
+        overrides.save()
+        folder.keep_previous_table()
+        _say(*take_in(hand_ins, students, folder, run.settings))
+
+    students.sort(key=lambda marks: marks.place_in_lists)
+    if gradebook:
+        for marks in gradebook.match(students, run.system):
+            folder.save(marks)
+    try:
+        with Supervisor(run.settings) as supervisor:
+            mark_waiting(students, folder, supervisor)
+    except KeyboardInterrupt:
+        _publish(folder, run, students, None, is_complete=False)
+        _say("The marks so far are saved. Run the same command again to finish.")
+        raise
+    _publish(folder, run, students, gradebook or None, is_complete=True)
+    _sum_up(folder, run, students, supervisor.sandbox)
+    run.published = {marks.number: Published(marks.mark, marks.work) for marks in students}
+    run.is_finished = True
+    folder.save_run(run)
+    _say(f"Open class.html and {TABLE} in {folder.path}.")
+    return all(
+        marks.status is not Status.NOT_MARKED or marks.mark is not None for marks in students
+    )
 
 
-def _refuse_to_overwrite(request: Request, folder: RunFolder) -> None:
+def _run_for(request: Request, folder: MarksFolder) -> tuple[SavedRun, list[Marks]]:
+    """Return a new run, or the one in the folder if this request may carry it on."""
     for given in (request.download, request.gradebook):
         if given and folder.is_output(given):
             raise ValueError(
                 f"grade writes its own {given}, which would replace yours. "
                 "Rename yours, or choose another folder with -o."
             )
-
-
-def _run_for(request: Request, folder: RunFolder) -> Run:
     earlier = folder.earlier_output()
     if not earlier:
         if request.update:
             raise ValueError(f"{folder.path} holds no earlier run to update. Leave out --update.")
         seed = fresh_seed() if request.seed is None else request.seed
-        return Run(settings_for(request.lessons, seed, request.assignment, request.course))
+        return SavedRun(settings_for(request.lessons, seed, request.assignment, request.course)), []
     if earlier.name != "run.json":
         raise FileExistsError(f"{earlier} already exists. Choose another folder with -o.")
-    run = folder.run()
+    run, students = folder.load()
     if run.is_finished and not request.update:
         raise FileExistsError(
             f"{earlier} already exists. Add --update, or choose another folder with -o."
         )
     lessons = lessons_meant(request.lessons, request.course or run.settings.course)
-    course = [each for each in request.course if each.name in run.settings.lessons]
+    course = [lesson for lesson in request.course if lesson.name in run.settings.lessons]
     for what, wanted, was in [
         ("course", course if request.course else None, run.settings.course),
         ("lesson", lessons or None, run.settings.lessons),
@@ -97,82 +129,97 @@ def _run_for(request: Request, folder: RunFolder) -> Run:
                 f"The run in {folder.path} used another {what}, and an update marks on the "
                 "same cases. Leave that option out, or choose another folder with -o."
             )
-    return run
+    return run, students
 
 
-def _begin(run: Run, download: Download, folder: RunFolder, records: list[Record]) -> None:
-    found = f"Students: {len(download.students)}. Files: {download.files}."
-    _say(f"Read as {download.system}. {found}", *download.warnings)
-    if records and run.system not in ("", download.system):
+def _settle_doubts(
+    request: Request,
+    run: SavedRun,
+    students: list[Marks],
+    download: Download,
+    hand_ins: list[HandIn],
+) -> None:
+    """Raise a ValueError that names the flag to add, if the marks could be wrong without it."""
+    if students and run.system not in ("", download.system):
         raise ValueError(
             f"The earlier run's download was from {run.system}, "
             "so its students cannot be matched with these."
         )
-    _say(f"Marking {run.settings.title}. {run.settings.terms}")
-    run.system, run.is_finished = download.system, False
-    folder.save_run(run)
-    for record in records:  # those of the first release have no file yet
-        folder.save(record)
-    folder.keep_previous_table()
+    seen = {digest for marks in students for digest in marks.hand_ins}
+    new = [hand_in for hand_in in hand_ins if hand_in.digest not in seen]
+    if new and not request.system and not (students and download.system is System.CANVAS):
+        doubts.refuse_merged_students(download, new, run.settings)
+    if students or request.assignment:
+        return
+    if any(lesson.game for lesson in run.settings.chosen):
+        doubts.refuse_forgotten_assignment(hand_ins, request.download)
+    if not request.lessons and not request.course:
+        doubts.refuse_other_lessons(hand_ins, run.settings)
+        programs = sum(any(file.program for file in hand_in.files) for hand_in in hand_ins)
+        run.settings = replace(run.settings, is_homework=programs > len(hand_ins) / 2)
 
 
-def _in_order_with_overrides(records: list[Record], folder: RunFolder) -> list[Record]:
-    """The overrides are read again, as the teacher may have gone on typing during the run."""
-    records.sort(key=lambda each: (each.student.casefold(), each.id))
-    return reports.with_overrides(records, reports.read_overrides(folder.overrides, records))
-
-
-def _report(
-    folder: RunFolder, run: Run, records: list[Record], gradebook: Gradebook | None, is_longer: bool
+def _publish(
+    folder: MarksFolder,
+    run: SavedRun,
+    students: list[Marks],
+    gradebook: Gradebook | None,
+    is_complete: bool,
 ) -> None:
-    """The table comes first, so that a later write that fails cannot cost it."""
-    kept = [(each, folder.kept_work(each)) for each in records if each.is_a_program]
-    alike = copies([(record, files[0].path) for record, files in kept if files])
-    words = {each.record.number: [each.words] for each in alike}
-    records = [replace(e, doubts=e.doubts + words.get(e.number, [])) for e in records]
-    try:
-        folder.publish("grades.csv", reports.grades(records, run.settings.exercises))
-        if is_longer or not folder.overrides.exists():
-            folder.publish(folder.overrides.name, reports.overrides_table(records))
-        folder.publish("class.html", reports.class_page(records, run.settings, alike))
-        for record in records:
-            folder.publish(record.page, reports.student_page(record))
-        _publish_returns(folder, run, records, gradebook)
-    finally:
-        folder.ledger.save()
-    folder.save_run(run)
-    _sum_up(folder, run, records)
-
-
-def _publish_returns(
-    folder: RunFolder, run: Run, records: list[Record], gradebook: Gradebook | None
-) -> None:
-    """The marks are spoken of first, as Moodle must get them before the feedback."""
+    """Write the reports. The table comes first, so that a write that fails later cannot cost it."""
+    overrides = OverridesFile(folder, run, students)  # the teacher may have typed during the run
+    _say(*overrides.remarks)
+    overrides.save()
+    copies = find_copies(students, run.settings) if is_complete else []
+    for copy in copies:  # no record is saved after this, so each run looks for copies afresh
+        copy.student.doubts = [*copy.student.doubts, copy.words]
+    files = {
+        TABLE: reports.grades(students, run.settings.exercises),
+        "class.html": reports.class_page(students, run.settings, copies),
+        **{marks.page: reports.student_page(marks) for marks in students},
+    }
+    remarks: list[str] = []
     if gradebook:
-        table, remarks = gradebook.filled(records, run.system)
-        folder.publish(GRADEBOOK, table)
-        _say(*remarks)
-    paths = {each.number: [kept.path for kept in folder.kept_work(each)] for each in records}
-    archive, remarks = reports.feedback_zip(records, run.system, paths)
-    folder.publish("feedback.zip", archive)
+        files[GRADEBOOK], remarks = gradebook.filled(students)
+    if is_complete:  # Moodle must get the marks before the feedback, so they are spoken of first
+        files["feedback.zip"], advice = reports.feedback_zip(students, run.system)
+        remarks += advice
+    folder.publish(files)
     _say(*remarks)
 
 
-def _sum_up(folder: RunFolder, run: Run, records: list[Record]) -> None:
-    unsettled = [f"{each.student} ({each.status})" for each in records if each.status in UNSETTLED]
-    done = sum(each.status != Status.NOT_MARKED for each in records)
-    _say(*listed("Files that you may have edited were moved, and not replaced", folder.set_aside))
-    if run.is_finished:
-        _say(*listed("See the notes on these, whom --update will try again", unsettled))
-    waiting = [each.student for each in records if each.attention and each.mark is None]
-    _say(*listed("These need your attention. Give each a mark in overrides.csv", waiting))
-    doubtful = [each.student for each in records if each.doubts]
-    _say(*listed("These have their marks, but see the top of class.html", doubtful))
-    _say(f"Marked {done} of {len(records)} students, with --seed {run.settings.seed}.")
-    if run.is_finished:
-        _say(f"Open class.html and grades.csv in {folder.path}.")
-    else:
-        _say("Run the same command again to finish.")
+def _sum_up(folder: MarksFolder, run: SavedRun, students: list[Marks], sandbox: str) -> None:
+    changes = []
+    for marks in students:
+        before = run.published.get(marks.number)
+        if before and before.mark != marks.mark:
+            changes.append(
+                f"  {marks.name}: {_in_words(before.mark)}, and now {_in_words(marks.mark)}"
+            )
+    if changes:
+        _say(f"Final marks that changed ({len(changes)}):", *map(reports.printable, changes))
+    again = [f"{marks.name} ({marks.status})" for marks in students if marks.status in TRY_AGAIN]
+    held = [marks.name for marks in students if marks.mark is None]
+    outdated = [marks.name for marks in students if marks.has_outdated_override]
+    doubtful = [marks.name for marks in students if marks.doubts]
+    _say(
+        *remark("You had edited these files, so your versions are kept as", folder.set_aside),
+        *remark("See the notes on these, whom --update will try again", again),
+        *remark("These have no mark, and need your attention. See class.html", held),
+        *remark(
+            "New work arrived after your override. In overrides.csv, type keep in the mark column "
+            "to confirm it, or change or clear it",
+            outdated,
+        ),
+        *remark("These are worth a look. See class.html", doubtful),
+        *filter(None, [sandbox]),
+        f"{len(students) - len(held)} of {len(students)} students have a mark. "
+        f"To repeat this run, add --seed {run.settings.seed}.",
+    )
+
+
+def _in_words(mark: float | None) -> str:
+    return "no mark" if mark is None else f"{mark:g}"
 
 
 def _say(*lines: str) -> None:

@@ -1,85 +1,95 @@
-"""Marking one student's files. `check`, `grade` and Gradescope all come through here."""
+"""Marking one student's files. `check`, `grade` and Gradescope all come through `mark`.
 
-from dataclasses import dataclass, field
-from pathlib import Path
+Only a run can earn a mark. Work that cannot be run is held for a person, and never gets 0.
+"""
 
+from twentyone_widget.checks.design import Review
+from twentyone_widget.course.games import review_file
 from twentyone_widget.course.lesson import Lesson
-from twentyone_widget.grading import reports
-from twentyone_widget.grading.intake import choose, program_in
-from twentyone_widget.grading.record import Record, Status
-from twentyone_widget.grading.supervisor import Stop, Supervisor
-from twentyone_widget.grading.work import Job, Work
-from twentyone_widget.student_code.reading import Unreadable
-
-MOST_SKIPPED = 5
-NOT_THEIR_FAULT = "This is no judgement of the work, which has no mark yet."
-
-
-@dataclass
-class Marking:
-    """A student's record, and what it was made from."""
-
-    record: Record
-    paths: list[Path] = field(default_factory=list)  # the files that were chosen
-    works: list[Work] = field(default_factory=list)  # for those that could be run
+from twentyone_widget.grading.deductions import add_review
+from twentyone_widget.grading.intake import Choice, Fit
+from twentyone_widget.grading.marks import (
+    FULL_MARK,
+    Deduction,
+    ExerciseResult,
+    FileResult,
+    Marks,
+    Status,
+)
+from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.grading.supervisor import Job, Supervisor
 
 
-def mark(files: list[Path], supervisor: Supervisor) -> Marking:
-    """Choose among the files, which come newest first, and mark one for each lesson."""
-    marking = Marking(Record(status=Status.MARKED))
-    for lesson in supervisor.settings.chosen:
-        _mark_lesson(marking, lesson, files, supervisor)
-    record = marking.record
-    if record.status != Status.NOT_MARKED:
-        record.add_up(marking.works, supervisor.settings)
-        reports.add_feedback(record, marking.works, supervisor.settings)
-    return marking
+def mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
+    """Choose one of `marks.files` for each lesson, and fill in the results.
+
+    This returns the reviews of any whole games, which are not part of the record.
+    """
+    settings = supervisor.settings
+    choice = Choice(marks.files, settings)
+    results, reviews, doubts = [], [], []
+    for lesson in settings.chosen:
+        file = choice.file_for(lesson)
+        if file is None:
+            results.append(_missing(lesson, choice))
+            continue
+        result = _cannot_run(file, lesson, settings.is_homework)
+        if result is None:
+            as_program = bool(lesson.game and file.program)
+            reply = supervisor.run(Job(lesson.name, str(file.folder), file.inside, as_program))
+            result = reply.result
+            reviews += reply.reviews
+        if choice.fit(file, lesson) is Fit.UNLIKELY and result.is_lesson and result.behaviour < 10:
+            result.held = f"{file.name} looks like work on something other than {lesson.title}."
+        if result.is_lesson and lesson.game == "classic" and settings.assignment.house.changes:
+            doubts.append(f"{file.name} is a lesson, so it was marked by that lesson's own rules.")
+        results.append(result)
+
+    for lesson, result in zip(settings.chosen, results, strict=True):
+        failed = [ExerciseResult(name, False, " ".join(result.notes)) for name in lesson.names]
+        result.exercises = result.exercises or failed
+    results[-1].notes += doubts + choice.notes()
+    marks.chosen, marks.doubts = choice.chosen, doubts
+    marks.set_results(results)
+    return reviews
 
 
-def _mark_lesson(
-    marking: Marking, lesson: Lesson, files: list[Path], supervisor: Supervisor
-) -> None:
-    try:
-        path, source = choose(files, lesson, only_lesson=len(supervisor.settings.lessons) == 1)
-    except Unreadable as reason:
-        marking.record.trouble(Status(reason.kind), str(reason))
-        return
-    if path not in marking.paths:
-        marking.paths.append(path)
-    assignment = supervisor.settings.assignment
-    if source.lesson and lesson.game == "classic" and assignment.house.changes:
-        doubt = f"{path.name} is lesson {lesson.name}, so it was marked by that lesson's own rules."
-        marking.record.notes.append(doubt)
-        marking.record.doubts.append(doubt)
-    source = program_in(source, lesson, assignment) or source
-    if not source.is_notebook and source.cells[0].error:
-        marking.record.trouble(Status.SYNTAX_ERROR, f"{path.name}: {source.cells[0].error}")
-        return
-    work = _run(Job(lesson.name, str(path.absolute()), []), marking.record, supervisor)
-    if work:
-        marking.works.append(work)
+def _held(lesson: Lesson, status: Status, reason: str) -> FileResult:
+    return FileResult(lesson.name, status=status, held=reason, notes=[reason])
 
 
-def _run(job: Job, record: Record, supervisor: Supervisor) -> Work | None:
-    """If a step of the student's hangs or ends Python, start again and leave that step out."""
-    while len(job.skipped) <= MOST_SKIPPED:
-        outcome = supervisor.run(job)
-        if isinstance(outcome, Stop) and outcome.status is Status.CRASHED:
-            outcome = _confirmed(outcome, supervisor.run(job))
-        if isinstance(outcome, Work):
-            return outcome
-        if outcome.status is Status.NOT_MARKED:
-            record.trouble(outcome.status, f"Marking {outcome.reason}. {NOT_THEIR_FAULT}")
-            return None
-        record.trouble(outcome.status, f"Left out {outcome.step}, which {outcome.reason}.")
-        job.skipped.append(outcome.step)
+def _missing(lesson: Lesson, choice: Choice) -> FileResult:
+    """A lesson that was not handed in counts 0, unless some file might have been meant for it."""
+    if not choice.files:
+        return _held(lesson, Status.EMPTY, "No .py or .ipynb file was handed in.")
+    problem = choice.files[0].problem
+    if problem and not choice.chosen:
+        return _held(lesson, Status(problem.kind), str(problem))
+    reason = f"No file is for {lesson.title}, which asks for {', '.join(lesson.names)}."
+    if lesson.game:
+        reason = f"No file holds {lesson.title}."
+    if choice.has_unexplained_file or not choice.chosen:
+        return _held(lesson, Status.WRONG_FILE, reason)
+    deduction = Deduction(FULL_MARK, "Missing", ["No work on this lesson was handed in."])
+    return FileResult(lesson.name, status=Status.WRONG_FILE, notes=[reason], deductions=[deduction])
+
+
+def _cannot_run(file: SubmittedFile, lesson: Lesson, is_homework: bool) -> FileResult | None:
+    """Return the result for a file that cannot be read or is not what was set, or else None."""
+    if file.problem:
+        return _held(lesson, Status(file.problem.kind), str(file.problem))
+    if is_homework and not file.program:
+        reason = f"{file.name} looks like a lesson, and the homework is a whole program."
+        return _held(lesson, Status.WRONG_FILE, reason)
+    script = file.program if lesson.game else None
+    error = (script or file.source).cells[0].error if script or not file.source.is_notebook else ""
+    if error:
+        return _held(lesson, Status.SYNTAX_ERROR, f"{file.path.name}: {error}")
+    if script and file.game not in (None, lesson.game):
+        reason = f"{file.name} looks like the {file.game} game, and {lesson.title} was set."
+        result = _held(lesson, Status.WRONG_FILE, reason)
+        review = review_file(file.path, script)
+        add_review(result, review)
+        result.design = review.score
+        return result
     return None
-
-
-def _confirmed(crash: Stop, second_try: Work | Stop) -> Work | Stop:
-    """Something outside can end a process, so a crash is the student's only if it repeats."""
-    if isinstance(second_try, Work) or second_try == crash:
-        return second_try
-    if second_try.status is Status.CRASHED:
-        return Stop(Status.NOT_MARKED, "ended twice, and each time at another place")
-    return second_try

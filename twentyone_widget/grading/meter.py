@@ -1,4 +1,4 @@
-"""How long a worker's step has taken, in ways that a busy machine does not lengthen."""
+"""Telling when a worker's step has taken too long, in ways that a busy machine does not change."""
 
 import time
 from contextlib import suppress
@@ -6,61 +6,56 @@ from pathlib import Path
 
 import psutil
 
-STEP_SECONDS = 15  # of the processor's time, or of sleep
-LAST_RESORT_SECONDS = 300  # by the clock, for a whole file
+STEP_SECONDS = 15  # of the processor's time, or of waiting
+DEADLINE_SECONDS = 300  # by the clock, for a whole file
 TICK = 0.1  # seconds between looks
-_RESTING = (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE)
+# Even on a very busy machine, a process that wants the processor gets more of it than this.
+WAITING_SHARE = 0.01
 
 
 class Meter:
-    """Watches a worker and all that it starts. Its report grows whenever a step begins."""
+    """Watches a worker and all that it starts. The report grows whenever a step begins.
+
+    Waiting is told from the processor's time, because on macOS and Windows a process that waits
+    still has the status "running".
+    """
 
     def __init__(self, pid: int, report: Path) -> None:
         self._pid, self._report = pid, report
-        self._started = self._looked = time.monotonic()
-        self._size = 0
-        self._total = self._worked = self._slept = 0.0
+        self._started = self._looked = self._active_at = time.monotonic()
+        self._report_size = 0
+        self._used_before_step = self._used_when_active = 0.0
 
     @property
-    def has_worked_too_long(self) -> bool:
-        return self._worked > STEP_SECONDS
+    def is_past_deadline(self) -> bool:
+        return self._looked - self._started > DEADLINE_SECONDS
 
-    @property
-    def has_slept_too_long(self) -> bool:
-        """A process that only waits for its turn at the processor is not asleep."""
-        return self._slept > STEP_SECONDS
-
-    @property
-    def is_past_hope(self) -> bool:
-        return self._looked - self._started > LAST_RESORT_SECONDS
-
-    def look(self) -> None:
-        if time.monotonic() < self._looked + TICK:
-            return
-        self._looked = time.monotonic()
-        total, is_resting = self._sample()
+    def reason_to_stop(self) -> str:
+        """Return what the current step did wrong, such as "ran for too long", or else ""."""
+        now = time.monotonic()
+        if now < self._looked + TICK:
+            return ""
+        self._looked = now
+        used, is_suspended = self._sample()
         size = self._report.stat().st_size
-        if size != self._size or not size:
-            self._worked = self._slept = 0.0
-        elif total > self._total:
-            self._worked += total - self._total
-        elif is_resting:
-            self._slept += TICK
-        self._size, self._total = size, total
+        is_new_step = size != self._report_size or not size
+        if is_new_step:
+            self._report_size, self._used_before_step = size, used
+        is_active = used - self._used_when_active > WAITING_SHARE * STEP_SECONDS
+        if is_new_step or is_active or is_suspended:
+            self._active_at, self._used_when_active = now, used
+        if used - self._used_before_step > STEP_SECONDS:
+            return "ran for too long"
+        return "waited for too long" if now - self._active_at > STEP_SECONDS else ""
 
     def _sample(self) -> tuple[float, bool]:
-        """The processor's seconds so far, and whether every process is asleep."""
-        total, is_resting = 0.0, True
-        for process in self._processes():
-            with suppress(psutil.Error):
-                times = process.cpu_times()
-                total += times.user + times.system + times.children_user + times.children_system
-                is_resting = is_resting and process.status() in _RESTING
-        return total, is_resting
-
-    def _processes(self) -> list[psutil.Process]:
-        try:
+        """Return the processor's seconds so far, and whether any process is suspended."""
+        used, is_suspended = 0.0, False
+        with suppress(psutil.Error):
             worker = psutil.Process(self._pid)
-            return [worker, *worker.children(recursive=True)]
-        except psutil.Error:
-            return []
+            for process in [worker, *worker.children(recursive=True)]:
+                with suppress(psutil.Error):
+                    times = process.cpu_times()
+                    used += times.user + times.system + times.children_user + times.children_system
+                    is_suspended |= process.status() == psutil.STATUS_STOPPED
+        return used, is_suspended

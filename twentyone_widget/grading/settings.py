@@ -22,6 +22,7 @@ class Settings:
     seed: int
     assignment: Assignment = field(default_factory=Assignment)
     course: list[Lesson] = field(default_factory=list)  # a teacher's, in place of ours
+    is_homework: bool = False  # then only a whole program counts, and a copy of a lesson is held
 
     def __post_init__(self) -> None:
         for name, count in Counter(self.exercises).items():
@@ -41,9 +42,8 @@ class Settings:
 
     @property
     def title(self) -> str:
-        """One game may come as homework, so it is not called a lesson."""
-        if len(self.chosen) == 1 and self.chosen[0].game:
-            return f"the {self.chosen[0].game} game"
+        if len(self.chosen) == 1:
+            return self.chosen[0].title
         return f"lesson {', '.join(self.lessons)}"
 
     @property
@@ -60,6 +60,7 @@ class Settings:
             "game": self.assignment.game,
             "costs": dict(self.assignment.costs),
             "course": [asdict(lesson) for lesson in self.chosen if self.course],
+            "homework": self.is_homework,
         }
 
     @classmethod
@@ -69,16 +70,19 @@ class Settings:
         share = saved.get("design_share", Assignment.design_share)
         assignment = Assignment(house, share, saved.get("game", "classic"), saved.get("costs", {}))
         course = [Lesson(**lesson) for lesson in saved.get("course", [])]
-        return cls(saved["lessons"], saved["seed"], assignment, course)
+        return cls(
+            saved["lessons"], saved["seed"], assignment, course, saved.get("homework", False)
+        )
 
 
 def settings_for(
     lessons: Sequence[str], seed: int, assignment: Assignment | None, course: list[Lesson]
 ) -> Settings:
     """With no lessons named, all of a teacher's course, or else the assignment's game."""
+    is_homework = bool(assignment) and not lessons and not course
     assignment = assignment or Assignment()
     names = lessons_meant(lessons, course) or [each.name for each in course] or [assignment.lesson]
-    return Settings(names, seed, assignment, course)
+    return Settings(names, seed, assignment, course, is_homework)
 
 
 def lessons_meant(names: Sequence[str], course: Sequence[Lesson]) -> list[str]:

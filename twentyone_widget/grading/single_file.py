@@ -1,141 +1,121 @@
 """`twentyone check`: marking one file."""
 
 import json
-from dataclasses import dataclass, field
-from itertools import chain
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from twentyone_widget.checks.games import Behaviour, Rule, Ruling
+from twentyone_widget.checks.design import Review
 from twentyone_widget.course.lesson import GAMES, Lesson
 from twentyone_widget.grading.assignment import Assignment
-from twentyone_widget.grading.copies import copies
-from twentyone_widget.grading.intake import defines, holds_a_program, is_one_round, lesson_in
-from twentyone_widget.grading.marking import Marking, mark
-from twentyone_widget.grading.record import Record, Status
+from twentyone_widget.grading.copies import find_copies
+from twentyone_widget.grading.marking import mark
+from twentyone_widget.grading.marks import FileResult, Marks, Status
+from twentyone_widget.grading.reports import feedback_text
 from twentyone_widget.grading.settings import Settings, lessons_meant
+from twentyone_widget.grading.submitted import SubmittedFile
 from twentyone_widget.grading.supervisor import Supervisor
-from twentyone_widget.grading.work import Work
-from twentyone_widget.student_code.reading import Unreadable, read_source
+from twentyone_widget.student_code.reading import Unreadable
 
 
 @dataclass
-class Request:
+class FileCheck:
+    """What the command line asks for. `run` fills in the last three fields."""
+
     path: Path
     lesson: str | None
     seed: int
     assignment: Assignment = field(default_factory=Assignment)
     course: list[Lesson] = field(default_factory=list)
+    marks: Marks = field(default_factory=Marks)
+    reviews: list[Review] = field(default_factory=list)
+    sandbox: str = ""
 
-    def settings(self) -> Settings:
-        lessons = lessons_meant([self.lesson or self._lesson_of_the_file()], self.course)
-        return Settings(lessons, self.seed, self.assignment, self.course)
+    def run(self, look_for_copies: bool = False) -> None:
+        """Mark the file. One that holds no code raises `Unreadable`."""
+        original = SubmittedFile(self.path.parent, self.path.name, self.path.name)
+        if original.problem:
+            raise original.problem
+        (self.lesson,) = lessons_meant([self.lesson or self._lesson_of(original)], self.course)
+        settings = Settings([self.lesson], self.seed, self.assignment, self.course)
+        with _copy_of(original) as file, Supervisor(settings) as supervisor:
+            self.marks.files = [file]
+            self.reviews = mark(self.marks, supervisor)
+            self.sandbox = supervisor.sandbox
+            if look_for_copies:
+                self.marks.doubts += [copy.words for copy in find_copies([self.marks], settings)]
 
-    def _lesson_of_the_file(self) -> str:
-        source = read_source(self.path)
-        if source.lesson:
-            return source.lesson
+    @property
+    def is_all_right(self) -> bool:
+        """A rule that the teacher has made free does not count against a program."""
+        is_lesson = any(result.is_lesson for result in self.marks.results)
+        return self.marks.behaviour == 10 and (not is_lesson or all(self.marks.points.values()))
+
+    def as_text(self) -> str:
+        self.run()
+        if self.marks.status is Status.NOT_MARKED:
+            raise ValueError(" ".join(self.marks.all_notes))
+        points = self.marks.points
+        right = f"{sum(points.values())} of {len(points)} right. "
+        ending = f"{right if self.marks.results[0].is_lesson else ''}To repeat: --seed {self.seed}"
+        return "\n".join(filter(None, [feedback_text(self.marks) + "\n", self.sandbox, ending]))
+
+    def as_json(self) -> str:
+        """A file that cannot be marked gets the same keys, with null for each mark."""
+        if self.lesson:
+            (self.lesson,) = lessons_meant([self.lesson], self.course)
+        try:
+            self.run(look_for_copies=True)
+        except Unreadable as problem:
+            self._refuse(Status(problem.kind), str(problem))
+        except OSError as error:
+            self._refuse(Status.NOT_MARKED, f"{error.filename or self.path}: {error.strerror}")
+        except ValueError as error:
+            self._refuse(Status.NOT_MARKED, str(error))
+        marks, result = self.marks, asdict(self.marks.results[0])
+        lesson = Settings([self.lesson], 0, course=self.course) if self.lesson else None
+        summary = {
+            "status": marks.status,
+            "notes": marks.all_notes,
+            "lesson": self.lesson,
+            "seed": self.seed,
+            "points": sum(marks.points.values()),
+            "out_of": len(lesson.exercises) if lesson else 0,
+            "behaviour": marks.behaviour,
+            "design": marks.design,
+            "mark": marks.mark,
+            "attention": marks.why_no_mark + marks.doubts,
+            **{key: result[key] for key in ("exercises", "rules", "findings")},
+        }
+        return json.dumps(summary, indent=1)
+
+    def _refuse(self, status: Status, reason: str) -> None:
+        self.marks.results = [FileResult("", status=status, held=reason, notes=[reason])]
+
+    def _lesson_of(self, file: SubmittedFile) -> str:
+        if file.source.lesson:
+            return file.source.lesson
         for lesson in self.course:
-            if any(defines(source.text, name) for name in lesson.names):
+            if any(map(file.source.defines, lesson.names)):
                 return lesson.name
-        if source.is_notebook and not holds_a_program(source):
-            raise ValueError(
-                f"{self.path.name} does not say which lesson it is. Add, say, --lesson 06."
-            )
+        if file.source.is_notebook and not file.has_a_game:
+            raise ValueError(f"{file.name} does not say which lesson it is. Add, say, --lesson 06.")
         if self.assignment.game == "table":
             return self.assignment.lesson
-        looks_like = lesson_in(source) or ""
-        if not source.is_notebook and is_one_round(source):
+        if not file.source.is_notebook and not file.program:
             return "08"
-        return looks_like if looks_like in GAMES else self.assignment.lesson
+        return file.lesson if file.lesson in GAMES else self.assignment.lesson
 
 
-def mark_file(path: Path, settings: Settings) -> Marking:
-    read_source(path)  # which says why, if it cannot be read
-    with Supervisor(settings) as supervisor:
-        marking = mark([path.resolve()], supervisor)
-    if marking.record.is_a_program:
-        marking.record.doubts += [each.words for each in copies([(marking.record, path)])]
-    return marking
-
-
-def check_file(request: Request) -> bool:
-    """Print what a student's file gets right and wrong, and return whether all is right."""
-    record = mark_file(request.path, request.settings()).record
-    if record.mark is None and not record.attention:
-        raise ValueError(" ".join(record.notes))
-    right = f"{sum(record.points.values())} of {len(record.points)} right. "
-    last = f"{'' if record.is_a_program else right}To repeat: --seed {request.seed}"
-    marks = f"{record.mark_line}\n{record.parts_line}"
-    print(*filter(None, [marks, *record.notes, record.text, last]), sep="\n\n")
-    return _is_all_right(record)
-
-
-def check_as_json(request: Request) -> bool:
-    """As `check_file`, for a program to read. A file that cannot be marked gets the same keys."""
-    path, settings = request.path, request.settings() if request.lesson else None
-    try:
-        settings = settings or request.settings()
-        marking = mark_file(path, settings)
-    except Unreadable as reason:
-        marking = _refused(Status(reason.kind), str(reason))
-    except OSError as error:
-        marking = _refused(Status.NOT_MARKED, f"{error.filename or path}: {error.strerror}")
-    except ValueError as error:
-        marking = _refused(Status.NOT_MARKED, str(error))
-    record = marking.record
-    summary = {
-        "status": record.status,
-        "notes": record.notes,
-        "lesson": settings and settings.lessons[0],
-        "seed": request.seed,
-        "points": sum(record.points.values()),
-        "out_of": len(settings.exercises) if settings else 0,
-        "behaviour": record.behaviour,
-        "design": record.design,
-        "mark": record.mark,
-        "attention": record.attention + record.doubts,
-    }
-    work = marking.works[0] if marking.works else Work("", "")
-    print(json.dumps(summary | _details(work), indent=1))
-    return _is_all_right(record)
-
-
-def _refused(status: Status, reason: str) -> Marking:
-    return Marking(Record(status=status, notes=[reason], behaviour=0.0, design=0, earned=0.0))
-
-
-def _details(work: Work) -> dict[str, list[dict[str, object]]]:
-    """Each key is named here, so that a new field elsewhere does not become public."""
-    findings = chain.from_iterable(review.findings for review in work.reviews.values())
-    return {
-        "exercises": [
-            {"name": name, "passed": verdict.passed, "message": verdict.message}
-            for name, verdict in work.verdicts.items()
-        ],
-        "rules": [
-            {
-                "name": rule.id,
-                "rule": rule.words,
-                "passed": rule.verdict == Ruling.KEPT,
-                "verdict": rule.verdict,
-                "message": _message(rule, game),
-            }
-            for game in work.games.values()
-            for rule in game.rules
-        ],
-        "findings": [
-            {"name": each.kind, "file": each.file, "line": each.line, "message": each.message}
-            for each in findings
-        ],
-    }
-
-
-def _message(rule: Rule, game: Behaviour) -> str:
-    """The next step is told once, at the first rule that the game does not reach."""
-    is_first = game.next_step and rule in game.unreached[:1]
-    return game.next_step if is_first else rule.judgement.message
-
-
-def _is_all_right(record: Record) -> bool:
-    """A rule that the teacher has made free does not count against a program."""
-    return (record.is_a_program or all(record.points.values())) and record.behaviour == 10
+@contextmanager
+def _copy_of(file: SubmittedFile) -> Iterator[SubmittedFile]:
+    """The file's folder may hold other people's files, so copy only what its code names."""
+    with TemporaryDirectory(prefix="twentyone-") as folder:
+        for path in file.files_used:
+            copy = Path(folder, path.relative_to(file.folder))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
+        yield SubmittedFile(Path(folder), file.inside, file.name)

@@ -187,7 +187,7 @@ def test_a_deck_of_its_own_goes_to_a_person_and_stays_out_of_the_gradebook(tmp_p
     assert "Ada" not in (tmp_path / "out/gradebook.csv").read_text()
     assert "twentyone_widget's Deck" in (tmp_path / "out/grades.csv").read_text()
     page = (tmp_path / "out/class.html").read_text()
-    assert page.index("need your attention") < page.index("Rules that are kept")
+    assert page.index("need your attention") < page.index("<h2>Students")
 
     overrides = tmp_path / "out/overrides.csv"
     lines = overrides.read_text().splitlines()

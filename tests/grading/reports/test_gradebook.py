@@ -2,11 +2,11 @@ import csv
 import html
 import io
 import re
+from itertools import count
 
 import pytest
 
-from twentyone_widget.grading.record import Record
-from twentyone_widget.grading.reports import read_gradebook
+from tests.grading.submissions import grade
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Twenty-one (8),Current Score
@@ -27,17 +27,38 @@ Participant 13,King Clubs,Submitted,5.00,20.00,No,-,
 """
 
 
-def row(name, id_, mark=80, **more):
-    return Record(hash((name, id_)), name, id_, "marked", earned=mark, **more)
+FILE_NAMES = {
+    "Canvas": "{name}_{id}_9_essay.pdf",
+    "Moodle": "{name}_{id}_assignsubmission_file_/essay.pdf",
+    "plain": "{name}.pdf",
+}
+
+
+def row(name, id_, mark=80, comment="", file=None):
+    """A student who hands in an essay, so that their only mark is the one that we type."""
+    return {"name": name, "id": id_, "mark": mark, "comment": comment, "file": file}
 
 
 @pytest.fixture
 def fill(tmp_path):
+    runs = count()
+
     def fill(content, rows, system="Canvas", column="twenty-one"):
-        path = tmp_path / "export.csv"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        table, remarks = read_gradebook(path, column).filled(rows, system)
-        return list(csv.reader(io.StringIO(table.decode("utf-8-sig")))), "\n".join(remarks)
+        (folder := tmp_path / str(next(runs))).mkdir()
+        (folder / "export.csv").write_bytes(
+            content if isinstance(content, bytes) else content.encode()
+        )
+        files = {each["file"] or FILE_NAMES[system].format(**each): "%PDF" for each in rows}
+        grade(folder, files or {"a.pdf": "%PDF"})
+        with (folder / "out/overrides.csv").open("w", encoding="utf-8", newline="") as file:
+            lines = [[each[key] for key in ("name", "id", "mark", "comment")] for each in rows]
+            csv.writer(file).writerows([["student", "id", "mark", "comment"], *lines])
+        flags = ["--update", "--gradebook", "export.csv", *(["--column", column] if column else [])]
+        done = grade(folder, files or {"a.pdf": "%PDF"}, *flags)
+        if done.returncode:
+            raise ValueError(done.stderr)
+        table = (folder / "out/gradebook.csv").read_text("utf-8-sig")
+        return list(csv.reader(io.StringIO(table))), re.sub(r"--seed \d+", "", done.stdout)
 
     return fill
 
@@ -78,7 +99,7 @@ def test_canvas_gets_the_scaled_marks_and_nothing_else(fill):
 
 
 def test_an_override_of_zero_replaces_a_mark_and_says_so(fill):
-    lines, remarks = fill(CANVAS, [row("spadesjack", "102", override=0)])
+    lines, remarks = fill(CANVAS, [row("spadesjack", "102", mark=0)])
     assert canvas_imports(lines) == {("102", "8"): "0"}
     assert "Spades, Jack, 4.00 by 0" in remarks
 
@@ -119,12 +140,12 @@ def test_a_file_that_cannot_be_filled_in_is_refused(fill, content, column, words
 def test_a_name_matches_only_when_it_is_unique_on_both_sides(fill):
     twins = CANVAS.replace("Clubs, King", "Diamonds, Ace")
     names = ["queen_hearts", "Jack Spades", "spades-jack", "ace diamonds"]
-    lines, _ = fill(twins, [row(name, "") for name in names], "plain files")
+    lines, _ = fill(twins, [row(name, "") for name in names], "plain")
     assert canvas_imports(lines) == {("101", "8"): "10"}
 
 
 def test_an_id_that_is_not_a_canvas_users_matches_no_one(fill):
-    anonymous = row("anon", "101", sources=["LATE_anon_101_9_game.py"])
+    anonymous = row("anon_101", "101", file="LATE_anon_101_9_essay.pdf")
     assert canvas_imports(fill(CANVAS, [anonymous])[0]) == {}
     assert canvas_imports(fill(CANVAS, [row("joker", "101")], "Moodle")[0]) == {}
 

@@ -1,7 +1,6 @@
 """The kinds of exercise that are compared with a model, and what counts in each."""
 
 import re
-import shlex
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -21,6 +20,7 @@ from twentyone_widget.checks.functions.verdict import Verdict
 from twentyone_widget.checks.functions.whole_games import GOES_BROKE
 from twentyone_widget.classic.transcript import BROKE
 from twentyone_widget.student_code.running import written
+from twentyone_widget.support.display import quoted_for_a_shell
 
 
 class Rule(Compared):
@@ -144,7 +144,7 @@ class Script(WholeGame):
     def replay(self, case: Case) -> str:
         if ".ipynb" in self.name:
             return words.as_a_trace("main", case)
-        command = f"python {shlex.quote(self.name)} {case.args[0]}"
+        command = f"python {quoted_for_a_shell(self.name)} {case.args[0]}"
         return f"To try it yourself, run this and type {' '.join(case.answers)}:\n    {command}"
 
 

@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 
 from twentyone_widget.grading.gradescope.archive import SETTINGS
 from twentyone_widget.grading.gradescope.report import report
-from twentyone_widget.grading.intake import read_submission, stage, why_not_marked
+from twentyone_widget.grading.intake import read_submission, stage
 from twentyone_widget.grading.marking import mark
+from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.supervisor import Supervisor
 from twentyone_widget.support.files import write_whole
@@ -24,13 +25,10 @@ def main(root: Path) -> None:
         TemporaryDirectory() as scratch,
         Supervisor(settings, user) as supervisor,
     ):
-        os.chmod(scratch, 0o755)
-        names = {path: upload.name for path, upload in stage(student, Path(scratch)).items()}
-        marking = mark(list(names), supervisor)
-        marking.record.files = [names[path] for path in marking.paths]
-        marking.record.notes += why_not_marked(names, marking.paths, settings.chosen)
-        marking.record.notes += student.notes
-    results = json.dumps(report(marking, settings), indent=1)
+        marks = Marks(files=stage(student, Path(scratch)), notes=student.notes)
+        mark(marks, supervisor)
+    print(supervisor.sandbox)  # Gradescope shows this to the teacher only
+    results = json.dumps(report(marks, settings), indent=1)
     write_whole(root / "results" / "results.json", results.encode())
 
 

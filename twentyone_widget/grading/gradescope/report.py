@@ -1,55 +1,45 @@
-"""A result as Gradescope's results.json. All of it is plain text, since it quotes students."""
+"""A student's marks as Gradescope's results.json. It is plain text, since it quotes their code."""
 
-from collections.abc import Iterator
-
-from twentyone_widget.grading.marking import Marking
-from twentyone_widget.grading.reports import losses
+from twentyone_widget.grading.deductions import STRUCTURE
+from twentyone_widget.grading.marks import FileResult, Marks
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.work import Work
 from twentyone_widget.support.display import Feedback
 
 Test = dict[str, object]
+_AS_TEXT = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
 
 
-def report(marking: Marking, settings: Settings) -> dict[str, object]:
-    """Work that we failed to mark gets no score, so that it is not recorded as a 0."""
-    record, worth = marking.record, 100 / len(settings.lessons)
-    if record.mark is None:
-        lines = [*record.notes, *record.attention, "It has no mark yet. Tell your teacher."]
-        return {"output": "\n".join(lines), "output_format": "text"}
-    headline = f"{record.mark:g} out of 100. {settings.terms}"
-    marked = [f"Marked: {name}" for name in record.files]
-    share = settings.assignment.design_share
+def report(marks: Marks, settings: Settings) -> dict[str, object]:
+    """Gradescope requires a score or a test, so work with no mark gets one test, worth nothing."""
+    if marks.mark is None:
+        reasons = "\n".join(dict.fromkeys(marks.why_no_mark + marks.all_notes))
+        test = {"name": "No mark yet", "score": 0, "max_score": 0, "status": "failed"}
+        output = f"{reasons}\nThis has no mark yet. Fix it and submit again, or tell your teacher."
+        return {"output": output, "tests": [test | {"output": reasons}], **_AS_TEXT}
+    tests, worth = [], 100 / len(marks.results)
+    for result in marks.results:
+        for_design = 0 if result.design is None else worth * settings.assignment.design_share
+        tests.append(_test(result, False, worth - for_design))
+        if result.design is not None:
+            tests.append(_test(result, True, for_design))
+    marked = [f"Marked: {file.name}" for file in marks.chosen]
+    lines = [f"{marks.mark:g} out of 100. {settings.terms}", *marked, *marks.all_notes]
+    return {"score": marks.mark, "output": "\n".join(lines), "tests": tests, **_AS_TEXT}
+
+
+def _test(result: FileResult, is_design: bool, worth: float) -> Test:
+    deductions = [each for each in result.deductions if each.is_design == is_design]
+    texts = [
+        f"{each.title} (-{each.marks:g})\n{Feedback(each.explanation).as_text()}"
+        for each in deductions
+    ]
+    if is_design:
+        texts.append(Feedback(result.sections.get(STRUCTURE, [])).as_text())
+    lesson = f", lesson {result.lesson}" if result.is_lesson or not result.file else ""
+    out_of_ten = (result.design or 0) if is_design else result.behaviour
     return {
-        "score": record.mark,
-        "output": "\n".join([headline, *marked, *record.notes]),
-        "output_format": "text",
-        "test_output_format": "text",
-        "test_name_format": "text",
-        "tests": [test for work in marking.works for test in _tests(work, worth, share)],
-    }
-
-
-def _tests(work: Work, worth: float, design_share: float) -> Iterator[Test]:
-    """A rule's cost comes off a mark that stops at 0, so the rules share one test."""
-    for_design = 0 if work.design is None else worth * design_share
-    lost = worth * (1 - work.mark(design_share) / 100)
-    told: dict[bool, list[str]] = {False: [], True: []}  # by whether it is about design
-    for each in losses(work, design_share, lost):
-        told[each.is_design].append(f"{each.label}\n{each.feedback.as_text()}".strip())
-    structure = [Feedback(each.structure()).as_text() for each in work.reviews.values()]
-    where = "" if work.is_a_program else f", lesson {work.lesson}"
-    said = told[False] or ["No fault was found."]
-    yield _test(f"Behaviour{where}", work.behaviour, worth - for_design, "\n\n".join(said))
-    if work.design is not None:
-        review = "\n\n".join(told[True] + structure)
-        yield _test(f"Design{where}", work.design, for_design, review)
-
-
-def _test(name: str, out_of_ten: float, worth: float, output: str) -> Test:
-    return {
-        "name": name,
+        "name": ("Design" if is_design else "Behaviour") + lesson,
         "score": round(out_of_ten / 10 * worth, 2),
         "max_score": round(worth, 2),
-        "output": output,
+        "output": "\n\n".join(texts) or "No fault was found.",
     }

@@ -1,7 +1,6 @@
 """The students' sheet. Its rules and lines come from the code that marks them."""
 
 import re
-import shlex
 
 import mistune
 
@@ -9,6 +8,7 @@ from twentyone_widget.cards import Hand
 from twentyone_widget.classic import HouseRules, transcript
 from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.handout.sample import Sample
+from twentyone_widget.support.display import quoted_for_a_shell
 from twentyone_widget.support.display.assets import render
 from twentyone_widget.table import events as ev
 from twentyone_widget.table import transcript as table_transcript
@@ -24,7 +24,7 @@ def sheet(assignment: Assignment, sample: Sample, in_a_notebook: bool = False) -
         assignment=assignment,
         sample=sample,
         in_a_notebook=in_a_notebook,
-        install=assignment.install_from and shlex.quote(assignment.install_from),
+        install=assignment.install_from and quoted_for_a_shell(assignment.install_from),
         lines={when: _dotted(text).splitlines() for when, text in lines.items()},
         shown=[(hand, assignment.rules[_RULE_NAMES[key]][0]) for key, hand in sample.shows.items()],
     )

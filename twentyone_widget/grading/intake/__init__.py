@@ -1,13 +1,11 @@
-"""From a download to each student's files. Nothing here runs them."""
+"""From a download to each student's files. Nothing here runs them.
 
-from twentyone_widget.grading.intake.choice import choose, lessons_in, passed_over, why_not_marked
-from twentyone_widget.grading.intake.kinds import (
-    defines,
-    holds_a_program,
-    is_one_round,
-    lesson_in,
-    program_in,
-)
+`roster.py` decides whose each file is, `staging.py` copies the files out, and `choice.py` picks
+the ones to mark.
+"""
+
+from twentyone_widget.grading.intake.choice import Choice, Fit
+from twentyone_widget.grading.intake.names import some_of
 from twentyone_widget.grading.intake.roster import arrival, read_download, read_submission
 from twentyone_widget.grading.intake.staging import stage
 from twentyone_widget.grading.intake.students import Download, Student, System

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from twentyone_widget.grading.intake.download import Entry
-from twentyone_widget.grading.intake.names import listed
+from twentyone_widget.grading.intake.names import some_of
 from twentyone_widget.grading.intake.students import Claim, Upload
 
 _FILE = r"(?:(?P<file>[1-9]\d{0,19})_|(?=(?:text|link)\.html$))(?P<original>.+)"
@@ -53,7 +53,7 @@ def _folder(claim: Claim) -> tuple[str, ...]:
     return claim.upload.entry.parts[:-1]
 
 
-def doubts(found: list[Claim]) -> Iterator[str]:
+def warnings(found: list[Claim]) -> Iterator[str]:
     """The first of three numbers may end a group's name, or the last may start a file's."""
     unsure = {
         f"{claim.name} with id {claim.id}"
@@ -61,16 +61,20 @@ def doubts(found: list[Claim]) -> Iterator[str]:
         if _THREE_NUMBERS.match(claim.upload.entry.parts[-1])
     }
     if unsure:
-        yield f"Some names hold three numbers. Check these readings: {listed(sorted(unsure))}."
+        yield f"Some names hold three numbers. Check these readings: {some_of(sorted(unsure))}."
 
 
-def signs_of_chance(found: list[Claim], misfits: list[Claim]) -> Iterator[str]:
-    """Where the names fit, but perhaps not because they are Canvas's."""
+def doubt(found: list[Claim]) -> str:
+    """Say why these names may fit by chance, if that would put two students in one row."""
     names, ids = {claim.name for claim in found}, {claim.id for claim in found}
+    uploads = {(claim.id, claim.name, claim.upload.name) for claim in found}
     if len(names) == 1 and len(found) > 1:
-        yield (
-            f"WARNING: every file starts with {found[0].name}, which was read as one Canvas name. "
-            "If each file is another student's, add --system plain."
-        )
-    elif misfits or len(ids) < len(names):
-        yield "If the download is not from Canvas, add --system plain."
+        sign = f"Every file starts with {found[0].name}, which would be one Canvas student."
+    elif len(uploads) < len(found) or len(ids) < len(names) < len(found):
+        sign = "The names look like Canvas's, but they repeat in a way that Canvas's do not."
+    else:
+        return ""
+    return (
+        f"{sign} Add --system plain if each file is another student's, "
+        "or --system canvas if they are from Canvas."
+    )

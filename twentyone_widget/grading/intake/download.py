@@ -17,8 +17,8 @@ from twentyone_widget.student_code.reading import MAX_FILE_BYTES
 
 MAX_FILES = 10_000
 MAX_TOTAL_BYTES = 2**30
-# What systems add, and the worked lessons, which are not a student's work.
-_CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "pyvenv.cfg", "worked"}
+# What systems add, which is not a student's work.
+_CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "pyvenv.cfg"}
 _INSTALLED = {"venv", ".venv", "site-packages", "dist-packages", "node_modules", "__pypackages__"}
 # An environment may have any name, and may even be the folder that holds the work.
 _ENVIRONMENT_SIGNS = {"pyvenv.cfg", "conda-meta"}
@@ -144,7 +144,12 @@ def _in_folder(folder: Path) -> Iterator[Entry]:
         if not names and not folders:
             yield from _empty_submission(inside)
         paths = (Path(here, name) for name in sorted(names))
-        yield from (_on_disk(path, folder) for path in paths if path.is_file())
+        for path in filter(Path.is_file, paths):
+            # A link could lead to a teacher's file, which would then count as the student's own.
+            if path.is_symlink() and not path.resolve().is_relative_to(path.parent.resolve()):
+                yield Entry((*_parts(inside), f"{path.name} (a link)"), 0, (), BytesIO)
+            else:
+                yield _on_disk(path, folder)
 
 
 def _on_disk(path: Path, folder: Path) -> Entry:

@@ -8,7 +8,7 @@ _ADDED_ENDING = re.compile(r"(.+\.(?:py|ipynb))( ?\(\d+\))?(?:\.(?:txt|json|bin|
 # Words that name a piece of work, and never a person.
 WORK_WORD = re.compile(
     r"lessons?|hw|homework|assignment|lab|week|ex|exercise|project|pset|task|cs|final|solution"
-    r"|twenty_?one|blackjack|game|main|helpers?|utils|rules|cards|src|code|notebooks|untitled",
+    r"|twenty_?one|blackjack|game|main|helpers?|utils|rules|cards|src|code|notebooks|untitled|worked",
     re.I,
 )
 
@@ -35,6 +35,7 @@ def version(name: str) -> tuple[str, int]:
     return str(path), 0
 
 
-def listed(names: list[str]) -> str:
+def some_of(names: list[str]) -> str:
+    """Join the first few names, and say how many more there are."""
     more = f" and {len(names) - 8} more" if len(names) > 8 else ""
     return ", ".join(names[:8]) + more

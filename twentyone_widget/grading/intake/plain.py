@@ -1,12 +1,11 @@
 """Names that no system gave: a file or a folder for each student, or one student's work."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from twentyone_widget.course import editions
 from twentyone_widget.grading.intake.download import Entry
-from twentyone_widget.grading.intake.names import WORK_WORD, is_code, listed, restored, version
+from twentyone_widget.grading.intake.names import WORK_WORD, is_code, restored, some_of, version
 from twentyone_widget.grading.intake.students import Claim, Upload
 
 _PAPERWORK = re.compile(
@@ -49,13 +48,15 @@ def one_student(entries: list[Entry], wrappers: int, download: str) -> list[Clai
         return []
     outer = [part for part in code[0][:wrappers] if not WORK_WORD.fullmatch(part)]
     name = outer[-1] if outer else download
-    doubt = (
-        f"WARNING: the files are named for the work, so all were read as one student's: {name}. "
+    warning = (
+        f"The files are named for the work, so all were read as one student's: {name}. "
         "If each is another student's, add --system plain."
     )
     inside = [entry for entry in entries if entry.parts[:wrappers] == code[0][:wrappers]]
     beside = [entry for entry in entries if entry.parts[:wrappers] != code[0][:wrappers]]
-    own = [Claim(name, "", Upload("/".join(e.parts[wrappers:]), e), doubt=doubt) for e in inside]
+    own = [
+        Claim(name, "", Upload("/".join(e.parts[wrappers:]), e), warning=warning) for e in inside
+    ]
     return [*own, *each_a_student(beside, wrappers)]
 
 
@@ -76,24 +77,14 @@ def _lessons_among(names: list[str]) -> set[str]:
     return {n for n in names if n in course or re.fullmatch(r"(?i:lesson)[ _-]?\d\d?[a-z]?", n)}
 
 
-def doubts(claims: list[Claim]) -> Iterator[str]:
-    """Where one student may have two rows, or one row two students."""
-    names = sorted({claim.name for claim in claims})
-    bases = Counter(version(f"{name}.py")[0] for name in names)
-    copies = [n for n in names if version(f"{n}.py")[1] and bases[version(f"{n}.py")[0]] > 1]
-    if copies:
-        yield f"These may be resubmissions, but each has its own row: {listed(copies)}."
-    inner = {
-        (claim.name, restored(claim.upload.name.split("/")[0]).stem)
-        for claim in claims
-        if is_code(claim.upload.name)
-    }
-    unknown = Counter(
-        name for name, own in inner if not WORK_WORD.match(own) and not own.startswith("0")
+def doubt(claims: list[Claim]) -> str:
+    """Say which names may be resubmissions, as "ada (1)" beside "ada" may."""
+    names = {claim.name for claim in claims}
+    versions = {name: version(f"{name}.py") for name in sorted(names)}
+    copies = [name for name, (first, copy) in versions.items() if copy and first[:-3] in names]
+    if not copies:
+        return ""
+    return (
+        f"These may be resubmissions, or other students' work: {some_of(copies)}. Add --system "
+        "plain if each is another student's. If not, put each student's files in one folder."
     )
-    crowded = sorted(name for name, count in unknown.items() if count > 2)
-    if crowded:
-        yield (
-            f"Each of these folders was read as one student: {listed(crowded)}. "
-            "If they are sections, grade them one at a time."
-        )

@@ -3,16 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
 
+from twentyone_widget.course.editions import lesson_files
 from twentyone_widget.grading.intake import canvas, plain, systems
 from twentyone_widget.grading.intake.download import Entry, check_limits, entries
-from twentyone_widget.grading.intake.names import is_code, listed, version
+from twentyone_widget.grading.intake.names import is_code, some_of, version
 from twentyone_widget.grading.intake.students import Claim, Download, Student, System, Upload
-
-MAX_FILES_EACH = 200
+from twentyone_widget.grading.submitted import MAX_FILES_EACH
 
 
 @contextmanager
@@ -58,31 +59,19 @@ def roster(found: list[Entry], title: str, told: System | None, earlier: System 
         claims = plain.one_student(found, wrappers, title) or one_each
     added = _beside(claims, [*readings.values(), one_each])
     students, strangers = _students(claims), _students(added)
-    warnings = list(dict.fromkeys(claim.doubt for claim in claims if claim.doubt))
+    warnings = list(dict.fromkeys(claim.warning for claim in claims if claim.warning))
     warnings += _tell_apart(students, strangers) + _without_ids(strangers, system)
+    doubt = ""
     if system is System.CANVAS:
-        warnings += canvas.doubts(claims)
-    if not told and earlier is not System.CANVAS:
-        warnings += _other_ways_to_read(system, found, claims, added)
+        warnings += canvas.warnings(claims)
+        doubt = canvas.doubt(claims)
+    elif system is System.PLAIN:
+        warnings += [] if told else _lookalikes(found)
+        doubt = plain.doubt(claims)
     warnings += _left_over(found, claims + added)
-    return _download(system, students + strangers, warnings)
-
-
-def _download(system: System, students: list[Student], warnings: list[str]) -> Download:
-    in_order = sorted(students, key=lambda each: (each.name.casefold(), each.id))
-    uploads = chain.from_iterable(student.uploads for student in students)
-    return Download(system, in_order, len({each.entry for each in uploads}), warnings)
-
-
-def _other_ways_to_read(
-    system: System, found: list[Entry], claims: list[Claim], added: list[Claim]
-) -> list[str]:
-    """The doubts that --system would settle."""
-    if system is System.PLAIN:
-        return [*plain.doubts(claims), *_lookalikes(found)]
-    if system is System.CANVAS:
-        return list(canvas.signs_of_chance(claims, added))
-    return []
+    students = sorted(students + strangers, key=lambda each: (each.name.casefold(), each.id))
+    files = {upload.entry for student in students for upload in student.uploads}
+    return Download(system, students, len(files), warnings, doubt)
 
 
 def _readings(found: list[Entry], wrappers: int, known: System | None) -> dict[System, list[Claim]]:
@@ -121,7 +110,7 @@ def _beside(claims: list[Claim], other_readings: list[list[Claim]]) -> list[Clai
 
 
 def _lookalikes(found: list[Entry]) -> list[str]:
-    names = listed(_paths([claim.upload.entry for claim in canvas.claims(found)]))
+    names = some_of(_paths([claim.upload.entry for claim in canvas.claims(found)]))
     advice = "If they are from Canvas, add --system canvas."
     return (
         [f"These look like Canvas's names, but were read as plain: {names}. {advice}"]
@@ -131,14 +120,14 @@ def _lookalikes(found: list[Entry]) -> list[str]:
 
 
 def _without_ids(strangers: list[Student], system: System) -> list[str]:
-    names = listed([each.name for each in strangers])
+    names = some_of([each.name for each in strangers])
     return [f"These are not named as {system} does, so they have no id: {names}."] if names else []
 
 
 def _left_over(found: list[Entry], claims: list[Claim]) -> list[str]:
     taken = {claim.upload.entry for claim in claims}
     left = [e for e in found if e not in taken and e.parts[-1] != systems.GRADESCOPE_INDEX]
-    names = listed(_paths(left))
+    names = some_of(_paths(left))
     return [f"These are no student's work, and have no row: {names}."] if left else []
 
 
@@ -160,13 +149,23 @@ def _student(claims: list[Claim]) -> Student:
     notes = []
     skipped = sorted(each.name for each in uploads if each.entry.is_skipped)
     if skipped:
-        notes.append(f"Skipped as installed packages: {listed(skipped)}.")
-    files = [each for each in uploads if not each.entry.is_skipped]
+        notes.append(f"Skipped as installed packages: {some_of(skipped)}.")
+    # `twentyone lessons` puts our own answers in a folder beside the student's lessons.
+    ours = tuple(f"/worked/{name}" for name in _lesson_names())
+    answers = [each for each in uploads if f"/{each.name}".endswith(ours)]
+    if answers:
+        notes.append("Skipped the course's own answers in the folder worked.")
+    files = [each for each in uploads if not each.entry.is_skipped and each not in answers]
     files.sort(key=lambda each: (not is_code(each.name), each.name.count("/")))
     extra = [each.name for each in files[MAX_FILES_EACH:]]
     if extra:
-        notes.append(f"Skipped, as only {MAX_FILES_EACH} files are read: {listed(extra)}.")
+        notes.append(f"Skipped, as only {MAX_FILES_EACH} files are read: {some_of(extra)}.")
     return Student(claims[0].name, claims[0].id, _newest_first(files[:MAX_FILES_EACH]), notes)
+
+
+@cache
+def _lesson_names() -> list[str]:
+    return [path.name for path in lesson_files()]
 
 
 def _newest_first(uploads: list[Upload]) -> list[Upload]:
@@ -197,5 +196,5 @@ def _tell_apart(students: list[Student], strangers: list[Student]) -> list[str]:
             student.name += " (added)"
         student.id = ""
         keys.add(student.name)
-    sharing = listed([each.name for each in shared])
+    sharing = some_of([each.name for each in shared])
     return [f"These share an id, so their rows have none: {sharing}."] if shared else []

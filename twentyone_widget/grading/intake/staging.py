@@ -3,32 +3,42 @@
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from twentyone_widget.grading.intake.download import Entry, entries
 from twentyone_widget.grading.intake.names import is_code, restored, version
-from twentyone_widget.grading.intake.roster import MAX_FILES_EACH
 from twentyone_widget.grading.intake.students import Student, Upload
+from twentyone_widget.grading.submitted import MAX_FILES_EACH, SubmittedFile
 from twentyone_widget.student_code.reading import MAX_FILE_BYTES
 
 # On Windows these are devices, whatever the ending.
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)", re.I)
+_LARGEST_DATA_FILE = 2**20  # in a student's own zip
 _DEEPEST = 4  # folders, as Windows limits the length of a path
 
 
-def stage(student: Student, folder: Path) -> dict[Path, Upload]:
-    """Each copy and the upload that it came from, newest first. No copy replaces another."""
-    files = {}
+def stage(student: Student, folder: Path) -> list[SubmittedFile]:
+    """Copy a student's files into a folder, and return them newest first. None replaces another."""
+    folder.mkdir(exist_ok=True)
+    files = []
     with ExitStack() as archives:
-        for original in student.uploads:
-            for upload, entry in _unzipped(original, archives) or [(original, original.entry)]:
-                path = _place(folder, upload.name if upload is original else "/".join(entry.parts))
+        for upload in student.uploads:
+            unzipped = _unzipped(upload, archives)
+            for entry in unzipped or [upload.entry]:
+                name = "/".join(entry.parts) if unzipped else upload.name
+                path = _place(folder, name)
                 entry.copy_to(path)
-                files[path] = upload
-                _make_importable(entry, path.parent, PurePosixPath(upload.name).name)
+                _make_importable(entry, path.parent, PurePosixPath(name).name)
+                if unzipped and not is_code(name):
+                    continue  # a program may read it, but it is no work to choose from
+                own_name = f"{upload.name}/{name}" if unzipped else name
+                inside, in_download = (
+                    path.relative_to(folder).as_posix(),
+                    "/".join(upload.entry.parts),
+                )
+                files.append(SubmittedFile(folder, inside, own_name, in_download, upload.late))
     return files
 
 
@@ -39,8 +49,8 @@ def _make_importable(entry: Entry, folder: Path, name: str) -> None:
         entry.copy_to(module)
 
 
-def _unzipped(upload: Upload, archives: ExitStack) -> list[tuple[Upload, Entry]]:
-    """The code in a student's own zip, or nothing if it is damaged or holds too much."""
+def _unzipped(upload: Upload, archives: ExitStack) -> list[Entry]:
+    """Return the files in a student's own zip, or none if it is damaged or has too much code."""
     if not upload.name.lower().endswith(".zip"):
         return []
     copy = Path(archives.enter_context(TemporaryDirectory()), "inner.zip")
@@ -53,7 +63,9 @@ def _unzipped(upload: Upload, archives: ExitStack) -> list[tuple[Upload, Entry]]
     if len(code) > MAX_FILES_EACH or sum(entry.size for entry in code) > 5 * MAX_FILE_BYTES:
         return []
     code.sort(key=lambda entry: (entry.saved, version(entry.parts[-1])[1]), reverse=True)
-    return [(replace(upload, name="/".join([upload.name, *e.parts])), e) for e in code]
+    data = [entry for entry in inside if not is_code(entry.parts[-1]) and not entry.is_skipped]
+    small = [entry for entry in data if entry.size <= _LARGEST_DATA_FILE]
+    return (code + small)[:MAX_FILES_EACH] if code else []
 
 
 def _place(folder: Path, name: str) -> Path:

@@ -37,6 +37,7 @@ class Download:
     students: list[Student]
     files: int
     warnings: list[str]
+    doubt: str  # why the names need --system to be read with certainty, if they do
 
 
 @dataclass(frozen=True)
@@ -47,4 +48,4 @@ class Claim:
     id: str
     upload: Upload
     is_receipt: bool = False  # written by the system, and not by the student
-    doubt: str = ""  # a warning, if the name could be read another way
+    warning: str = ""

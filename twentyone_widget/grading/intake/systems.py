@@ -32,12 +32,12 @@ GRADESCOPE_INDEX = "submission_metadata.yml"
 
 def moodle(entries: list[Entry]) -> Iterator[Claim]:
     for entry, found, name in _matching(_MOODLE, entries):
-        doubt = f"{found['name']} has no Moodle id, and may hold several students' work."
+        warning = f"{found['name']} has no Moodle id, and may hold several students' work."
         yield Claim(
             found["name"],
             found["id"] or "",
             Upload(name, entry),
-            doubt="" if found["id"] else doubt,
+            warning="" if found["id"] else warning,
         )
 
 
@@ -74,9 +74,13 @@ def brightspace(entries: list[Entry]) -> Iterator[Claim]:
     names: dict[str, str] = {}
     for entry, found, name in _matching(_BRIGHTSPACE, entries):
         time = _sortable(found["date"].strip().lower())
-        doubt = "Some dates in the names cannot be read, so the files' own dates give their order."
+        warning = (
+            "Some dates in the names cannot be read, so the files' own dates give their order."
+        )
         student = names.setdefault(found["id"], found["name"])
-        yield Claim(student, found["id"], Upload(name, entry, time), doubt="" if time else doubt)
+        yield Claim(
+            student, found["id"], Upload(name, entry, time), warning="" if time else warning
+        )
 
 
 def _sortable(date: str) -> int:
@@ -112,8 +116,8 @@ def gradescope(entries: list[Entry]) -> Iterator[Claim]:
                     student = str(person.get(":name") or found.string)
                     yield Claim(student, str(person.get(":sid") or found["id"]), upload, is_receipt)
             case _:
-                doubt = f"Some rows have no student's name, as no {GRADESCOPE_INDEX} gives it."
-                yield Claim(found.string, found["id"], upload, is_receipt, doubt)
+                warning = f"Some rows have no student's name, as no {GRADESCOPE_INDEX} gives it."
+                yield Claim(found.string, found["id"], upload, is_receipt, warning)
 
 
 def _submissions(index: Entry) -> dict[str, Any]:

@@ -4,13 +4,15 @@ import json
 import re
 import textwrap
 
-from twentyone_widget.grading.record import Record
+from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.reports.class_list import printable
+from twentyone_widget.grading.reports.student_page import feedback_text
+from twentyone_widget.support.display.feedback import INDENT
 
 WIDTH = 96
 
 
-def annotated_notebook(original: str, row: Record) -> bytes | None:
+def annotated_notebook(original: str, row: Marks) -> bytes | None:
     """None if it is not a notebook that can be read."""
     text = "\n".join(_feedback(row))
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])  # none can close it
@@ -26,7 +28,7 @@ def annotated_notebook(original: str, row: Record) -> bytes | None:
         return None
 
 
-def annotated_program(code: str, row: Record) -> bytes:
+def annotated_program(code: str, row: Marks) -> bytes:
     """In UTF-8. Python looks for an encoding in the first two lines, so those are fixed."""
     lines = [
         "Feedback. Line numbers are those of the file that you handed in.",
@@ -37,10 +39,9 @@ def annotated_program(code: str, row: Record) -> bytes:
     return f"{comment}\n{code}".encode("utf-8", "replace")
 
 
-def _feedback(row: Record) -> list[str]:
-    """Short lines, with no character in them that could start another."""
-    lines = "\n".join([*row.summary(), *row.notes, "", row.text]).strip().splitlines()
-    wrapped = []
-    for line in lines:
-        wrapped += textwrap.wrap(printable(line), WIDTH) or [""]
-    return wrapped
+def _feedback(row: Marks) -> list[str]:
+    """Return the feedback in short lines. A line of code stays whole, so that it can be run."""
+    lines = []
+    for line in map(printable, feedback_text(row).splitlines()):
+        lines += [line] if line.startswith(INDENT) or not line else textwrap.wrap(line, WIDTH)
+    return lines

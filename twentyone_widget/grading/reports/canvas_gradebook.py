@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from twentyone_widget.grading.intake import System
-from twentyone_widget.grading.record import Record
-from twentyone_widget.grading.reports.class_list import Member, listed
+from twentyone_widget.grading.marks import Marks
+from twentyone_widget.grading.reports.class_list import Member, remark
 from twentyone_widget.grading.reports.spreadsheet import Line, number_in, written
 from twentyone_widget.grading.reports.table import as_text
 
@@ -22,11 +22,11 @@ class CanvasExport:
     members: list[Member]
     system = System.CANVAS
 
-    def owners(self, row: Record) -> list[Member]:
+    def owners(self, row: Marks) -> list[Member]:
         """An anonymous id is no user's id, even when it is all digits."""
         return [] if is_anonymous(row) else [each for each in self.members if each.id == row.id]
 
-    def table(self, marks: list[tuple[Record, Member, str]]) -> tuple[bytes, list[str]]:
+    def table(self, marks: list[tuple[Marks, Member, str]]) -> tuple[bytes, list[str]]:
         """Canvas matches by ID first, so the SIS ids, which Excel can damage, stay blank."""
         lines = [
             [*_STUDENT_COLUMNS, self.headings[self.column]],
@@ -39,11 +39,11 @@ class CanvasExport:
             if not member.is_called(row.student)
         ]
         words = "Matched by id under another name. If these are groups, mark the other members"
-        return written(lines), listed(words, renamed)
+        return written(lines), remark(words, renamed)
 
 
-def is_anonymous(row: Record) -> bool:
-    parts = (part for source in row.sources for part in PurePosixPath(source).parts)
+def is_anonymous(row: Marks) -> bool:
+    parts = (part for file in row.files for part in PurePosixPath(file.download_name).parts)
     return any(part.removeprefix("LATE_").startswith(f"anon_{row.id}_") for part in parts)
 
 

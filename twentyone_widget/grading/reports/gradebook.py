@@ -1,13 +1,13 @@
 """The teacher's own gradebook, filled in."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import dropwhile
 from pathlib import Path
 
-from twentyone_widget.grading.record import Record
+from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.reports.canvas_gradebook import CanvasExport, is_canvas, read_canvas
-from twentyone_widget.grading.reports.class_list import Member, listed, pair_up
+from twentyone_widget.grading.reports.class_list import Member, pair_up, remark
 from twentyone_widget.grading.reports.moodle_gradebook import (
     MoodleWorksheet,
     is_moodle,
@@ -20,13 +20,28 @@ from twentyone_widget.grading.reports.spreadsheet import Line, number_in, read_l
 class Gradebook:
     sheet: CanvasExport | MoodleWorksheet
     maximum: float
+    _members: dict[int, Member] = field(default_factory=dict)  # by `Marks.number`
 
-    def filled(self, rows: list[Record], system: str) -> tuple[bytes, list[str]]:
+    def match(self, rows: list[Marks], system: str) -> list[Marks]:
+        """Find each student in the gradebook, and return those whose real name that changes."""
+        changed = []
+        for row, member in pair_up(rows, lambda row: self._candidates(row, system)):
+            self._members[row.number] = member
+            # A Canvas group goes by the id of one member.
+            name = (
+                member.name if member.is_called(row.student) else f"{member.name} ({row.student})"
+            )
+            if name != row.real_name:
+                row.real_name = name
+                changed.append(row)
+        return changed
+
+    def filled(self, rows: list[Marks]) -> tuple[bytes, list[str]]:
         """The file to import, and remarks for the teacher.
 
         Only students with a new mark get a line, because Canvas takes a blank as a change.
         """
-        pairs = pair_up(rows, lambda row: self._candidates(row, system))
+        pairs = [(row, self._members[row.number]) for row in rows if row.number in self._members]
         marks = [
             (row, member, self._scaled(row.mark))
             for row, member in pairs
@@ -37,12 +52,12 @@ class Gradebook:
             f"gradebook.csv is for {self.sheet.system}, with marks for {len(marks)} of "
             f"{sum(each.is_real for each in self.sheet.members)} students in "
             f'"{self.sheet.headings[self.sheet.column]}", out of {self.maximum:g}.',
-            *listed("It replaces an earlier mark of", self._replaced(marks)),
+            *remark("It replaces an earlier mark of", self._replaced(marks)),
             *self._left_out(rows, pairs),
             *remarks,
         ]
 
-    def _candidates(self, row: Record, system: str) -> list[Member]:
+    def _candidates(self, row: Marks, system: str) -> list[Member]:
         """One system's id means nothing in another."""
         if system != self.sheet.system:
             return [each for each in self.sheet.members if each.is_called(row.student)]
@@ -52,7 +67,7 @@ class Gradebook:
         """Never rounded up past the maximum, for which Moodle would skip the line."""
         return f"{min(round(mark * self.maximum / 100, 2), self.maximum):g}"
 
-    def _replaced(self, marks: list[tuple[Record, Member, str]]) -> list[str]:
+    def _replaced(self, marks: list[tuple[Marks, Member, str]]) -> list[str]:
         replaced = []
         for _, member, mark in marks:
             earlier = member.line[self.sheet.column]
@@ -60,7 +75,7 @@ class Gradebook:
                 replaced.append(f"{member.name}, {earlier} by {mark}")
         return replaced
 
-    def _left_out(self, rows: list[Record], pairs: list[tuple[Record, Member]]) -> list[str]:
+    def _left_out(self, rows: list[Marks], pairs: list[tuple[Marks, Member]]) -> list[str]:
         numbers, ids = {row.number for row, _ in pairs}, {member.id for _, member in pairs}
         strays = [
             f"{row.student} ({row.id})" if row.id else row.student
@@ -72,10 +87,10 @@ class Gradebook:
         unmarked = [member.name for row, member in pairs if row.mark is None]
         unless = ", unless their work is listed next" if strays else ""
         return [
-            *listed(f"Handed in nothing{unless}", absent),
-            *listed("Work that matches no one for certain, to enter from grades.csv", strays),
-            *listed("Left as they are in the gradebook", closed),
-            *listed("Left out, as they have no mark yet", unmarked),
+            *remark(f"Handed in nothing{unless}", absent),
+            *remark("Work that matches no one for certain, to enter from grades.csv", strays),
+            *remark("Left as they are in the gradebook", closed),
+            *remark("Left out, as they have no mark yet", unmarked),
         ]
 
 

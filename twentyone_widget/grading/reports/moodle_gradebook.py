@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from html import escape, unescape
 
 from twentyone_widget.grading.intake import System
-from twentyone_widget.grading.record import Record
-from twentyone_widget.grading.reports.class_list import Member, letters, listed
+from twentyone_widget.grading.marks import Marks
+from twentyone_widget.grading.reports.class_list import Member, letters, remark
 from twentyone_widget.grading.reports.spreadsheet import Line, number_in, written
 
 _IDENTIFIER = re.compile(r"[^\W\d]\D*(\d+)")  # Participant 123
@@ -21,11 +21,11 @@ class MoodleWorksheet:
     members: list[Member]
     system = System.MOODLE
 
-    def owners(self, row: Record) -> list[Member]:
+    def owners(self, row: Marks) -> list[Member]:
         """A group's id can equal a stranger's participant id, so the name must agree too."""
         return [each for each in self.members if each.id == row.id and _agrees(each, row.student)]
 
-    def table(self, marks: list[tuple[Record, Member, str]]) -> tuple[bytes, list[str]]:
+    def table(self, marks: list[tuple[Marks, Member, str]]) -> tuple[bytes, list[str]]:
         """The teacher's own lines, as Moodle looks for its headings and dates in them."""
         feedback = _find(self.headings, "Feedback comments")
         commented = [row.student for row, _, _ in marks if row.comment]
@@ -42,7 +42,7 @@ class MoodleWorksheet:
                 new[feedback] = _with_comment(member.line[feedback], row.comment)
             lines.append([new.get(n, member.line[n]) for n in kept])
         words = 'There is no "Feedback comments" column, so comments are only on the pages of'
-        return written(lines), listed(words, commented if feedback is None else [])
+        return written(lines), remark(words, commented if feedback is None else [])
 
 
 def is_moodle(headings: Line, lines: list[Line]) -> bool:

@@ -1,4 +1,4 @@
-"""A worker reads its orders from `supervisor`, and then a job from each line of its input.
+"""A worker reads its orders from `supervisor.py`, and then a job from each line of its input.
 
 It loads the package and makes the cases once. Each job is done in a fork of it, so that nothing of
 one student reaches the next. Where there is no fork, as on Windows, it does one job and ends.
@@ -16,10 +16,14 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from twentyone_widget.checks.functions import Verdict
+from twentyone_widget.course.exercises import under
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.work import Job
-from twentyone_widget.grading.worker.confinement import confine
-from twentyone_widget.grading.worker.marker import Marker, prepare
+from twentyone_widget.grading.supervisor import Job
+from twentyone_widget.grading.worker.lessons import mark_lesson
+from twentyone_widget.grading.worker.notebook import our_imports
+from twentyone_widget.grading.worker.own_files import OwnFiles
+from twentyone_widget.grading.worker.programs import mark_program
+from twentyone_widget.grading.worker.sandbox import confine, readable_paths
 from twentyone_widget.student_code.reading import read_source
 from twentyone_widget.student_code.running import silence_tools
 
@@ -29,51 +33,69 @@ def main() -> None:
     # A notebook's own checks, panels and charts would only take time here.
     silence_tools(Verdict(True, ""), but=("answers", "HouseRules"))
     orders = json.loads(sys.stdin.readline())
-    prepare(Settings.from_json(orders["settings"]))
+    settings = Settings.from_json(orders["settings"])
+    _prepare(settings)
     gc.freeze()
     for line in sys.stdin:
         message = json.loads(line)
-        folder, job = Path(message["folder"]), Job(**message["job"])
+        scratch, job = Path(message["scratch"]), Job(**message["job"])
         if not hasattr(os, "fork"):
-            _do_job(job, folder, orders)
-        _do_in_a_fork(job, folder, orders)
-        (folder / "done").touch()
+            _do_job(job, scratch, settings, orders)
+        # This pipe closes when the fork ends, and our input closes if the supervisor is killed.
+        fork_ended, held_by_fork = os.pipe()
+        fork = os.fork()
+        if fork == 0:
+            _do_job(job, scratch, settings, orders)
+        os.close(held_by_fork)
+        closed, _, _ = select.select([sys.stdin, fork_ended], [], [])
+        if sys.stdin in closed:
+            os.killpg(0, signal.SIGKILL)
+        os.close(fork_ended)
+        os.waitpid(fork, 0)
+        (scratch / "done").touch()
 
 
-def _do_in_a_fork(job: Job, folder: Path, orders: dict[str, Any]) -> None:
-    """The pipe closes when the fork ends, and our input closes if the supervisor is killed."""
-    fork_ended, held_by_fork = os.pipe()
-    fork = os.fork()
-    if fork == 0:
-        _do_job(job, folder, orders)
-    os.close(held_by_fork)
-    closed, _, _ = select.select([sys.stdin, fork_ended], [], [])
-    if sys.stdin in closed:
-        os.killpg(0, signal.SIGKILL)
-    os.close(fork_ended)
-    os.waitpid(fork, 0)
+def _prepare(settings: Settings) -> None:
+    """Do once what every student's marking would otherwise repeat."""
+    readable_paths()
+    for lesson in settings.chosen:
+        if lesson.imports is None:
+            our_imports(lesson.name)
+        for exercise in lesson.exercises.values():
+            exercise.prepare(settings.seed)
+        if lesson.game == "classic":
+            under(settings.assignment.house).prepare(settings.seed)
 
 
-def _do_job(job: Job, folder: Path, orders: dict[str, Any]) -> NoReturn:
-    """The report gets a line as each step begins, and at last the work or our own fault."""
+def _do_job(job: Job, scratch: Path, settings: Settings, orders: dict[str, Any]) -> NoReturn:
+    """The report gets a line as each step begins, and at last the reply or our own fault."""
     try:
-        with (folder / "report").open("w", encoding="ascii", buffering=1) as report:
+        with (scratch / "report").open("w", encoding="ascii", buffering=1) as report:
+
+            def write(**line: object) -> None:
+                report.write(json.dumps(line) + "\n")
 
             def begin(step: str) -> bool:
                 if step not in job.skipped:
-                    report.write(json.dumps({"step": step}) + "\n")
+                    write(step=step)
                 return step not in job.skipped
 
             try:
-                settings, path = Settings.from_json(orders["settings"]), Path(job.path)
+                work = scratch / "home" / "work"
+                files, path = OwnFiles(Path(job.folder), work), work / job.file
                 source = read_source(path)
-                confine(folder, orders["memory"], orders["user"])
+                write(sandbox=confine(scratch / "home", orders["memory"], orders["user"]))
+                os.chdir(path.parent)
+                sys.path.insert(0, str(path.parent))
                 random.seed(settings.seed)
-                marker = Marker(settings, begin)
-                ending: dict[str, object] = {"work": asdict(marker.mark(path, source, job.lesson))}
+                lesson = settings.lesson(job.lesson)
+                if job.as_program:
+                    reply = mark_program(path, source, files, lesson, settings, begin)
+                else:
+                    reply = mark_lesson(path, source, lesson, settings, begin)
+                write(reply=asdict(reply))
             except Exception as error:  # the student's own errors never get this far
-                ending = {"fault": f"{type(error).__name__}: {str(error)[:200].rstrip('.')}"}
-            report.write(json.dumps(ending) + "\n")
+                write(fault=f"{type(error).__name__}: {str(error)[:200].rstrip('.')}")
     finally:
         os._exit(0)  # without waiting for any thread that the student started
 

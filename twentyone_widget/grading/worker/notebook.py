@@ -27,6 +27,7 @@ class Notebook:
     def __init__(self, source: Source, lesson: Lesson, exercises: list[str], begin: Begin) -> None:
         main = ModuleType("__main__" if source.is_notebook else "submission")
         sys.modules[main.__name__] = main
+        self.source, self.lesson = source, lesson
         self.names, self._exercises = vars(main), exercises
         self._defined: dict[str, Names] = {}
         self._checked: dict[str, Names] = {}

@@ -32,6 +32,10 @@ class Cell:
     writes: str = ""  # for %%writefile, the file's text
     error_line: int = 0
 
+    def defines(self, name: str) -> bool:
+        """Whether it defines this name. It goes by the text, which need not be valid Python."""
+        return bool(re.search(rf"^ ?def\s+{name}\b|^{name}\s*=", self.text, re.M))
+
 
 def python_cell(text: str) -> Cell:
     try:

@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from twentyone_widget.student_code.reading.cells import (
     notebook_cell,
     python_cell,
 )
-from twentyone_widget.support.files import NotText, decoded
+from twentyone_widget.support.files import NotText, decoded_code
 
 MAX_FILE_BYTES = 20 * 2**20
 MAX_CODE_CHARACTERS = 200_000
@@ -60,14 +61,17 @@ class Source:
     homework: str | None = None  # the game, if it is the notebook from a hand-out
     format: int = 2  # of the lesson's text. It is stated only where a later one asks for more
 
-    @property
+    @cached_property
     def takes_a_seed(self) -> bool:
         """Whether this is a script that reads its command line, as a whole program must."""
-        return not self.is_notebook and _reads_its_command_line(self.cells[0])
+        return not self.is_notebook and any(map(_reads_its_command_line, self.cells))
 
     @property
     def text(self) -> str:
         return "\n".join(cell.text for cell in self.cells)
+
+    def defines(self, name: str) -> bool:
+        return any(cell.defines(name) for cell in self.cells)
 
 
 def _reads_its_command_line(script: Cell) -> bool:
@@ -118,7 +122,7 @@ def _sound_text(path: Path) -> str:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise Unreadable(Damage.TOO_LARGE, path.name, f"is over {MAX_FILE_BYTES // 2**20} MB")
     try:
-        text = decoded(path.read_bytes(), path.name)
+        text = decoded_code(path.read_bytes(), path.name)
     except NotText as error:
         raise Unreadable(Damage.CORRUPT, path.name, error.problem) from None
     if not text.strip():

@@ -177,8 +177,10 @@ class Guard:
         code = frame.f_code
         if id(code) in self._run.borrowed or not is_students_frame(frame):
             self._run.borrowed[id(code)] = code
-            if code.co_name == "exec_module":  # a first import is slow, but no loop
+            if code.co_name == "exec_module":
+                frame.f_trace_lines = False
                 self._start_clock()
+                return self._after_import
             return self.observer and self._observe_ours(frame, self.observer)
         if self.observer:
             self.observer(frame, event, arg)
@@ -190,6 +192,10 @@ class Guard:
             self._stop(frame.f_back or frame, Ending.RECURSION, "kept calling itself.", advice)
             return self._brake.on_call(frame)
         return self._on_step
+
+    def _after_import(self, frame: FrameType, event: str, arg: Any) -> None:
+        """A library can take seconds to import, and that is no loop of the student's."""
+        self._start_clock()
 
     def _observe_ours(self, frame: FrameType, observer: Observer) -> Observer | None:
         if frame.f_globals.get("__package__") == __package__:

@@ -1,5 +1,7 @@
 """From bytes to text, in the three encodings that people's programs save."""
 
+from contextlib import suppress
+from importlib.util import decode_source
 from math import inf
 
 from charset_normalizer import from_bytes
@@ -20,6 +22,16 @@ def decoded(content: bytes, name: str) -> str:
     """The text, with every line ending as `\\n`. The name is for an error."""
     text = content.decode(encoding_of(content, name))
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decoded_code(content: bytes, name: str) -> str:
+    """Return the text as Python reads it, which honours a line such as `# coding: cp1251`.
+
+    A file that Python would refuse, such as one from PowerShell, is read as any other text is.
+    """
+    with suppress(SyntaxError, LookupError, UnicodeError):
+        return decode_source(content)
+    return decoded(content, name)
 
 
 def encoding_of(content: bytes, name: str) -> str:

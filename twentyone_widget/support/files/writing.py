@@ -22,6 +22,12 @@ def write_whole(path: Path, content: bytes) -> None:
             draft.unlink()
 
 
+def remove_drafts(folder: Path) -> None:
+    """Remove the half-written files that a killed `write_whole` has left below this folder."""
+    for draft in folder.rglob(f".{'[0-9a-f]' * 32}.new"):
+        draft.unlink()
+
+
 class Ledger:
     """A digest of each file that we wrote in a folder. Any other file there is the teacher's."""
 
@@ -33,7 +39,7 @@ class Ledger:
 
     def wrote(self, name: str, content: bytes) -> bool:
         """Whether this is what we last wrote under that name."""
-        return self._digests.get(name) == _digest(content)
+        return _digest(content) in str(self._digests.get(name, "")).split()
 
     def is_free(self, name: str, new: bytes | None = None) -> bool:
         """Whether removing the file, or writing `new` over it, would lose nothing of theirs."""
@@ -42,6 +48,17 @@ class Ledger:
             return True
         old = path.read_bytes()
         return self.wrote(name, old) or (new is not None and _digest(old) == _digest(new))
+
+    def expect(self, files: dict[str, bytes]) -> None:
+        """Save that these files are about to be written.
+
+        Both the old and the new content then count as ours, wherever the writing stops.
+        """
+        for name, content in files.items():
+            path = self._folder / name
+            old = [path.read_bytes()] if path.is_file() and self.is_free(name) else []
+            self._digests[name] = " ".join(map(_digest, [content, *old]))
+        self.save()
 
     def write(self, name: str, content: bytes) -> bool:
         """Return whether that changed the file."""

@@ -1,0 +1,158 @@
+"""Writing what the checks found into a `FileResult`, with a deduction for each loss.
+
+The `add_` functions give each deduction a cost out of 10. `weigh` comes last, and turns those
+costs into marks out of 100.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from twentyone_widget.checks.design import Review
+from twentyone_widget.checks.functions import Symptom, Verdict, label_of
+from twentyone_widget.checks.games import Behaviour, Ruling
+from twentyone_widget.grading.marks import (
+    Deduction,
+    DesignResult,
+    ExerciseResult,
+    FileResult,
+    RuleResult,
+)
+from twentyone_widget.student_code.running import Ending
+
+BESIDE_THE_SAMPLE = "Beside the sample solution"
+RIGHT = "What is right"
+NOT_JUDGED = "Not judged, at no cost"
+STRUCTURE = "How it is built"
+
+DESIGN_TOPICS = {
+    "job-without-function": "Design: give each job a function of its own.",
+    "long-function": "Design: keep each function short.",
+    "top-level-code": "Design: do the work inside functions.",
+    "global-state": "Design: pass values as parameters, and not in global variables.",
+    "catch-all": "Design: pass each function only what it needs.",
+    "few-parameters": "Design: use parameters and return results.",
+    "chained-parts": "Design: return to the caller, and do not call the next step.",
+    "recursion-as-loop": "Design: repeat with a loop, and not by a function that calls itself.",
+    "duplicate-code": "Design: write a function in place of copied code.",
+    "poor-name": "Design: choose names that say what things are.",
+    "ignored-result": "Design: use the result that a function returns.",
+    "unused-parameter": "Design: use every parameter.",
+    "changes-argument": "Design: do not change a hand when you are only asked about it.",
+    "helper-not-used": "Design: call the helper that the lesson gave.",
+}
+# These say that an answer is wrong but not why, so students who share one have little in common.
+_NO_CAUSE = (Symptom.WRONG_ANSWER, Symptom.WRONG_TRANSCRIPT, Symptom.BROKEN_RULE, Ending.ERROR)
+
+
+def add_exercise(result: FileResult, name: str, verdict: Verdict, is_charged: bool) -> None:
+    """Record an exercise's point. A whole game is charged rule by rule instead."""
+    result.exercises.append(ExerciseResult(name, verdict.passed, verdict.message))
+    if verdict and result.is_lesson:
+        result.sections.setdefault(RIGHT, []).append(f"ok: {verdict}")
+    if is_charged and not verdict:
+        explanation = list(verdict.feedback().parts)
+        topic = exercise_topic(name, verdict.mistake)
+        result.deductions.append(Deduction(10, f"NOT YET: {name}", explanation, topic))
+
+
+def exercise_topic(name: str, mistake: str | None) -> str:
+    if mistake == Symptom.NOT_ATTEMPTED:
+        return ""
+    if mistake is None or mistake in _NO_CAUSE:
+        return f"{name}: it is wrong, for various reasons."
+    return f"{name}: students {label_of(mistake)}."
+
+
+def add_game(
+    result: FileResult, game: Behaviour, verdict: Verdict, prefix: str, replay: Callable[[str], str]
+) -> None:
+    """Record each rule of a whole game. `replay` says how to play a game with given cards."""
+    for rule in game.rules:
+        is_next = game.next_step and rule in game.unreached[:1]
+        message = game.next_step if is_next else rule.judgement.message
+        is_kept = rule.verdict == Ruling.KEPT
+        result.rules.append(RuleResult(rule.id, rule.words, is_kept, rule.verdict, message))
+        if is_kept:
+            result.sections.setdefault(RIGHT, []).append(f"✓ {prefix}{rule.words}")
+        elif not rule.judgement.is_charged:
+            result.sections.setdefault(NOT_JUDGED, []).append(f"{rule.words} {message}")
+    if game.attention or (verdict and result.is_lesson):
+        return
+
+    left, deductions = 10.0, []
+    for rule in sorted(game.broken, key=lambda rule: -rule.cost):
+        cost = min(rule.cost, left)  # the mark stops at 0
+        left -= cost
+        cards = rule.judgement.cards
+        explanation = [rule.judgement.message, replay(cards) if cards else ""]
+        title, topic = f"{prefix}A rule is broken: {rule.words}", rule.words if rule.cost else ""
+        deductions.append(Deduction(cost, title, list(filter(None, explanation)), topic))
+    if game.unreached or left > game.score:
+        place = 0 if game.next_step else len(deductions)
+        deductions.insert(place, _for_unreached_rules(game, prefix, left - game.score))
+    result.deductions += deductions
+
+    if not verdict and _fits_the_sample(game, verdict):
+        result.sections.setdefault(BESIDE_THE_SAMPLE, []).extend(verdict.feedback().parts)
+
+
+def _for_unreached_rules(game: Behaviour, prefix: str, cost: float) -> Deduction:
+    count = len(game.unreached)
+    if not count:
+        return Deduction(cost, f"{prefix}No game showed a rule that is kept.", [])
+    rules = f"{count} rules earn" if count > 1 else "1 rule earns"
+    title = f"{prefix}{rules} nothing yet, as no game got that far."
+    if game.next_step:
+        return Deduction(cost, title, [game.next_step])
+    reasons = [f"{rule.words} Not judged. {rule.judgement.message}" for rule in game.unreached]
+    return Deduction(cost, title, [*reasons])
+
+
+def _fits_the_sample(game: Behaviour, verdict: Verdict) -> bool:
+    """Whether the first line that differs from the sample's tells the student anything new.
+
+    The check types the sample's answers, and those only fit a game with the sample's words.
+    """
+    has_its_words = any(rule.id == "wording" for rule in game.having(Ruling.KEPT))
+    is_told = any(rule.judgement.is_a_crash or rule.id == "other" for rule in game.rules)
+    has_a_sample = verdict.mistake != Symptom.BROKEN_RULE
+    return has_a_sample and has_its_words and not is_told and not game.next_step
+
+
+def add_review(result: FileResult, review: Review, prefix: str = "") -> None:
+    """Record the findings on a program's design, and its chart."""
+    for finding in review.findings:
+        found = DesignResult(finding.kind, finding.file, finding.line, finding.message)
+        result.findings.append(found)
+    for advice in review.advice():
+        topic = DESIGN_TOPICS.get(advice.kind, "") if advice.cost else ""
+        deduction = Deduction(advice.cost, f"{prefix}Design", [advice.words], topic, is_design=True)
+        result.deductions.append(deduction)
+    result.sections.setdefault(STRUCTURE, []).extend(review.structure())
+
+
+def weigh(result: FileResult, design_share: float) -> None:
+    """Scale the deductions, so that they add up to what the two marks lack of 100."""
+    share = 0 if result.design is None else design_share
+    lost_for_behaviour = 10 * (10 - result.behaviour) * (1 - share)
+    lost_for_design = 10 * (10 - (result.design or 0)) * share
+    weighed = []
+    for is_design, lost in [(False, lost_for_behaviour), (True, lost_for_design)]:
+        deductions = [each for each in result.deductions if each.is_design == is_design]
+        total = sum(each.marks for each in deductions)
+        if lost and not total:
+            raise ValueError("marks were lost, but no deduction explains why")
+        weighed += [replace(each, marks=each.marks * lost / (total or 1)) for each in deductions]
+    result.deductions = weighed
+
+
+def hold_if_zero(result: FileResult, game: Behaviour, name: str) -> None:
+    """Give a whole game to a person if no run could follow it, or if it earned nothing.
+
+    One small slip, such as a missing import, is enough to keep a right game from starting.
+    """
+    if game.attention:
+        result.held = f"{name}: {game.attention}"
+    elif game.score == 0:
+        seen = game.next_step or f"It breaks {len(game.broken)} rules."
+        result.held = f"{name} would get 0 for behaviour. {seen}"

@@ -1,0 +1,87 @@
+"""Stopping `grade` before it writes anything, when a flag is needed to get the marks right."""
+
+import ast
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from twentyone_widget.grading.assignment import FILE_NAME, Assignment, from_tables, read_assignment
+from twentyone_widget.grading.intake import Choice, Download, Fit, System, some_of
+from twentyone_widget.grading.settings import Settings
+from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.grading.updating import HandIn
+
+
+def refuse_merged_students(download: Download, hand_ins: list[HandIn], settings: Settings) -> None:
+    """Stop if the file names may have put several students in one row, or one in several."""
+    crowded = [each for each in hand_ins if Choice(each.files, settings).has_rival_work]
+    names = some_of([each.student.name for each in crowded])
+    doubt = download.doubt
+    if download.system is System.PLAIN and crowded:
+        doubt = (
+            f"Several pieces of work were read as one student's: {names}. If each file or folder "
+            "at the top is one student's, add --system plain, and their newest work is marked. If "
+            "the folders are sections, grade each one by itself, with its own -o."
+        )
+    # Real Canvas downloads have a few such students too, but only a few.
+    if download.system is System.CANVAS and len(crowded) >= len(download.students) / 2:
+        doubt = (
+            f"Several pieces of work were read as one Canvas student's: {names}. Add --system "
+            "plain if each file is another student's, or --system canvas if they are from Canvas."
+        )
+    if doubt:
+        raise ValueError(f"{doubt} Nothing was marked.")
+
+
+def refuse_forgotten_assignment(hand_ins: list[HandIn], download: Path) -> None:
+    """Stop if whole programs would be marked by the usual rules, and there are signs of others."""
+    files = [file for hand_in in hand_ins for file in hand_in.files]
+    if not any(file.program for file in files):
+        return
+    nearby = [Path(FILE_NAME), *sorted(Path().glob(f"*/{FILE_NAME}")), download.parent / FILE_NAME]
+    signs = [(str(path), _assignment_in(path)) for path in nearby]
+    signs += [(f"The file {file.download_name}", _assignment_of(file)) for file in files]
+    for place, assignment in signs:
+        if assignment != Assignment():
+            raise ValueError(
+                f"{place} sets its own homework, the {assignment.game} game: {assignment} "
+                f"Add --assignment and the path of your {FILE_NAME}. For the usual rules, "
+                f"`twentyone assignment usual` writes usual/{FILE_NAME}. Nothing was marked."
+            )
+
+
+def refuse_other_lessons(hand_ins: list[HandIn], settings: Settings) -> None:
+    """Stop if most of the class handed in work on something other than what is being marked."""
+    others: Counter[str] = Counter()
+    students = 0
+    for hand_in in hand_ins:
+        choice = Choice(hand_in.files, settings)
+        lessons = {file.lesson for file in hand_in.files if file.lesson}
+        if lessons and all(choice.best_fit(file) <= Fit.UNLIKELY for file in hand_in.files):
+            others.update(lessons)
+            students += 1
+    if students > len(hand_ins) / 2:
+        names = " ".join(sorted(others))
+        raise ValueError(
+            f"Most of the class handed in something other than {settings.title}. To mark what they "
+            f"handed in, add --lesson {names}, or the --assignment or --course that you set. "
+            "Nothing was marked."
+        )
+
+
+def _assignment_in(path: Path) -> Assignment:
+    with suppress(OSError, ValueError):
+        return read_assignment(path)
+    return Assignment()
+
+
+def _assignment_of(file: SubmittedFile) -> Assignment:
+    """A hand-out's notebook has its rules in its call of `check`. A folder has them in a file."""
+    if file.path.name == FILE_NAME:
+        return _assignment_in(file.path)
+    cells = [cell for cell in file.source.cells if "assignment" in cell.text]
+    for node in (node for cell in cells for node in ast.walk(cell.tree)):
+        if isinstance(node, ast.keyword) and node.arg == "assignment":
+            with suppress(ValueError, TypeError, AttributeError):
+                return from_tables(ast.literal_eval(node.value))
+    return Assignment()

@@ -1,0 +1,231 @@
+"""A student's marks. Every page, table and gradebook is drawn from this one record.
+
+The mark is 100 less the deductions. For example, deductions of 5 and 10 give a mark of 85.
+A folder of marks stores these classes field by field, so a change to them needs an upgrade in
+`folder/upgrade.py`.
+"""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from statistics import mean
+
+from twentyone_widget.checks.design import shared_out
+from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.support.display import Part
+
+FULL_MARK = 100
+
+
+class Status(StrEnum):
+    """The `status` column of grades.csv."""
+
+    MARKED = "marked"
+    NOT_MARKED = "not-marked"
+    TIMEOUT = "timeout"
+    CRASHED = "crashed"
+    SYNTAX_ERROR = "syntax-error"
+    EMPTY = "empty"
+    CORRUPT = "corrupt"
+    WRONG_FILE = "wrong-file"
+    TOO_LARGE = "too-large"
+
+
+# Another try could end differently, so an update marks these again. The worst comes first.
+TRY_AGAIN = (Status.NOT_MARKED, Status.TIMEOUT, Status.CRASHED)
+
+
+@dataclass
+class Deduction:
+    """One reason why marks were lost. A tip is a deduction of 0."""
+
+    marks: float
+    title: str
+    explanation: list[Part]
+    topic: str = ""  # what to teach again. The class page groups students by it
+    is_design: bool = False
+
+
+# `check --json` prints the next three classes as they are, so their fields are public.
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    name: str
+    passed: bool
+    message: str
+
+
+@dataclass(frozen=True)
+class RuleResult:
+    name: str
+    rule: str
+    passed: bool
+    verdict: str
+    message: str
+
+
+@dataclass(frozen=True)
+class DesignResult:
+    name: str
+    file: str
+    line: int
+    message: str
+
+
+@dataclass
+class FileResult:
+    """What was found in the file for one lesson or for the homework."""
+
+    lesson: str
+    file: str = ""
+    is_lesson: bool = False  # whether it ran as a lesson, exercise by exercise
+    status: Status = Status.MARKED
+    held: str = ""  # why a person must give the mark
+    notes: list[str] = field(default_factory=list)
+    behaviour: float = 0  # out of 10
+    design: int | None = None  # out of 10, if there is a mark for design
+    deductions: list[Deduction] = field(default_factory=list)
+    exercises: list[ExerciseResult] = field(default_factory=list)
+    rules: list[RuleResult] = field(default_factory=list)
+    findings: list[DesignResult] = field(default_factory=list)
+    sections: dict[str, list[Part]] = field(default_factory=dict)  # other feedback, by heading
+    code: dict[str, str] = field(default_factory=dict)  # each file or cell, as findings name it
+    # An earlier release stored its feedback already drawn.
+    old_html: str = ""
+    old_text: str = ""
+
+
+@dataclass(frozen=True)
+class Override:
+    """What a teacher typed for one student, and the `Marks.work` that it was typed for."""
+
+    mark: float | None
+    comment: str
+    work: str
+
+
+@dataclass
+class Marks:
+    """Who a student is, what they handed in, and what it earned."""
+
+    number: int = 0
+    student: str = ""  # as the download names them
+    id: str = ""
+    real_name: str = ""  # as the gradebook names them
+    files: list[SubmittedFile] = field(default_factory=list)  # newest first
+    chosen: list[SubmittedFile] = field(default_factory=list)  # the ones that count
+    work: str = ""  # a digest of the code and data that count
+    hand_ins: list[str] = field(default_factory=list)  # a digest of each, the newest last
+    notes: list[str] = field(default_factory=list)  # about the files, such as why one was skipped
+    doubts: list[str] = field(default_factory=list)  # why to look, though the mark stands
+    results: list[FileResult] = field(default_factory=list)  # none until the work is marked
+    override: Override | None = None
+
+    def set_results(self, results: list[FileResult]) -> None:
+        """Give each lesson an equal share of the mark, and round the deductions to tenths."""
+        self.results = results
+        exact = [deduction.marks for deduction in self.deductions]
+        earned = round(FULL_MARK - sum(exact) / len(results), 1)
+        rounded = shared_out(FULL_MARK - earned, exact)
+        for deduction, marks in zip(self.deductions, rounded, strict=True):
+            deduction.marks = marks
+
+    @property
+    def deductions(self) -> list[Deduction]:
+        return [deduction for result in self.results for deduction in result.deductions]
+
+    @property
+    def earned(self) -> float | None:
+        """The mark that the runs gave, or None if the work is held or not marked yet."""
+        if self.status is Status.NOT_MARKED or any(result.held for result in self.results):
+            return None
+        return round(FULL_MARK - sum(deduction.marks for deduction in self.deductions), 1)
+
+    @property
+    def mark(self) -> float | None:
+        """The final mark. Only a student who has one gets a row in the gradebook."""
+        if self.has_outdated_override:
+            return None
+        if self.override and self.override.mark is not None:
+            return self.override.mark
+        return self.earned
+
+    @property
+    def has_outdated_override(self) -> bool:
+        return self.override is not None and self.override.work != self.work
+
+    @property
+    def is_set_by_teacher(self) -> bool:
+        return (
+            self.override is not None and self.mark is not None and self.mark == self.override.mark
+        )
+
+    @property
+    def comment(self) -> str:
+        return self.override.comment if self.override and not self.has_outdated_override else ""
+
+    @property
+    def why_no_mark(self) -> list[str]:
+        """What the teacher must settle before this student has a final mark."""
+        if self.mark is not None:
+            return []
+        reasons = [result.held for result in self.results if result.held]
+        if self.override and self.has_outdated_override:
+            typed = "comment" if self.override.mark is None else f"mark of {self.override.mark:g}"
+            earns = "" if self.earned is None else f", which earns {self.earned:g}"
+            reasons.append(
+                f"Your {typed} was for earlier work, and new work has arrived{earns}. In "
+                "overrides.csv, type keep in the mark column to confirm it, or change or clear it."
+            )
+        return list(dict.fromkeys(reasons))
+
+    @property
+    def status(self) -> Status:
+        """The status that asks for another try, or else the first trouble."""
+        statuses = [result.status for result in self.results] or [Status.NOT_MARKED]
+        troubles = [status for status in (*TRY_AGAIN, *statuses) if status in statuses]
+        return next((status for status in troubles if status is not Status.MARKED), Status.MARKED)
+
+    @property
+    def behaviour(self) -> float | None:
+        if self.earned is None:
+            return None
+        return round(float(mean(result.behaviour for result in self.results)), 1)
+
+    @property
+    def design(self) -> int | None:
+        """The mean over the lessons that were handed in and have a mark for design."""
+        designs = [result.design for result in self.results if result.design is not None]
+        return int(mean(designs) + 0.5) if designs else None
+
+    @property
+    def points(self) -> dict[str, int]:
+        """1 or 0 for each exercise, or nothing for a student who is not marked yet."""
+        if self.status is Status.NOT_MARKED:
+            return {}
+        exercises = [exercise for result in self.results for exercise in result.exercises]
+        return {exercise.name: int(exercise.passed) for exercise in exercises}
+
+    @property
+    def all_notes(self) -> list[str]:
+        notes = [note for result in self.results for note in result.notes]
+        return list(dict.fromkeys(notes + self.notes))
+
+    @property
+    def is_late(self) -> bool:
+        return any(file.is_late for file in self.chosen or self.files)
+
+    @property
+    def name(self) -> str:
+        return self.real_name or self.student
+
+    @property
+    def place_in_lists(self) -> tuple[str, str]:
+        return self.student.casefold(), self.id
+
+    @property
+    def page(self) -> str:
+        """The path of the student's feedback in the folder of marks."""
+        name = re.sub(r"\W+", "_", self.student)[:40]
+        return f"feedback/{self.number:03}_{name}.html"

@@ -1,0 +1,147 @@
+"""Marking a lesson's notebook, with the checks that the student ran in it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from statistics import mean
+
+from twentyone_widget.checks.design import Review, assess
+from twentyone_widget.checks.functions import Exercise, Symptom, Verdict, WholeGame
+from twentyone_widget.course.exercises import EXERCISES, OF_FORMAT_2
+from twentyone_widget.course.games import LIBRARY, ClassicGame, JoinedGame, TableGame
+from twentyone_widget.course.lesson import Lesson
+from twentyone_widget.course.rounds import Joined, Round
+from twentyone_widget.grading.deductions import (
+    add_exercise,
+    add_game,
+    add_review,
+    hold_if_zero,
+    weigh,
+)
+from twentyone_widget.grading.marks import Deduction, FileResult
+from twentyone_widget.grading.settings import Settings
+from twentyone_widget.grading.supervisor import Reply
+from twentyone_widget.grading.worker.notebook import Begin, Notebook
+from twentyone_widget.student_code.reading import Source, from_sources, holders, is_blank
+
+_DID_NOT_RUN = (Symptom.SYNTAX_ERROR, Symptom.STOPPED)
+_NOT_THEIR_WORK = (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, *_DID_NOT_RUN)
+
+
+def mark_lesson(
+    path: Path, source: Source, lesson: Lesson, settings: Settings, begin: Begin
+) -> Reply:
+    """Behaviour is the mean over the exercises, of which only a whole game can be partly right."""
+    notebook = Notebook(source, lesson, lesson.names, begin)
+    result = FileResult(lesson.name, path.name, is_lesson=True, code=notebook.cells)
+    verdicts, scores, reviews, designs = {}, [], [], []
+    for name, exercise in lesson.exercises.items():
+        verdict = verdicts[name] = check_exercise(notebook, name, settings.seed, begin)
+        function, prefix = notebook.names.get(name), f"{name}: " if len(lesson.names) > 1 else ""
+        is_a_game = isinstance(exercise, WholeGame | Round | Joined)
+        is_theirs = verdict.mistake not in _NOT_THEIR_WORK
+        score, review = 0.0, None
+        if is_a_game and is_theirs and function and begin(f"the marks for {name}"):
+            add_exercise(result, name, verdict, is_charged=False)
+            game = _game_of(exercise, function)
+            rules = game.behaviour(verdict)
+            add_game(result, rules, verdict, prefix, partial(_replay, name))
+            hold_if_zero(result, rules, f"{name} in {path.name}")
+            score = rules.score
+            with suppress(ValueError):  # it has no def to read, as a lambda has none
+                review = game.review()
+        else:
+            add_exercise(result, name, verdict, is_charged=True)
+        scores.append(10 if verdict else score)
+        if review:
+            reviews.append(review)
+            designs.append(review.score)
+            add_review(result, review, prefix)
+        elif is_a_game:
+            designs.append(0)
+            words = "A game that is missing, or that does not run, earns nothing for design."
+            result.deductions.append(Deduction(10, f"{prefix}Design", [words], is_design=True))
+
+    if not designs and any(exercise.uses for exercise in lesson.exercises.values()):
+        review = _review_of_helpers(source, path.name, lesson, verdicts)
+        reviews.append(review)
+        designs.append(review.score)
+        add_review(result, review)
+    result.behaviour = mean(scores)
+    result.design = int(mean(designs) + 0.5) if designs else None
+    did_not_run = [each for each in verdicts.values() if each.mistake in _DID_NOT_RUN]
+    if did_not_run and result.behaviour == 0:
+        result.held = f"{path.name} would get 0 for behaviour. {did_not_run[0].message}"
+    if not result.held:
+        weigh(result, settings.assignment.design_share)
+    return Reply(result, reviews)
+
+
+def check_exercise(notebook: Notebook, name: str, seed: int, begin: Begin) -> Verdict:
+    """A later scratch cell does not spoil an answer, and a later correction still counts."""
+    versions = notebook.versions(name)
+    broken = [cell for cell in notebook.source.cells if cell.error and cell.defines(name)]
+    if broken and all(is_blank(names[name]) for names in versions):
+        message = f"The cell with {name} does not run. {broken[-1].error}"
+        return Verdict(False, message, Symptom.SYNTAX_ERROR)
+    if not versions:
+        message = f"{name} is not attempted: no function has exactly that name."
+        return Verdict(False, message, Symptom.NOT_ATTEMPTED)
+    if not begin(name):
+        return stopped(name)
+    exercise = notebook.lesson.exercises[name]
+    if notebook.source.format <= 2 and name not in notebook.lesson.own:
+        exercise = OF_FORMAT_2.get(name, exercise)
+    tried: dict[tuple[int, ...], Verdict] = {}
+    for names in versions:
+        notebook.go_back_to(names)
+        key = id(names[name]), *(id(holder.value) for holder in holders(names[name]))
+        if key not in tried:
+            tried[key] = exercise.check(names[name], seed)
+        if tried[key]:
+            return tried[key]
+    notebook.go_back_to(versions[0])
+    return next(iter(tried.values()))
+
+
+def stopped(name: str) -> Verdict:
+    message = f"{name} was stopped: it took too long or too much memory, or ended Python itself."
+    return Verdict(False, message, Symptom.STOPPED)
+
+
+def _game_of(
+    exercise: Exercise, function: Callable[..., object]
+) -> ClassicGame | TableGame | JoinedGame:
+    if isinstance(exercise, WholeGame):
+        return ClassicGame(function, exercise.as_played(function).house)
+    return TableGame(function) if isinstance(exercise, Round) else JoinedGame(function)
+
+
+def _replay(name: str, cards: str) -> str:
+    if name == "play_round":
+        return f"To see it, run:\n    play_round([{cards.replace(' ', ', ')}])"
+    return f'To play it yourself, run this in a notebook:\n    play(program={name}, deck="{cards}")'
+
+
+def _review_of_helpers(
+    source: Source, file: str, lesson: Lesson, verdicts: dict[str, Verdict]
+) -> Review:
+    """Review the exercises by reading, and scale the mark by how many call their helper."""
+    program = from_sources({file: source}, LIBRARY)
+    written = [name for name in verdicts if verdicts[name].mistake not in _NOT_THEIR_WORK]
+    functions = {name: program.functions[name] for name in written if name in program.functions}
+    asked = [name for name, exercise in lesson.exercises.items() if exercise.uses]
+    reasons = []
+    for name in asked:
+        helpers = EXERCISES[name].uses
+        if name not in functions:
+            reasons.append(
+                f"{name} has no code of yours that runs, so it earns nothing for design."
+            )
+            continue
+        reached = program.reached([functions[name]])
+        if not any(callee in helpers for each in reached for callee in program.callees(each)):
+            reasons.append(f"{name} does not call {helpers[0]}.")
+    review = assess(program, program.reached(functions.values()))
+    return review.scaled(1 - len(reasons) / len(asked), " ".join(reasons))
