@@ -130,7 +130,7 @@ def _fingerprint(codes: Iterable[str], given: list[int]) -> Any:
 class _WithoutDecoration(ast.NodeTransformer):
     """Removes what is easy to add to a copy: imports, docstrings, types and a needless `f`."""
 
-    def visit(self, node: ast.AST) -> ast.AST | None:
+    def visit(self, node: ast.AST) -> Any:
         match node:
             case ast.Import() | ast.ImportFrom() | ast.Expr(ast.Constant()):
                 return None
