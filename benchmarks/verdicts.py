@@ -1,6 +1,7 @@
 """The marker against labelled programs: python -m benchmarks.verdicts FOLDER...
 
-Each folder has a game.py, and a labels.json whose "rules" says kept, broken or absent for each.
+Each folder has a game.py, and a labels.json. That gives the "game", which is classic or table, and
+"rules", which says kept, broken or absent for each.
 """
 
 import json
@@ -13,8 +14,10 @@ from tests.support import twentyone
 
 def outcomes(folder):
     """A rule that is absent from a program is rightly not judged, and wrongly anything else."""
-    labels = json.loads((folder / "labels.json").read_text())["rules"]
-    marks = json.loads(twentyone("check", folder / "game.py", "--json", "--seed", 1).stdout)
+    saved = json.loads((folder / "labels.json").read_text())
+    labels, lesson = saved["rules"], "08c" if saved["game"] == "table" else "06"
+    done = twentyone("check", folder / "game.py", "--json", "--seed", 1, "--lesson", lesson)
+    marks = json.loads(done.stdout)
     found = {rule["name"]: rule["verdict"] for rule in marks["rules"]}
     for name, label in labels.items():
         verdict = found.get(name, "not-judged")

@@ -93,7 +93,7 @@ def test_a_teachers_week_ends_with_the_right_gradebook(tmp_path):
     run(set_it)
     change(tmp_path / "homework/assignment.toml", 'ties = "push"', 'ties = "dealer"')
     change(tmp_path / "homework/assignment.toml", "# [costs]\n# wording", "[costs]\nwording")
-    assert "The rule wording costs 0." in run(set_it)
+    assert "The rule wording costs 0 marks." in run(set_it)
     assert shell(check_it, tmp_path).returncode == 1  # the starter is not yet a game
     (tmp_path / "homework/game.py").write_text(TIES_LOSE)
     seen = float(re.search(r"Mark: ([\d.]+) out of 100", run(check_it))[1])

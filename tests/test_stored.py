@@ -100,7 +100,7 @@ def test_a_finished_homework_of_the_third_release_earns_full_marks(stored, work,
 def test_a_hand_out_of_the_third_release_keeps_its_rules_and_edits(stored):
     folder = stored(3)
     said = twentyone("assignment", "homework", cwd=folder).stdout
-    assert "Ties go to the dealer. The rule tie costs 2." in said
+    assert "Ties go to the dealer. The rule tie costs 10 marks." in said
     assert (folder / "homework/README.md").read_text("utf-8").endswith("Due on Friday.\n")
 
 

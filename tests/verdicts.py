@@ -29,6 +29,7 @@ def marks_of(text, *flags, settings=None):
         files["assignment.toml"] = settings
     with TemporaryDirectory() as folder:
         for name, code in files.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_text(code, "utf-8")
         program = "table.py" if "table.py" in files else "game.py"
         done = twentyone("check", program, "--json", "--seed", 1, *flags, cwd=folder)

@@ -188,7 +188,8 @@ def test_a_wrong_deal_is_described_truthfully():
     assert "Deal from the front of the list" in rule["message"]
     code = repr(solution("play_round")).split("    take_turns(names")[0]
     half = marks_of(code.replace('[" (hidden)", ""]', '[" (hidden)"]'))
-    assert "It shows 3 of the deal's 6 cards" in str([each["message"] for each in half["rules"]])
+    assert "No round ended with a winner. This was the round:" in half["attention"][0]
+    assert half["attention"][0].endswith("(hidden)")
 
 
 def test_no_one_wins_is_asked_for_its_spaces_and_not_for_a_reason():

@@ -80,7 +80,10 @@ def test_the_starter_runs_on_its_seed_and_earns_next_to_nothing(tmp_path):
     marks = json.loads(twentyone("check", game, "--json").stdout)
     assert marks["status"] == "marked"
     assert max(marks["behaviour"], marks["design"]) <= 1
-    assert "expected: You·have·$100." in marks["rules"][0]["message"]
+    assert (
+        "We found no question that offers you a card. This is what it printed:"
+        in marks["rules"][0]["message"]
+    )
 
 
 def test_a_second_run_refreshes_only_what_the_teacher_has_not_touched(tmp_path):

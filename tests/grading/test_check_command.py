@@ -41,7 +41,7 @@ def test_a_program_in_two_files_starts_afresh_for_each_game(tmp_path):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        (PROGRAM.split("if __name__")[0], "printed nothing"),
+        (PROGRAM.split("if __name__")[0], "never calls it"),
         ("x = 1\nwhile True:\n    try: int(input())\n    except: pass", "line 3"),
         ("print(", "cannot read line 1"),
         ("return", "outside function"),

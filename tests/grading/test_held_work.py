@@ -79,7 +79,7 @@ def test_work_that_no_run_could_mark_is_held_with_its_reason(out, name):
 
 def test_the_gradebook_has_only_marks_that_were_earned(out):
     assert in_gradebook(out) == {
-        "Right, A.": "85",
+        "Right, A.": "80",
         "Starter, A.": "0",
         **dict.fromkeys(["Russian, A.", "Chinese, A.", "Plotter, A."], "100"),
     }
@@ -107,7 +107,7 @@ def test_a_student_who_is_given_a_mark_no_longer_needs_attention(tmp_path):
 def test_a_damaged_resubmission_takes_the_earlier_mark_out_of_the_gradebook(tmp_path):
     grade(tmp_path, {"ada_1_10_game.py": PROGRAM})
     flags = ["--update", "--gradebook", "export.csv"]
-    assert "Ada: 85, and now no mark" in grade(tmp_path, {"ada_1_11_a.ipynb": "{"}, *flags).stdout
+    assert "Ada: 80, and now no mark" in grade(tmp_path, {"ada_1_11_a.ipynb": "{"}, *flags).stdout
     assert in_gradebook(tmp_path / "out") == {}
 
 

@@ -27,7 +27,7 @@ UPDATE = ("--update", "--gradebook", "export.csv")
 def first_run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
     grade(folder, FIRST)
-    assert final_marks(folder / "out") == {"ada": "80", "bo": "80"}
+    assert final_marks(folder / "out") == {"ada": "75", "bo": "75"}
     return folder / "out"
 
 
@@ -55,8 +55,8 @@ def type_in_the_table(out, student, mark):
 
 
 def test_an_update_prints_each_final_mark_that_changes_and_no_other(out):
-    assert "Final marks that changed (1):\n  Ada: 80, and now 60\n" in update(out)
-    assert in_gradebook(out) == {"Ada": "60", "Bo": "80"}
+    assert "Final marks that changed (1):\n  Ada: 75, and now 60\n" in update(out)
+    assert in_gradebook(out) == {"Ada": "60", "Bo": "75"}
     assert "Final marks" not in update(out)
 
 
@@ -66,13 +66,13 @@ def test_new_work_is_held_until_the_override_is_settled(out, is_taken_in_first):
         update(out)
     for _ in range(2):
         assert "New work arrived after your override" in update(out, FIXED)
-        assert (final_marks(out)["ada"], in_gradebook(out)) == ("", {"Bo": "80"})
+        assert (final_marks(out)["ada"], in_gradebook(out)) == ("", {"Bo": "75"})
         assert "Your mark of 60 was for earlier work" in rows(out)["ada"]["attention"]
         assert "Count the aces" not in page_of(out, "ada")
 
 
 @pytest.mark.parametrize(
-    ("cell", "mark"), [("keep", "60"), ("Keep 60", "60"), ("70", "70"), ("", "85")]
+    ("cell", "mark"), [("keep", "60"), ("Keep 60", "60"), ("70", "70"), ("", "80")]
 )
 def test_the_teacher_confirms_changes_or_clears_it(out, cell, mark):
     update(out, FIXED)
@@ -114,7 +114,7 @@ def test_a_mark_that_is_cleared_is_removed_and_named(out):
     update(out)
     type_overrides(out, "ada,1,,", "bo,2,,")
     assert "no longer count (1): Ada, 60." in update(out)
-    assert final_marks(out)["ada"] == "80"
+    assert final_marks(out)["ada"] == "75"
 
 
 def test_a_mark_that_is_typed_in_the_table_becomes_an_override(out):

@@ -22,7 +22,7 @@ def test_late_and_new_work_is_added_and_overrides_outlive_it(tmp_path):
     grade(tmp_path, late, "--update")
     now = rows(out)
     assert [(now[who]["points"], now[who]["late"]) for who in ("ada", "al")] == [("2", "late")] * 2
-    assert now["bo"] | {"attention": ""} == first["bo"] | {"mark": "55"}  # as the others copy it
+    assert now["bo"] == first["bo"] | {"mark": "55", "attention": now["bo"]["attention"]}
     assert now["ada"]["feedback"] == first["ada"]["feedback"]
     assert "See me &lt;soon&gt;" in (out / now["bo"]["feedback"]).read_text()
 
@@ -57,7 +57,7 @@ def test_an_update_on_other_cases_is_refused(tmp_path):
 def test_the_first_download_again_does_not_undo_late_work(tmp_path, first, second):
     grade(tmp_path, {first: ONE_ACE})
     late = grade(tmp_path, {second: PROGRAM}, "--update")
-    assert "Final marks that changed (1):\n  ada: 80, and now 85" in late.stdout
+    assert "Final marks that changed (1):\n  ada: 75, and now 80" in late.stdout
     again = grade(tmp_path, {first: ONE_ACE}, "--update")
     assert "newer work counts for (1): ada" in again.stdout
     assert rows(tmp_path / "out")["ada"]["points"] == "2"

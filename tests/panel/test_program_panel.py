@@ -229,7 +229,7 @@ def test_the_line_in_the_feedback_opens_the_broken_hand(tmp_path, monkeypatch):
     (tmp_path / "game.py").write_text(PROGRAMS["26_dealers_ace_stays_11"])
     said = twentyone("check", "game.py", cwd=tmp_path).stdout
     monkeypatch.chdir(tmp_path)
-    panel = eval(re.search(r"import play; (.*)", said)[1])
+    panel = eval(re.search(r"twentyone_widget\.(play.*)", said)[1])
     press(panel, "10 n")
     assert re.search(r"The dealer did not draw on .*", said)[0] in notes(panel)
 

@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from twentyone_widget import __version__
+import twentyone_widget
 from twentyone_widget.cli import games, lessons, marking
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports them
@@ -44,7 +44,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="twentyone", description="Twenty-one, for learning functions."
     )
-    parser.add_argument("--version", action="version", version=f"twentyone {__version__}")
+    parser.add_argument(
+        "--version", action="version", version=f"twentyone {twentyone_widget.__version__}"
+    )
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
     lab = subparsers.add_parser(

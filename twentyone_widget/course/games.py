@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,31 +10,29 @@ from types import FunctionType
 from typing import Any
 
 from twentyone_widget import supplied
-from twentyone_widget.checks.design import Review, assess, in_use
+from twentyone_widget.checks.design import Job, Review, assess, in_use
 from twentyone_widget.checks.functions import SAMPLE, Symptom, Verdict, attempt_once
 from twentyone_widget.checks.games import (
-    MINOR,
+    COSTS,
     OTHER,
     Behaviour,
-    Conversation,
+    CannotFollow,
+    ClassicDriver,
     Judgement,
     Rule,
     Ruling,
-    Seen,
-    TableTalk,
+    TableDriver,
     all_kept,
-    map_classic,
-    map_joined,
-    map_table,
-    mark_classic,
-    mark_joined,
-    mark_table,
+    cards_for,
+    classic_jobs,
+    judge_classic,
+    judge_table,
     own_work_only,
-    takes_cards,
+    table_jobs,
 )
 from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.student_code.reading import (
-    TOP_LEVEL,
+    Function,
     Library,
     Program,
     Source,
@@ -43,11 +42,9 @@ from twentyone_widget.student_code.reading import (
     holders,
     with_imports,
 )
-from twentyone_widget.student_code.running import brief, like_a_script
+from twentyone_widget.student_code.running import WholeProgram, brief, program_of, simply_called
 from twentyone_widget.table import Dealer
 from twentyone_widget.table.rules import COMPUTERS
-
-Game = Callable[..., Any]
 
 PURE = ("card_value", "hand_value", "is_bust", "dealer_should_hit", "outcome", "settle")
 _SIGNATURES = {name: inspect.signature(getattr(supplied, name)) for name in supplied.__all__}
@@ -63,115 +60,102 @@ LIBRARY = Library(
 
 @dataclass
 class ClassicGame:
-    """A `main(seed)`, or a script with its `files`. In a homework, `supplied` earns nothing."""
+    """In a homework, what our supplied functions do earns nothing."""
 
-    main: Game
+    program: WholeProgram
     house: HouseRules = STANDARD
-    files: Program | None = None
     is_homework: bool = False
+    name = "classic"
 
     def __post_init__(self) -> None:
-        self._talk = Conversation(self.main)
+        self._driver = ClassicDriver(self.program.play)
 
     def behaviour(self, verdict: Verdict) -> Behaviour:
-        found = all_kept(self.house) if verdict else mark_classic(self._talk, self.house)
-        if found.next_step and not found.having(Ruling.KEPT):
-            # So little is written that the first line to differ from the sample says the most.
-            found = replace(found, next_step=verdict.message)
+        """The verdict is on whole games beside the sample solution. If it passes, all is kept."""
+        found = all_kept(self.house) if verdict else judge_classic(self._driver, self.house)
         if self.is_homework:
-            sample = attempt_once(like_a_script(self.main), SAMPLE).run
-            ran = self._talk.runner.borrowed | {*sample.borrowed.values()}
-            found = own_work_only(found, self.house, ran)
-        return _with_what_the_check_found(found, verdict)
+            sample = attempt_once(self.program.play, SAMPLE).run
+            found = own_work_only(found, self._driver.runner.borrowed | {*sample.borrowed.values()})
+        return _with_what_the_check_found(found, verdict, self.name)
 
     def review(self) -> Review:
-        return _review(self.main, map_classic(self._talk), self.files, self.is_homework)
+        return _review(self.program, lambda: classic_jobs(self._driver), self.is_homework)
 
 
 @dataclass
 class TableGame:
-    """A `play_round(cards)`."""
+    """The whole table game, or with no seat for the user, the one round of lesson 08."""
 
-    play_round: Game
-
-    def behaviour(self, verdict: Verdict) -> Behaviour:
-        return _with_what_the_check_found(mark_table(self.play_round), verdict)
-
-    def review(self) -> Review:
-        return _review(self.play_round, map_table(self.play_round), None)
-
-
-@dataclass
-class JoinedGame:
-    """The table game with a seat for the user: a `main(seed)`, or a script with its `files`."""
-
-    main: Game
-    files: Program | None = None
+    program: WholeProgram
+    has_our_seat: bool = True
 
     def __post_init__(self) -> None:
-        self._talk = TableTalk(self.main)
+        self._driver = TableDriver(self.program.play, self.has_our_seat)
+        self.name = "table" if self.has_our_seat else "round"
+
+    @classmethod
+    def one_round(cls, play_round: Callable[..., Any]) -> "TableGame":
+        """Each seed stands for a list of cards."""
+        return cls(simply_called(play_round, cards_for), has_our_seat=False)
 
     @cached_property
     def found(self) -> Behaviour:
-        found = mark_joined(self._talk)
-        if Dealer.deal.__code__ in self._talk.runner.borrowed:
+        found = judge_table(self._driver)
+        if Dealer.deal.__code__ in self._driver.runner.borrowed:
             return _earning_nothing(found, Verdict.borrowed("the table game"))
         return found
 
     def behaviour(self, verdict: Verdict) -> Behaviour:
-        return self.found
+        if self.has_our_seat:
+            return self.found
+        return _with_what_the_check_found(self.found, verdict, self.name)
 
     def review(self) -> Review:
-        return _review(self.main, map_joined(self._talk), self.files)
+        return _review(self.program, lambda: table_jobs(self._driver), own_work=False)
 
 
 def verdict_from(found: Behaviour, name: str) -> Verdict:
-    """What to do next, or else the first rule that is broken, and then those that are kept."""
+    """Say where the games stop or which rule is broken, and then the rules that are kept."""
     kept = found.having(Ruling.KEPT)
-    if not (found.broken or found.unreached):
+    if len(kept) == len(found.rules):
         return Verdict(True, f"{name} broke no rule, in hundreds of rounds.")
-    broken = [f"This rule is broken: {e.words}\n{e.judgement.message}" for e in found.broken]
-    lines = [found.attention or found.next_step or broken[0]]
+    faults = [f"This rule is broken: {e.words}\n{e.judgement.message}" for e in found.broken]
+    faults += [
+        f"No game showed this rule: {e.words}\n{e.judgement.message}" for e in found.not_judged
+    ]
+    lines = [found.attention or found.stopped_short or faults[0]]
     lines += [f"Rules kept so far: {len(kept)} of {len(found.rules)}."] if kept else []
     return Verdict(False, "\n".join([*lines, *(f"✓ {e.words}" for e in kept)]), Symptom.BROKEN_RULE)
 
 
-def names_the_computers(function: Game) -> bool:
-    """As the table game must, and no classic game does."""
+def names_the_computers(function: Callable[..., Any]) -> bool:
+    """Whether its code has Manny's name, as the table game must."""
     constants = [each.__code__.co_consts for each in functions_reached(function)]
     values = [each.value for each in holders(function) if isinstance(each.value, str | tuple)]
     return COMPUTERS[0] in str([constants, list(map(brief, values))])
 
 
-def game_of(function: Game) -> ClassicGame | TableGame | JoinedGame:
-    """One round of the table game is what takes cards out of a list that it is given."""
-    if getattr(function, "__globals__", {}).get("play_round") is function:
-        return TableGame(function)
-    if function.__name__ in ("main", "table_game") and names_the_computers(function):
-        return JoinedGame(function)
-    if function.__name__ in ("main", "untangled"):
-        return ClassicGame(function)
-    try:
-        inspect.signature(function).bind(0)
-    except TypeError:
-        message = "run=True plays a whole game, so give main(seed) or play_round(cards)."
-        raise ValueError(message) from None
-    return TableGame(function) if takes_cards(function) else ClassicGame(function)
+def game_of(function: Callable[..., Any]) -> ClassicGame | TableGame:
+    """Tell which game a function plays, for `review(function, run=True)`."""
+    parameters = list(inspect.signature(function).parameters)
+    if function.__name__ == "play_round" or parameters == ["cards"]:
+        return TableGame.one_round(function)
+    if len(parameters) > 1:
+        raise ValueError("run=True plays a whole game, so give main(seed) or play_round(cards).")
+    program = program_of(function)
+    return TableGame(program) if names_the_computers(function) else ClassicGame(program)
 
 
-def _with_what_the_check_found(found: Behaviour, verdict: Verdict) -> Behaviour:
-    """What only the exercise's own cases catch costs no more than the least other slip."""
-    if verdict.mistake == Symptom.BORROWED:
-        return _earning_nothing(found, verdict)
-    if verdict or found.broken or found.unreached:
-        return found
-    other = Rule("other", OTHER, MINOR, Judgement.broken(verdict.message))
-    return replace(found, rules=[*found.rules, other])
-
-
-def _earning_nothing(found: Behaviour, verdict: Verdict) -> Behaviour:
-    borrowed = Judgement.unreached("The package's own answer plays the game.")
-    return Behaviour([replace(rule, judgement=borrowed) for rule in found.rules], verdict.message)
+def code_of(program: WholeProgram) -> tuple[Program, list[Function]]:
+    """Read a whole program, and return it with the functions that it uses."""
+    if program.sources:
+        code = from_sources(program.sources, LIBRARY)
+        main = code.functions.get(getattr(program.main, "__name__", ""))
+        return code, code.reached([main]) if main else in_use(code)
+    if not isinstance(program.main, FunctionType):
+        raise ValueError("The game must be a function, written with def.")
+    code, main = from_function(program.main, LIBRARY)
+    return code, code.reached([main])
 
 
 def review_file(path: Path, source: Source) -> Review:
@@ -180,23 +164,27 @@ def review_file(path: Path, source: Source) -> Review:
     return assess(program, in_use(program))
 
 
-def review_by_reading(game: Game, files: Program | None) -> Review:
-    """Review all of a game's code, for when no run shows which parts do its jobs."""
-    return _review(game, None, files)
+def _review(program: WholeProgram, find_jobs: Callable[[], list[Job]], own_work: bool) -> Review:
+    """Review the code with the jobs that it was seen to do, or else by reading alone."""
+    jobs = []
+    with suppress(CannotFollow):
+        jobs = find_jobs()
+    return assess(*code_of(program), jobs, own_work, is_whole=True)
 
 
-def _review(game: Game, seen: Seen | None, files: Program | None, own_work: bool = False) -> Review:
-    """The design of the code that runs, or of all of it if it could not be followed."""
-    if files is None:
-        if not isinstance(game, FunctionType):
-            raise ValueError("The game must be a function, written with def.")
-        program, root = from_function(game, LIBRARY)
-        functions = program.reached([root])
-    else:
-        program, functions = files, in_use(files)
-    if seen is None:
-        return assess(program, functions)
-    if files:
-        functions = [*(each for each in functions if each.is_top_level), *files.functions.values()]
-    ran = [each for each in functions if each.name.partition(" (in ")[0] in {*seen.ran, TOP_LEVEL}]
-    return assess(program, ran, seen.jobs, own_work)
+def _with_what_the_check_found(found: Behaviour, verdict: Verdict, game: str) -> Behaviour:
+    """A fault that only the check's own cases show costs no more than the least other slip.
+
+    Slowness costs nothing, since it depends on the machine.
+    """
+    if verdict.mistake == Symptom.BORROWED:
+        return _earning_nothing(found, verdict)
+    if verdict or found.broken or found.not_judged or verdict.mistake == Symptom.TOO_SLOW:
+        return found
+    other = Rule("other", OTHER, COSTS[game]["other"], Judgement.broken(verdict.message))
+    return replace(found, rules=[*found.rules, other])
+
+
+def _earning_nothing(found: Behaviour, verdict: Verdict) -> Behaviour:
+    borrowed = Judgement.not_shown("The package's own answer plays the game.")
+    return Behaviour([replace(rule, judgement=borrowed) for rule in found.rules], verdict.message)

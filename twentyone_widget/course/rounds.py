@@ -13,9 +13,9 @@ from twentyone_widget.checks.functions import (
 from twentyone_widget.checks.functions.causes import explain
 from twentyone_widget.checks.games import Ruling
 from twentyone_widget.checks.plans import TABLE_GAME
-from twentyone_widget.course.games import JoinedGame, TableGame, verdict_from
+from twentyone_widget.course.games import TableGame, verdict_from
 from twentyone_widget.student_code.reading import functions_reached, is_blank
-from twentyone_widget.student_code.running import RUNAWAYS, Ending
+from twentyone_widget.student_code.running import RUNAWAYS, Ending, simply_called
 
 # For each of the lesson's numbered rules, the marker's that show it kept.
 SHOWN_BY = ["deal turns", "deal", "deal", "threshold", "turns", "pass", "pass turns"]
@@ -42,7 +42,7 @@ class Round(Step):
         """The rules that it keeps so far."""
         if verdict or verdict.mistake in (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, *RUNAWAYS):
             return ""
-        found = TableGame(function).behaviour(verdict)
+        found = TableGame.one_round(function).behaviour(verdict)
         if any(rule.id == "other" for rule in found.rules):
             return ""  # no rule's own games show the fault, so a count would say that all is well
         shown = {rule.id for rule in found.having(Ruling.KEPT)}
@@ -55,4 +55,4 @@ class Joined(Exercise):
     """It makes its own cards, so there is no model to compare it with. A referee judges it."""
 
     def judge(self, function: Function, seed: int) -> Verdict:
-        return verdict_from(JoinedGame(function).found, self.name)
+        return verdict_from(TableGame(simply_called(function)).found, self.name)

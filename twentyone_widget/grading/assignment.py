@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from twentyone_widget.checks.games import JOINED_COSTS, JOINED_RULES, cost_of, rules_of
+from twentyone_widget.checks.games import COSTS, TABLE_RULES, rules_of
 from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.course.editions import for_pip
 from twentyone_widget.course.lesson import LESSON_OF_GAME
@@ -41,12 +41,17 @@ class Assignment:
         return LESSON_OF_GAME[self.game]
 
     @property
-    def rules(self) -> dict[str, tuple[str, float]]:
-        """Each one's words and its cost."""
-        usual = {name: (words, cost_of(name)) for name, (words, _) in rules_of(self.house).items()}
-        if self.game == "table":
-            usual = {name: (words, JOINED_COSTS[name]) for name, words in JOINED_RULES.items()}
-        return {name: (words, self.costs.get(name, cost)) for name, (words, cost) in usual.items()}
+    def rules(self) -> dict[str, str]:
+        """Each rule's words, by its name."""
+        return TABLE_RULES if self.game == "table" else rules_of(self.house)
+
+    def marks_for_rule(self, name: str) -> float:
+        """Return what a rule costs on the scale of the final mark, which is out of 100."""
+        cost = self.costs.get(name, COSTS[self.game][name])
+        return round(10 * cost * (1 - self.design_share), 2)
+
+    def marks_for_design(self, cost: float) -> float:
+        return round(10 * cost * self.design_share, 2)
 
     @property
     def tables(self) -> dict[str, Any]:
@@ -68,7 +73,10 @@ class Assignment:
         return f"Behaviour counts {100 - design:g}% and design {design:g}%."
 
     def __str__(self) -> str:
-        costs = "".join(f" The rule {name} costs {cost:g}." for name, cost in self.costs.items())
+        named = [name for name in self.costs if name in COSTS[self.game]]
+        costs = "".join(
+            f" The rule {name} costs {self.marks_for_rule(name):g} marks." for name in named
+        )
         return f"{self.house.changes or 'The rules are the usual ones.'}{costs} {self.weights}"
 
 

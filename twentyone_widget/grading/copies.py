@@ -106,8 +106,10 @@ def _are_one_group(one: Marks | None, other: Marks | None) -> bool:
 def _code_of(student: Marks) -> str:
     """Return the student's whole program with its modules, or "" if there is none."""
     for file in student.chosen:
-        if file in student.files and file.program:
-            return "\n\n".join(each.text for each in with_imports(file.path, file.program).values())
+        if file in student.files and file.is_program:
+            sources = with_imports(file.path, file.source).values()
+            cells = [cell for source in sources for cell in source.cells if not cell.error]
+            return "\n\n".join(cell.writes or cell.text for cell in cells)
     return ""
 
 

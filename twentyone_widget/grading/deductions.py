@@ -21,23 +21,19 @@ from twentyone_widget.student_code.running import Ending
 
 BESIDE_THE_SAMPLE = "Beside the sample solution"
 RIGHT = "What is right"
-NOT_JUDGED = "Not judged, at no cost"
 STRUCTURE = "How it is built"
 
 DESIGN_TOPICS = {
     "job-without-function": "Design: give each job a function of its own.",
     "long-function": "Design: keep each function short.",
+    "does-most": "Design: keep each function short.",
     "top-level-code": "Design: do the work inside functions.",
     "global-state": "Design: pass values as parameters, and not in global variables.",
-    "catch-all": "Design: pass each function only what it needs.",
     "few-parameters": "Design: use parameters and return results.",
     "chained-parts": "Design: return to the caller, and do not call the next step.",
     "recursion-as-loop": "Design: repeat with a loop, and not by a function that calls itself.",
     "duplicate-code": "Design: write a function in place of copied code.",
     "poor-name": "Design: choose names that say what things are.",
-    "ignored-result": "Design: use the result that a function returns.",
-    "unused-parameter": "Design: use every parameter.",
-    "changes-argument": "Design: do not change a hand when you are only asked about it.",
     "helper-not-used": "Design: call the helper that the lesson gave.",
 }
 # These say that an answer is wrong but not why, so students who share one have little in common.
@@ -68,14 +64,12 @@ def add_game(
 ) -> None:
     """Record each rule of a whole game. `replay` says how to play a game with given cards."""
     for rule in game.rules:
-        is_next = game.next_step and rule in game.unreached[:1]
-        message = game.next_step if is_next else rule.judgement.message
+        is_first = game.stopped_short and rule in game.not_judged[:1]
+        message = game.stopped_short if is_first else rule.judgement.message
         is_kept = rule.verdict == Ruling.KEPT
         result.rules.append(RuleResult(rule.id, rule.words, is_kept, rule.verdict, message))
         if is_kept:
             result.sections.setdefault(RIGHT, []).append(f"✓ {prefix}{rule.words}")
-        elif not rule.judgement.is_charged:
-            result.sections.setdefault(NOT_JUDGED, []).append(f"{rule.words} {message}")
     if game.attention or (verdict and result.is_lesson):
         return
 
@@ -87,36 +81,40 @@ def add_game(
         explanation = [rule.judgement.message, replay(cards) if cards else ""]
         title, topic = f"{prefix}A rule is broken: {rule.words}", rule.words if rule.cost else ""
         deductions.append(Deduction(cost, title, list(filter(None, explanation)), topic))
-    if game.unreached or left > game.score:
-        place = 0 if game.next_step else len(deductions)
-        deductions.insert(place, _for_unreached_rules(game, prefix, left - game.score))
+    if game.not_judged or left > game.score:
+        place = 0 if game.stopped_short else len(deductions)
+        deductions.insert(place, _for_rules_not_shown(game, prefix, left - game.score))
     result.deductions += deductions
 
     if not verdict and _fits_the_sample(game, verdict):
         result.sections.setdefault(BESIDE_THE_SAMPLE, []).extend(verdict.feedback().parts)
 
 
-def _for_unreached_rules(game: Behaviour, prefix: str, cost: float) -> Deduction:
-    count = len(game.unreached)
+def _for_rules_not_shown(game: Behaviour, prefix: str, cost: float) -> Deduction:
+    count = len(game.not_judged)
     if not count:
         return Deduction(cost, f"{prefix}No game showed a rule that is kept.", [])
     rules = f"{count} rules earn" if count > 1 else "1 rule earns"
-    title = f"{prefix}{rules} nothing yet, as no game got that far."
-    if game.next_step:
-        return Deduction(cost, title, [game.next_step])
-    reasons = [f"{rule.words} Not judged. {rule.judgement.message}" for rule in game.unreached]
-    return Deduction(cost, title, [*reasons])
+    title = f"{prefix}{rules} nothing yet. A rule earns its marks when a game shows it kept."
+    if game.stopped_short:
+        return Deduction(cost, title, [game.stopped_short])
+    return Deduction(
+        cost, title, [f"{rule.words} {rule.judgement.message}" for rule in game.not_judged]
+    )
 
 
 def _fits_the_sample(game: Behaviour, verdict: Verdict) -> bool:
     """Whether the first line that differs from the sample's tells the student anything new.
 
-    The check types the sample's answers, and those only fit a game with the sample's words.
+    The check types the sample's answers, and those only fit a game with the sample's words, or one
+    that does not get started at all.
     """
+    if game.stopped_short and not game.having(Ruling.KEPT):
+        return verdict.mistake != Symptom.BROKEN_RULE
     has_its_words = any(rule.id == "wording" for rule in game.having(Ruling.KEPT))
     is_told = any(rule.judgement.is_a_crash or rule.id == "other" for rule in game.rules)
     has_a_sample = verdict.mistake != Symptom.BROKEN_RULE
-    return has_a_sample and has_its_words and not is_told and not game.next_step
+    return has_a_sample and has_its_words and not is_told and not game.stopped_short
 
 
 def add_review(result: FileResult, review: Review, prefix: str = "") -> None:
@@ -154,5 +152,6 @@ def hold_if_zero(result: FileResult, game: Behaviour, name: str) -> None:
     if game.attention:
         result.held = f"{name}: {game.attention}"
     elif game.score == 0:
-        seen = game.next_step or f"It breaks {len(game.broken)} rules."
+        broken = ", ".join(rule.id for rule in game.broken)
+        seen = game.stopped_short or f"It breaks these rules: {broken}."
         result.held = f"{name} would get 0 for behaviour. {seen}"

@@ -36,7 +36,7 @@ def refuse_merged_students(download: Download, hand_ins: list[HandIn], settings:
 def refuse_forgotten_assignment(hand_ins: list[HandIn], download: Path) -> None:
     """Stop if whole programs would be marked by the usual rules, and there are signs of others."""
     files = [file for hand_in in hand_ins for file in hand_in.files]
-    if not any(file.program for file in files):
+    if not any(file.is_program for file in files):
         return
     nearby = [Path(FILE_NAME), *sorted(Path().glob(f"*/{FILE_NAME}")), download.parent / FILE_NAME]
     signs = [(str(path), _assignment_in(path)) for path in nearby]

@@ -80,7 +80,7 @@ def grade(request: Request) -> bool:
     try:
         with Supervisor(run.settings) as supervisor:
             mark_waiting(students, folder, supervisor)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, BrokenPipeError):  # the bar cannot be drawn on a closed terminal
         _publish(folder, run, students, None, is_complete=False)
         _say("The marks so far are saved. Run the same command again to finish.")
         raise
@@ -155,7 +155,7 @@ def _settle_doubts(
         doubts.refuse_forgotten_assignment(hand_ins, request.download)
     if not request.lessons and not request.course:
         doubts.refuse_other_lessons(hand_ins, run.settings)
-        programs = sum(any(file.program for file in hand_in.files) for hand_in in hand_ins)
+        programs = sum(any(file.is_program for file in hand_in.files) for hand_in in hand_ins)
         run.settings = replace(run.settings, is_homework=programs > len(hand_ins) / 2)
 
 

@@ -1,82 +1,96 @@
 """Marking a whole program as the teacher's homework, from a file or live in a notebook."""
 
-import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from textwrap import dedent
 from types import FunctionType
 from typing import Any
 
-from twentyone_widget.checks.design import Review
+from twentyone_widget.checks.design import Finding, Review, assess
 from twentyone_widget.checks.functions import LESSON_SEED, Function, Script, Symptom, Verdict
 from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.course.exercises import under
-from twentyone_widget.course.games import ClassicGame, JoinedGame, review_by_reading, verdict_from
-from twentyone_widget.grading.assignment import Assignment, from_tables
+from twentyone_widget.course.games import ClassicGame, TableGame, code_of, verdict_from
+from twentyone_widget.course.lesson import GAMES
+from twentyone_widget.grading.assignment import from_tables
 from twentyone_widget.grading.deductions import add_game, add_review, hold_if_zero, weigh
 from twentyone_widget.grading.marks import FileResult, Marks
 from twentyone_widget.grading.reports.student_page import notebook_feedback
+from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.submitted import is_starter
-from twentyone_widget.student_code.reading import Program, Source, is_blank, python_cell
-from twentyone_widget.student_code.running import like_a_script
+from twentyone_widget.student_code.reading import is_blank
+from twentyone_widget.student_code.running import Called, WholeProgram, program_of, record
 from twentyone_widget.support.display import Feedback
 
+NEVER_CALLED = (
+    "Your program defines `main`, but never calls it. End the file with these lines:\n"
+    '    if __name__ == "__main__":\n'
+    "        main(int(sys.argv[1]) if len(sys.argv) > 1 else None)"
+)
 
-@dataclass
-class Homework:
-    """A program to mark. A file has `files` to read, and a notebook's live `main` has none."""
 
-    main: Function
-    files: Program | None
-    is_starter: bool
-
-    def mark(
-        self,
-        result: FileResult,
-        assignment: Assignment,
-        seed: int,
-        restart_clock: Callable[[], object] = lambda: None,
-    ) -> tuple[Verdict, Review]:
-        """Fill in the result. Return whether the program is wholly right, and its review."""
-        game: ClassicGame | JoinedGame
-        if assignment.game == "table":
-            game = JoinedGame(self.main, self.files)
-            verdict = verdict_from(game.found, result.file)
-        else:
-            game = ClassicGame(self.main, assignment.house, self.files, is_homework=True)
-            verdict = self._beside_the_sample(result.file, assignment.house, seed)
-        restart_clock()  # the sample's games and the rules' games each get a full time limit
-        rules = game.behaviour(verdict).costing(assignment.costs)
-        add_game(result, rules, verdict, "", partial(_replay, result.file, assignment.house))
-        if not self.is_starter:
-            hold_if_zero(result, rules, result.file)
-
-        review = review_by_reading(self.main, self.files) if result.held else game.review()
-        add_review(result, review)
-        result.behaviour, result.design = rules.score, review.score
-        if not result.held:
-            weigh(result, assignment.design_share)
-        return verdict, review
-
-    def _beside_the_sample(self, name: str, house: HouseRules, seed: int) -> Verdict:
-        """Compare whole games with the sample solution's, line by line."""
-        sample = replace(under(house), starts_afresh=True)
-        if not self.files:
-            return sample.check(like_a_script(self.main), seed)
+def mark_homework(
+    result: FileResult,
+    program: WholeProgram,
+    settings: Settings,
+    is_starter: bool,
+    restart_clock: Callable[[], object] = lambda: None,
+) -> tuple[Verdict, Review]:
+    """Fill in the result. Return whether the program is wholly right, and its review."""
+    house, source = settings.assignment.house, program.sources.get(result.file)
+    is_notebook = source is None or source.is_notebook
+    game: ClassicGame | TableGame
+    if GAMES[result.lesson] == "table":
+        game = TableGame(program)
+        verdict = verdict_from(game.found, result.file)
+    else:
+        game, sample = ClassicGame(program, house, is_homework=True), under(house)
         script = Script(
-            name, sample.lesson, sample.model, sample.cases, house=house, starts_afresh=True
+            result.file,
+            sample.lesson,
+            sample.model,
+            sample.cases,
+            house=house,
+            starts_afresh=True,
+            is_notebook=is_notebook,
         )
-        return script.check(self.main, seed)
+        verdict = script.check(program.play, settings.seed)
+    restart_clock()  # the sample's games and the rules' games each get a full time limit
+    costs = {**settings.costs[game.name], **settings.assignment.costs}
+    rules = game.behaviour(verdict).costing(costs)
+    if rules.score == 0 and _never_calls_main(program):
+        rules = replace(rules, stopped_short=NEVER_CALLED)
+    to_play = "main" if is_notebook else repr(result.file)
+    add_game(result, rules, verdict, "", partial(_replay, to_play, house))
+
+    if is_starter:
+        words = "This is still the starter. Give each job of the game a function of its own."
+        review = Review([Finding("no-function", None, 0, words, cost=10)], 0, (), [], False)
+    else:
+        hold_if_zero(result, rules, result.file)
+        review = assess(*code_of(program), is_whole=True) if result.held else game.review()
+    add_review(result, review)
+    result.behaviour, result.design = rules.score, review.score
+    if not result.held:
+        weigh(result, settings.assignment.design_share)
+    return verdict, review
 
 
-def _replay(file: str, house: HouseRules, cards: str) -> str:
-    program = repr(file) if file.lower().endswith(".py") else "main"
-    names, rules = ("play", "") if house == STANDARD else ("HouseRules, play", f", rules={house!r}")
+def _never_calls_main(program: WholeProgram) -> bool:
+    """Whether a script has a `main`, and runs to its end without calling it."""
+    if program.main or not any(source.defines("main") for source in program.sources.values()):
+        return False
+    recording = record(program.play, 9, lines=False)
+    return not recording.run.error and all(call.name != "main" for call in recording.every(Called))
+
+
+def _replay(program: str, house: HouseRules, cards: str) -> str:
+    """These lines set no name but the package's, so they cannot replace a student's own `play`."""
+    rules = "" if house == STANDARD else f", rules=twentyone_widget.{house!r}"
     return (
         "To play it yourself, run this in a notebook:\n"
-        f"    from twentyone_widget import {names}\n"
-        f'    play(program={program}, deck="{cards}"{rules})'
+        "    import twentyone_widget\n"
+        f'    twentyone_widget.play(program={program}, deck="{cards}"{rules})'
     )
 
 
@@ -97,12 +111,12 @@ def check_homework(main: Function, tables: Mapping[str, Any]) -> Verdict:
         raise ValueError("Give check your main function itself, with no ( ) after it.")
     if is_blank(main):
         return Verdict(False, "main is not attempted yet: write its body.", Symptom.NOT_ATTEMPTED)
-    try:
-        source = Source([python_cell(dedent(inspect.getsource(main)))], is_notebook=False)
-    except OSError:
-        raise ValueError("The source of main cannot be found. Define it in a cell.") from None
-    result, marks = FileResult(assignment.lesson, main.__name__), Marks()
-    verdict, _ = Homework(main, None, is_starter(source)).mark(result, assignment, LESSON_SEED)
+    program = program_of(main)
+    result, marks = FileResult(assignment.lesson, "main"), Marks()
+    starter = bool(program.sources) and all(map(is_starter, program.sources.values()))
+    verdict, _ = mark_homework(
+        result, program, Settings([result.lesson], LESSON_SEED, assignment), starter
+    )
     marks.set_results([result])
     passed, parts = marks.behaviour == 10, notebook_feedback(marks)
     page = Feedback(parts, "pass", "✓ Passed") if passed else Feedback(parts, "fail", "✗ Not yet")

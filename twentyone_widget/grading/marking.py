@@ -35,7 +35,7 @@ def mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
             continue
         result = _cannot_run(file, lesson, settings.is_homework)
         if result is None:
-            as_program = bool(lesson.game and file.program)
+            as_program = bool(lesson.game and file.is_program)
             reply = supervisor.run(Job(lesson.name, str(file.folder), file.inside, as_program))
             result = reply.result
             reviews += reply.reviews
@@ -78,17 +78,15 @@ def _cannot_run(file: SubmittedFile, lesson: Lesson, is_homework: bool) -> FileR
     """Return the result for a file that cannot be read or is not what was set, or else None."""
     if file.problem:
         return _held(lesson, Status(file.problem.kind), str(file.problem))
-    if is_homework and not file.program:
+    if is_homework and not file.is_program:
         reason = f"{file.name} looks like a lesson, and the homework is a whole program."
         return _held(lesson, Status.WRONG_FILE, reason)
-    script = file.program if lesson.game else None
-    error = (script or file.source).cells[0].error if script or not file.source.is_notebook else ""
-    if error:
-        return _held(lesson, Status.SYNTAX_ERROR, f"{file.path.name}: {error}")
-    if script and file.game not in (None, lesson.game):
+    if not file.source.is_notebook and file.source.cells[0].error:
+        return _held(lesson, Status.SYNTAX_ERROR, f"{file.path.name}: {file.source.cells[0].error}")
+    if lesson.game and file.is_program and file.game not in (None, lesson.game):
         reason = f"{file.name} looks like the {file.game} game, and {lesson.title} was set."
         result = _held(lesson, Status.WRONG_FILE, reason)
-        review = review_file(file.path, script)
+        review = review_file(file.path, file.source)
         add_review(result, review)
         result.design = review.score
         return result

@@ -8,6 +8,7 @@ A folder of marks stores these classes field by field, so a change to them needs
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+from math import fsum
 from statistics import mean
 
 from twentyone_widget.checks.design import shared_out
@@ -140,7 +141,7 @@ class Marks:
         """The mark that the runs gave, or None if the work is held or not marked yet."""
         if self.status is Status.NOT_MARKED or any(result.held for result in self.results):
             return None
-        return round(FULL_MARK - sum(deduction.marks for deduction in self.deductions), 1)
+        return round(FULL_MARK - fsum(deduction.marks for deduction in self.deductions), 1)
 
     @property
     def mark(self) -> float | None:

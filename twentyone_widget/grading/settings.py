@@ -7,6 +7,7 @@ from functools import cached_property
 from random import SystemRandom
 from typing import Any
 
+from twentyone_widget.checks.games import COSTS
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course.lesson import Lesson, our_lesson
 from twentyone_widget.grading.assignment import Assignment
@@ -23,6 +24,8 @@ class Settings:
     assignment: Assignment = field(default_factory=Assignment)
     course: list[Lesson] = field(default_factory=list)  # a teacher's, in place of ours
     is_homework: bool = False  # then only a whole program counts, and a copy of a lesson is held
+    # Each game's usual costs. A folder keeps those that it was first marked with.
+    costs: dict[str, dict[str, float]] = field(default_factory=COSTS.copy)
 
     def __post_init__(self) -> None:
         for name, count in Counter(self.exercises).items():
@@ -61,6 +64,7 @@ class Settings:
             "costs": dict(self.assignment.costs),
             "course": [asdict(lesson) for lesson in self.chosen if self.course],
             "homework": self.is_homework,
+            "usual_costs": self.costs,
         }
 
     @classmethod
@@ -70,9 +74,8 @@ class Settings:
         share = saved.get("design_share", Assignment.design_share)
         assignment = Assignment(house, share, saved.get("game", "classic"), saved.get("costs", {}))
         course = [Lesson(**lesson) for lesson in saved.get("course", [])]
-        return cls(
-            saved["lessons"], saved["seed"], assignment, course, saved.get("homework", False)
-        )
+        is_homework, costs = saved.get("homework", False), saved.get("usual_costs", COSTS)
+        return cls(saved["lessons"], saved["seed"], assignment, course, is_homework, costs)
 
 
 def settings_for(

@@ -105,7 +105,7 @@ class FileCheck:
             raise ValueError(f"{file.name} does not say which lesson it is. Add, say, --lesson 06.")
         if self.assignment.game == "table":
             return self.assignment.lesson
-        if not file.source.is_notebook and not file.program:
+        if not file.source.is_notebook and not file.is_program:
             return "08"
         return file.lesson if file.lesson in GAMES else self.assignment.lesson
 

@@ -13,16 +13,15 @@ from twentyone_widget import supplied
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.lesson import LESSON_OF_GAME
 from twentyone_widget.student_code.reading import (
+    STARTERS_LINE,
     Source,
     Unreadable,
-    as_script,
     called_name,
     read_source,
 )
 from twentyone_widget.table.rules import COMPUTERS
 
 MAX_FILES_EACH = 200
-STARTERS_LINE = "There is no game here yet."
 
 
 @dataclass(frozen=True)
@@ -57,17 +56,16 @@ class SubmittedFile:
             return problem
 
     @cached_property
-    def program(self) -> Source | None:
-        """The file as a script, if it is a whole program. A lesson or a part of one gives None."""
+    def is_program(self) -> bool:
+        """Whether it is a whole program, and not a lesson or a part of one."""
         source = self.source
         if self.problem or source.lesson:
-            return None
+            return False
         if not source.is_notebook:
-            is_whole = source.takes_a_seed or "input(" in source.text
-            return source if is_whole or not source.defines("play_round") else None
-        if source.homework or (self.has_a_game and not self._is_like_a_lesson):
-            return as_script(source)
-        return None
+            return (
+                source.takes_a_seed or "input(" in source.text or not source.defines("play_round")
+            )
+        return bool(source.homework) or (self.has_a_game and not self._is_like_a_lesson)
 
     @property
     def has_a_game(self) -> bool:
@@ -95,7 +93,9 @@ class SubmittedFile:
         """The lesson that the file names, or else the one that its code looks like."""
         if self.source.lesson:
             return self.source.lesson
-        if self.program and (self.game == "table" or self.has_a_game or self.source.takes_a_seed):
+        if self.is_program and (
+            self.game == "table" or self.has_a_game or self.source.takes_a_seed
+        ):
             return LESSON_OF_GAME.get(self.game or "classic")
         marked = [exercise for exercise in EXERCISES.values() if exercise.is_marked]
         lessons = Counter(each.lesson for each in marked if self.source.defines(each.name))
@@ -138,12 +138,10 @@ class SubmittedFile:
 
 def is_starter(source: Source) -> bool:
     """Whether this is the homework's starter, with no work added. A comment is not work."""
-    nodes = [node for cell in source.cells for node in ast.walk(cell.tree)]
-    blocks = [
-        n for n in nodes if isinstance(n, ast.FunctionDef | ast.ClassDef | ast.For | ast.While)
-    ]
-    has_work = len(blocks) > 1 or "input(" in source.text or any(c.error for c in source.cells)
-    return STARTERS_LINE in source.text and not has_work
+    statements = [statement for cell in source.cells for statement in cell.tree.body]
+    code = "\n".join(map(ast.unparse, statements))
+    has_work = len(re.findall(r"^ *(?:def|class|for|while) |input\(", code, re.M)) > 1
+    return STARTERS_LINE in code and not has_work and not any(cell.error for cell in source.cells)
 
 
 def _own_files(path: Path) -> Iterator[Path]:

@@ -136,11 +136,11 @@ class ProgramPanel(Panel):
     def _run(self, version: Version, moves: list[Move]) -> State:
         """A question that is new to us is learnt by playing the same hand apart."""
         follows = version.shows_cards
-        replay = Replay(version.talk, self._seed, self._cards, moves, follows)
+        replay = Replay(version.driver, self._seed, self._cards, moves, follows)
         if replay.is_unknown and follows:
             with suppress(CannotFollow):
-                version.talk.play(*map(Deal.as_played, replay.hands[-2:]))
-            replay = Replay(version.talk, self._seed, self._cards, moves, follows)
+                version.driver.play(*map(Deal.as_played, replay.hands[-2:]))
+            replay = Replay(version.driver, self._seed, self._cards, moves, follows)
         return State(version, replay)
 
     def _settle_on(self, state: State) -> None:

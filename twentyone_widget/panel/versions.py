@@ -5,24 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from types import FunctionType
 from typing import Any
 
-from twentyone_widget.checks.design import Box, boxes, in_use
-from twentyone_widget.checks.games import CannotFollow, Commentator, Conversation
+from twentyone_widget.checks.design import Box, boxes
+from twentyone_widget.checks.games import CannotFollow, ClassicDriver, Commentator
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.games import LIBRARY, names_the_computers
+from twentyone_widget.course.games import code_of, names_the_computers
 from twentyone_widget.panel.redefinition import follow
-from twentyone_widget.student_code.reading import (
-    Source,
-    from_function,
-    from_sources,
-    functions_reached,
-    read_source,
-    variables_of,
-    with_imports,
-)
-from twentyone_widget.student_code.running import as_main
+from twentyone_widget.student_code.reading import functions_reached, read_source, variables_of
+from twentyone_widget.student_code.running import WholeProgram, program_in_file, program_of
 from twentyone_widget.table.rules import COMPUTERS
 
 Program = Callable[..., Any] | str | os.PathLike[str]
@@ -32,38 +23,33 @@ Program = Callable[..., Any] | str | os.PathLike[str]
 class Version:
     """One state of the code, and all that is learnt of it."""
 
-    main: Callable[..., Any]
+    program: WholeProgram
     house: HouseRules
-    files: dict[str, Source] | None = None  # for a script
 
     def __post_init__(self) -> None:
-        self.talk = Conversation(self.main)
-        self.commentator = Commentator(self.talk, self.house)
-        texts = [each.text for each in (self.files or {}).values()]
-        is_table = names_the_computers(self.main) or any(COMPUTERS[0] in text for text in texts)
+        self.driver = ClassicDriver(self.program.play)
+        self.commentator = Commentator(self.driver, self.house)
+        if self.program.main:
+            is_table = names_the_computers(self.program.main)
+        else:
+            is_table = any(COMPUTERS[0] in each.text for each in self.program.sources.values())
         self.obstacle = "" if is_table else self._find_obstacle()
         self.shows_cards = not is_table and not self.obstacle
 
     def _find_obstacle(self) -> str:
         """Why the table cannot show a classic game's cards."""
         try:
-            self.talk.begin()
+            self.driver.begin()
         except CannotFollow as reason:
-            return f"It {reason}."
+            return str(reason)
         return ""
 
     @cached_property
     def chart(self) -> list[Box]:
-        if self.files:
-            program = from_sources(self.files, LIBRARY)
-            return boxes(program, in_use(program), [])
-        if not isinstance(self.main, FunctionType):
-            return []
         try:
-            program, root = from_function(self.main, LIBRARY)
+            return boxes(*code_of(self.program), [])
         except ValueError:  # it has no source to read
             return []
-        return boxes(program, program.reached([root]), [])
 
 
 class Versions:
@@ -85,7 +71,7 @@ class Versions:
             main = self._latest()
             code = [main, *functions_reached(main), *(id(e.value) for e in variables_of(main))]
             if code != self._code:
-                self._version, self._code = Version(main, self._house), code
+                self._version, self._code = Version(program_of(main), self._house), code
         return self._version
 
     def _read(self, path: Path) -> None:
@@ -99,6 +85,5 @@ class Versions:
             raise ValueError(f"{path.name} is a notebook. In it, run play(program=main).")
         if source.cells[0].error:
             raise ValueError(f"{path.name}: {source.cells[0].error}")
-        main = as_main(path, source.cells[0], in_a_kernel=True)
-        self._version = Version(main, self._house, with_imports(path, source))
+        self._version = Version(program_in_file(path, source, in_a_kernel=True), self._house)
         self._code = [*stamps, path.read_bytes()]

@@ -18,9 +18,9 @@ def printed(events: Iterable[ev.Event]) -> str:
 def lines(event: ev.Event) -> list[str]:
     match event:
         case ev.Took(name, card, hidden):
-            return [f"{_says(name, 'takes')} {card or 'a card'}{' (hidden)' if hidden else ''}"]
+            return [f"{says(name, 'takes')} {card or 'a card'}{' (hidden)' if hidden else ''}"]
         case ev.Passed(name):
-            return [f"{_says(name, 'passes')}."]
+            return [f"{says(name, 'passes')}."]
         case ev.Ended():
             return [f"  {result(event)}", f"  {totals(event)}"]
         case ev.Began(number):
@@ -35,12 +35,12 @@ def result(end: ev.Ended) -> str:
     best = end.totals[leaders[0]]
     if others:
         return f"No one wins: {', '.join(others)} and {last} tie with {best}."
-    return f"{_says(last, 'wins')} with {best}!"
+    return f"{says(last, 'wins')} with {best}!"
 
 
 def totals(end: ev.Ended) -> str:
     seats = zip(end.names, end.totals, strict=True)
-    return ", ".join(f"{_says(name, 'has')} {total}" for name, total in seats) + "."
+    return ", ".join(f"{says(name, 'has')} {total}" for name, total in seats) + "."
 
 
 def tally(wins: Mapping[str, int], rounds: int) -> str:
@@ -49,5 +49,6 @@ def tally(wins: Mapping[str, int], rounds: int) -> str:
     return f"Wins after {played}: {counts}, no one {rounds - sum(wins.values())}."
 
 
-def _says(name: str, verb: str) -> str:
+def says(name: str, verb: str) -> str:
+    """Return "Moe takes", or "You take"."""
     return f"{name} {_FOR_YOU[verb] if name.casefold() == 'you' else verb}"

@@ -1,37 +1,42 @@
-"""The costs that docs/review.md states."""
+"""The table of deductions that the sheet prints, worked by hand on small programs."""
 
 import pytest
 
-from twentyone_widget.checks.design.finding import Finding
-from twentyone_widget.checks.design.rubric import priced
+from tests.students import examples
+from twentyone_widget import review
+
+RIGHT = dict(examples("programs.txt"))["00_right"]
 
 
-def cost(*found):
-    return sum(
-        each.cost for each in priced([Finding(kind, "f", 1, "", amount=n) for kind, n in found])
-    )
+def mark(tmp_path, code):
+    (tmp_path / "game.py").write_text(code)
+    return review(tmp_path / "game.py").score
+
+
+def in_main(lines):
+    """The right game, with these lines at the start of its main. That has 7 statements now."""
+    return RIGHT.replace("def main(seed):\n", "def main(seed):\n" + "".join(lines))
 
 
 @pytest.mark.parametrize(
-    ("kind", "amount", "marks", "most"),
-    [
-        ("long-function", 0.62, 5, 10),
-        ("global-state", 1.5, 3.1, 6.2),
-        ("few-parameters", 1.5, 5, 10),
-        ("chained-parts", 0.8, 2, 4),
-        ("recursion-as-loop", 3, 1.25, 2.5),
-        ("duplicate-code", 0.4, 1, 2),
-        ("poor-name", 0.5, 2, 4),
-        ("ignored-result", 2, 1, 2),
-        ("mixed-io", 1, 0, 0),
-    ],
+    ("extra", "lost"), [(13, 0), (14, 1), (18, 1 + 2), (19, 2 + 2), (60, 3 + 2)]
 )
-def test_a_habit_costs_half_of_its_most_at_the_stated_amount(kind, amount, marks, most):
-    assert cost((kind, amount)) == pytest.approx(marks)
-    assert cost(*[(kind, amount)] * 50) == pytest.approx(most)
+def test_each_five_statements_past_twenty_cost_one_and_doing_most_costs_two(tmp_path, extra, lost):
+    assert mark(tmp_path, in_main(["    seed = int(seed)\n"] * extra)) == 10 - lost
 
 
-def test_length_and_jobs_without_a_function_are_one_habit():
-    assert cost(("job-without-function", 0.5)) == pytest.approx(3)
-    assert cost(("job-without-function", 0.5), ("long-function", 0.1)) == pytest.approx(3)
-    assert cost(("job-without-function", 0.5), ("long-function", 0.62)) == pytest.approx(5)
+def test_prints_do_not_make_a_function_long(tmp_path):
+    assert mark(tmp_path, in_main(["    print()\n"] * 50)) == 10
+
+
+@pytest.mark.parametrize(("count", "lost"), [(1, 1), (3, 3), (6, 4)])
+def test_each_global_variable_costs_one_up_to_four(tmp_path, count, lost):
+    lines = [f"    global count_{n}\n    count_{n} = seed\n" for n in range(count)]
+    assert mark(tmp_path, in_main(lines)) == 10 - lost
+
+
+def test_each_cryptic_name_costs_one_and_pythons_own_names_are_free(tmp_path):
+    code = RIGHT.replace("my_turn", "hp").replace("ask_stake", "gb")
+    assert mark(tmp_path, code) == 8
+    with_a_class = "class Chip:\n    def __str__(self):\n        return 'chip'\n"
+    assert mark(tmp_path, with_a_class + in_main(["    str(Chip())\n"])) == 10

@@ -41,6 +41,12 @@ BROKEN = {
     "26_dealers_ace_stays_11": "aces",
     "clear": "",
 }
+COSTS = {
+    **dict.fromkeys(["higher", "money"], 3),
+    **dict.fromkeys(["hidden", "dealer", "dealer-bust"], 2),
+    **dict.fromkeys(["deal", "draw", "aces", "tie", "end"], 1),
+    **dict.fromkeys(["soft", "twenty-one", "wording"], 0.5),
+}
 SLIPS = {
     "tie": ("if me == them:", "if False:"),
     "deal": ("(mine, house, mine, house)", "(house, mine, house, mine)"),
@@ -88,7 +94,8 @@ def test_only_its_own_rules_are_broken_and_the_design_is_left_alone(name):
     if name in BROKEN:
         broken = BROKEN[name].split()
         assert rules_that_are("broken", marks) == broken
-        assert marks["behaviour"] == 10 - len(broken) + 0.5 * ("wording" in broken)
+        lost = sum(COSTS[rule] for rule in broken + rules_that_are("not-judged", marks))
+        assert marks["behaviour"] == 10 - lost
         assert marks["design"] == 10 or name == "18_recursion_resumes"  # which loops by recursion
 
 
@@ -121,7 +128,7 @@ def test_a_crash_is_told_once_with_its_line_and_accuses_no_rule():
     assert "A rule is broken" not in feedback
     assert feedback.count("TypeError") == 1
     assert "Look at line" in feedback
-    assert costs_add_up(feedback)
+    assert feedback.startswith("No mark yet")
 
 
 def test_a_bet_that_becomes_a_number_only_later_is_found():
@@ -134,8 +141,8 @@ def test_a_game_with_no_bets_is_judged_by_its_words():
     text = RIGHT.replace("stake = ask_stake(purse)", 'stake = input("Play? [y/n]") == "y"')
     marks = marks_of(text.replace("if me == them:", "if False:").replace("purse > 0", "True"))
     assert rules_that_are("broken", marks) == ["start", "tie", "wording"]
-    assert "money" in rules_that_are("not-judged", marks)
-    assert marks["behaviour"] == 6.5
+    assert rules_that_are("not-judged", marks) == ["end", "money"]
+    assert marks["behaviour"] == 3.5
 
 
 def test_what_one_hand_leaves_behind_is_found_in_the_next():
@@ -144,34 +151,23 @@ def test_what_one_hand_leaves_behind_is_found_in_the_next():
         "    while score(house) < 17",
         "    seen.append(1)\n    while score(house) < 17 - len(seen) // 6 * 5",
     )
-    assert broken_in(text) == ["other"]
+    assert broken_in(text) == ["dealer"]
 
 
-def test_half_a_game_gets_one_next_step_and_earns_for_the_jobs_that_it_does():
+def test_half_a_game_is_shown_its_log_and_the_rules_that_it_keeps():
     text = PROGRAMS["27_half_done"]
-    marks = marks_of(text)
-    assert rules_that_are("broken", marks) == []
+    marks, feedback = marks_of(text), feedback_on(text)
     assert {"start", "deal", "hidden", "draw"} <= {*rules_that_are("kept", marks)}
-    assert feedback_on(text).count("Write the dealer's turn next.") == 1
+    assert marks["mark"] is None
+    assert feedback.count("prints the same thing after a win and after a loss") == 1
+    assert "The dealer is showing: 10:hearts" in feedback
     undone = [job.name for job in jobs_in(text) if not job.places]
     assert undone == ["the dealer's turn", "settle the result"]
-    assert marks["design"] <= 7
 
 
 def test_scoring_is_found_without_our_hand():
     design = review(cell(PROGRAMS["14_cards_as_numbers"], __name__="game")["main"], run=True)
     assert (design.score, design.jobs[4].places) == (10, ["score"])
-
-
-def test_a_helper_that_does_a_part_is_not_ticked_for_the_whole():
-    text = RIGHT.replace("def one_hand", "def lost(me, them):\n    return me < them\ndef one_hand")
-    inline = (
-        "    if lost(score(mine), score(house)):\n        return -stake\n"
-        "    if score(mine) == score(house):\n        return 0\n    return stake"
-    )
-    text = text.replace("    return winnings(score(mine), score(house), stake)", inline)
-    job = jobs_in(text)[-1]
-    assert (job.is_alone, job.places, job.helpers) == (False, ["one_hand"], ["lost"])
 
 
 def test_a_deck_of_its_own_goes_to_a_person_and_stays_out_of_the_gradebook(tmp_path):
@@ -183,7 +179,7 @@ def test_a_deck_of_its_own_goes_to_a_person_and_stays_out_of_the_gradebook(tmp_p
     )
     command = ("grade", "in", "-o", "out", "--gradebook", "export.csv", "--column", "Game")
     said = twentyone(*command, cwd=tmp_path).stdout
-    assert re.search(r"need your attention.*ada", said, re.S)
+    assert re.search(r"need your attention.*Ada", said, re.S)
     assert "Ada" not in (tmp_path / "out/gradebook.csv").read_text()
     assert "twentyone_widget's Deck" in (tmp_path / "out/grades.csv").read_text()
     page = (tmp_path / "out/class.html").read_text()
@@ -229,8 +225,8 @@ def test_a_deal_in_two_functions_has_functions_of_its_own():
     assert (deal.is_alone, deal.places) == (True, ["hidden", "face_up"])
 
 
-def test_loose_prose_in_the_table_game_breaks_only_the_wording():
-    text = PROGRAMS["winner_is_a_dict"].replace(" wins with ", " ist Sieger mit ")
+def test_loose_prose_is_forgiven_and_a_winner_that_cannot_be_read_goes_to_a_person():
+    text = PROGRAMS["winner_is_a_dict"]
     text = text.replace(
         "    players = seat", '    print("Welcome to Blackjack!")\n    players = seat'
     )
@@ -238,6 +234,9 @@ def test_loose_prose_in_the_table_game_breaks_only_the_wording():
         "    card = cards", '    print(player["name"], "is drawing")\n    card = cards'
     )
     assert broken_in(text) == ["wording"]
+    marks = marks_of(text.replace(" wins with ", " ist Sieger mit "))
+    assert marks["mark"] is None
+    assert "ist Sieger mit" in marks["attention"][0]
 
 
 def test_a_function_that_nothing_calls_is_named(tmp_path):

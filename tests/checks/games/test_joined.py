@@ -10,6 +10,7 @@ from tests.verdicts import marks_in_short, marks_of, rules_that_are, saved
 from twentyone_widget import check, solution
 
 PROGRAMS = examples("joined.txt")
+IN_OTHER_WORDS = ("27", "31")  # their logs are nothing like the sample, so they go to a person
 WORKED = repr(solution("table_game"))
 
 
@@ -29,8 +30,12 @@ def changed(*edits):
 @pytest.mark.parametrize(("label", "text"), PROGRAMS, ids=[label[:2] for label, _ in PROGRAMS])
 def test_each_program_breaks_just_the_rules_of_its_label(label, text):
     marks, rules = table_marks(text), label.split("|")[1].split()
-    assert rules_that_are("broken", marks) == sorted({*rules} - {"none", "unfinished"})
-    assert marks["mark"] is not None
+    if label[:2] in IN_OTHER_WORDS:
+        assert marks["mark"] is None
+        assert "We could not" in marks["attention"][0]
+    else:
+        assert rules_that_are("broken", marks) == sorted({*rules} - {"none", "unfinished"})
+        assert marks["mark"] is not None or "unfinished" in rules
     assert marks_in_short(marks) == saved("joined.txt", text)
 
 

@@ -6,4 +6,4 @@ from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.checks.design.job import Job
 from twentyone_widget.checks.design.readers import in_use
 from twentyone_widget.checks.design.report import Review, assess
-from twentyone_widget.checks.design.rubric import shared_out
+from twentyone_widget.checks.design.rubric import PRICES, shared_out

@@ -27,7 +27,8 @@ class Box:
     down: str
     up: str
     remark: str = ""  # "supplied", "see above" or nothing
-    findings: tuple[int, ...] = ()  # their numbers in the list
+    findings: tuple[int, ...] = ()  # their numbers in a plan's list of faults
+    is_flagged: bool = False  # whether a review has advice on it
 
     def __str__(self) -> str:
         line = "  " * self.depth + f"{self.name}({self.down})"
@@ -35,6 +36,7 @@ class Box:
             line += f" → {self.up}"
         notes = [self.remark] if self.remark else []
         notes += [f"finding {number}" for number in self.findings]
+        notes += ["see the advice"] if self.is_flagged else []
         return f"{line}  [{', '.join(notes)}]" if notes else line
 
 
@@ -135,7 +137,7 @@ def _arrow(top: int, x: int, y: int) -> str:
 
 
 def _frame(box: Box, x: int, y: int) -> str:
-    if box.findings:
+    if box.findings or box.is_flagged:
         style = f'fill="#ffe3cc" stroke="{FLAG}"'
     elif box.remark:
         style = f'fill="#f3f4f6" stroke="{INK}" stroke-dasharray="4 3"'
@@ -159,8 +161,8 @@ def _labels(box: Box, x: int, y: int) -> tuple[str, int]:
     art = _text(down, x, y + 15, DOWN) + _text(up, x, y + 31, UP)
     x += _width(down, up) + 10
     note, ink = box.remark, "#555"
-    if box.findings:
-        note, ink = f"⚠ {', '.join(map(str, box.findings))}", FLAG
+    if box.findings or box.is_flagged:
+        note, ink = f"⚠ {', '.join(map(str, box.findings))}".strip(), FLAG
     return art + _text(note, x, y + 22, ink, 11), x + _width(note) + 10
 
 

@@ -7,19 +7,19 @@ from itertools import islice
 from typing import NamedTuple
 
 from twentyone_widget.checks.design.finding import Finding
-from twentyone_widget.student_code.reading.function import Function, total_load
+from twentyone_widget.student_code.reading.function import Function
 from twentyone_widget.student_code.reading.syntax import (
     blocks_of,
     called_name,
     is_filler,
     is_string,
-    load,
     size,
     text,
     walk,
 )
 
 FEWEST_STATEMENTS = 3
+FEWEST_CHARGED = 5  # statements in the later copies. Fewer get only a tip
 LONGEST_RUN = 5
 FEWEST_SAVED = 16  # names, numbers and operations that one function would spare
 FEWEST_IN_AN_EXPRESSION = 10
@@ -37,8 +37,6 @@ class Copy(NamedTuple):
 
 
 def copies(functions: list[Function]) -> Iterator[Finding]:
-    """The amount is the share of the program that the later copies take up."""
-    total = total_load(functions) or 1
     for original, *later in _pasted(functions):
         words = (
             f"repeats the code that starts with `{text(original.code[0])}` in "
@@ -46,8 +44,8 @@ def copies(functions: list[Function]) -> Iterator[Finding]:
             "Write it once, with a parameter for what differs."
         )
         function, code = later[0]
-        amount = len(later) * max(load(code), 2) / total
-        yield Finding.at("duplicate-code", function, code[0], words, amount)
+        is_charged = len(later) * max(size(code), 1) >= FEWEST_CHARGED
+        yield Finding.at("duplicate-code", function, code[0], words, 1 if is_charged else 0)
 
 
 def _pasted(functions: list[Function]) -> Iterator[list[Copy]]:

@@ -14,24 +14,24 @@ class Finding:
     message: str
     code: str = ""  # the line itself
     file: str = ""
-    amount: float = 1  # how much of its habit it shows, as the rubric counts that
+    count: int = 1  # how many times its price in the rubric is taken
     cost: float = 0  # in marks
 
     @classmethod
     def at(
-        cls, kind: str, function: Function, node: ast.AST, words: str, amount: float = 1
+        cls, kind: str, function: Function, node: ast.AST, words: str, count: int = 1
     ) -> "Finding":
         """`words` read on from the function's name."""
         line = node.lineno if isinstance(node, ast.stmt | ast.expr) else function.node.lineno
         name = None if function.is_top_level else function.name
         message = f"{name or 'The code outside the functions'} {words}"
-        return cls(kind, name, line, message, function.quote(line), function.file, amount)
+        return cls(kind, name, line, message, function.quote(line), function.file, count)
 
     @classmethod
-    def about(cls, kind: str, function: Function, words: str, amount: float = 1) -> "Finding":
+    def about(cls, kind: str, function: Function, words: str, count: int = 1) -> "Finding":
         """A finding on a whole function. It quotes the def, or the last of the loose code."""
         node = function.node.body[-1] if function.is_top_level else function.node
-        return cls.at(kind, function, node, words, amount)
+        return cls.at(kind, function, node, words, count)
 
     def is_in(self, function: Function) -> bool:
         name = None if function.is_top_level else function.name

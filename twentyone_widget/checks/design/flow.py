@@ -24,7 +24,7 @@ def chains(program: Program, functions: list[Function]) -> Iterator[Finding]:
         members |= {first.caller, second.callee, *(link.callee for link in links[first.caller])}
     share = total_load(each for each in functions if each in members) / (total_load(functions) or 1)
     if len(members) >= FEWEST_IN_A_CHAIN and share > 0.5:
-        yield _chained(*pairs[0], share)
+        yield _chained(*pairs[0])
 
 
 def recursion(program: Program, functions: list[Function]) -> Iterator[Finding]:
@@ -35,7 +35,7 @@ def recursion(program: Program, functions: list[Function]) -> Iterator[Finding]:
         if again and function not in reported and _is_a_loop(program, again):
             cycle = _cycle(program, function)
             reported.update(cycle)
-            yield _repeats_by(again[0], len(cycle))
+            yield _repeats_by(again[0])
 
 
 def gives_nothing(program: Program, function: Function) -> bool:
@@ -61,13 +61,13 @@ def _pairs_of_links(links: Links) -> Iterator[tuple[CallSite, CallSite]]:
                 yield first, second
 
 
-def _chained(first: CallSite, second: CallSite, share: float) -> Finding:
+def _chained(first: CallSite, second: CallSite) -> Finding:
     words = (
         f"ends by calling {first.callee.name}, which ends by calling {second.callee.name}. "
         "These are pages of one long function. Let each return its result, to one function "
         "that calls them in turn."
     )
-    return Finding.at("chained-parts", first.caller, first.node, words, share)
+    return Finding.at("chained-parts", first.caller, first.node, words)
 
 
 def _leads_back(program: Program, call: CallSite) -> bool:
@@ -87,10 +87,10 @@ def _is_a_loop(program: Program, again: list[CallSite]) -> bool:
     return "input" in called or ("print" in called and only_repeats)
 
 
-def _repeats_by(call: CallSite, functions_in_cycle: int) -> Finding:
+def _repeats_by(call: CallSite) -> Finding:
     how = "calling itself" if call.callee is call.caller else f"way of {call.callee.name}"
     words = f"repeats by {how}. Each call stays open until the last one ends. Use a while loop."
-    return Finding.at("recursion-as-loop", call.caller, call.node, words, functions_in_cycle)
+    return Finding.at("recursion-as-loop", call.caller, call.node, words)
 
 
 def _sure_calls(program: Program, function: Function) -> list[CallSite]:

@@ -14,27 +14,27 @@ _SAYS_NOTHING = re.compile(
              s? _? (\d*|(?<=_)[a-z]|one|two|three|four|five) )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Such as hp or chk_bst, but not Python's own __str__.
+_CRYPTIC = re.compile(r"[a-z]{1,2}|(?!__)[b-df-hj-np-tv-xz_]+", re.IGNORECASE)
 _USUAL_LETTERS = {"_", "i", "j", "k", "n"}
 
 
 def poor_function_names(functions: list[Function]) -> Iterator[Finding]:
-    """The amount is a share of the helpers, of which there are taken to be at least three."""
-    defs = defs_among(functions)
-    for function in defs:
-        if _SAYS_NOTHING.fullmatch(function.node.name):
+    for function in defs_among(functions):
+        if _SAYS_NOTHING.fullmatch(function.node.name) or _CRYPTIC.fullmatch(function.node.name):
             words = "has a name that says nothing. Name it for its job, or for what it returns."
-            yield Finding.about("poor-name", function, words, 1 / max(len(defs) - 1, 3))
+            yield Finding.about("poor-name", function, words)
 
 
 def poor_variable_names(functions: list[Function]) -> Iterator[Finding]:
-    """One finding, if they are many. The amount is half of their share of the variables."""
+    """Yield one finding if more than a third of the variables have such names."""
     homes = _first_homes(functions)
     poor = [name for name in homes if _SAYS_NOTHING.fullmatch(name) and name not in _USUAL_LETTERS]
     if len(poor) > max(2, len(homes) / 3):
         function = homes[poor[-1]]
         node = next((each for each in function.names if each.id == poor[-1]), function.node)
         words = f"and others use names such as {', '.join(poor[:5])}. Name each for what it holds."
-        yield Finding.at("poor-name", function, node, words, len(poor) / len(homes) / 2)
+        yield Finding.at("poor-name", function, node, words)
 
 
 def _first_homes(functions: list[Function]) -> dict[str, Function]:

@@ -1,38 +1,34 @@
 """Reading a program for all of its findings."""
 
 import ast
-from dataclasses import replace
 
-from twentyone_widget.checks.design import copies, flow, length, naming, promises, sharing
+from twentyone_widget.checks.design import copies, flow, length, naming, sharing, unused
 from twentyone_widget.checks.design.finding import Finding
-from twentyone_widget.checks.design.length import ONE_JOB
 from twentyone_widget.student_code.reading.function import Function, total_load
 from twentyone_widget.student_code.reading.program import Program
 from twentyone_widget.student_code.reading.syntax import called_name, load, walk
 
+SMALLEST_PROGRAM = 16  # the load of code that is more than a trial of some functions
 # The load of a loose block in a notebook that is not yet a program.
 LONGEST_EXPERIMENT = 12
 LONGEST_EXPERIMENT_THAT_ASKS = 3
-SLIPS = ("ignored-result", "unused-parameter")  # which a broken rule leaves behind
 
 
-def findings_in(program: Program, functions: list[Function], is_played: bool) -> list[Finding]:
-    """A program that is played has its rules and its jobs marked, so neither is charged here."""
+def findings_in(program: Program, functions: list[Function], is_whole: bool) -> list[Finding]:
     written = [each for each in functions if not each.is_blank]
     written.sort(key=lambda each: each.node.lineno)
-    found = [
-        *length.overloads(written, counts_asking=not is_played),
+    return [
+        *unused.blanks(functions),
+        *length.long_functions(written),
         *sharing.global_variables(program, written),
-        *sharing.catch_alls(program, written),
-        *length.little_passing(program, written),
+        *length.poor_sharing(program, written, is_whole),
         *flow.chains(program, written),
         *flow.recursion(program, written),
         *copies.copies(written),
         *naming.poor_function_names(written),
         *naming.poor_variable_names(written),
-        *promises.broken_promises(program, written),
+        *unused.tips(program, written),
     ]
-    return [replace(each, amount=0) if is_played and each.kind in SLIPS else each for each in found]
 
 
 def in_use(program: Program) -> list[Function]:
@@ -40,10 +36,10 @@ def in_use(program: Program) -> list[Function]:
     loose = [_loose_work(program, top) for top in program.top_levels]
     loose = [each for each in loose if each.load]
     reached = program.reached(loose)
-    if not program.is_notebook and total_load(reached) > ONE_JOB:
+    if not program.is_notebook and total_load(reached) > SMALLEST_PROGRAM:
         return reached
     main = program.functions.get("main")
-    if main and main.load > ONE_JOB:
+    if main and main.load > SMALLEST_PROGRAM:
         return program.reached([*loose, main])
     return program.reached([*loose, *program.functions.values()])
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from twentyone_widget.checks.design import chart
 from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.checks.design.job import Job, findings_on, row_of
-from twentyone_widget.checks.design.promises import blanks
 from twentyone_widget.checks.design.readers import findings_in
-from twentyone_widget.checks.design.rubric import FULL_MARKS, marks_left, priced, shared_out
+from twentyone_widget.checks.design.rubric import FULL_MARKS, priced, shared_out
 from twentyone_widget.student_code.reading.function import Function, defs_among
 from twentyone_widget.student_code.reading.program import Program
 from twentyone_widget.support.display import Feedback, Heading, Part, Shown, Table
@@ -46,7 +45,7 @@ class Review(Shown):
         return Feedback([*parts, *self.structure()])
 
     def advice(self) -> list[Advice]:
-        """One for each kind of finding, dearest first. The costs add up to the marks lost."""
+        """One for each kind of finding, the most costly first. They add up to the marks lost."""
         kinds: dict[str, list[Finding]] = defaultdict(list)
         for finding in self.findings:
             kinds[finding.kind].append(finding)
@@ -69,7 +68,7 @@ class Review(Shown):
         return replace(self, score=round(self.score * share), findings=[*self.findings, lost])
 
     def _told_once(self, like: list[Finding]) -> str:
-        """The dearest in full, and then where the others are."""
+        """Return the most costly one in full, and then say where the others are."""
         first, *others = like
         lines = [first.message, *self._quoted(first)]
         if first.kind in ("job-without-function", "job-not-done"):
@@ -85,30 +84,35 @@ class Review(Shown):
 
 
 def assess(
-    program: Program, functions: list[Function], jobs: Sequence[Job] = (), own_work: bool = False
+    program: Program,
+    functions: list[Function],
+    jobs: Sequence[Job] = (),
+    own_work: bool = False,
+    is_whole: bool = False,
 ) -> Review:
-    """Review these functions of a program, and the jobs that they were seen to do, if any."""
-    findings = [
-        *findings_on(jobs, functions, own_work),
-        *findings_in(program, functions, bool(jobs)),
-    ]
-    if not jobs:
-        findings += blanks(functions)
+    """Review these functions of a program, and the jobs that they were seen to do, if any.
+
+    With `is_whole`, they are known to be a whole program, however few they are.
+    """
+    findings = [*findings_on(jobs, functions, own_work), *findings_in(program, functions, is_whole)]
     findings = [_by_its_jobs(each, findings) for each in findings]
     if all(each.is_blank for each in defs_among(functions)):
         findings.insert(0, Finding("no-function", None, 0, _why_no_function(program)))
-    findings = priced(findings)
-    score = int(marks_left(findings) + 0.5)  # a half rounds up
+    findings = [each for each in priced(findings) if each.cost or each.kind != "does-most"]
+    score = FULL_MARKS - round(sum(finding.cost for finding in findings))
     if jobs and score == FULL_MARKS:  # a game that is finished needs no more advice
         findings = []
-    boxes = chart.boxes(program, functions, findings)
+    boxes = [
+        replace(box, findings=(), is_flagged=bool(box.findings))
+        for box in chart.boxes(program, functions, findings)
+    ]
     return Review(findings, score, jobs, boxes, has_line_numbers=not program.is_notebook)
 
 
 def _by_its_jobs(finding: Finding, findings: list[Finding]) -> Finding:
     """The largest cut may span several jobs. Where those are known, they say where to cut."""
     crowded = [each.function for each in findings if each.kind == "job-without-function"]
-    if finding.kind != "long-function" or finding.function not in crowded:
+    if finding.kind not in ("long-function", "does-most") or finding.function not in crowded:
         return finding
     size, *_ = finding.message.partition(". ")
     return replace(finding, message=f"{size}. Cut out one job that has a ✗ in the map below.")

@@ -1,80 +1,75 @@
-"""From findings to a mark. docs/review.md states the same rubric for teachers.
+"""The mark for design. It starts at 10, and each finding takes a fixed number away.
 
-Each habit takes a share of the marks that are left. The share grows smoothly with how much of the
-habit there is, and never passes `most`, so one habit is charged once however often it shows.
+The homework's sheet prints this table, so that a student can work the mark out by hand.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
+from twentyone_widget.checks.design.copies import FEWEST_CHARGED
 from twentyone_widget.checks.design.finding import Finding
+from twentyone_widget.checks.design.length import HELPERS, LONGEST, START_UP, STEP
 
 FULL_MARKS = 10
 
-Kinds = tuple[str, ...]  # of findings
-
 
 @dataclass(frozen=True)
-class Habit:
-    kinds: Kinds
-    most: float  # the share that it can take
-    half_at: float  # the amount at which it takes half of that
-
-    def share(self, amount: float) -> float:
-        return float(self.most * (1 - 0.5 ** (amount / self.half_at)))
+class Price:
+    words: str
+    kinds: tuple[str, ...]  # of findings
+    each: int
+    most: int
 
 
-LENGTH = Habit(("long-function", "top-level-code"), most=1.0, half_at=0.62)
-HABITS = [
-    LENGTH,
-    Habit(("global-state", "catch-all"), most=0.62, half_at=1.5),
-    Habit(("few-parameters",), most=1.0, half_at=1.5),
-    Habit(("chained-parts",), most=0.4, half_at=0.8),
-    Habit(("recursion-as-loop",), most=0.25, half_at=3),
-    Habit(("duplicate-code",), most=0.2, half_at=0.4),
-    Habit(("poor-name",), most=0.4, half_at=0.5),
-    Habit(("ignored-result", "unused-parameter", "changes-argument"), most=0.2, half_at=2),
+CROWDED = Price("Each job that has no function of its own", ("job-without-function",), 1, 5)
+LONG = Price(
+    f"Each {STEP} statements past the first {LONGEST} in a function, or past the first {START_UP} "
+    f"outside all functions. A part of {STEP} counts, and a `print` does not",
+    ("long-function", "top-level-code"),
+    each=1,
+    most=3,
+)
+DOES_MOST = Price("One function has over half of all the statements", ("does-most",), 2, 2)
+PRICES = [
+    Price("No function of your own is used", ("no-function",), 10, 10),
+    Price("Each function that is blank, or that you take from us", ("job-not-done",), 2, 10),
+    CROWDED,
+    LONG,
+    DOES_MOST,
+    Price(f"Each one short of {HELPERS} functions with a parameter", ("few-parameters",), 1, 4),
+    Price("Each global variable that a function uses, but no constant", ("global-state",), 1, 4),
+    Price("Three functions that each end by calling the next", ("chained-parts",), 3, 3),
+    Price("Each function that calls itself in place of a loop", ("recursion-as-loop",), 1, 2),
+    Price(f"Code that is copied, {FEWEST_CHARGED} statements or more", ("duplicate-code",), 1, 1),
+    Price("Each function named like `f` or `hp`, or many such variables", ("poor-name",), 1, 3),
 ]
-UNDONE = [("no-function",), ("job-not-done",)]  # each takes its whole amount as its share
-CROWDED = ("job-without-function",)
-ALL_JOBS_IN_ONE = 0.6  # the share that it costs to give no job a function of its own
 
 
 def priced(findings: Sequence[Finding]) -> list[Finding]:
-    """The findings with their costs, dearest first. One that is not charged is free advice."""
-    left = float(FULL_MARKS)
-    prices: dict[str, float] = {}  # of an amount of 1
-    for kinds, share in _shares(findings).items():
-        cost = left * share
-        prices |= dict.fromkeys(kinds, cost / (_amount(findings, kinds) or 1))
-        left -= cost
-    charged = [replace(each, cost=prices.get(each.kind, 0) * each.amount) for each in findings]
-    return sorted(charged, key=lambda each: each.cost, reverse=True)
-
-
-def marks_left(findings: Sequence[Finding]) -> float:
-    return FULL_MARKS - sum(each.cost for each in findings)
+    """Return the findings with their costs, the largest first. One with no cost is a tip."""
+    costs: dict[Price, dict[int, float]] = {price: {} for price in PRICES}
+    for price in PRICES:
+        for place, finding in enumerate(findings):
+            if finding.kind in price.kinds:
+                room = price.most - sum(costs[price].values())
+                costs[price][place] = min(price.each * finding.count, room)
+    # A function that does several jobs is also long, so only the larger of the two is taken.
+    totals = {price: sum(costs[price].values()) for price in PRICES}
+    if totals[CROWDED] >= totals[LONG] + totals[DOES_MOST]:
+        del costs[LONG], costs[DOES_MOST]
+    else:
+        del costs[CROWDED]
+    left, charged = float(FULL_MARKS), list(findings)
+    for by_place in costs.values():
+        for place, cost in by_place.items():
+            charged[place] = replace(findings[place], cost=min(cost, left))
+            left -= charged[place].cost
+    return sorted(charged, key=lambda finding: -finding.cost)
 
 
 def shared_out(total: float, weights: Sequence[float]) -> list[float]:
-    """Tenths in proportion to the weights, which add up to the total."""
+    """Return tenths in proportion to the weights, which add up to the total."""
     whole = sum(weights) or 1
     running = [0, *(round(10 * total * each / whole) for each in accumulate(weights))]
     return [(after - before) / 10 for before, after in pairwise(running)]
-
-
-def _shares(findings: Sequence[Finding]) -> dict[Kinds, float]:
-    """The share that each group of findings takes, in the order in which they are charged."""
-    shares: dict[Kinds, float] = {kinds: _amount(findings, kinds) for kinds in UNDONE}
-    for habit in HABITS:
-        shares[habit.kinds] = habit.share(_amount(findings, habit.kinds))
-    # Jobs that share a function are what makes it long, so only the dearer of the two is charged.
-    crowding = ALL_JOBS_IN_ONE * _amount(findings, CROWDED)
-    if crowding > shares[LENGTH.kinds]:
-        return {CROWDED: crowding, **shares, LENGTH.kinds: 0}
-    return shares
-
-
-def _amount(findings: Sequence[Finding], kinds: Kinds) -> float:
-    return sum(each.amount for each in findings if each.kind in kinds)

@@ -19,7 +19,7 @@ from twentyone_widget.checks.functions.variants import Function
 from twentyone_widget.checks.functions.verdict import Verdict
 from twentyone_widget.checks.functions.whole_games import GOES_BROKE
 from twentyone_widget.classic.transcript import BROKE
-from twentyone_widget.student_code.running import written
+from twentyone_widget.student_code.running import Ending, written
 from twentyone_widget.support.display import quoted_for_a_shell
 
 
@@ -101,6 +101,12 @@ class WholeGame(Step):
         """The game whose rules this function is held to."""
         return self
 
+    def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
+        """A whole game may end itself with `sys.exit()`, as a script may."""
+        if theirs.run.error and theirs.run.error.kind is Ending.EXIT:
+            theirs.run.error = None
+        return super().compare(theirs, model)
+
     def compare_lines(self, printed: str, expected: str) -> Difference | None:
         return transcripts.first_difference(printed, expected, self.ending_is_open)
 
@@ -129,21 +135,21 @@ class WholeGame(Step):
         return Failure(failure.function, theirs, model, failure.difference)
 
 
+@dataclass(frozen=True, eq=False)
 class Script(WholeGame):
-    """A whole game in a file, whose name is the exercise's."""
+    """A whole game as homework. The exercise has the name of its file."""
+
+    is_notebook: bool = False
 
     def compare_timing(self, theirs: Attempt, model: Attempt) -> Difference | None:
         """A program that buffers its own output shows nothing of the order."""
         return super().compare_timing(theirs, model) if any(theirs.run.reads[:3]) else None
 
-    def what_happened(self, failure: Failure) -> str:
-        if not failure.theirs.run.printed and not failure.theirs.run.error:
-            return f"{self.name} printed nothing. Does its last line call your main function?"
-        return super().what_happened(failure)
-
     def replay(self, case: Case) -> str:
-        if ".ipynb" in self.name:
-            return words.as_a_trace("main", case)
+        if self.is_notebook:
+            return (
+                f"To try it yourself, run main({case.args[0]}) and type {' '.join(case.answers)}."
+            )
         command = f"python {quoted_for_a_shell(self.name)} {case.args[0]}"
         return f"To try it yourself, run this and type {' '.join(case.answers)}:\n    {command}"
 

@@ -17,7 +17,7 @@ MOST_TRIED = 30  # answers, for one question
 SHORT_WORD = 6
 DEALT = 4  # cards
 # Two bets, so that what moves with the bet shows. A program may have a least or a largest bet.
-BETS = ((37, 13), (40, 30), (70, 60), (7, 3))
+BETS = ((38, 26), (40, 30), (70, 60), (7, 3))
 
 
 class Kind(Enum):
@@ -35,13 +35,13 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Sequel:
+class WhatFollowed:
     """What came between some answers and the next question."""
 
     cards: int  # for the same hand
     deals: bool  # whether it dealt a new one
     next: Place | None  # None if the program ended
-    failed: bool
+    crash: str  # the error and its line, or ""
     printed: str = field(compare=False)
 
 
@@ -87,7 +87,7 @@ class Trial:
 
     place: Place
     answers: list[str]
-    after: Callable[..., Sequel]
+    after: Callable[..., WhatFollowed]
     known: Mapping[Place, Question]
     has_cards: bool
     has_bet: bool  # for this hand, or else the time for one is past
@@ -132,12 +132,13 @@ class Trial:
         return draws and differ and not (is_asked_again and not other.deals)
 
     def _stands(self, answer: str, hit: str) -> bool:
-        sequel = self.after(answer)
-        if sequel == self.after(hit) or (sequel.failed and hit.isdigit() and not answer.isdigit()):
+        followed = self.after(answer)
+        wants_a_number = hit.isdigit() and not answer.isdigit() and self.after(NONSENSE).crash
+        if followed == self.after(hit) or (followed.crash and wants_a_number):
             return False
-        if sequel.deals or sequel.cards or sequel.next is None:
+        if followed.deals or followed.cards or followed.next is None:
             return True
-        return sequel.next != self.place and self.after(answer, hit).cards != 1
+        return followed.next != self.place and self.after(answer, hit).cards != 1
 
     def _as_a_bet(self) -> Question | None:
         """It takes numbers only, and opens a hand."""
@@ -148,22 +149,23 @@ class Trial:
             return None
         if not self._draws(pair[0]):
             pair = next((each for each in taken if self._draws(each[0])), pair)
-        sequel = self.after(pair[0])
-        if self.has_bet and not sequel.deals and sequel.cards < 2:
+        followed = self.after(pair[0])
+        if self.has_bet and not followed.deals and followed.cards < 2:
             return None
         return Question(Kind.BET, pair, ("0", *self.answers))
 
     def _takes_both(self, one: str, other: str) -> bool:
-        sequel = self.after(one)
-        goes_on = self._goes_on(one) or self._draws(one)
-        return goes_on and sequel != self.after(NONSENSE) and sequel == self.after(other)
+        followed = self.after(one)
+        goes_on = self._goes_on(one) or self._draws(one) or bool(followed.crash)
+        return goes_on and followed != self.after(NONSENSE) and followed == self.after(other)
 
     def _as_another(self) -> Question:
         """In a hand, decline what is offered. Between hands, go on to the next."""
         declining_first = sorted(self.answers, key=lambda each: each.lower() not in NO)
         one_of_each = {self.after(each): each for each in reversed(declining_first)}
         choices = [each for each in declining_first if each in one_of_each.values()]
-        going = sorted(filter(self._goes_on, choices), key=self._rank) or choices
+        going = sorted(filter(self._goes_on, choices), key=self._rank)
+        going = going or sorted(choices, key=lambda each: bool(self.after(each).crash))
         others = tuple(each for each in choices if each != going[0])
         if not others and not self.has_cards:
             return Question(Kind.OTHER, (CHIPS, *going))
@@ -181,8 +183,8 @@ class Trial:
         return self.after(answer).deals or self.after(answer).cards > 0
 
     def _goes_on(self, answer: str) -> bool:
-        sequel = self.after(answer)
-        return sequel.next is not None and (sequel.next != self.place or self._draws(answer))
+        followed = self.after(answer)
+        return followed.next is not None and (followed.next != self.place or self._draws(answer))
 
     def _starts_a_hand(self, answer: str) -> bool:
         deals = self.after(answer).deals or (not self.has_cards and self._draws(answer))

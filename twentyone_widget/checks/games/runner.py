@@ -1,4 +1,4 @@
-"""Running a whole program again and again, each time from its start."""
+"""Running a whole program again and again, within a budget of time."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -6,60 +6,39 @@ from contextlib import contextmanager
 from types import CodeType
 from typing import Any
 
-from twentyone_widget.student_code.reading import starting_variables
-from twentyone_widget.student_code.running import (
-    Answers,
-    Ending,
-    Guard,
-    Recording,
-    Run,
-    afresh,
-    record,
-    takes_a_seed,
-)
+from twentyone_widget.student_code.running import Answers, Guard, Recording, Run, record
 
 STEPS = 60_000  # for one hand
 MOST_SECONDS = 12  # of processor time, for all of one program's games
+MOST_QUESTIONS = 30  # different ones, in one program
 
 
 class CannotFollow(Exception):
-    """The reason, which reads on from "It", and the remedy if there is one."""
+    """The program needs a person. The message says only what was seen, in whole sentences."""
 
 
 class Runner:
-    """Its `main` may do without a seed, and may end itself with `exit()`."""
+    """`play` is that of a `WholeProgram`, so each run starts afresh."""
 
-    def __init__(self, main: Callable[..., Any]) -> None:
+    def __init__(self, play: Callable[[int], None]) -> None:
+        self.play = play
         self.borrowed: set[CodeType] = set()  # all that ran and is not the student's
-        self._main, self._takes_a_seed = main, takes_a_seed(main)
-        self._variables = starting_variables(main)
         self._seconds = 0.0
 
     def run(self, seed: int, answers: Answers, steps: int) -> Run:
-        with afresh(self._variables, seed), Guard(self._main, steps=steps) as guard:
-            run = guard.run(*self._arguments(seed), answers=answers)
-        self._finish(run)
+        with self.on_the_clock(), Guard(self.play, steps=steps) as guard:
+            run = guard.run(seed, answers=answers)
+        self.borrowed.update(run.borrowed.values())
         return run
 
     def record(self, seed: int, answers: Answers, **options: Any) -> Recording:
-        with afresh(self._variables, seed):
-            recording = record(self._main, *self._arguments(seed), answers=answers, **options)
-        self._finish(recording.run)
-        return recording
+        """Record a game. A person's game at the panel comes here, so it is not on the clock."""
+        return record(self.play, seed, answers=answers, **options)
 
     @contextmanager
     def on_the_clock(self) -> Iterator[None]:
-        """For the marker's games. A program that is too slow for them goes to a person."""
         if self._seconds > MOST_SECONDS:
-            raise CannotFollow(f"needed more than {MOST_SECONDS} seconds for its games")
+            raise CannotFollow(f"It needed more than {MOST_SECONDS} seconds for its games.")
         start = time.process_time()
         yield
         self._seconds += time.process_time() - start
-
-    def _arguments(self, seed: int) -> list[int]:
-        return [seed] if self._takes_a_seed else []
-
-    def _finish(self, run: Run) -> None:
-        self.borrowed.update(run.borrowed.values())
-        if run.error and run.error.kind is Ending.EXIT:
-            run.error = None

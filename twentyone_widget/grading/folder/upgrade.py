@@ -5,10 +5,12 @@ record with the feedback already drawn. Every row keeps the mark that it had.
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from twentyone_widget.checks.games import COSTS
 from twentyone_widget.grading.deductions import DESIGN_TOPICS, exercise_topic
 from twentyone_widget.grading.folder.run import Published, SavedRun
 from twentyone_widget.grading.intake import Choice
@@ -28,16 +30,24 @@ from twentyone_widget.grading.submitted import SubmittedFile
 NO_MARK = "Marked by version 0.1.0, which gave no mark. To get one, update with their work."
 UNEARNED_ZERO = "An earlier version gave this work 0 for behaviour. Check that it deserves that."
 
+_HALVES = {"seed": 0.5, "wording": 0.5}
+_OLD_COSTS = {
+    "classic": dict.fromkeys(COSTS["classic"], 1.0) | _HALVES,
+    "table": dict.fromkeys(COSTS["table"], 1.0) | _HALVES,
+    "round": dict.fromkeys(COSTS["round"], 1.25) | _HALVES | {"other": 0.5},
+}
+
 OldRecord = dict[str, Any]
 
 
 def upgrade(
     folder: Path, run: SavedRun, done: list[Marks], records: list[OldRecord], is_table_edited: bool
 ) -> list[Marks]:
-    """Return every student's marks, and fill in `run.published`. This writes nothing.
+    """Return every student's marks, and bring `run` up to date. This writes nothing.
 
     `done` are the records that an upgrade had already saved when it was stopped.
     """
+    run.settings = replace(run.settings, costs=_OLD_COSTS)
     table = read_table(folder / "grades.csv") if (folder / "grades.csv").exists() else {}
     if not done and not records:
         records = [_from_format_1(folder, number, row, run) for number, row in table.items()]

@@ -10,9 +10,8 @@ from twentyone_widget.grading.assignment import Assignment
 
 PROGRAM = """## Your program
 
-Run each cell, from the top. Add as many cells as you like. Only your functions and classes, and
-what they use, are marked. A cell that tries something out does no harm, unless it sets a global
-variable that they use."""
+Run each cell, from the top. Add as many cells as you like. A line that fails, or that only tries
+your game out, is not marked and does no harm."""
 PLAY = """## Play it
 
 This runs your `main`. After you change a function, run its cell and press **Replay**."""
@@ -20,22 +19,21 @@ CHECK = """## Check it
 
 This gives your mark so far, and what to do first.
 To hand in, save, and choose **File → Download**."""
-# By a name of its own, as a student may well call a function play or check.
-IMPORT = "import twentyone_widget as twentyone\n"
-FOR_ADVICE = "from twentyone_widget import answers, trace\n"
+# A student may well have a function called play, check or trace, so we set no other name.
+IMPORT = "import twentyone_widget\n\n"
 
 
 def notebook(assignment: Assignment, sheet: str, starter: str) -> Notebook:
-    rules = "" if assignment.house == STANDARD else f", rules=twentyone.{assignment.house!r}"
+    rules = "" if assignment.house == STANDARD else f", rules=twentyone_widget.{assignment.house!r}"
     tables = pformat(assignment.tables, sort_dicts=False)
     cells = [
         _text_cell(sheet),
         _text_cell(PROGRAM),
         code_cell(_without_the_command_line(starter)),
         _text_cell(PLAY),
-        code_cell(f"{IMPORT}\ntwentyone.play(9, program=main{rules})"),
+        code_cell(f"{IMPORT}twentyone_widget.play(9, program=main{rules})"),
         _text_cell(CHECK),
-        code_cell(f"{IMPORT}{FOR_ADVICE}\ntwentyone.check(main, assignment={tables})"),
+        code_cell(f"{IMPORT}twentyone_widget.check(main, assignment={tables})"),
     ]
     if assignment.install_from:
         cells.insert(1, editions.install_cell(assignment.install_from))

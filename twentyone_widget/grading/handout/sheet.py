@@ -5,6 +5,7 @@ import re
 import mistune
 
 from twentyone_widget.cards import Hand
+from twentyone_widget.checks.design import PRICES
 from twentyone_widget.classic import HouseRules, transcript
 from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.handout.sample import Sample
@@ -23,10 +24,11 @@ def sheet(assignment: Assignment, sample: Sample, in_a_notebook: bool = False) -
         f"grading/handout/{assignment.game}.md",
         assignment=assignment,
         sample=sample,
+        prices=PRICES,
         in_a_notebook=in_a_notebook,
         install=assignment.install_from and quoted_for_a_shell(assignment.install_from),
         lines={when: _dotted(text).splitlines() for when, text in lines.items()},
-        shown=[(hand, assignment.rules[_RULE_NAMES[key]][0]) for key, hand in sample.shows.items()],
+        shown=[(hand, assignment.rules[_RULE_NAMES[key]]) for key, hand in sample.shows.items()],
     )
     return re.sub(r"\n{3,}", "\n\n", markdown)
 

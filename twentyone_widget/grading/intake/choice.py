@@ -94,7 +94,7 @@ class Choice:
         if fit in _REASONS:
             return _REASONS[fit]
         if file.lesson and not any(lesson.goes_by(file.lesson) for lesson in lessons):
-            is_a_game = file.program and file.lesson in GAMES
+            is_a_game = file.is_program and file.lesson in GAMES
             return (
                 f"it is the {GAMES[file.lesson]} game"
                 if is_a_game
@@ -109,7 +109,7 @@ class Choice:
         for file in self.files:
             if file.problem:
                 fits[file] = self._fit_of_unreadable(file, lesson)
-            elif lesson.game and file.program:
+            elif lesson.game and file.is_program:
                 fits[file] = self._fit_of_program(file, lesson)
             elif file.source.is_notebook:
                 fits[file] = self._fit_of_notebook(file, lesson)

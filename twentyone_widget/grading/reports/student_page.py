@@ -3,7 +3,7 @@
 The page, the terminal and a notebook all show the same sections.
 """
 
-from twentyone_widget.grading.deductions import BESIDE_THE_SAMPLE, NOT_JUDGED, RIGHT, STRUCTURE
+from twentyone_widget.grading.deductions import BESIDE_THE_SAMPLE, RIGHT, STRUCTURE
 from twentyone_widget.grading.marks import FileResult, Marks
 from twentyone_widget.support.display import Feedback, Heading, Part
 from twentyone_widget.support.display.assets import render
@@ -79,7 +79,7 @@ def sections(marks: Marks, result: FileResult) -> dict[str, list[Feedback]]:
         else:
             tips.append(Feedback(deduction.explanation, "plain", deduction.title))
     found = {"Do this first": faults[:1], "Then": faults[1:], "These cost no marks": tips}
-    for heading in (BESIDE_THE_SAMPLE, RIGHT, NOT_JUDGED, STRUCTURE):
+    for heading in (BESIDE_THE_SAMPLE, RIGHT, STRUCTURE):
         parts = result.sections.get(heading)
         found[heading] = [Feedback(parts, "pass" if heading == RIGHT else "plain")] if parts else []
     return {heading: boxes for heading, boxes in found.items() if boxes}

@@ -9,7 +9,7 @@ from statistics import mean
 from twentyone_widget.checks.design import Review, assess
 from twentyone_widget.checks.functions import Exercise, Symptom, Verdict, WholeGame
 from twentyone_widget.course.exercises import EXERCISES, OF_FORMAT_2
-from twentyone_widget.course.games import LIBRARY, ClassicGame, JoinedGame, TableGame
+from twentyone_widget.course.games import LIBRARY, ClassicGame, TableGame
 from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.course.rounds import Joined, Round
 from twentyone_widget.grading.deductions import (
@@ -24,6 +24,7 @@ from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.supervisor import Reply
 from twentyone_widget.grading.worker.notebook import Begin, Notebook
 from twentyone_widget.student_code.reading import Source, from_sources, holders, is_blank
+from twentyone_widget.student_code.running import simply_called
 
 _DID_NOT_RUN = (Symptom.SYNTAX_ERROR, Symptom.STOPPED)
 _NOT_THEIR_WORK = (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, *_DID_NOT_RUN)
@@ -45,7 +46,7 @@ def mark_lesson(
         if is_a_game and is_theirs and function and begin(f"the marks for {name}"):
             add_exercise(result, name, verdict, is_charged=False)
             game = _game_of(exercise, function)
-            rules = game.behaviour(verdict)
+            rules = game.behaviour(verdict).costing(settings.costs[game.name])
             add_game(result, rules, verdict, prefix, partial(_replay, name))
             hold_if_zero(result, rules, f"{name} in {path.name}")
             score = rules.score
@@ -110,12 +111,14 @@ def stopped(name: str) -> Verdict:
     return Verdict(False, message, Symptom.STOPPED)
 
 
-def _game_of(
-    exercise: Exercise, function: Callable[..., object]
-) -> ClassicGame | TableGame | JoinedGame:
+def _game_of(exercise: Exercise, function: Callable[..., object]) -> ClassicGame | TableGame:
     if isinstance(exercise, WholeGame):
-        return ClassicGame(function, exercise.as_played(function).house)
-    return TableGame(function) if isinstance(exercise, Round) else JoinedGame(function)
+        return ClassicGame(simply_called(function), exercise.as_played(function).house)
+    return (
+        TableGame.one_round(function)
+        if isinstance(exercise, Round)
+        else TableGame(simply_called(function))
+    )
 
 
 def _replay(name: str, cards: str) -> str:

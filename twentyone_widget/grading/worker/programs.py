@@ -8,19 +8,19 @@ from pathlib import Path
 from twentyone_widget import supplied
 from twentyone_widget.checks.functions import SAMPLE, Verdict, attempt_once
 from twentyone_widget.classic import STANDARD
-from twentyone_widget.course.games import LIBRARY, review_file
+from twentyone_widget.course.games import review_file
 from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.grading.deductions import add_exercise, add_review
-from twentyone_widget.grading.homework import Homework
-from twentyone_widget.grading.marks import FileResult
+from twentyone_widget.grading.homework import mark_homework
+from twentyone_widget.grading.marks import FileResult, Status
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.submitted import is_starter
 from twentyone_widget.grading.supervisor import Reply
 from twentyone_widget.grading.worker.lessons import check_exercise, stopped
 from twentyone_widget.grading.worker.notebook import Begin, Notebook
 from twentyone_widget.grading.worker.own_files import OwnFiles
-from twentyone_widget.student_code.reading import Source, as_script, from_sources, with_imports
-from twentyone_widget.student_code.running import as_main
+from twentyone_widget.student_code.reading import Source, with_imports
+from twentyone_widget.student_code.running import program_in_file
 
 
 def mark_program(
@@ -32,26 +32,29 @@ def mark_program(
     begin: Begin,
 ) -> Reply:
     """The lesson gives only the game, and the names of the columns for points in grades.csv."""
-    script = as_script(source) if source.is_notebook else source
-    sources, run_script = with_imports(path, script), as_main(path, script.cells[0])
     result = FileResult(lesson.name, path.name)
-    result.code = {name: each.text for name, each in sources.items()}
+    if source.is_notebook:
+        result.code = {f"code cell {n}": cell.text for n, cell in enumerate(source.cells, start=1)}
+    else:
+        result.code = {name: each.text for name, each in with_imports(path, source).items()}
+    if not begin(path.name):
+        review = review_file(path, source)
+        result.held, result.design = stopped(path.name).message, review.score
+        add_review(result, review)
+        return Reply(result, [review])
+    found = program_in_file(path, source)
+    if found.syntax_error:
+        result.status, result.held = Status.SYNTAX_ERROR, f"{path.name}: {found.syntax_error}"
+        result.notes.append(result.held)
+        return Reply(result)
 
     def main(seed: int) -> None:
         own_files.put_back()
         os.chdir(path.parent)
-        run_script(seed)
+        found.play(seed)
 
-    if begin(path.name):
-        homework = Homework(main, from_sources(sources, LIBRARY), is_starter(source))
-        assignment = replace(settings.assignment, game=lesson.game or "")
-        verdict, review = homework.mark(
-            result, assignment, settings.seed, partial(begin, path.name)
-        )
-    else:
-        verdict, review = stopped(path.name), review_file(path, script)
-        result.held, result.design = verdict.message, review.score
-        add_review(result, review)
+    program, restart_clock = replace(found, play=main), partial(begin, path.name)
+    verdict, review = mark_homework(result, program, settings, is_starter(source), restart_clock)
 
     # A right program earns every point. A wrong classic one may still have a right `play_hand`.
     verdicts = dict.fromkeys(lesson.names, verdict)
@@ -60,10 +63,10 @@ def mark_program(
             verdicts["play_hand"] = Verdict.borrowed("play_hand")
     elif (
         "play_hand" in verdicts
-        and script.defines("play_hand")
+        and source.defines("play_hand")
         and settings.assignment.house == STANDARD
     ):
-        notebook = Notebook(script, lesson, ["play_hand"], begin)
+        notebook = Notebook(source, lesson, ["play_hand"], begin)
         verdicts["play_hand"] = (
             check_exercise(notebook, "play_hand", settings.seed, begin) or verdict
         )

@@ -3,8 +3,7 @@
 Nothing here runs the code, or knows of cards.
 """
 
-from twentyone_widget.student_code.reading.as_script import as_script
-from twentyone_widget.student_code.reading.blanks import is_blank
+from twentyone_widget.student_code.reading.blanks import STARTERS_LINE, is_blank, is_unwritten
 from twentyone_widget.student_code.reading.cells import Cell, notebook_cell, python_cell
 from twentyone_widget.student_code.reading.files import (
     MAX_FILE_BYTES,
@@ -32,7 +31,6 @@ from twentyone_widget.student_code.reading.holders import (
 )
 from twentyone_widget.student_code.reading.loading import from_function, from_sources, with_imports
 from twentyone_widget.student_code.reading.program import Library, Program
-from twentyone_widget.student_code.reading.set_up import starting_variables
 from twentyone_widget.student_code.reading.statements import (
     Statement,
     functions_beside,

@@ -2,8 +2,10 @@
 
 import ast
 import dis
+import re
 from types import CodeType
 
+STARTERS_LINE = "There is no game here yet."  # what a homework's starter prints
 _IDLE = {"NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
@@ -21,6 +23,13 @@ def is_blank(function: object) -> bool:
         if step.opname != "RESUME" and not (step.opname in _IDLE and step.argval in (None, ...)):
             return step.argval in ("NotImplementedError", NotImplementedError)
     return True
+
+
+def is_unwritten(definition: ast.stmt) -> bool:
+    """Whether a `def` is blank, or is still the starter's, with no loop or question added."""
+    code = ast.unparse(definition) if isinstance(definition, ast.FunctionDef) else ""
+    is_the_starter = STARTERS_LINE in code and not re.search(r"\b(for|while|input)\b", code)
+    return is_the_starter or (bool(code) and is_blank(definition))
 
 
 def _compiled(definition: ast.stmt) -> CodeType | None:

@@ -9,6 +9,7 @@ from threading import RLock
 from typing import Any
 
 _RUN_THEIR_CODE = ("time", "capture", "prun")
+_TITLE_ABOVE_A_MAGIC = re.compile(r"\A(?:#.*\n)+(?=%%)")  # Colab allows this
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.M)
 # What a line looks like, the Python that first read it, and what to call it.
 _NEWER_SYNTAX = [
@@ -21,6 +22,13 @@ _NEWER_SYNTAX = [
     (r"^\s*(?:async )?(?:def|class) \w+\[.+\] *[(:]", (3, 12), "a list of type parameters"),
     (r"^\s*except [\w.]+(?:, *[\w.]+)+:", (3, 14), "a list of exceptions with no brackets"),
 ]
+# Signs that a word processor or a web page puts in place of Python's.
+_PASTED = {
+    **dict.fromkeys("\u2013\u2014\u2212", "a long dash in place of the minus sign -"),
+    **dict.fromkeys("\u2018\u2019", "curly quotes in place of straight quotes '"),
+    **dict.fromkeys("\u201c\u201d", 'curly quotes in place of straight quotes "'),
+    "\xa0": "a no-break space in place of an ordinary space",
+}
 _PARSING = RLock()  # neither `ast` nor `warnings` is safe in two threads at once
 
 
@@ -30,6 +38,7 @@ class Cell:
     tree: ast.Module
     error: str = ""  # why the tree is empty, if the text is not Python
     writes: str = ""  # for %%writefile, the file's text
+    writes_to: str = ""  # and its name
     error_line: int = 0
 
     def defines(self, name: str) -> bool:
@@ -73,7 +82,11 @@ def _explained(error: SyntaxError, text: str) -> str:
                 f"Line {number} has {name}, which needs Python {major}.{minor}, "
                 f"and this is Python {sys.version_info.major}.{sys.version_info.minor}{quoted}"
             )
-    return f"Python cannot read line {number} ({error.msg}){quoted}"
+    message = f"Python cannot read line {number} ({error.msg}){quoted}"
+    for sign, words in _PASTED.items():
+        if f"U+{ord(sign):04X}" in error.msg:
+            message += f"\nIt has {words}, as pasted text often does. Type it again."
+    return message
 
 
 def notebook_cell(text: str) -> Cell:
@@ -84,8 +97,8 @@ def notebook_cell(text: str) -> Cell:
     match list(map(_magic, cell.tree.body)):
         case [("run_cell_magic", name, _, str(code))] if name in _RUN_THEIR_CODE:
             return notebook_cell(code)
-        case [("run_cell_magic", "writefile" | "file", _, str(content))]:
-            return replace(cell, writes=content)
+        case [("run_cell_magic", "writefile" | "file", str(line), str(content))]:
+            return replace(cell, writes=content, writes_to=line.rpartition(" ")[2].strip("\"'"))
     return cell
 
 
@@ -95,7 +108,8 @@ def _through_ipython(cell: Cell) -> Cell:
 
     try:
         with _PARSING, warnings.catch_warnings(action="ignore"):
-            return python_cell(TransformerManager().transform_cell(cell.text))
+            text = _TITLE_ABOVE_A_MAGIC.sub("", cell.text)
+            return python_cell(TransformerManager().transform_cell(text))
     except (SyntaxError, RuntimeError):
         return cell
 

@@ -44,7 +44,7 @@ def with_imports(path: Path, source: Source) -> dict[str, Source]:
     waiting = [source]
     for importer in waiting:
         for file in _imported_files(importer):
-            if file not in found:
+            if file not in found and not file.startswith("twentyone_widget/"):
                 with suppress(Unreadable, OSError):
                     found[file] = read_source(path.parent / file)
                     waiting.append(found[file])

@@ -144,7 +144,9 @@ class Program:
             return self._inherited(self.bases.get(function.owner, []), node.attr)
         kind = function.owner if receiver == "self" else self._kinds.get(receiver, receiver)
         if kind in self.bases:
-            return self._inherited([kind, *self._heirs(kind)], node.attr)
+            found = self._inherited([kind, *self._heirs(kind)], node.attr)
+            # In `self.deck.shuffle()`, a class's own `deck` is not an object of that class.
+            return [name for name in found if receiver == "self" or name != function.name]
         if receiver in self._kinds or root_name(node) in self._imported - function.own:
             return []  # a list, or something of a library's
         return self._other_methods(function, node.attr)

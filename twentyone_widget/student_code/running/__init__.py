@@ -30,21 +30,21 @@ from twentyone_widget.student_code.running.guard import (
     stop,
     waiting_frames,
 )
+from twentyone_widget.student_code.running.notebook_program import registered
 from twentyone_widget.student_code.running.patches import (
-    afresh,
     games_kept,
     pretend_kernel,
     silence_tools,
     stacked,
     swapped,
 )
+from twentyone_widget.student_code.running.programs import (
+    WholeProgram,
+    program_in_file,
+    program_of,
+    simply_called,
+)
 from twentyone_widget.student_code.running.recording import Recording, record
 from twentyone_widget.student_code.running.scripted_input import answers, answers_left
-from twentyone_widget.student_code.running.scripts import (
-    as_main,
-    like_a_script,
-    registered,
-    takes_a_seed,
-)
 from twentyone_widget.student_code.running.terminal import Answers
 from twentyone_widget.student_code.running.values import brief, name_of, snapshot, truth, written

@@ -1,7 +1,11 @@
 """Changing what a student's code finds around it, for the length of a block."""
 
 import builtins
+import io
+import os
 import random
+import socket
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -75,6 +79,41 @@ def swapped(function: object, old: Callable[..., Any], new: Callable[..., Any]) 
             if each.value is old or (callable(each.value) and each.name == old.__name__):
                 each.put(new)
                 undo.callback(each.put, each.value)
+        yield
+
+
+@contextmanager
+def without_side_effects(allows_files: bool) -> Iterator[None]:
+    """Make our tools raise an error, and likewise the calls that change files or use the network.
+
+    A notebook's old cells are run again to find its program, and that must do no harm.
+    """
+
+    def refuse(*_: object, **__: object) -> None:
+        raise PermissionError("this statement is no part of the program")
+
+    def open_to_read(file: Any, mode: str = "r", *args: Any, **keywords: Any) -> Any:
+        return real_open(file, mode, *args, **keywords) if set(mode) <= set("rbt") else refuse()
+
+    package, real_open = sys.modules["twentyone_widget"], io.open
+    patches: list[tuple[Any, str, object]] = [
+        (package, tool, refuse) for tool in package.__all__ if tool != "HouseRules"
+    ]
+    if not allows_files:
+        calls = "remove unlink rename replace mkdir rmdir chdir system open"
+        patches += [(os, name, refuse) for name in calls.split()]
+        patches += [(builtins, "open", open_to_read), (io, "open", open_to_read)]
+        patches += [
+            (subprocess.Popen, "_execute_child", refuse),
+            (socket.socket, "connect", refuse),
+        ]
+    with ExitStack() as undo:
+        for owner, name, new in patches:
+            if name in vars(owner):
+                undo.callback(setattr, owner, name, vars(owner)[name])
+            else:
+                undo.callback(delattr, owner, name)
+            setattr(owner, name, new)
         yield
 
 

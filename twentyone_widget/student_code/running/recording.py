@@ -1,6 +1,7 @@
 """`record`: one run of a student's code, as a list of events."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -57,12 +58,14 @@ def record(
     steps: int = MAX_STEPS,
     seconds: float = MAX_SECONDS,
     from_answer: int = 0,
+    most_repeats: int = MOST_EVENTS,
 ) -> Recording:
     """Call a function under guard. Calls to the code in `also` are kept whoever makes them.
 
     With `from_answer`, a player's game is only recorded from that answer on, which is quicker.
+    A line or a call is left out after `most_repeats` times, so that a long loop leaves room.
     """
-    recorder, asked = _Recorder(frozenset(also), lines), count(1)
+    recorder, asked = _Recorder(frozenset(also), lines, most_repeats), count(1)
     guard = Guard(function, None if from_answer else recorder.see, steps, seconds)
 
     def begin_in_time(printed: str) -> str:
@@ -78,7 +81,8 @@ def record(
 
 
 class _Recorder:
-    def __init__(self, also: frozenset[CodeType], lines: bool) -> None:
+    def __init__(self, also: frozenset[CodeType], lines: bool, most_repeats: int) -> None:
+        self._most_repeats, self._repeats = most_repeats, Counter[tuple[CodeType, int]]()
         self.events: list[ev.Event] = []
         self._also, self._lines = also, lines
         self._waiting: dict[FrameType, ev.Called] = {}
@@ -89,7 +93,7 @@ class _Recorder:
             self._see_return(frame, value)
         elif event == "exception":
             self._see_error(frame, value[1])
-        elif len(self.events) >= MOST_EVENTS:
+        elif len(self.events) >= MOST_EVENTS or self._is_seen_enough(frame, event):
             self._raising = None
         elif event == "call":
             self._see_call(frame)
@@ -99,6 +103,11 @@ class _Recorder:
             self._add(ev.Printed, frame, *value)
         elif event == "read":
             self._add(ev.Asked, frame, value)
+
+    def _is_seen_enough(self, frame: FrameType, event: str) -> bool:
+        place = frame.f_code, frame.f_lineno
+        self._repeats[place] += 1
+        return event in ("call", "line") and self._repeats[place] > self._most_repeats
 
     def join(self, frames: Sequence[FrameType]) -> None:
         """Take in the calls that are already waiting, given innermost first."""

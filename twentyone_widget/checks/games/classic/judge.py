@@ -1,0 +1,135 @@
+"""The classic game's rules, and the verdict on each for one program."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from types import CodeType
+
+from twentyone_widget.checks.functions import SUPPLIED
+from twentyone_widget.checks.games.behaviour import KEPT, Behaviour, Judgement, crash, quoted_log
+from twentyone_widget.checks.games.classic.driver import QUIET, ClassicDriver
+from twentyone_widget.checks.games.classic.game_rules import GameJudge
+from twentyone_widget.checks.games.classic.results import LOSS, WIN, Results
+from twentyone_widget.checks.games.questions import Kind
+from twentyone_widget.checks.games.runner import CannotFollow
+from twentyone_widget.classic import Game, HouseRules
+
+# For each rule, the others that can hide it when they are broken.
+NEEDS = {
+    "bust": "draw",
+    "after-bust": "draw",
+    "dealer-bust": "dealer money higher",
+    "higher": "money dealer dealer-bust",
+    "tie": "money higher dealer",
+    "faces": "higher dealer",
+    "aces": "draw dealer higher",
+    "soft": "aces dealer",
+    "twenty-one": "aces higher money",
+    "money": "higher end",
+    "shuffle": "end",
+    "end": "money higher",
+    "wording": "draw dealer",
+}
+# For each rule, the supplied functions that would do it for the student.
+_SUPPLIED_FOR = {
+    **dict.fromkeys(["start", "seed", "wording"], "main"),
+    **dict.fromkeys(["shuffle", "hidden", "after-bust"], "play_hand"),
+    **dict.fromkeys(["dealer-bust", "higher", "tie", "twenty-one"], "outcome"),
+    "deal": "deal",
+    "draw": "player_turn wants_card",
+    "bust": "is_bust",
+    "faces": "card_value",
+    "aces": "hand_value",
+    "dealer": "dealer_should_hit dealer_turn",
+    "soft": "dealer_should_hit",
+    "money": "settle",
+    "end": "ask_bet main",
+}
+
+
+def rules_of(house: HouseRules) -> dict[str, str]:
+    """Return each rule's words, by its name."""
+    stands, soft = house.dealer_stands_on, "draws" if house.dealer_hits_soft else "stands"
+    tie = "are a push" if house.ties == "push" else "go to the dealer"
+    hard = f"a {stands} that is not soft" if house.dealer_hits_soft else stands
+    return {
+        "start": "You start with $100.",
+        "shuffle": "The deck is shuffled once before each hand.",
+        "deal": "Cards go to you, the dealer, you, the dealer.",
+        "hidden": "You see only one of the dealer's cards until your turn is over.",
+        "draw": "You draw for as long as you like, also on 21.",
+        "bust": "Over 21, you lose at once.",
+        "after-bust": "The dealer draws nothing once you are bust.",
+        "faces": "Jacks, queens and kings count 10.",
+        "aces": "An ace counts 11 if that fits, and otherwise 1.",
+        "dealer": f"The dealer draws below {stands} and stands on {hard}, whatever you hold.",
+        "soft": f"The dealer {soft} on a soft {stands}.",
+        "dealer-bust": "If the dealer goes over 21, you win.",
+        "higher": "The higher total wins.",
+        "tie": f"Equal totals {tie}.",
+        "twenty-one": "An ace and a ten are an ordinary 21.",
+        "money": "A win adds the bet to the bankroll, and a loss takes it away.",
+        "end": "The game goes on until you bet 0 or have no money.",
+        "seed": "One deck is made, from the seed that is given.",
+        "wording": "Every line is worded and spaced as in the sample run.",
+    }
+
+
+def judge_classic(driver: ClassicDriver, house: HouseRules) -> Behaviour:
+    """Play a program, and give each rule its verdict."""
+    try:
+        driver.begin()
+        judge = GameJudge(driver, Results(driver), house)
+        found: dict[str, Judgement] = {}
+        first = driver.play(QUIET[0])
+        if driver.asks_for(Kind.BET) or driver.asks_for(Kind.CARD):
+            found["start"] = judge.start()
+        if first.follower.drawn:
+            found |= {"shuffle": judge.shuffle(), "seed": judge.seed()}
+        if not driver.asks_for(Kind.CARD):
+            seen = f"We found no question that offers you a card. {quoted_log(first.run.printed)}"
+            stopped_short = crash(first.run.error) if first.run.error else seen
+            return Behaviour.of("classic", rules_of(house), found, NEEDS, stopped_short)
+
+        found |= {"deal": judge.deal(), "hidden": judge.hidden(), "money": judge.money()}
+        _add(found, judge.judge())
+        _add(found, judge.early_draw())
+        found["end"] = judge.end()
+        found["wording"] = judge.wording(shows_both=found["hidden"] != KEPT)
+        _add(found, judge.later_hands())
+        return Behaviour.of("classic", rules_of(house), found, NEEDS, _why_no_result(judge))
+    except CannotFollow as reason:
+        return Behaviour.for_a_person("classic", rules_of(house), reason)
+
+
+def _add(found: dict[str, Judgement], more: dict[str, Judgement]) -> None:
+    """Add more verdicts. A rule keeps the first fault that was found with it."""
+    found |= {rule: more[rule] for rule in more if found.get(rule, KEPT) == KEPT}
+
+
+def _why_no_result(judge: GameJudge) -> str:
+    """Return the crash or the log, if no hand shows who has won."""
+    win, loss = judge.driver.play(WIN), judge.driver.play(LOSS)
+    if win.run.error and loss.run.error:
+        return crash(win.run.error)
+    # A dealer who draws too much may have turned our loss into a win.
+    if not (judge.is_right(WIN) and judge.is_right(LOSS)) or judge.results.are_shown:
+        return ""
+    log = quoted_log(win.run.printed)
+    return f"Your program prints the same thing after a win and after a loss. {log}"
+
+
+def all_kept(house: HouseRules) -> Behaviour:
+    """Return the verdicts for a program that prints what the sample does, in every game."""
+    return Behaviour.of("classic", rules_of(house), dict.fromkeys(rules_of(house), KEPT), {})
+
+
+def own_work_only(found: Behaviour, ran: Collection[CodeType]) -> Behaviour:
+    """Break each rule that one of our own functions carried out for the student."""
+    ours = {**SUPPLIED, Game.bet.__code__: "Game"}
+    borrowed = {name for code, name in ours.items() if code in ran}
+    rules = []
+    for rule in found.rules:
+        used = borrowed & {*_SUPPLIED_FOR.get(rule.id, "").split(), "Game"}
+        words = f"The package's own {min(used, default='')} does this. Write it yourself."
+        rules.append(replace(rule, judgement=Judgement.broken(words)) if used else rule)
+    return replace(found, rules=rules)

@@ -1,0 +1,200 @@
+"""What one round shows of each rule. A check yields a rule with a fault, or with RIGHT."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from twentyone_widget.checks.games.table.log import YOU, Round, TableMove
+from twentyone_widget.table.rules import LIMIT, PASSES_ON, is_bust, leaders
+
+RIGHT = ""
+Checks = Iterator[tuple[str, str]]
+
+
+@dataclass(eq=False)
+class RoundJudge:
+    played: Round
+    seats: Sequence[str]
+    cards: Collection[int]  # that the program deals, so a hidden card is one of these
+    prints_passes: bool  # whether it ever says that a computer passes
+
+    def checks(self) -> Checks:
+        yield from self._deal()
+        yield from self._turns()
+        yield from self._passes()
+        yield from self._answers() if YOU in self.seats else self._threshold()
+        if self.played.is_whole and self.played.has_an_ending:
+            yield from self._totals()
+
+    @cached_property
+    def opening(self) -> list[TableMove]:
+        """The moves of the deal, which is over when someone passes or we are asked."""
+        moves = self.played.moves[: 2 * len(self.seats)]
+        ends = [place for place, move in enumerate(moves) if move.is_pass]
+        return moves[: min([*ends, *(place for place, _ in self.played.answers)], default=None)]
+
+    @property
+    def later_moves(self) -> list[TableMove]:
+        return self.played.moves[len(self.opening) :]
+
+    def fitting_totals(self, who: str) -> list[int]:
+        """Return the totals in the ending that this player's cards could add up to."""
+        hidden = sum(move.card is None for move in self.played.takes_of(who))
+        extras = self.cards if hidden == 1 else range(hidden, 10 * hidden + 1)
+        shown = self.played.shown(who)
+        return [total for total in self.played.totals.get(who, []) if total - shown in extras]
+
+    def sure_total(self, who: str) -> int | None:
+        takes = self.played.takes_of(who)
+        if takes and all(move.card is not None for move in takes):
+            return self.played.shown(who)
+        return next(iter(self.fitting_totals(who)), None)
+
+    def _deal(self) -> Checks:
+        order, right = [move.who for move in self.opening], [*self.seats, *self.seats]
+        is_over = self.later_moves or self.played.answers or self.played.has_an_ending
+        if order == right:
+            yield "deal", RIGHT
+        elif is_over or order != right[: len(order)]:
+            yield "deal", f"The deal went to {', '.join(order)}."
+        for who in self.seats if YOU in self.seats else []:
+            first, *others = [move.card for move in self.played.takes_of(who)] or [0]
+            if who == YOU and first is None:
+                yield "hidden", "It did not show you your own first card."
+            elif who != YOU and first:
+                yield "hidden", f"It showed you the first card of {who}."
+            elif None in others:
+                yield "hidden", f"It hid a face-up card of {who}."
+            elif who == YOU and others:
+                yield "hidden", RIGHT
+
+    def _turns(self) -> Checks:
+        """No one may take a second card before the others have had their turn for a first."""
+        takers, passed = [], set()
+        for move in self.later_moves:
+            if move.is_pass:
+                passed.add(move.who)
+            elif move.who in self.seats and move.who not in passed:  # or else `pass` is broken
+                takers.append(move.who)
+        last_turn = (0, 0)
+        for place, who in enumerate(takers):
+            turn = (takers[:place].count(who), self.seats.index(who))  # the lap, and the seat
+            if turn < last_turn:
+                yield "turns", f"A card went to {takers[place - 1]} before {who} had a turn."
+            last_turn = turn
+        if 1 < len(set(takers)) < len(takers):
+            yield "turns", RIGHT
+
+    def _passes(self) -> Checks:
+        played = self.played
+        said_no = [place for place, is_yes in played.answers if not is_yes]
+        if self._asks_after_a_pass():
+            yield "pass", "It asked you again after you had passed."
+        for who in self.seats:
+            own = [move.is_pass for move in self.later_moves if move.who == who]
+            if True in own[:-1]:
+                again = "passed again" if all(own[own.index(True) :]) else "took a card"
+                yield "pass", f"After a pass, {who} {again}."
+        if not (played.is_whole and played.has_an_ending):
+            return
+        for who in self.seats if self.prints_passes else {*self.seats} & {YOU}:
+            total = self.sure_total(who) or LIMIT
+            has_passed = played.has_passed(who) or (who == YOU and said_no)
+            if total < LIMIT and not has_passed:
+                yield "pass", f"The round ended before {who} had passed."
+        if len(self.later_moves) > len(self.seats) + 1 and (self.prints_passes or said_no):
+            yield "pass", RIGHT
+
+    def _asks_after_a_pass(self) -> bool:
+        """An n that got us a card was no pass. That fault belongs to the rule about answers."""
+        moves = self.played.moves
+        for place, is_yes in self.played.answers[:-1]:
+            if not is_yes:
+                return not any(move.who == YOU and not move.is_pass for move in moves[place:][:1])
+        return False
+
+    def _threshold(self) -> Checks:
+        totals = dict.fromkeys(self.seats, 0)
+        for place, move in enumerate(self.played.moves):
+            total = totals.get(move.who, 0)
+            totals[move.who] = total + (move.card or 0)
+            if place < len(self.opening):
+                continue
+            if move.is_pass != (total >= PASSES_ON):
+                did = "passed" if move.is_pass else "took a card"
+                yield "threshold", f"{move.who} {did} on {total}."
+            elif total == PASSES_ON - 1:
+                yield "threshold", RIGHT
+
+    def _answers(self) -> Checks:
+        played, mine = self.played, self.played.takes_of(YOU)
+        total = self.sure_total(YOU)
+        unseen = (total or 0) - played.shown(YOU) if total else 0  # our first card may be hidden
+        for place, is_yes in played.answers:
+            before = unseen + sum(move.card or 0 for move in played.moves[:place] if move in mine)
+            following = played.moves[place:][:1]
+            took = any(move in mine for move in following)
+            if is_bust(before):
+                yield "answers", f"It asked you on {before}, when you were over {LIMIT}."
+            elif took != is_yes and (following or played.is_whole):
+                yield "answers", f"You typed {'y, and got no' if is_yes else 'n, and got a'} card."
+            elif is_yes and total and is_bust(total) and played.has_an_ending:
+                yield "answers", RIGHT
+        was_asked = any(not is_yes for _, is_yes in played.answers)
+        is_over = played.has_passed(YOU) or (played.has_an_ending and played.moves[-1] not in mine)
+        is_due = total == LIMIT or played.has_passed(YOU)  # below 21, the round may just end early
+        if total and total <= LIMIT and is_over and is_due and not was_asked:
+            yield "answers", f"It did not ask you on {total}."
+
+    def _totals(self) -> Checks:
+        for who in self.seats:
+            printed = self.played.totals.get(who)
+            if not printed:
+                yield "totals", f"The round ends with no total for {who}."
+            elif not self.fitting_totals(who):
+                yield "totals", f"The cards of {who} cannot add up to {printed[0]}."
+        if self.played.number > 1 or YOU not in self.seats:  # totals must start again from 0
+            yield "totals", RIGHT
+
+    @cached_property
+    def totals(self) -> dict[str, int]:
+        """Each seat's total as the program has it. This is empty if any is unknown."""
+        found = {}
+        for who in self.seats:
+            printed = self.fitting_totals(who) or self.played.totals.get(who)
+            total = printed[0] if printed else self.sure_total(who)
+            if total is None:
+                return {}
+            found[who] = total
+        return found
+
+    @property
+    def has_a_bust(self) -> bool:
+        return any(map(is_bust, self.totals.values()))
+
+    @property
+    def has_a_pair(self) -> bool:
+        return len({*self.totals.values()}) < len(self.totals)
+
+    @property
+    def names_a_bust_player(self) -> bool:
+        return any(is_bust(self.totals.get(who, 0)) for who in self.played.winners)
+
+    @property
+    def names_one_of_a_pair(self) -> bool:
+        totals = list(self.totals.values())
+        return any(totals.count(self.totals.get(who, 0)) > 1 for who in self.played.winners)
+
+    @property
+    def best(self) -> list[str]:
+        """The players with the best total that is not bust."""
+        return [self.seats[seat] for seat in leaders(list(self.totals.values()))]
+
+    def result_fault(self) -> str:
+        """Say how the printed result differs from the rules', or return RIGHT."""
+        named = list(dict.fromkeys(self.played.winners))
+        right = self.best if len(self.best) == 1 else []
+        if named == right:
+            return RIGHT
+        should = f"{right[0].capitalize()} should win" if right else "No one should win"
+        return f"{should}, but it named {' and '.join(named) or 'no one'} as the winner."
