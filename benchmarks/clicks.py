@@ -31,6 +31,15 @@ for _ in range(20):
     panel.deal_button.click()
     panel.stand_button.click()
 panel"""
+STEPPER = """from twentyone_widget import step_through, supplied
+from twentyone_widget.cards import Deck, Hand
+def deal(deck, hands):
+    for hand in hands * 8:
+        hand.add(deck.draw())
+        print(hand)
+def play_round(deck):
+    deal(deck, [Hand(), Hand(), Hand()])
+step_through(play_round, Deck(1))"""
 PRESSES = 24  # so that they fall in hands 21 to 30
 
 # From the click to just after the first frame in which all that it changes has changed.
@@ -47,7 +56,7 @@ CLICK_TO_PAINT = """async ([box, names, watched]) => {
     const [before, log] = [read(), lastLines()];
     const nextMoveIsReady = () => {
         const inPlay = /Hit or stand|Take or pass/.test(root.textContent);
-        return enabled().some(b => (inPlay ? /Stand|Pass/ : /Deal|Go/).test(b.textContent));
+        return enabled().some(b => (inPlay ? /Stand|Pass/ : /Deal|Go|Next/).test(b.textContent));
     };
     return new Promise(done => {
         new MutationObserver((_, observer) => {
@@ -70,8 +79,8 @@ def click_to_paint(lab, cell, turns=TURNS):
     page.locator(".t21 button").first.wait_for()
     times = defaultdict(list)
     for turn in range(turns):
-        names = ["Deal", *(["Hit", "Take"] if turn % 5 < 2 else []), "Stand", "Pass"]
-        clicks = [[".t21", names, [".t21-table", ".t21-status"]], [".bare", ["Go"], [".watched"]]]
+        names = ["Deal", *(["Hit", "Take"] if turn % 5 < 2 else []), "Stand", "Pass", "Next"]
+        clicks = [[".t21", names, [".t21-picture", ".t21-status"]], [".bare", ["Go"], [".watched"]]]
         for click in clicks:
             name, milliseconds = page.evaluate(CLICK_TO_PAINT, click)
             times[name].append(milliseconds)
@@ -121,6 +130,10 @@ def measure():
             own, ours = (median(each[move] for each in runs[start::2]) for start in (0, 1))
             figure = f"{own / ours:.2f} ({own:.0f} ms against {ours:.0f})"
             yield f"{move} in a program after 20 hands, over ours", figure, "2", own <= 2 * ours
+        step = click_to_paint(lab, STEPPER, PRESSES)["Next"]
+        ours = median(each["Hit"] for each in runs[1::2])
+        figure = f"{step / ours:.2f} ({step:.0f} ms against {ours:.0f})"
+        yield "a step of step_through, over our Hit", figure, "2", step <= 2 * ours
         for name, cell in PANELS.items():
             times = click_to_paint(lab, cell)
             bare = times.pop("Go")

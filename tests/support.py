@@ -49,7 +49,7 @@ def shown(panel):
     """The panel's HTML."""
     view = panel.children[0].shown
     notes = [part.value for part in parts(panel) if isinstance(part, ipywidgets.HTML)]
-    return "".join([view["felt"], view["words"], *notes])
+    return "".join([view["picture"], view["words"], *notes])
 
 
 def buttons(panel):

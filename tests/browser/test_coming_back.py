@@ -92,7 +92,9 @@ def test_a_game_waits_for_a_busy_kernel_and_is_not_called_dead(lab):
     rewrite_cell(page, "a long cell", wait.format("second"), wait=False)
     command(page, "docmanager:save")
     page.reload()
-    expect(page.get_by_text("then wait for the game").or_(button(page, "Hit"))).to_be_visible()
+    expect(
+        page.get_by_text("If a cell is still running, wait").or_(button(page, "Hit"))
+    ).to_be_visible()
     assert "not running" not in page.locator(".jp-Notebook").inner_text()
     (lab.folder / "second").touch()
     press(page, "Stand")
@@ -114,7 +116,7 @@ def test_lesson_00_on_a_new_server_trusted_and_not(browser, tmp_path):
         for name, stand_ins in [("00_play.ipynb", 3), ("untrusted.ipynb", 0)]:
             page = lab.open(name, **TALL)
             expect(
-                page.get_by_text("unless a cell is still running").filter(visible=True)
+                page.get_by_text("If a cell is still running").filter(visible=True)
             ).to_have_count(stand_ins)
             expect_only_pictures(page, 3)
             page.context.close()

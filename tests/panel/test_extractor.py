@@ -58,7 +58,11 @@ def test_a_cut_that_cannot_work_is_explained_in_the_widget():
 
 def test_the_students_text_is_escaped():
     widget = answer(5, 6, "total", "nothing")
-    for html in (widget.answer.value, widget.numbered.value, str(widget._repr_mimebundle_())):
+    for html in (
+        widget.answer.value,
+        widget.children[1].shown["picture"],
+        str(widget._repr_mimebundle_()),
+    ):
         assert "&lt;b&gt;Bust" in html
         assert "<b>Bust" not in html
 

@@ -32,6 +32,11 @@ def log(panel):
     return panel.log_output.outputs[0]["text"]
 
 
+def printed(panel):
+    """The log without the answers."""
+    return re.sub(r"^(\d+|y|n)\n", "", log(panel), flags=re.M)
+
+
 def shown(panel):
     """The words of the table, the notes and the chart."""
     text = " ".join([*map(str, panel.children[0].children[0].shown.values()), notes(panel)])
@@ -43,7 +48,9 @@ def notes(panel):
 
 
 def chart(panel):
-    rows = re.findall(r'<li .*?class="t21-(\w+)">(.*?)</li>', panel.children[1].value, re.S)
+    rows = re.findall(
+        r'<div class="t21-(waiting|ran|idle)">(.*?)</div>', panel.children[1].value, re.S
+    )
     return [
         (kind, " ".join(html.unescape(re.sub(r"<[^>]*>", " ", row)).split())) for kind, row in rows
     ]
@@ -74,7 +81,8 @@ def test_the_sample_run_is_played_by_the_buttons(name, as_a_file, tmp_path):
     for answer in SAMPLE_IN.split():
         press(panel, answer)
         assert "Not by the rules" not in notes(panel)
-    assert log(panel) == SAMPLE_OUT
+    assert re.findall(r"^(\d+|y|n)$", log(panel), re.M) == SAMPLE_IN.split()
+    assert printed(panel) == SAMPLE_OUT
     assert "Bankroll $110" in shown(panel)
     assert "has ended" in shown(panel)
 
@@ -82,7 +90,7 @@ def test_the_sample_run_is_played_by_the_buttons(name, as_a_file, tmp_path):
 def test_the_hole_card_is_nowhere_on_the_table_until_the_turn_is_over():
     panel = play(program=main_of(RIGHT), deck="2 K 3 Q")
     press(panel, "10")
-    assert "You: 2, 3. Dealer: King." in shown(panel)
+    assert "Dealer: King. You: 2, 3." in shown(panel)
     press(panel, "n")
     assert "Dealer: King, Queen." in shown(panel)
     assert "By the rules, you lose." in shown(panel)
@@ -135,18 +143,18 @@ def test_waiting_calls_are_lit_and_the_last_press_shows_its_values():
     press(panel, "10")
     lit = [row.split()[0] for kind, row in chart(panel) if kind == "waiting"]
     assert lit == ["main", "one_hand", "my_turn"]
-    assert ("ran", 'deal ↓ deck=the deck ↑ (Hand("2 4"), Hand("A 8"))') in chart(panel)
+    assert ("ran", 'deal ↑ (Hand("2 4"), Hand("A ?"))') in chart(panel)
     press(panel, "n")
     assert ("ran", "winnings ↓ me=6, them=19, stake=10 ↑ -10") in chart(panel)
-    assert ("ran", "one_hand ↓ deck=the deck, stake=10 ↑ -10") in chart(panel)
-    assert ("idle", "deal (deck)") in chart(panel)
+    assert ("ran", "one_hand ↓ stake=10 ↑ -10") in chart(panel)
+    assert ("idle", "deal") in chart(panel)
 
 
 @pytest.mark.parametrize(
     ("name", "cards", "answers", "said"),
     [
         ("05_stops_at_21", "10 10 5 9 6", "10 y", "ended your turn on 10, 5, 6"),
-        ("07_higher_unpaid", "10 10 10 9", "10 n", "You should win, and have $110. It shows $100."),
+        ("07_higher_unpaid", "10 10 10 9", "10 n", "purse should go from 100 to 110. It is 100."),
         ("08_soft_17_when_behind", "10 A 10 6 2", "10 n", "dealer drew on Ace, 6"),
         ("11_own_card_names_shows_both", "2 3 4 5", "10", "gives away both"),
     ],
@@ -161,7 +169,7 @@ def test_a_departure_is_told_at_that_moment(name, cards, answers, said):
 
 
 @pytest.mark.parametrize("slip", ["print(oops)", "while True: pass"])
-def test_a_failure_shows_its_line_and_the_mended_code_plays_the_same_hand(slip):
+def test_a_failure_shows_its_line_and_the_fixed_code_plays_the_same_hand(slip):
     names = cell(
         RIGHT.replace("    if me > 21 or", f"    {slip}\n    if me > 21 or"), __name__="game"
     )
@@ -174,7 +182,7 @@ def test_a_failure_shows_its_line_and_the_mended_code_plays_the_same_hand(slip):
 
     exec(re.search(r"def winnings.*?\n\n\n", RIGHT, re.S)[0], names)
     press(panel, "n")
-    assert SAMPLE_OUT.startswith(log(panel))
+    assert SAMPLE_OUT.startswith(printed(panel))
     assert "Bankroll $90" in shown(panel)
 
 

@@ -1,6 +1,6 @@
 """`trace`: the calls that really happened, as a tree."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,28 +37,17 @@ def trace(function: Callable[..., Any], *args: object, **keywords: object) -> Tr
     if not callable(function):
         advice = 'Give the function and then its arguments, as in trace(is_bust, Hand("K 5")).'
         return Trace([], [advice]).show()
-    recording = recorded(function, args, keywords, lines=False)
+    left = answers_left()
+    recording = record(
+        function, *args, keywords=keywords, answers=list(left), also=SUPPLIED, lines=False
+    )
+    for _ in recording.run.reads:
+        left.popleft()
     calls = [call for call in recording.every(Called) if call.is_theirs or call.code in SUPPLIED]
     notes = _notes(name_of(function), recording.run)
     if len(calls) > MOST_CALLS or recording.is_cut_short:
         notes.insert(0, f"Only the first {len(calls[:MOST_CALLS])} calls are shown.")
     return Trace(_tree(calls[:MOST_CALLS], recording), notes).show()
-
-
-def recorded(
-    function: Callable[..., Any],
-    args: Sequence[object],
-    keywords: Mapping[str, object],
-    lines: bool,
-) -> Recording:
-    """One call, which uses up the answers that it takes."""
-    left = answers_left()
-    recording = record(
-        function, *args, keywords=keywords, answers=list(left), also=SUPPLIED, lines=lines
-    )
-    for _ in recording.run.reads:
-        left.popleft()
-    return recording
 
 
 def _tree(calls: list[Called], recording: Recording) -> list[Branch]:

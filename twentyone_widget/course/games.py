@@ -1,5 +1,6 @@
 """A student's whole game, classic or table: its marks for behaviour and for design."""
 
+import ast
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
@@ -128,11 +129,14 @@ def verdict_from(found: Behaviour, name: str) -> Verdict:
     return Verdict(False, "\n".join([*lines, *(f"✓ {e.words}" for e in kept)]), Symptom.BROKEN_RULE)
 
 
-def names_the_computers(function: Callable[..., Any]) -> bool:
-    """Whether its code has Manny's name, as the table game must."""
-    constants = [each.__code__.co_consts for each in functions_reached(function)]
-    values = [each.value for each in holders(function) if isinstance(each.value, str | tuple)]
-    return COMPUTERS[0] in str([constants, list(map(brief, values))])
+def is_the_table_game(program: WholeProgram) -> bool:
+    """Whether its code has Manny's name and no `Deck`, as the table game makes its own cards."""
+    words = [ast.dump(cell.tree) for source in program.sources.values() for cell in source.cells]
+    if program.main and not words:
+        codes = [each.__code__ for each in functions_reached(program.main)]
+        words = [str(code.co_consts + code.co_names) for code in codes]
+        words += [brief(e.value) for e in holders(program.main) if isinstance(e.value, str | tuple)]
+    return COMPUTERS[0] in str(words) and "'Deck'" not in " ".join(words)
 
 
 def game_of(function: Callable[..., Any]) -> ClassicGame | TableGame:
@@ -143,7 +147,7 @@ def game_of(function: Callable[..., Any]) -> ClassicGame | TableGame:
     if len(parameters) > 1:
         raise ValueError("run=True plays a whole game, so give main(seed) or play_round(cards).")
     program = program_of(function)
-    return TableGame(program) if names_the_computers(function) else ClassicGame(program)
+    return TableGame(program) if is_the_table_game(program) else ClassicGame(program)
 
 
 def code_of(program: WholeProgram) -> tuple[Program, list[Function]]:

@@ -11,7 +11,7 @@ class BetControls:
     def __init__(self, most: int) -> None:
         self.slider = widgets.IntSlider(FIRST_BET, min=1, max=most)
         # Text, because a box for numbers would turn 2.5 into 25, and 500 into all in.
-        self.box = widgets.Text(str(self.slider.value), description="Bet $")
+        self.box = widgets.Text(str(self.slider.value), description="Bet $").add_class("t21-bet")
         self.slider.observe(self._follow_slider, "value")
         self.box.observe(self._follow_box, "value")
 

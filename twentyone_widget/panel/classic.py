@@ -8,10 +8,10 @@ from twentyone_widget.cards import Deck
 from twentyone_widget.classic import Game, IllegalMove, transcript
 from twentyone_widget.classic.events import Dealt
 from twentyone_widget.panel import classic_scene
-from twentyone_widget.panel.base import LOG_LINES, Panel
 from twentyone_widget.panel.bet import BetControls
 from twentyone_widget.panel.coach import advice
 from twentyone_widget.panel.felt import Scene
+from twentyone_widget.panel.game_panel import LOG_LINES, Panel
 from twentyone_widget.panel.workbench import Workbench
 
 
@@ -25,7 +25,7 @@ class ClassicPanel(Panel):
         self.deal_button = self._button("Deal", self._deal, self._can_bet)
         self.hit_button = self._button("Hit", lambda: self.game.hit(), self._can_hit)
         self.stand_button = self._button("Stand", lambda: self.game.stand(), self._can_hit)
-        self._answers = {"y": self.hit_button, "n": self.stand_button}
+        self._keys = {"y": self.hit_button, "n": self.stand_button}
         at_stake = self._is_under_way
         leave = self._ending_button("Quit", self._quit, self._can_bet, at_stake, "quit")
         restart = self._ending_button("New game", self._restart, lambda: True, at_stake, "restart")

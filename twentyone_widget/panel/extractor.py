@@ -8,7 +8,7 @@ from typing import Any, overload
 import ipywidgets as widgets
 
 from twentyone_widget.checks.design import NEW_NAME, Cut, Listing
-from twentyone_widget.panel.still import WidgetWithStill
+from twentyone_widget.panel.base import BaseWidget
 from twentyone_widget.support.display import Code, Feedback, Part
 from twentyone_widget.support.display.assets import render
 
@@ -44,33 +44,31 @@ def extract(
     return listing.cut(first, last, name)
 
 
-class Extractor(WidgetWithStill):
+class Extractor(BaseWidget):
     """A function's numbered lines, and the questions to ask before a cut."""
 
     def __init__(self, listing: Listing) -> None:
         super().__init__()
         if len(listing.lines) < 2:
             raise ValueError(f"{listing.name} has only one line, so there is nothing to cut out.")
-        self.add_class("t21").add_class("t21-cut")
+        self.add_class("t21-cut")
         self._listing = listing
         lines = [(f"{n}: {line.strip()}", n) for n, line in enumerate(listing.lines, start=1)][1:]
-        self.numbered = widgets.HTML().add_class("t21-listing")
         self.first = widgets.Dropdown(description="First line", options=lines)
         self.last = widgets.Dropdown(description="Last line", options=lines)
         self.name = widgets.Text(description="Name", placeholder=NEW_NAME)
         self.needs = widgets.Text(description="It needs", placeholder="its parameters")
         self.gives = widgets.Text(description="It gives", placeholder="its results")
-        self.button = widgets.Button(description="Show the cut")
+        self.button = self._button("Show the cut", self._answer)
         self.answer = widgets.HTML()
         self.children = [
-            _step("Choose", "lines that do one job, and name the job.", is_first=True),
-            *(self.numbered, self.first, self.last, self.name),
+            _step("Choose", "lines that do one job, and name the job."),
+            *(self._view, self.first, self.last, self.name),
             _step("Predict", f"what it needs and what it gives. {ASK}"),
             *(self.needs, self.gives, self.button, self.answer),
         ]
         self.first.observe(self._on_first_line, "value")
         self.last.observe(self._start_again, "value")
-        self.button.on_click(self._on_press)
         self._start_again()
 
     def _on_first_line(self, _: object) -> None:
@@ -80,10 +78,10 @@ class Extractor(WidgetWithStill):
     def _start_again(self, _: object = None) -> None:
         """Other lines need another prediction."""
         lines, chosen = self._listing.lines, range(self.first.value, self.last.value + 1)
-        self.numbered.value = render("panel/extractor_lines.html", lines=lines, chosen=chosen)
+        self._show(render("panel/extractor_lines.html", lines=lines, chosen=chosen), "")
         self.needs.value = self.gives.value = self.answer.value = ""
 
-    def _on_press(self, _: object) -> None:
+    def _answer(self) -> None:
         """Jupyter hides an error in a callback, so the widget shows it."""
         try:
             reply = self._reply()
@@ -119,10 +117,8 @@ class Extractor(WidgetWithStill):
         return f"<extract from {self._listing.name}>"
 
 
-def _step(verb: str, words: str, is_first: bool = False) -> widgets.HTML:
-    """An instruction. The first brings the widget's style sheet with it."""
-    html = render("panel/extractor_step.html", verb=verb, words=words, is_first=is_first)
-    return widgets.HTML(html)
+def _step(verb: str, words: str) -> widgets.HTML:
+    return widgets.HTML(f"<p><b>{verb}</b> {words}</p>")
 
 
 def _named(typed: str, right: list[str]) -> list[str]:

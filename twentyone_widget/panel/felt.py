@@ -16,6 +16,7 @@ class Seat:
     cards: tuple[str, ...] = ()  # each one drawn, as SVG
     note: str = ""
     lit: bool = False
+    variable: str = ""  # in a student's program, the name that holds these cards
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Scene:
     chart: str = ""  # SVG
     footer: str = ""
     spoken: str = ""  # what a screen reader needs to hear that others see on the cards
+    score_variable: str = ""
+    caption: str | None = None  # on where the cards come from. Even "" keeps a line free for it
 
     @property
     def origin(self) -> str:

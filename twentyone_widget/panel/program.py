@@ -8,20 +8,21 @@ from typing import Any
 import ipywidgets as widgets
 
 from twentyone_widget.cards import Card, Deck
-from twentyone_widget.checks.games import CannotFollow, Deal, Kind, Move, Replay
+from twentyone_widget.checks.games import CannotFollow, Deal, Kind, Move, Replay, TableNow
 from twentyone_widget.classic import HouseRules, IllegalMove
 from twentyone_widget.classic.rules import STARTING_BANKROLL
 from twentyone_widget.panel import program_scene
-from twentyone_widget.panel.base import Panel
 from twentyone_widget.panel.bet import BetControls
 from twentyone_widget.panel.felt import Scene
+from twentyone_widget.panel.game_panel import Panel
 from twentyone_widget.panel.live_chart import LiveChart
 from twentyone_widget.panel.versions import Program, Version, Versions
+from twentyone_widget.support.display.assets import render
 
 MOST_MOVES = 300  # about 100 hands
 MOST_PRINTED = 90_000  # characters, just short of what a run takes for an endless loop
 TOO_LONG = "This game is as long as the panel can replay. Press New game."
-MENDED = "This is the same game, played again on your code as it is now."
+FIXED = "This is the same game, played again on your code as it is now."
 CUT_SHORT = "Your new code asks something else here, so the game goes on from this point."
 UNSTEADY = (
     "On the same cards and answers, it printed something else than before. "
@@ -54,13 +55,18 @@ class ProgramPanel(Panel):
         self.hit_button = self._button("Hit", lambda: self._choose(True), self._offers_a_card)
         self.stand_button = self._button("Stand", lambda: self._choose(False), self._offers_a_card)
         self.answer_button = self._button("Send", self._answer, self._asks_something_else)
-        self._answers = {"y": self.hit_button, "n": self.stand_button}
+        self._keys = {"y": self.hit_button, "n": self.stand_button}
         again = self._button("Replay", lambda: self._play(), lambda: True, "quit")
         restart = self._ending_button(
             "New game", self._restart, lambda: True, self._is_under_way, "restart"
         )
         self._legal[self._bet.box] = self._legal[self.bet_slider] = self._asks_for_a_bet
         self._legal[self.answer_box] = self._asks_something_else
+        self._controls_for = {
+            Kind.BET: [self._bet.box, self.bet_slider, self.deal_button],
+            Kind.CARD: [self.hit_button, self.stand_button],
+            Kind.OTHER: [self.answer_box, self.answer_button],
+        }
         self._lay_out(
             [self._bet.box, self.bet_slider],
             [self.deal_button, self.hit_button, self.stand_button],
@@ -103,7 +109,7 @@ class ProgramPanel(Panel):
         self._play(Move(Kind.CARD, wants_a_card))
 
     def _answer(self) -> None:
-        self._play(Move(Kind.OTHER, self.answer_box.value))
+        self._play(Move(Kind.OTHER, self.answer_box.value, self._replay.prompt))
         self.answer_box.value = ""
 
     def _on_press(self, press: dict[str, Any]) -> None:
@@ -114,7 +120,7 @@ class ProgramPanel(Panel):
         super()._on_press(press)
 
     def _play(self, *new: Move) -> None:
-        """A run that fails raises, and so leaves the game as it was."""
+        """Play all the moves again, with any new one. If one fails, go back to just before it."""
         old, self._news = self._state, ""
         if new and (old.replay.made >= MOST_MOVES or len(old.replay.run.printed) > MOST_PRINTED):
             raise IllegalMove(TOO_LONG)
@@ -123,15 +129,19 @@ class ProgramPanel(Panel):
         except ValueError as reason:
             raise IllegalMove(str(reason)) from None
         moves = [*old.replay.moves[: old.replay.made], *new]
-        state = self._run(version, moves)
-        if state.replay.run.error and moves:
-            raise IllegalMove(program_scene.failure(state.replay))
+        state, failure = self._run(version, moves), ""
+        if state.replay.run.error and state.replay.made:
+            failure = program_scene.failure(state.replay)
+            state = self._run(version, moves[: state.replay.made - 1])
         if version is not old.version:
+            self._chart = LiveChart()  # what the old code passed may no longer be true
             is_cut_short = state.replay.made < len(moves) and state.replay.asks
-            self._news = CUT_SHORT if is_cut_short else MENDED
+            self._news = "" if failure else CUT_SHORT if is_cut_short else FIXED
         elif not state.replay.run.printed.startswith(old.replay.run.printed):
             self._news = UNSTEADY
         self._settle_on(state)
+        if failure:
+            raise IllegalMove(failure)
 
     def _run(self, version: Version, moves: list[Move]) -> State:
         """A question that is new to us is learnt by playing the same hand apart."""
@@ -144,31 +154,45 @@ class ProgramPanel(Panel):
         return State(version, replay)
 
     def _settle_on(self, state: State) -> None:
-        commentator = state.version.commentator
-        self._scene_now = program_scene.scene(commentator, state.replay, bool(self._cards))
-        self._departures = list(dict.fromkeys(commentator.departures(state.replay)))
-        self._state = state
-        self._chart.follow(state.replay)
-        (self.remove_class if state.version.shows_cards else self.add_class)("t21-no-cards")
-        if len(state.replay.hands) > 1 and not state.replay.follower.hand.hits:
-            self._on_table = [] if state.replay.asks is Kind.BET else [(), ()]
+        version, replay = state.version, state.replay
+        table = version.commentator.table(replay) if version.shows_cards else TableNow()
+        self._chart.follow(replay, table.hidden, version.secrets if table.hidden else ())
+        self._state, self._table = state, table
+        (self.remove_class if version.shows_cards else self.add_class)("t21-no-cards")
+        if len(replay.hands) > 1 and not replay.follower.hand.hits:
+            self._on_table = [] if replay.asks is Kind.BET else [(), ()]
 
     def _most_to_bet(self) -> int:
-        shown = self._state.version.commentator.bankroll(self._replay)
+        shown = self._table.bankroll
         return STARTING_BANKROLL if shown is None else int(min(shown, 10**9))
 
     def _refresh(self, trouble: str = "") -> None:
         at_the_start = program_scene.failure(self._replay) if self._replay.run.error else ""
         super()._refresh(trouble or at_the_start)
         self._bet.allow(self._most_to_bet())
+        self._leave_out_unused_controls()
         self._chart_view.value = self._chart.html(self._state.version.chart)
 
+    def _leave_out_unused_controls(self) -> None:
+        version = self._state.version
+        known = version.driver.questions.values() if version.shows_cards else ()
+        kinds = {self._replay.asks, *(question.kind for question in known)}
+        if Kind.AGAIN in kinds or not version.shows_cards:
+            kinds.add(Kind.OTHER)
+        for kind, controls in self._controls_for.items():
+            for control in controls:
+                (control.remove_class if kind in kinds else control.add_class)("t21-absent")
+
     def _scene(self) -> Scene:
-        return self._scene_now
+        house = self._state.version.house
+        return program_scene.scene(self._table, self._replay, house, bool(self._cards))
 
     def _remarks(self) -> str:
         obstacle = self._state.version.obstacle
-        return program_scene.remarks(self._departures, self._news, obstacle)
+        remarks = self._table.remarks
+        return render(
+            "panel/program_notes.html", remarks=remarks, news=self._news, obstacle=obstacle
+        )
 
     def _recent_text(self) -> str:
-        return self._replay.text()
+        return self._replay.log

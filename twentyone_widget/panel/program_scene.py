@@ -1,66 +1,93 @@
-"""What the player sees of their own program's game, worked out from a replay alone."""
+"""Turning what a student's program holds into the scene that the panel draws."""
 
-from twentyone_widget.cards import Hand, drawing
-from twentyone_widget.checks.games import DEALER, PLAYER, Commentator, Kind, Replay
-from twentyone_widget.classic import rules
+from twentyone_widget.cards import Card, Hand, drawing
+from twentyone_widget.checks.games import DEALER, PLAYER, HeldHand, Kind, Replay, TableNow
+from twentyone_widget.classic import HouseRules, rules
 from twentyone_widget.panel.felt import Scene, Seat
-from twentyone_widget.support.display.assets import render
 
 LAST_LINES = 6  # of what a run printed before it failed
+MOST_SEATS = 6
+AS_DEALT = "Your program has its own kind of card, so these are the cards as they were dealt."
+IS_PAST = "Your program has let go of these hands. This is how they ended."
 _ASKS = {Kind.BET: "Place your bet.", Kind.CARD: "Hit or stand?", None: "Your program has ended."}
 _BY_THE_RULES = {"win": "you win", "lose": "you lose", "push": "it is a push"}
+_TITLES = {
+    DEALER: "Dealer",
+    PLAYER: "You",
+    DEALER + PLAYER: "You and the dealer",
+    "": "Other cards",
+}
 
 
-def scene(commentator: Commentator, replay: Replay, is_stacked: bool) -> Scene:
-    seats, detail, spoken = [Seat("Dealer"), Seat("You")], "", ""
-    number = commentator.on_the_table(replay)
-    if number is not None:
-        hand, is_over = replay.hands[number], commentator.is_over(replay, number)
-        player, dealer = Hand(hand.held_by(PLAYER)), Hand(hand.held_by(DEALER))
-        is_hidden = replay.asks is Kind.CARD or not (is_over or hand.stood or rules.is_bust(player))
-        secret = commentator.secret_cards[-1:] if is_hidden else []
-        seats = [
-            _seat("Dealer", dealer, secret),
-            _seat("You", player, [], replay.asks is Kind.CARD),
-        ]
-        shown = [card.rank for place, card in enumerate(dealer) if place not in secret]
-        spoken = f"You: {', '.join(card.rank for card in player)}. Dealer: {', '.join(shown)}."
-        if is_over and hand.opening is not None and not commentator.has_faults(hand):
-            detail = f"By the rules, {_BY_THE_RULES[commentator.outcome(hand)]}."
-    if replay.asks is None:
-        detail += " After you change it, press Replay."
-    headline = _ASKS.get(replay.asks) or f"It asks: {_last_line(replay)}"
-    bankroll = commentator.bankroll(replay)
-    score = "Your program" if bankroll is None else f"Bankroll ${bankroll:.12g}"
-    seed, in_play = None if is_stacked else replay.seed, replay.asks not in (None, Kind.BET)
+def scene(table: TableNow, replay: Replay, house: HouseRules, is_stacked: bool) -> Scene:
+    hands = _in_order(table.hands)
+    seats = [_seat(hand, table.hidden, replay.asks is Kind.CARD) for hand in hands]
+    if table.in_no_hand:
+        seats.append(Seat("In no hand", _drawn(table.in_no_hand, table.hidden)))
+    spoken = []
+    for seat, cards in zip(
+        seats, [*(hand.cards for hand in hands), table.in_no_hand], strict=False
+    ):
+        shown = [card.rank for card in cards if card is not table.hidden]
+        spoken += [f"{seat.name}: {', '.join(shown)}."] if shown else []
+
+    detail = f"By the rules, {_BY_THE_RULES[table.outcome]}." if table.outcome else ""
+    detail += "" if replay.asks else " After you change it, press Replay."
+    is_as_dealt = any(not hand.name for hand in table.hands)
     return Scene(
-        seats, headline, detail, seed, score, in_play, "", commentator.house.changes, spoken
+        seats,
+        headline=_ASKS.get(replay.asks) or f"It asks: {_last_line(replay)}",
+        detail=detail,
+        seed=None if is_stacked else replay.seed,
+        score="Your program" if table.bankroll is None else f"Bankroll ${table.bankroll:.12g}",
+        score_variable="" if table.bankroll is None else table.bankroll_name,
+        in_play=replay.asks not in (None, Kind.BET),
+        caption=AS_DEALT if is_as_dealt else IS_PAST if table.is_past else "",
+        footer=house.changes,
+        spoken=" ".join(spoken),
     )
 
 
 def failure(replay: Replay) -> str:
-    """The error with the student's line, and what led up to it."""
-    error = replay.run.error
-    start = replay.answered_at[-1][1] if replay.answered_at else 0
-    lines = [line[:200] for line in replay.text(start).splitlines()[-LAST_LINES:]]
+    """Return the error with the student's line, and what led up to it."""
+    lines = [line[:200] for line in _since_the_last_answer(replay).splitlines()[-LAST_LINES:]]
     before = ["Just before, it printed:", *(f"    {line}" for line in lines)] if lines else []
-    kept = "The game is as it was. Mend the code, run its cell or save its file, and press again."
-    said = str(error.about("Your program")) if error else ""
-    return "\n".join([said, *before, kept if replay.moves else "Mend it, and press Replay."])
+    again = "and then make your move again." if replay.made else "and then press Replay."
+    said = str(replay.run.error.about("Your program")) if replay.run.error else ""
+    return "\n".join([said, *before, f"Fix the code, run its cell or save its file, {again}"])
 
 
-def remarks(departures: list[str], news: str, obstacle: str) -> str:
-    return render("panel/program_notes.html", departures=departures, news=news, obstacle=obstacle)
+def _in_order(hands: list[HeldHand]) -> list[HeldHand]:
+    """The dealer's hand and yours keep their places. Any other with more cards comes after them."""
+    first = []
+    for owner in (DEALER, PLAYER):
+        own = [hand for hand in hands if owner in hand.owners]
+        own.sort(key=lambda hand: (len(hand.owners), -len(hand.cards)))
+        first += [] if own and own[0] in first else own[:1] or [HeldHand("", [], owner)]
+    shown = {id(card) for hand in first for card in hand.cards}
+    others = [hand for hand in hands if not shown.issuperset(map(id, hand.cards))]
+    return [*first, *others][:MOST_SEATS]
 
 
-def _seat(name: str, cards: Hand, secret: list[int], lit: bool = False) -> Seat:
-    faces = [drawing.face(card.rank, card.suit) for card in cards]
-    drawn = tuple(drawing.back() if place in secret else face for place, face in enumerate(faces))
-    is_whole = cards and not any(place < len(cards) for place in secret)
-    soft, bust = "soft " * rules.is_soft(cards), ", bust" * rules.is_bust(cards)
-    return Seat(name, drawn, f"{soft}{rules.hand_value(cards)}{bust}" if is_whole else "", lit)
+def _seat(hand: HeldHand, hidden: Card | None, is_your_turn: bool) -> Seat:
+    cards, note = Hand(hand.cards), ""
+    if cards and not any(card is hidden for card in cards):
+        note = f"{'soft ' if rules.is_soft(cards) else ''}{rules.hand_value(cards)}"
+        note += ", bust" if rules.is_bust(cards) else ""
+    is_lit = is_your_turn and PLAYER in hand.owners
+    return Seat(_TITLES[hand.owners], _drawn(hand.cards, hidden), note, is_lit, hand.name)
+
+
+def _drawn(cards: list[Card], hidden: Card | None) -> tuple[str, ...]:
+    return tuple(
+        drawing.back() if card is hidden else drawing.face(card.rank, card.suit) for card in cards
+    )
+
+
+def _since_the_last_answer(replay: Replay) -> str:
+    return replay.run.printed[replay.answered_at[-1][1] if replay.answered_at else 0 :]
 
 
 def _last_line(replay: Replay) -> str:
-    lines = replay.text(replay.answered_at[-1][1] if replay.answered_at else 0).strip().splitlines()
+    lines = _since_the_last_answer(replay).strip().splitlines()
     return lines[-1][-120:] if lines else "for an answer, and has printed no question."

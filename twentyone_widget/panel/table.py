@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from twentyone_widget.panel import table_scene
-from twentyone_widget.panel.base import LOG_LINES, Panel
 from twentyone_widget.panel.felt import Scene
+from twentyone_widget.panel.game_panel import LOG_LINES, Panel
 from twentyone_widget.panel.redefinition import follow
 from twentyone_widget.student_code import running
 from twentyone_widget.table import Game, transcript
@@ -53,7 +53,7 @@ class TablePanel(Panel):
         for_person = "main" if game.person else "absent"
         self.take_button = self._button("Take", self._take, self._can_take, for_person)
         self.pass_button = self._button("Pass", self._pass, self._can_take, for_person)
-        self._answers = {"y": self.take_button, "n": self.pass_button}
+        self._keys = {"y": self.take_button, "n": self.pass_button}
         if game.person:
             # The others play unasked, so this is needed only after a student's strategy fails.
             self._button("Try again", self._let_them_play, self._can_step, "if-needed")

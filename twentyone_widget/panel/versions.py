@@ -10,11 +10,11 @@ from typing import Any
 from twentyone_widget.checks.design import Box, boxes
 from twentyone_widget.checks.games import CannotFollow, ClassicDriver, Commentator
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.games import code_of, names_the_computers
+from twentyone_widget.course.games import code_of, is_the_table_game
+from twentyone_widget.panel.live_chart import Secrets, secrets_of
 from twentyone_widget.panel.redefinition import follow
 from twentyone_widget.student_code.reading import functions_reached, read_source, variables_of
 from twentyone_widget.student_code.running import WholeProgram, program_in_file, program_of
-from twentyone_widget.table.rules import COMPUTERS
 
 Program = Callable[..., Any] | str | os.PathLike[str]
 
@@ -29,10 +29,7 @@ class Version:
     def __post_init__(self) -> None:
         self.driver = ClassicDriver(self.program.play)
         self.commentator = Commentator(self.driver, self.house)
-        if self.program.main:
-            is_table = names_the_computers(self.program.main)
-        else:
-            is_table = any(COMPUTERS[0] in each.text for each in self.program.sources.values())
+        is_table = is_the_table_game(self.program)
         self.obstacle = "" if is_table else self._find_obstacle()
         self.shows_cards = not is_table and not self.obstacle
 
@@ -43,6 +40,10 @@ class Version:
         except CannotFollow as reason:
             return str(reason)
         return ""
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return secrets_of(self.driver, self.commentator.secret_cards[-1])
 
     @cached_property
     def chart(self) -> list[Box]:

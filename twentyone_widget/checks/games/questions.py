@@ -65,8 +65,10 @@ def answers_to_try(prompt: str, frames: Iterable[FrameType]) -> list[str]:
     held = [each for each in map(str, constants) if re.fullmatch(r"\w{1,12}", each)]
     words = re.findall(r"\w+", prompt) + re.findall(r"\w+", re.sub(r"[][()]", "", prompt))
     offered = [word.lower() for word in words]
+    named = [each for each in USUAL if each in offered]
     offered += [word[0] for word in offered]
-    likely = [each for word in [*offered, *USUAL] for each in held if each.lower() == word]
+    both = [each for word in offered for each in held if each.lower() == word]
+    likely = [*both, *named, *(each for word in USUAL for each in held if each.lower() == word)]
     short = [each for each in held if len(each) <= SHORT_WORD][:SHORT_WORD]
     return list(dict.fromkeys([*likely, *USUAL, *short, *words[::-1], *held]))[:MOST_TRIED]
 

@@ -30,6 +30,14 @@ from twentyone_widget.student_code.running.guard import (
     stop,
     waiting_frames,
 )
+from twentyone_widget.student_code.running.memory import (
+    Memory,
+    MemoryReader,
+    Pointer,
+    Scope,
+    StoredObject,
+    plain_text,
+)
 from twentyone_widget.student_code.running.notebook_program import registered
 from twentyone_widget.student_code.running.patches import (
     games_kept,

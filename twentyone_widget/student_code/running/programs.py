@@ -9,7 +9,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from io import IOBase
 from pathlib import Path
@@ -25,6 +25,7 @@ from twentyone_widget.student_code.reading import (
     with_imports,
 )
 from twentyone_widget.student_code.running import stand_ins
+from twentyone_widget.student_code.running.no_trace import leaving_no_trace
 from twentyone_widget.student_code.running.notebook_program import NotebookProgram, registered
 from twentyone_widget.student_code.running.patches import afresh, games_kept
 from twentyone_widget.student_code.running.terminal import flush
@@ -50,7 +51,9 @@ def program_in_file(path: Path, source: Source, in_a_kernel: bool = False) -> Wh
 
     def play(seed: int) -> None:
         with ExitStack() as stack:
-            if not in_a_kernel:  # a script may use descriptors 0 and 1, which a kernel needs
+            if in_a_kernel:
+                stack.enter_context(leaving_no_trace())
+            else:  # a script may use descriptors 0 and 1, which a kernel needs
                 stack.enter_context(stand_ins.current.guard.terminal.on_descriptors())
             exec(code, stack.enter_context(_new_main_module(path, seed, own_modules)))
 
@@ -66,8 +69,16 @@ def program_of(function: Callable[..., Any]) -> WholeProgram:
         cells = [notebook_cell(text) for text in reversed(latest_first) if text]
         program = _program_in_cells(cells, aliases[0], Path("notebook.ipynb").absolute())
         if program.main:
-            return program
-    return simply_called(function)
+            return _with_no_trace(program)
+    return _with_no_trace(simply_called(function))
+
+
+def _with_no_trace(program: WholeProgram) -> WholeProgram:
+    def play(seed: int) -> None:
+        with leaving_no_trace():
+            program.play(seed)
+
+    return replace(program, play=play)
 
 
 def simply_called(

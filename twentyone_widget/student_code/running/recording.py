@@ -18,7 +18,7 @@ from twentyone_widget.student_code.reading import (
     students_frames,
 )
 from twentyone_widget.student_code.running import events as ev
-from twentyone_widget.student_code.running.guard import MAX_SECONDS, MAX_STEPS, Guard, Run
+from twentyone_widget.student_code.running.guard import MAX_SECONDS, MAX_STEPS, Guard, Observer, Run
 from twentyone_widget.student_code.running.terminal import Answers
 from twentyone_widget.student_code.running.values import snapshot
 
@@ -59,13 +59,15 @@ def record(
     seconds: float = MAX_SECONDS,
     from_answer: int = 0,
     most_repeats: int = MOST_EVENTS,
+    also_tell: Observer | None = None,
 ) -> Recording:
     """Call a function under guard. Calls to the code in `also` are kept whoever makes them.
 
     With `from_answer`, a player's game is only recorded from that answer on, which is quicker.
     A line or a call is left out after `most_repeats` times, so that a long loop leaves room.
+    `also_tell` is shown all that the recording sees.
     """
-    recorder, asked = _Recorder(frozenset(also), lines, most_repeats), count(1)
+    recorder, asked = _Recorder(frozenset(also), lines, most_repeats, also_tell), count(1)
     guard = Guard(function, None if from_answer else recorder.see, steps, seconds)
 
     def begin_in_time(printed: str) -> str:
@@ -81,7 +83,10 @@ def record(
 
 
 class _Recorder:
-    def __init__(self, also: frozenset[CodeType], lines: bool, most_repeats: int) -> None:
+    def __init__(
+        self, also: frozenset[CodeType], lines: bool, most_repeats: int, also_tell: Observer | None
+    ) -> None:
+        self._also_tell = also_tell
         self._most_repeats, self._repeats = most_repeats, Counter[tuple[CodeType, int]]()
         self.events: list[ev.Event] = []
         self._also, self._lines = also, lines
@@ -89,6 +94,8 @@ class _Recorder:
         self._raising: FrameType | None = None
 
     def see(self, frame: FrameType, event: str, value: Any) -> None:
+        if self._also_tell:
+            self._also_tell(frame, event, value)
         if event == "return":
             self._see_return(frame, value)
         elif event == "exception":

@@ -1,11 +1,12 @@
 """The style sheets, scripts and templates that are kept beside the code."""
 
+import re
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, select_autoescape
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 PACKAGE = Path(__file__).parents[2]
 
@@ -27,6 +28,11 @@ def image(picture: str, description: str) -> Markup:
     return Markup('<img alt="{}" src="data:image/svg+xml;base64,{}">').format(description, data)
 
 
+def with_code(text: str) -> Markup:
+    """Return text as HTML, with each `name` in backticks set as code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 _TEMPLATES = Environment(
     loader=FunctionLoader(asset),
     autoescape=select_autoescape(disabled_extensions=["md", "toml"], default=True),
@@ -36,3 +42,4 @@ _TEMPLATES = Environment(
     keep_trailing_newline=True,
 )
 _TEMPLATES.filters["image"] = image
+_TEMPLATES.filters["with_code"] = with_code

@@ -1,10 +1,10 @@
-"""What a replay shows: the hand on the table, the bankroll, and where it departs from the rules."""
+"""What a replay shows: the hands that the program holds, its bankroll, and its wrong decisions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from twentyone_widget.cards import Hand
+from twentyone_widget.cards import Card, Hand
 from twentyone_widget.checks.games.classic.decisions import (
     PAYS,
     VERBS,
@@ -17,8 +17,32 @@ from twentyone_widget.checks.games.classic.following import DEALER, PLAYER, RIGH
 from twentyone_widget.checks.games.classic.game_rules import kept_secret
 from twentyone_widget.checks.games.classic.replay import Replay
 from twentyone_widget.checks.games.classic.results import Results, numbers_in
+from twentyone_widget.checks.games.classic.variables import (
+    HeldHand,
+    Variable,
+    find_bankroll,
+    hands_in,
+    holds_our_cards,
+    is_among,
+    numbers_held,
+)
 from twentyone_widget.checks.games.questions import Kind
-from twentyone_widget.classic import HouseRules, rules
+from twentyone_widget.classic import HouseRules, rules, transcript
+from twentyone_widget.student_code.running import Memory
+
+
+@dataclass
+class TableNow:
+    """All that the panel shows of a replay, apart from its log and its chart."""
+
+    hands: list[HeldHand] = field(default_factory=list)  # with no names if they are only as dealt
+    in_no_hand: list[Card] = field(default_factory=list)
+    hidden: Card | None = None
+    is_past: bool = False  # whether the program has let go of these hands since the hand ended
+    outcome: str = ""  # by the rules, once a hand has been played rightly
+    bankroll: float | None = None
+    bankroll_name: str = ""
+    remarks: list[str] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -37,7 +61,32 @@ class Commentator:
         """Which of the dealer's first two the program keeps to itself during the player's turn."""
         return kept_secret(self.driver) if self.driver.asks_for(Kind.CARD) else [1]
 
-    def on_the_table(self, replay: Replay) -> int | None:
+    @cached_property
+    def _holds_our_cards(self) -> bool:
+        return holds_our_cards(self.driver)
+
+    @cached_property
+    def _bankroll(self) -> Variable | None:
+        return find_bankroll(self.driver, self.results)
+
+    def table(self, replay: Replay) -> TableNow:
+        table = TableNow(hidden=self._hidden_card(replay))
+        latest = [replay.memories[-1]] if replay.asks else reversed(replay.memories)
+        table.bankroll = next((e for e in map(self._money_in, latest) if e is not None), None)
+        table.bankroll_name = self._bankroll[1] if self._bankroll else ""
+        number = self._on_the_table(replay)
+        if number is None:
+            start = rules.STARTING_BANKROLL
+            if table.bankroll not in (None, start) and not replay.moves:
+                table.remarks.append(f"The bankroll should start at ${start}.")
+            return table
+        self._lay_out(table, replay, replay.hands[number])
+        if self.driver.asks_for(Kind.CARD):
+            table.remarks += self._on_the_deal(replay, replay.hands[number])
+            table.remarks += self._on_the_play(table, replay, number)
+        return table
+
+    def _on_the_table(self, replay: Replay) -> int | None:
         """The last hand that has begun for the player. A program may deal the next one early."""
         for number, hand in reversed(list(enumerate(replay.hands))):
             awaits_a_bet = hand is replay.hands[-1] and replay.asks is Kind.BET
@@ -45,76 +94,105 @@ class Commentator:
             is_early = has_no_bet and hand.opening is None
             if hand.cards and not is_early:
                 return number
+            if hand.bet is not None:  # another bet, even of 0, has cleared the table
+                break
         return None
 
-    def is_over(self, replay: Replay, number: int) -> bool:
-        return number < len(replay.hands) - 1 or replay.asks in (None, Kind.AGAIN)
-
-    def bankroll(self, replay: Replay, end: int | None = None) -> float | None:
-        """The last that it printed."""
-        if not replay.follows:
+    def _hidden_card(self, replay: Replay) -> Card | None:
+        """Return the dealer's secret card, if the player's turn has not ended yet."""
+        hand = replay.hands[-1]
+        is_over = hand.stood or rules.is_bust(Hand(hand.held_by(PLAYER)))
+        if replay.asks in (None, Kind.AGAIN) or (is_over and replay.asks is not Kind.CARD):
             return None
-        end = len(replay.run.printed) if end is None else end
-        recent = [0, *(at for _, at in replay.answered_at if at < end)]
-        for start in reversed(recent):
-            shown = self.results.last_shown(replay.text(start, end))
-            if shown is not None:
-                return shown
-            end = start
-        first = self.results.start
-        return first if first in numbers_in(replay.run.printed) else None
+        dealer = hand.held_by(DEALER)
+        return next((dealer[n] for n in self.secret_cards[-1:] if n < len(dealer)), None)
 
-    def outcome(self, hand: PlayedHand) -> str:
-        return self.house.outcome(Hand(hand.held_by(PLAYER)), Hand(hand.held_by(DEALER)))
+    def _money_in(self, memory: Memory | None) -> float | None:
+        return numbers_held(memory).get(self._bankroll) if memory and self._bankroll else None
 
-    def has_faults(self, hand: PlayedHand) -> bool:
-        return bool(self._faults_in_the_turns(hand, is_over=True))
-
-    def _faults_in_the_turns(self, hand: PlayedHand, is_over: bool) -> list[str]:
-        """Return the first wrong decision of each turn, as the marker would judge it."""
-        decisions = list(decisions_in(hand, self.house, HandEnd() if is_over else None))
-        first = {each.choice: each for each in reversed(decisions) if not each.is_right}
-        return [each.complaint for each in reversed(first.values())]
-
-    def departures(self, replay: Replay) -> Iterator[str]:
-        """In the hand on the table, and in the one before if this press ended that too."""
-        number = self.on_the_table(replay)
-        if number is None:
-            start = self.bankroll(replay)
-            if start not in (None, rules.STARTING_BANKROLL) and not replay.moves:
-                yield f"The bankroll should start at ${rules.STARTING_BANKROLL}, not ${start:g}."
+    def _lay_out(self, table: TableNow, replay: Replay, hand: PlayedHand) -> None:
+        """Take the hands from memory. Once they are gone, take the last sight of them."""
+        if not self._holds_our_cards:
+            table.hands = [HeldHand("", hand.held_by(owner), owner) for owner in (DEALER, PLAYER)]
             return
-        last_answered = replay.answered_at[-1][0] if replay.answered_at else number
-        for each in range(min(last_answered, number), number + 1):
-            yield from self._in_a_hand(replay, each)
+        table.in_no_hand = hand.cards
+        for memory in (
+            [replay.memories[-1]] if replay.asks is Kind.CARD else reversed(replay.memories)
+        ):
+            hands = hands_in(memory, hand)
+            held = [card for each in hands for card in each.cards]
+            missing = [card for card in hand.cards if not is_among(card, held)]
+            if len(missing) < len(table.in_no_hand):
+                table.hands, table.in_no_hand = hands, missing
+                table.is_past = memory is not replay.memories[-1] or not replay.asks
+            if not missing:
+                break
 
-    def _in_a_hand(self, replay: Replay, number: int) -> Iterator[str]:
-        hand, is_over = replay.hands[number], self.is_over(replay, number)
-        if not self.driver.asks_for(Kind.CARD) or not hand.cards:
-            return
+    def _on_the_deal(self, replay: Replay, hand: PlayedHand) -> Iterator[str]:
         if hand.first_card not in replay.shuffles:
             yield "It did not shuffle before this hand."
         if self.driver.order != RIGHT_ORDER:
             yield "The cards should go to you, the dealer, you, and the dealer."
         if not self.secret_cards:
             yield "What it prints during your turn gives away both of the dealer's cards."
-        if rules.is_bust(Hand(hand.held_by(PLAYER))) and replay.asks is Kind.CARD and not is_over:
-            yield f"You are bust on {ranks(hand.held_by(PLAYER))}, but it offers another card."
-        faults = self._faults_in_the_turns(hand, is_over)
-        yield from faults
-        if is_over and not faults:
-            yield from self._in_the_result(replay, number)
 
-    def _in_the_result(self, replay: Replay, number: int) -> Iterator[str]:
-        hand, should = replay.hands[number], self.outcome(replay.hands[number])
-        first = next((at for each, at in replay.answered_at if each == number), 0)
-        last = next((at for each, at in replay.answered_at if each > number), None)
-        ending = replay.text(hand.turn_ends_at, last)
-        before, after = self.bankroll(replay, first), self.results.last_shown(ending)
-        bets = numbers_in(hand.bet or "")
-        if before is not None and after is not None and len(bets) == 1:
+    def _on_the_play(self, table: TableNow, replay: Replay, number: int) -> list[str]:
+        """Return the faults in a hand. Wrong cards come first, as they explain the rest."""
+        hand = replay.hands[number]
+        is_over = number < len(replay.hands) - 1 or replay.asks in (None, Kind.AGAIN)
+        if faults := list(_misplaced_cards(table, hand)):
+            return faults
+        player, dealer = Hand(hand.held_by(PLAYER)), Hand(hand.held_by(DEALER))
+        if rules.is_bust(player) and replay.asks is Kind.CARD and not is_over:
+            return [f"You are bust on {ranks(player)}, but it offers another card."]
+        decisions = decisions_in(hand, self.house, HandEnd() if is_over else None)
+        first_wrong: dict[object, str] = {}  # of each kind
+        for decision in decisions:
+            if not decision.is_right:
+                first_wrong.setdefault(decision.choice, decision.complaint)
+        if first_wrong or not is_over:
+            return list(first_wrong.values())
+        table.outcome = self.house.outcome(player, dealer)
+        return list(self._on_the_result(table, replay, number))
+
+    def _on_the_result(self, table: TableNow, replay: Replay, number: int) -> Iterator[str]:
+        hand, should = replay.hands[number], table.outcome
+        end = next((at for each, at in replay.answered_at if each > number), None)
+        ending = replay.run.printed[hand.turn_ends_at : end]
+        lines = [name for name, line in transcript.RESULTS.items() if line in ending]
+        said = lines[0] if len(lines) == 1 else self.results.said(ending, should)
+        if said is not None and said != should:
+            yield f"You should {VERBS[should]}, but it prints the words for when you {VERBS[said]}."
+
+        # A program may pay only after it has asked whether to play again.
+        has_ended_in_play = not replay.asks and all(
+            e.kind is not Kind.OTHER for e in replay.moves[-1:]
+        )
+        is_paid = replay.asks is Kind.BET or has_ended_in_play
+        before, bets = self._money_in(replay.at_the_bet.get(number)), numbers_in(hand.bet or "")
+        if is_paid and before is not None and table.bankroll is not None and len(bets) == 1:
             right = before + PAYS[should] * bets[0]
-            if after != right:
-                yield f"You should {VERBS[should]}, and have ${right:g}. It shows ${after:g}."
-        elif (said := self.results.said(ending, should)) not in (None, should):
-            yield f"You should {VERBS[should]}, but it prints what it does when you {VERBS[said]}."
+            if table.bankroll != right:
+                yield (
+                    f"You bet ${bets[0]:.12g} and {VERBS[should]}, so `{table.bankroll_name}` "
+                    f"should go from {before:.12g} to {right:.12g}. It is {table.bankroll:.12g}."
+                )
+
+
+def _misplaced_cards(table: TableNow, hand: PlayedHand) -> Iterator[str]:
+    """Say how the program's hands differ from the cards that each side was dealt."""
+    if table.in_no_hand:
+        shown = [card for card in table.in_no_hand if card is not table.hidden]
+        what = ranks(shown) if shown == table.in_no_hand else "a card"
+        yield f"It drew {what} from the deck, but did not keep that in a hand."
+        return
+    for owner, whose in ((DEALER, "the dealer"), (PLAYER, "you")):
+        hands, dealt = [each for each in table.hands if owner in each.owners], hand.held_by(owner)
+        if not hands or any(sorted(map(id, e.cards)) == sorted(map(id, dealt)) for e in hands):
+            continue
+        held = hands[0]
+        old = [card for card in held.cards if not is_among(card, hand.cards)]
+        if old:
+            yield f"`{held.name}` still holds {ranks(old)} from before this hand."
+        else:
+            yield f"`{held.name}` holds other cards than the {len(dealt)} that went to {whose}."

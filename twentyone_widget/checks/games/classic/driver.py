@@ -79,16 +79,24 @@ class ClassicDriver:
             if not self._learn_from(other):
                 return other
 
-    def watch(self, deal: Deal) -> tuple[PlayedGame, Recording]:
+    def watch(self, deal: Deal, lines: bool = True) -> tuple[PlayedGame, Recording]:
         """The game with its recording, which takes longer."""
         self.play(deal)
         game = PlayedGame([deal], self.questions, self.follower())
         with self.runner.on_the_clock(), stacked(game.draw, game.shuffle):
             recording = self.runner.record(
-                SEED, game.answer, also=SUPPLIED, steps=STEPS, most_repeats=200
+                SEED, game.answer, also=SUPPLIED, lines=lines, steps=STEPS, most_repeats=200
             )
         game.run = recording.run
         return game, recording
+
+    def play_with_memory(self, deal: Deal) -> PlayedGame:
+        """Return the game with a picture of the program's memory at each question."""
+        self.play(deal)
+        game = PlayedGame([deal], self.questions, self.follower(), memories=[])
+        with stacked(game.draw, game.shuffle):
+            game.run = self.runner.run(SEED, game.answer, STEPS)
+        return game
 
     def run_once(
         self,

@@ -9,7 +9,7 @@ from typing import NoReturn
 from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.checks.games.classic.following import DEALER, PLAYER, Follower, PlayedHand
 from twentyone_widget.checks.games.questions import Kind, Place, Question, answers_to_try, place_of
-from twentyone_widget.student_code.running import Run, stop, waiting_frames
+from twentyone_widget.student_code.running import Memory, MemoryReader, Run, stop, waiting_frames
 
 SPARE, SMALL = Card("10:spades"), Card("2:spades")
 MOST_ASKED = 8  # times at one place, with no card drawn in between
@@ -69,6 +69,7 @@ class PlayedGame:
     # To try answers out: the number of a question, and what to type from there on.
     trying: tuple[int, Sequence[str]] | None = None
     stops_after_trying: bool = True
+    memories: list[Memory] | None = None  # give an empty list, to have one taken at each question
     asked: list[Prompt] = field(default_factory=list)
     shuffles: list[int] = field(default_factory=list)  # how many cards were out at each
     decks: list[Deck] = field(default_factory=list)  # those that were drawn from
@@ -106,6 +107,8 @@ class PlayedGame:
         frames = waiting_frames()
         place, position = place_of(frames), len(printed)
         question = self.known.get(place)
+        if self.memories is not None:
+            self.memories.append(MemoryReader().read(frames))
         if question:
             self.follower.asking(question)
         else:

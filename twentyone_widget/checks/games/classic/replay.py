@@ -2,12 +2,16 @@
 
 A panel cannot wait inside `input()`. So the program starts afresh, gets the same cards and all the
 moves so far, and is stopped at the first question that has no answer yet.
+There it leaves a picture of its memory, from which the panel draws the table.
 """
 
+import re
+from collections import deque
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
-from itertools import pairwise
-from types import CodeType
+from types import CodeType, FrameType
+from typing import Any
 
 from twentyone_widget.cards import Card, Deck
 from twentyone_widget.checks.functions import SUPPLIED
@@ -15,9 +19,18 @@ from twentyone_widget.checks.games.classic.driver import ClassicDriver
 from twentyone_widget.checks.games.classic.following import Follower, PlayedHand
 from twentyone_widget.checks.games.questions import Kind, Question, place_of
 from twentyone_widget.checks.games.runner import STEPS
-from twentyone_widget.student_code.running import Recording, Run, stacked, stop, waiting_frames
+from twentyone_widget.student_code.running import (
+    Memory,
+    MemoryReader,
+    Recording,
+    Run,
+    stacked,
+    stop,
+    waiting_frames,
+)
 
 STEPS_FOR_A_MOVE = 5_000
+MOST_MEMORIES = 60
 _DRAW, _SHUFFLE = Deck.draw, Deck.shuffle  # the real ones, which a run has replaced
 _UNKNOWN = Question(Kind.OTHER, ())
 
@@ -28,6 +41,7 @@ class Move:
 
     kind: Kind
     answer: str | bool
+    prompt: str = ""  # what a typed answer was typed for
 
 
 @dataclass
@@ -45,9 +59,19 @@ class Replay:
     waiting: list[CodeType] = field(default_factory=list)  # outermost first
     answered_at: list[tuple[int, int]] = field(default_factory=list)  # hand, and position
     shuffles: list[int] = field(default_factory=list)  # how many cards were out at each
+    typed: list[str] = field(default_factory=list)
+    prompt: str = ""  # the words of the question that is waiting
+    # Pictures since the last bet or card. If the program is waiting, the last one is of now.
+    memories: deque[Memory] = field(default_factory=lambda: deque(maxlen=MOST_MEMORIES))
+    at_the_bet: dict[int, Memory] = field(default_factory=dict)  # by hand, for the latest ones
 
     def __post_init__(self) -> None:
         self.follower = self.driver.follower()
+        self._reader, self._at_work = MemoryReader(), set[FrameType]()
+        kinds = [move.kind for move in self.moves]
+        self._bets = [number for number, kind in enumerate(kinds) if kind is Kind.BET][-2:]
+        # A hand's last sight may come before a question such as "Play again?".
+        played = [number for number, kind in enumerate(kinds, start=1) if kind is not Kind.OTHER]
         steps = STEPS + STEPS_FOR_A_MOVE * len(self.moves)
         with stacked(self._draw, self._shuffle):
             self.recording = self.driver.runner.record(
@@ -56,8 +80,10 @@ class Replay:
                 also=SUPPLIED,
                 lines=False,
                 steps=steps,
-                from_answer=len(self.moves),
+                from_answer=max(played, default=0) if self.follows else len(self.moves),
+                also_tell=self._see if self.follows else None,
             )
+        self._at_work.clear()
 
     @property
     def run(self) -> Run:
@@ -67,18 +93,28 @@ class Replay:
     def hands(self) -> list[PlayedHand]:
         return self.follower.hands if self.follows else []
 
-    def text(self, start: int = 0, end: int | None = None) -> str:
-        """What it printed, with a new line wherever the player pressed Enter."""
-        printed = self.run.printed
-        end = len(printed) if end is None else end
-        cuts = [start, *(at for _, at in self.answered_at if start < at < end), end]
-        pieces = [printed[a:b] for a, b in pairwise(cuts)]
-        return "".join(each if each.endswith("\n") else f"{each}\n" for each in pieces if each)
+    @property
+    def log(self) -> str:
+        """What a terminal would show: all that it printed, and each answer that was typed."""
+        pieces, start = [], 0
+        for (_, position), answer in zip(self.answered_at, self.typed, strict=True):
+            pieces += [self.run.printed[start:position], f"{answer}\n"]
+            start = position
+        return "".join([*pieces, self.run.printed[start:]])
+
+    def _see(self, frame: FrameType, event: str, value: Any) -> None:
+        """A hand may be gone by the next question. So look as its function prints or returns."""
+        is_a_line = event == "print" and value[0].endswith("\n")
+        if is_a_line or (event == "return" and frame in self._at_work):
+            self.memories.append(self._reader.read(waiting_frames()))
 
     def _draw(self, deck: Deck) -> Card:
-        place, drawn = place_of(waiting_frames()), self.follower.drawn
+        frames = waiting_frames()
+        place, drawn = place_of(frames), self.follower.drawn
+        self._at_work.update(frames)
         owner = self.follower.drawing(place)
         card = self.first_cards[drawn] if drawn < len(self.first_cards) else _DRAW(deck)
+        card = copy(card)  # so that `is` tells it from the same card in an earlier hand
         self.follower.drew(card, owner, place)
         return card
 
@@ -93,15 +129,33 @@ class Replay:
         self.follower.asking(question)
         kind = Kind.OTHER if question.kind is Kind.AGAIN else question.kind
         move = self.moves[self.made] if self.made < len(self.moves) else None
-        # What was typed in the box fits any question, even one that has since been learnt.
-        if move is None or move.kind not in (kind, Kind.OTHER):
+        if self.made in self._bets:
+            self.at_the_bet[len(self.follower.hands) - 1] = self._reader.read(frames)
+        if move is None or not self._fits(move, kind, printed):
             self.asks, self.is_unknown = question.kind, self.follows and not known
             self.waiting = [frame.f_code for frame in reversed(frames)]
+            self.prompt = self._prompt_in(printed)
+            self.memories.append(self._reader.read(frames))
+            self._at_work.clear()  # for the calls now end only because we stop them
             stop()
+        self._at_work.update(frames)
         answer = move.answer
         if isinstance(answer, bool):
             answer = question.yes[0] if answer else question.no[0]
         self.made += 1
+        self.typed.append(answer)
         self.answered_at.append((len(self.follower.hands) - 1, len(printed)))
         self.follower.answered(question, answer, len(printed))
         return answer
+
+    def _fits(self, move: Move, kind: Kind, printed: str) -> bool:
+        """After a change to the code, a typed answer must not go to some other question."""
+        return (
+            move.prompt == self._prompt_in(printed)
+            if move.kind is Kind.OTHER
+            else move.kind is kind
+        )
+
+    def _prompt_in(self, printed: str) -> str:
+        since = printed[self.answered_at[-1][1] if self.answered_at else 0 :]
+        return re.sub(r"\d+", "", since.strip().rpartition("\n")[2])
