@@ -107,6 +107,6 @@ def test_no_key_reaches_jupyter_and_the_way_back_from_a_dead_kernel_works(lab, c
     expect(page.locator(".t21-stand-in")).to_contain_text("Choose Run → Run All Cells")
     page.wait_for_function(KERNEL_IS_READY)
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     expect(button(page, name)).to_be_enabled()
     expect(page.locator(".t21-stand-in")).to_be_hidden()

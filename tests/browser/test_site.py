@@ -124,7 +124,10 @@ def test_a_lesson_works_in_the_browser_alone_and_survives_a_reload(browser, host
     page.get_by_role("checkbox", name="Coach").check()
     expect(page.locator(".t21-notes:visible")).to_contain_text("The better move is")
     page.get_by_role("button", name="Stand").click()
-    expect(page.locator(".t21-status:visible")).to_contain_text("You lose $10.")
+    expect(page.locator(".t21-status:visible").last).to_contain_text("You lose $10.")
+    stepper = page.locator(".t21-steps").first
+    stepper.get_by_role("button", name="Next").click()
+    expect(stepper.locator(".t21-status")).to_contain_text("Step 2 of")
 
     command(page, "docmanager:save")
     page.reload()

@@ -189,8 +189,8 @@ def test_a_classic_program_that_names_manny_has_its_table():
 
 def test_controls_that_the_program_never_needs_are_left_out():
     panel = play(9, program=main_of(RIGHT))
-    assert "t21-absent" in panel.answer_button._dom_classes
-    assert "t21-absent" not in panel.hit_button._dom_classes
+    assert "t21-absent" in panel.answer_button.get_state()["_dom_classes"]
+    assert "t21-absent" not in panel.hit_button.get_state()["_dom_classes"]
 
 
 MESSY = """import logging, os, pathlib, sys
@@ -201,7 +201,8 @@ pathlib.Path("saves").mkdir(exist_ok=True)
 with open("saves/log.txt", "a") as file:
     file.write("a game")
 os.rename("bank.txt", "old.txt")
-print(os.path.exists("bank.txt"), open("old.txt").read(), open("saves/log.txt").read(), helper.games)
+saved = open("old.txt").read(), open("saves/log.txt").read()
+print(os.path.exists("bank.txt"), *saved, helper.games)
 os.chdir(os.path.dirname(os.getcwd()))
 """
 

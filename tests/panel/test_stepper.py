@@ -139,9 +139,9 @@ def test_a_shared_list_is_drawn_once_and_what_changed_is_lit():
 
 def test_a_global_that_names_the_argument_points_to_the_same_cards():
     names = cell("mine, other = Hand('A'), Hand('2')\ndef add(cards):\n    cards.add(Card('5'))")
-    last = steps(step_through(names["add"], names["mine"]))[-2]
-    assert values(last, "Global variables") == {"mine": ["Ace of clubs", "5 of clubs"]}
-    assert len(last.select(".t21-object")) == 1
+    for page in steps(step_through(names["add"], names["mine"]))[-2:]:  # the return, and the end
+        assert values(page, "Global variables") == {"mine": ["Ace of clubs", "5 of clubs"]}
+        assert len(page.select(".t21-object")) == 1
 
 
 def test_dicts_long_lists_dataclasses_and_subclasses_are_shown_whole():

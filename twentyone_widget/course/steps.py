@@ -24,6 +24,7 @@ MOST_STEPS = 1000
 MOST_VALUES = 300_000  # in all the steps together, so that huge lists keep no one waiting
 LONGEST_IN_WORDS = 50  # characters. A longer value is only named, since the picture shows it whole
 RESULT = "return"  # a result is kept under this name, which no variable can have
+_BRACKETS = {"list": ("[", "]"), "tuple": ("(", ")"), "dict": ("{", "}")}
 # Python makes a call of these, but a student sees them as part of a line.
 _NO_CALLS = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>", "<module>")
 
@@ -76,7 +77,7 @@ def in_words(value: object, memory: Memory, levels: int = 3) -> str:
         if stored.base is dict:
             parts = [f"{key}: {part}" for key, part in zip(stored.items, parts, strict=True)]
         comma = "," if stored.base is tuple and len(parts) == 1 else ""
-        left, right = {"list": "[]", "tuple": "()", "dict": "{}"}[stored.kind]
+        left, right = _BRACKETS[stored.kind]
         text = f"{left}{', '.join(parts)}{comma}{right}"
     if 0 < len(text) <= LONGEST_IN_WORDS:
         return text

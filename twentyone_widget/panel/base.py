@@ -34,6 +34,9 @@ class View(anywidget.AnyWidget):
 class BaseWidget(widgets.VBox):  # type: ignore[misc]
     """A subclass makes its buttons with `_button`, puts `_view` among its children, and shows."""
 
+    # The students' edition of a lesson keeps the picture of a table, and no other output.
+    _is_a_table = False
+
     def __init__(self) -> None:
         super().__init__()
         self.add_class("t21")
@@ -102,7 +105,7 @@ class BaseWidget(widgets.VBox):  # type: ignore[misc]
         """Show the widget, and then its stand-in. See stand_in.css."""
         # Colab must be told to load anywidget. Where it is not Colab, the metadata is empty.
         _, for_colab = getattr(self._view, "_repr_mimebundle_", lambda: ({}, {}))()
-        metadata = for_colab | {"twentyone": {"panel": True}}
+        metadata = for_colab | {"twentyone": {"panel": self._is_a_table}}
         display(self._repr_mimebundle_(), metadata=metadata, raw=True)
         stand_in = render("panel/stand_in.html", still=self._stand_in(), advice=FROM_THE_TOP)
         display({"text/html": stand_in}, raw=True)

@@ -17,6 +17,8 @@ LOG_LINES = 200
 class Panel(BaseWidget):
     """A game on a card table. A subclass supplies the moves and the scene. Deal is button 0."""
 
+    _is_a_table = True
+
     def __init__(self) -> None:
         super().__init__()
         self.log_output = widgets.Output().add_class("t21-log")

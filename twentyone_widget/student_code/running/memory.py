@@ -127,10 +127,12 @@ class MemoryReader:
         objects = {}
         for number, value in self._waiting:  # this list grows as each object is read
             objects[number] = self._stored(value)
-        # Any other global is shown if it is a second name for something in the picture.
-        for scope, (names, _) in zip(scopes, self._modules.values(), strict=True):
-            aliases = {name: value for name, value in names.items() if id(value) in self._reached}
-            scope.variables.update(self._values({n: aliases[n] for n in aliases if n[0] != "_"}))
+        # Any other global joins the picture, and stays, once it is a second name for a part of it.
+        for scope, (names, used) in zip(scopes, self._modules.values(), strict=True):
+            aliases = [name for name in names if id(names[name]) in self._reached]
+            aliases = [name for name in aliases if not name.startswith("_")]
+            scope.variables.update(self._values({name: names[name] for name in aliases}))
+            used.update(aliases)
         return Memory([*(scope for scope in scopes if scope.variables), *calls], objects)
 
     def _note_names(self, code: CodeType, names: dict[str, Any]) -> None:
