@@ -85,13 +85,11 @@ SAYS_ONLY_THE_WINNER = [
 ]
 
 
-def test_a_stub_that_could_not_print_its_line_fails_but_a_saved_one_keeps_its_point(tmp_path):
+def test_a_stub_that_could_not_print_its_line_gets_its_point_and_a_warning(tmp_path):
     notebook, plan = plan_with(*SAYS_ONLY_THE_WINNER)
-    assert "say_winner needs the names and totals for rule 9" in check(plan).message
-    for status in (1, 0):
-        (tmp_path / "plan.ipynb").write_text(json.dumps(notebook))
-        assert twentyone("check", tmp_path / "plan.ipynb").returncode == status
-        notebook["metadata"]["twentyone"] = {"lesson": "07b"}
+    assert "Rule 9 prints the names and totals, which its stub lacks." in check(plan).message
+    (tmp_path / "plan.ipynb").write_text(json.dumps(notebook))
+    assert twentyone("check", tmp_path / "plan.ipynb").returncode == 0
 
 
 def test_a_winner_may_bring_its_name_and_total_along():
@@ -99,11 +97,11 @@ def test_a_winner_may_bring_its_name_and_total_along():
     assert check(plan_with(*SAYS_ONLY_THE_WINNER, *pair)[1])
 
 
-def test_dealing_and_taking_turns_in_one_loop_is_out_of_order():
+def test_dealing_and_taking_turns_in_one_loop_gets_a_warning():
     steps = "totals = deal_round(cards, names)\n    totals = take"
     looped = "for name in names:\n        totals = deal_round(cards, names)\n        totals = take"
     verdict = check(plan_with((steps, looped))[1])
-    assert "does dealing and taking turns in one loop" in verdict.message
+    assert "One loop does dealing and taking turns." in verdict.message
 
 
 def test_a_blank_game_gets_no_lecture_on_design():

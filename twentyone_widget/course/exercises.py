@@ -20,7 +20,7 @@ from twentyone_widget.checks.functions import (
     classic_games,
     game_under,
 )
-from twentyone_widget.checks.plans import CLASSIC_GAME, TABLE_GAME, TABLE_GAME_OF_FORMAT_2
+from twentyone_widget.checks.plans import CLASSIC_GAME, TABLE_GAME
 from twentyone_widget.classic import STANDARD, HouseRules, rules
 from twentyone_widget.course import cutting, models
 from twentyone_widget.course.changes import Change
@@ -96,8 +96,6 @@ EXERCISES = _in_order(
     Rule("watchful", "09", models.watchful, cases.situations, TRUTH),
 )
 # fmt: on
-# A notebook that was saved before its lesson asked for more earns what it earned.
-OF_FORMAT_2 = {"plan_round": Plan("plan_round", "07b", TABLE_GAME_OF_FORMAT_2)}
 # Those that the panel can run on.
 GAME_RULES = {
     name: each for name, each in EXERCISES.items() if name in PURE and isinstance(each, Rule)

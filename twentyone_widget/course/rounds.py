@@ -46,7 +46,7 @@ class Round(Step):
         if any(rule.id == "other" for rule in found.rules):
             return ""  # no rule's own games show the fault, so a count would say that all is well
         shown = {rule.id for rule in found.having(Ruling.KEPT)}
-        rules = zip(TABLE_GAME.rules.values(), SHOWN_BY, strict=True)
+        rules = zip(TABLE_GAME.rules, SHOWN_BY, strict=True)
         kept = [f"✓ {rule.number}. {rule.words}" for rule, ids in rules if {*ids.split()} <= shown]
         return "\n".join([f"Rules kept so far: {len(kept)} of {len(SHOWN_BY)}.", *kept])
 

@@ -7,6 +7,7 @@ from collections import Counter
 from random import Random
 
 import pytest
+from twentyone_widget.checks.plans.citations import cited
 
 from tests import students
 from tests.students import cell, examples, last_function
@@ -29,7 +30,6 @@ from twentyone_widget.checks.functions.causes.explaining import FINDERS
 from twentyone_widget.checks.functions.causes.mistakes import MISTAKES, OLD_RULES
 from twentyone_widget.checks.functions.difference import attempt
 from twentyone_widget.checks.plans import CLASSIC_GAME, TABLE_GAME
-from twentyone_widget.checks.plans.citations import cited
 from twentyone_widget.classic import Game, rules
 from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES

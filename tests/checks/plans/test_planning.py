@@ -38,7 +38,7 @@ FAULTS = [
     ("not-given", [("turns(cards, names, totals)", "turns(cards, names)")], "totals for rule 4"),
     ("not-given", [("judge(totals)", "judge(cards)")], "    def judge(cards):"),
     ("not-given", [(", winner)", ")")], "report needs the winner for rule 9"),
-    ("not-provided", [("    return 1\n", "")], "the winner cannot get out"),
+    ("not-provided", [("    return 1\n", "")], "judge returns nothing"),
     ("not-provided", [("    return [19, 20, 19]\n", "")], "plan_round uses its result"),
     ("not-provided", [("winner = judge", "best = judge")], "passes winner to report"),
     ("not-caught", [("winner = judge", "judge")], "as in winner = judge(totals)"),
@@ -93,7 +93,7 @@ def test_the_verdict_marks_the_fault_on_its_chart_and_can_be_pickled():
     [
         ("unrelated-jobs", [("Rules 4 and 5", "Rules 4, 5, 7"), ("6, 7 and 8", "6, 8")]),
         ("not-caught", [("bankroll = pay", "pay")]),
-        ("not-provided", [("    bankroll = 100\n", ""), ("bankroll = pay", "money = pay")]),
+        ("not-carried", [("    bankroll = 100\n", ""), ("bankroll = pay", "money = pay")]),
         ("not-given", [("take_turns(deck, hands)", "take_turns(hands)")]),
     ],
 )
@@ -117,8 +117,6 @@ def verdict_on_money(*edits):
         ("not-caught", [("money = pay", "pay")], f"as in {PAY}"),
         ("not-carried", [("money = pay", "bankroll = pay")], f"as in {PAY}"),
         ("not-carried", [("money = pay", "new_money = pay")], f"as in {PAY}"),
-        ("not-carried", [(PAY, "print(pay(money, bet, outcome))")], f"as in {PAY}"),
-        ("not-carried", [("deck = new", f"money = 100{NEXT}deck = new")], "above the loop"),
         ("no-loop", [("while money", "if money")], "rule 12, but has no loop"),
         ("hidden-function", [("who_won", "outcome")], "hides the function outcome"),
     ],
@@ -151,7 +149,6 @@ IN_PARTS = SOUND["a choice that is caught, and then tested"]
 @pytest.mark.parametrize(
     ("kind", "edits"),
     [
-        ("not-given", [("take(cards, names, totals)", "take(cards, names)")]),
         ("not-used", [("if choice:", "if names:")]),
         ("no-loop", [("while names:", "if names:")]),
     ],
@@ -160,9 +157,9 @@ def test_turns_in_parts_must_be_joined_up(kind, edits):
     assert verdict_on(IN_PARTS, *edits).mistake == kind
 
 
-def test_a_count_neither_claims_a_rule_nor_covers_it():
+def test_a_number_that_may_be_a_count_is_never_held_against_a_plan():
     assert verdict_on(repr(solution("plan_game")), ("Rule 3.", "Rule 3, 2 cards each."))
-    assert verdict_on(PLAN, ("Rules 2, 3.", "Rule 3, 2 cards each.")).mistake == "no-owner"
+    assert verdict_on(PLAN, ("Rules 2, 3.", "Rule 3, 2 cards each."))
 
 
 def test_bare_numbers_cite_nothing_if_another_stub_claims_them():

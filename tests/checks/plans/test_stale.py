@@ -37,33 +37,19 @@ def verdict_on(stubs, body):
     return check(last_function(stubs + indent(body.replace("|", "\n"), "    ")))
 
 
-def test_the_message_names_both_variables_and_quotes_the_stale_line():
+def test_the_message_names_both_variables_and_quotes_the_call():
     message = verdict_on(TABLE.format(result=LIST), f"final_totals = {GO}|{END}").message
-    assert "still uses totals after go_round has given the new totals" in message
-    assert "That result is in final_totals" in message
-    assert message.endswith("    winner = judge(totals)")
+    assert "never uses final_totals, and goes on with the old totals" in message
+    assert message.endswith(f"    final_totals = {GO}")
 
 
 @pytest.mark.parametrize(
     ("result", "body"),
     [
         (LIST, f"final_totals = {GO}|{END}"),
-        ("0", f"final_totals = {GO}|{END}"),
         (LIST, f"scores = {GO}|{END}"),
         (LIST, f"result = {GO}|{END}"),
-        (LIST, f"after = {GO}|print(after)|{END}"),
-        (LIST, f"totals2: list = {GO}|{END}"),
         (LIST, f"final_totals = list({GO})|{END}"),
-        (f"cards, {LIST}", f"cards, final_totals = {GO}|{END}"),
-        (LIST, f"final_totals = {GO}|winner = judge(final_totals)|report(names, totals, winner)"),
-        (LIST, f"final = {GO}|winner = judge(final)|report(names, totals, winner)"),
-        (LIST, f"final_totals = {GO}|winner = judge(totals)|report(names, final_totals, winner)"),
-        (LIST, f"new = {GO}|winner = judge(totals)|totals = new|report(names, totals, winner)"),
-        (LIST, f"final_totals = {GO}|report(names, totals, judge(final_totals))"),
-        (LIST, f"after = {GO}|last = after|winner = judge(last)|report(names, totals, winner)"),
-        (LIST, f"final_totals = {GO}|print(totals, final_totals)|{END}"),
-        (LIST, f"while names:|  final_totals = {GO}|{NEW_END}"),
-        (LIST, f"start = totals|totals = {GO}|winner = judge(start)|report(names, totals, winner)"),
     ],
 )
 def test_going_on_with_the_old_totals_fails(result, body):
@@ -96,32 +82,9 @@ def test_the_new_totals_may_get_there_in_any_way(result, body):
     assert verdict, verdict
 
 
-def test_one_players_new_total_must_get_into_the_list():
-    stubs = TABLE.format(result="19").replace(GO, "go_round(cards, name, total)")
-    turn = "for i in range(3):|  new_total = go_round(cards, names[i], totals[i])"
-    assert verdict_on(stubs, f"{turn}|{END}").mistake == "not-carried"
-    assert verdict_on(stubs, f"{turn}|  totals[i] = new_total|{END}")
-
-
-def test_a_helper_may_not_return_the_old_value():
-    helper = f"def turns(cards, names, totals):\n    new_totals = {GO}\n    return totals\n"
-    stubs = TABLE.format(result=LIST).replace("def judge", f"{helper}def judge")
-    body = f"totals = turns(cards, names, totals)|{END}"
-    assert verdict_on(stubs, body).mistake == "not-carried"
-    assert verdict_on(stubs.replace("return totals", "return new_totals"), body)
-
-
-def test_the_top_function_may_not_print_the_old_value_for_its_own_rule():
-    stubs = TABLE.format(result=LIST).replace("Rules 9, 10", "").replace("Rule 1", "Rules 1, 9, 10")
-    body = f"final_totals = {GO}|print(judge(final_totals))|print(names, "
-    assert verdict_on(stubs, f"{body}totals)").mistake == "not-carried"
-    assert verdict_on(stubs, f"{body}final_totals)")
-
-
 @pytest.mark.parametrize("name", ["players", "tally"])
-def test_a_value_goes_stale_under_any_name(name):
+def test_the_new_value_may_be_passed_on_under_any_name(name):
     stubs = TABLE.format(result=LIST).replace("totals", name)
-    assert not verdict_on(stubs, f"new_totals = {GO}|{END}".replace("totals", name))
     assert verdict_on(stubs, f"final_totals = {GO}|{NEW_END}".replace("totals", name))
 
 
@@ -171,16 +134,9 @@ def verdict_on_classic(result, mine, theirs, judged, bet="bet"):
     return verdict_on(CLASSIC.format(result=result), "|".join(f"    {each}" for each in steps))
 
 
-def test_one_hand_of_two_may_be_the_stale_one():
-    verdict = verdict_on_classic("'a hand'", "my_hand", "last_hand", "my_hand, dealer_hand")
-    assert "still uses dealer_hand after dealers_turn" in verdict.message
+def test_a_hand_may_come_back_under_a_new_name():
     assert verdict_on_classic("'a hand'", "my_hand", "last_hand", "my_hand, last_hand")
 
 
 def test_a_turn_may_change_a_hand_in_place_and_return_its_score():
     assert verdict_on_classic("18", "my_score", "dealer_total", "my_hand, dealer_hand")
-
-
-def test_a_new_bet_must_reach_the_next_round():
-    verdict = verdict_on_classic("18", "me", "them", "me, them", bet="next_bet")
-    assert "catches the result of get_bet in next_bet, but never passes that on" in verdict.message

@@ -1,15 +1,16 @@
 """The verdict on a plan."""
 
-from collections.abc import Callable, Sequence
+import ast
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
 
 from twentyone_widget.checks.design import Finding, chart
 from twentyone_widget.checks.functions import Verdict
-from twentyone_widget.checks.plans import ahead, calls, needs, owners, results, stale
+from twentyone_widget.checks.plans import faults
 from twentyone_widget.checks.plans.plan import Plan
-from twentyone_widget.checks.plans.spec import Spec
+from twentyone_widget.checks.plans.spec import Spec, listed
 from twentyone_widget.student_code.reading import Library, from_function
 from twentyone_widget.support.display import Feedback
 
@@ -38,40 +39,41 @@ def judge_plan(spec: Spec, function: Callable[..., Any]) -> Verdict:
 
 
 def findings_in(plan: Plan) -> list[Finding]:
-    """Each group waits for those before it, which could be its cause."""
-    for group in (calls.hidden_functions, _in_its_parts, _in_its_flow, stale.stale_values):
-        findings = list(group(plan))
-        if findings:
+    """Each group of passes waits for those before it, whose faults could be the cause."""
+    groups = [
+        [faults.in_names],
+        [faults.in_ownership, faults.in_results, faults.in_needs, faults.in_arguments],
+        [faults.in_order],
+    ]
+    for group in groups:
+        if findings := [finding for find in group for finding in find(plan)]:
             return findings
     return []
 
 
-def _in_its_parts(plan: Plan) -> list[Finding]:
-    """One that may be the cause of another comes before it."""
-    arguments = list(calls.wrong_arguments(plan)) or needs.mixed_up_arguments(plan)
-    findings = [
-        *calls.missing_stubs(plan),
-        *owners.unowned_rules(plan),
-        *owners.shared_rules(plan),
-        *owners.unrelated_jobs(plan),
-        *results.dropped_results(plan),
-        *needs.missing_results(plan),
-        *needs.unmet_needs(plan),
-        *calls.missing_values(plan),
-        *arguments,
-    ]
-    too_early = {each.code for each in findings if each.kind == "wrong-order"}
-    return findings + [each for each in calls.impossible_order(plan) if each.code not in too_early]
-
-
-def _in_its_flow(plan: Plan) -> list[Finding]:
-    return [
-        *results.overwritten_values(plan),
-        *results.unused_choices(plan),
-        *results.missing_loop(plan),
-        *results.lost_bankroll(plan),
-        *ahead.jobs_in_one_loop(plan),
-    ]
+def _warnings(plan: Plan) -> Iterator[str]:
+    """Yield what is no fault in a plan, but would make it hard to finish for full marks."""
+    jobs = {name: {*numbers} for name, numbers in plan.spec.marked_jobs.items()}
+    cited = {each: {rule.number for rule in plan.possible[each]} for each in plan.functions}
+    jobs_of = {each: [job for job in jobs if jobs[job] & cited[each]] for each in cited}
+    for job, numbers in jobs.items():
+        own = [each for each in plan.below(plan.top) if jobs_of[each] == [job]]
+        own = [each for each in own if len({call.caller for call in plan.calls_to(each)}) == 1]
+        if not numbers <= set().union(*(cited[each] for each in own)):
+            yield f"Give {job} a stub that does no other job. It may call your other stubs."
+    for loop in (
+        node for each in plan.functions for node in each.nodes if isinstance(node, ast.For)
+    ):
+        inside = [call.callee for call in plan.calls if loop in call.around and not call.conditions]
+        if len(both := {jobs_of[each][0]: 0 for each in inside if len(jobs_of[each]) == 1}) > 1:
+            yield f"One loop does {listed(both)}. Finish each job for all the players first."
+    loops = [node for node in plan.top.node.body if isinstance(node, ast.For | ast.While)]
+    if jobs and len(loops) > 1:
+        yield f"{plan.top.name} will be long. Move each of its {len(loops)} loops into a stub."
+    for rule in plan.spec.rules:
+        lacking = {*rule.prints}.difference(*map(plan.at_hand, plan.citing(rule)))
+        if lacking:
+            yield f"Rule {rule.number} prints the {listed(sorted(lacking))}, which its stub lacks."
 
 
 def _verdict_on(plan: Plan) -> Verdict:
@@ -84,7 +86,7 @@ def _verdict_on(plan: Plan) -> Verdict:
         f"{plan.top.name} covers all {len(plan.spec.rules)} rules, and the check found no mistake "
         "in its calls. It only read your plan, and did not run it."
     )
-    if warnings := [f"- {each}" for each in ahead.warnings(plan)]:
+    if warnings := [f"- {each}" for each in _warnings(plan)]:
         message = "\n".join([message, "But for full marks in lesson 08:", *warnings])
     return PlanVerdict(True, message, boxes=boxes)
 

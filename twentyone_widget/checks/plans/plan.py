@@ -1,235 +1,125 @@
 """A plan: its functions, the rules that each is in charge of, and the things that each has."""
 
 import ast
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+import builtins
+import re
+from collections.abc import Mapping
 
-from twentyone_widget.checks.plans.citations import cited, says_rule
-from twentyone_widget.checks.plans.spec import Rule, Spec
+from twentyone_widget.checks.plans.spec import PlanRule, Spec
+from twentyone_widget.student_code.reading import Function, Program, read_names
 from twentyone_widget.student_code.reading.call_site import CallSite
-from twentyone_widget.student_code.reading.function import Function
-from twentyone_widget.student_code.reading.program import Program
-from twentyone_widget.student_code.reading.syntax import assignments, is_string, stored_names, text
 
-Variable = tuple[Function, str]
+_TO = r"\s*(?:[-\u2013\u2014]|\.\.+|to|through|thru)\s*(?:rule|#)?\s*"
+_ONE = rf"(\d{{1,4}})(?:{_TO}(\d{{1,4}}))?"  # a number, or a range such as 4-7
+_LIST = rf"{_ONE}(?:(?:[\s,;&/+#]|and|or)+{_ONE})*"
+_CITATION = re.compile(
+    r"(?P<mention>\b(?:after|before|see|not)\s+)?"
+    rf"(?P<lead>\brules?(?:\s+(?:numbers?|nos?\.?))?[\s:#(\[-]*|#\s*|\br)(?P<numbers>{_LIST})"
+    r"(?P<word>[ \t]*[a-z%]|-[a-z]|[.:]\d)?"
+)
+_BARE = re.compile(rf"(?:^|[(\[.:])\s*(?P<numbers>{_LIST})\s*(?:[)\].:]|$)")
 
 
-@dataclass
+def citations(docstring: str, last_rule: int) -> tuple[set[int], set[int]]:
+    """Return the rules that a docstring surely claims, and all that it may claim.
+
+    A number with a word after it may be a count. So "Rule 3, 2 cards each" gives {3} and {2, 3}.
+    """
+    sure: set[int] = set()
+    possible: set[int] = set()
+    text = docstring.lower()
+    for found in [*_CITATION.finditer(text), *_BARE.finditer(text)]:
+        parts = found.groupdict()
+        spans = [(int(a), int(b or a)) for a, b in re.findall(_ONE, parts["numbers"])]
+        ranges = [range(a, b + 1) if a <= b <= last_rule else [a] for a, b in spans]
+        if not parts.get("mention"):
+            possible.update(*ranges)
+        if "lead" in parts and not parts["mention"]:
+            is_plain = len(ranges) == 1 and len(ranges[0]) == 1 and ":" not in parts["lead"]
+            sure.update(*ranges[: -1 if parts["word"] and not is_plain else None])
+            if parts["word"] and len(ranges) > 2 and " or " in parts["numbers"]:
+                sure.difference_update(ranges[-2])  # as in "Rule 5, 1 or 2 cards"
+    return sure, possible
+
+
 class Plan:
-    spec: Spec
-    program: Program
-    top: Function
-    outside: Mapping[str, object]  # the global variables
+    def __init__(
+        self, spec: Spec, program: Program, top: Function, outside: Mapping[str, object]
+    ) -> None:
+        self.spec, self.program, self.top, self.outside = spec, program, top, outside
+        self.functions = program.reached([top])
+        self.calls = [call for each in self.functions for call in program.call_sites(each)]
+        self.sure: dict[Function, list[PlanRule]] = {}
+        self.possible: dict[Function, list[PlanRule]] = {}
+        for function in program.functions.values():
+            sure, possible = citations(function.docstring, len(spec.rules))
+            self.sure[function] = [rule for rule in spec.rules if rule.number in sure]
+            self.possible[function] = [rule for rule in spec.rules if rule.number in possible]
 
-    def __post_init__(self) -> None:
-        self._held: dict[Variable, set[str]] = defaultdict(set)
-        self._start_from_names()
-        self._follow_values()
-
-    # Its functions and their calls
-
-    @cached_property
-    def functions(self) -> list[Function]:
-        return self.program.reached([self.top])
-
-    @cached_property
-    def calls(self) -> list[CallSite]:
-        calls: list[CallSite] = []
-        for function in self.functions:
-            calls += self.program.call_sites(function)
-        return calls
-
-    def calls_in(self, function: Function) -> list[CallSite]:
-        return [call for call in self.calls if call.caller is function]
+    def below(self, function: Function) -> list[Function]:
+        """Return its helpers, and theirs."""
+        return self.program.reached([function])[1:]
 
     def calls_to(self, function: Function) -> list[CallSite]:
         return [call for call in self.calls if call.callee is function]
 
-    def below(self, function: Function) -> list[Function]:
-        """Its helpers, and theirs."""
-        return self.program.reached([function])[1:]
+    def citing(self, rule: PlanRule) -> list[Function]:
+        return [each for each in self.functions if rule in self.possible[each]]
 
-    # Their rules
-
-    def cites(self, function: Function) -> list[Rule]:
-        return [self.spec.rules[number] for number in self._numbers[function]]
-
-    def citing(self, rule: Rule) -> list[Function]:
-        return [function for function in self.functions if rule in self.cites(function)]
-
-    def owners(self, rule: Rule) -> list[Function]:
+    def owners(self, rule: PlanRule) -> list[Function]:
         """A function that cites the same rule as its helper has handed that rule down."""
-        citing = self.citing(rule)
-        lowest = [each for each in citing if set(self.below(each)).isdisjoint(citing)]
-        return lowest or citing[-1:]
+        lowest = [
+            each for each in self.citing(rule) if not {*self.below(each)} & {*self.citing(rule)}
+        ]
+        return [each for each in lowest if rule in self.sure[each]]
 
-    def owned_by(self, function: Function) -> list[Rule]:
-        return [rule for rule in self.cites(function) if function in self.owners(rule)]
-
-    def carried_out_by(self, function: Function) -> list[Rule]:
-        """Its rules, and those of the functions below it."""
-        rules = []
-        for each in self.program.reached([function]):
-            rules += self.cites(each)
-        return rules
-
-    def needs(self, function: Function) -> set[str]:
-        return set().union(*(rule.needs for rule in self.carried_out_by(function)))
+    def owned_by(self, function: Function) -> list[PlanRule]:
+        return [rule for rule in self.sure[function] if function in self.owners(rule)]
 
     def provides(self, function: Function) -> set[str]:
-        return set().union(*(rule.provides for rule in self.carried_out_by(function)))
+        """Return the things that it, or a function below it, may give or change."""
+        rules = (rule for each in [function, *self.below(function)] for rule in self.possible[each])
+        return {thing for rule in rules for thing in rule.provides}
 
-    def changes(self, function: Function) -> set[str]:
-        """What it changes, and does not make afresh."""
-        afresh = [rule.gives for rule in self.carried_out_by(function)]
-        return self.provides(function).difference(*afresh)
+    def has_a_constant(self) -> bool:
+        """Whether a global list or dict may hold the players' names."""
+        lists = (name for name, value in self.outside.items() if type(value) in (list, tuple, dict))
+        meant = {*self.spec.constants}
+        return any(name.isupper() or meant & (self.spec.meaning(name) or set()) for name in lists)
 
-    @cached_property
-    def _numbers(self) -> dict[Function, list[int]]:
-        """A bare "(1-10)" is no citation if another part of the plan claims one of those rules."""
-        every = self.program.functions.values()
-        numbers = {each: cited(each.docstring, self.spec.rules) for each in every}
-        worded = [each for each in every if says_rule(each.docstring)]
-        for function in set(every).difference(worded):
-            claims = [numbers[each] for each in worded if self._are_apart(function, each)]
-            if any(numbers[function] & claim for claim in claims):
-                numbers[function] = set()
-        return {function: sorted(numbers[function]) for function in every}
-
-    def _are_apart(self, one: Function, other: Function) -> bool:
-        """Whether the other is a part of the plan, and neither calls the other."""
-        are_related = one in self.below(other) or other in self.below(one)
-        return other in self.functions and not are_related
-
-    # Their things. A variable holds what its name says, and also whatever is put into it.
-
-    @cached_property
-    def constants(self) -> set[str]:
-        """The things that every function has, because a global constant holds them."""
-        found: set[str] = set()
-        for name, value in self.outside.items():
-            if isinstance(value, list | tuple | dict) and not name.startswith("_"):
-                anything = self.spec.constants if name.isupper() else ()
-                found.update(self.spec.things_named(name) or anything)
-        return found.intersection(self.spec.constants)
-
-    def in_variable(self, function: Function, name: str) -> set[str]:
-        if name in function.locals or name in self.program.functions:
-            return self._held[function, name]
-        return self.spec.things_named(name)
-
-    def in_value(self, function: Function, value: ast.AST) -> set[str]:
-        """A result holds what its function provides, and not the arguments that went in."""
-        found: set[str] = set()
-        waiting = [value]
-        for node in waiting:
-            callees = [call.callee for call in self.calls if call.node is node]
-            if callees:
-                found.update(*map(self._in_result, callees))
-            elif isinstance(node, ast.Name):
-                found |= self.in_variable(function, node.id)
-            else:
-                found |= self._spelt_out(node)
-                waiting += ast.iter_child_nodes(node)
-        return found
+    def in_variable(self, function: Function, name: str, levels: int = 4) -> set[str]:
+        """A variable holds what its name says, and what is put into it. A doubt means anything."""
+        meaning, anything = self.spec.meaning(name), {*self.spec.things}
+        if meaning is None or not levels:
+            return anything
+        things = {*meaning}
+        if function is self.top and name in function.parameters:
+            things.update(self.spec.given)
+        for call in self.calls_to(function):
+            for other in read_names(call.arguments[name]) if name in call.arguments else ():
+                things |= self.in_variable(call.caller, other, levels - 1)
+        for node in function.names:
+            if node.id == name and isinstance(node.ctx, ast.Store):
+                value = getattr(function.around(node)[0], "value", None)
+                stubs = [call.callee for call in self.calls if call.node is value]
+                if value and not read_names(value):  # such as a list of names, or of noughts
+                    things.update(self.spec.constants if "'" in ast.unparse(value) else ())
+                else:
+                    things |= (self.provides(stubs[0]) if stubs else set()) or anything
+        return things
 
     def at_hand(self, function: Function) -> set[str]:
-        """All that a function has to carry out its rules with."""
-        if function.owner or function.outer:  # it may reach anything through self or a closure
-            return set(self.spec.things)
-        made = [rule.gives for rule in self.cites(function)]
-        caught = [call for call in self.calls_in(function) if not call.is_dropped]
-        results = [self._in_result(call.callee) for call in caught]
-        held = self._in_variables(function) | self._chosen_on(function)
-        return held.union(self.constants, *made, *results)
-
-    def passed_as(self, call: CallSite, thing: str) -> str | None:
-        """The one variable that takes this thing into the call, unless that is unclear."""
-        names = []
-        for parameter, argument in call.arguments.items():
-            if isinstance(argument, ast.Name):
-                meanings = [self.spec.meaning(parameter), self.spec.meaning(argument.id)]
-                if {thing} in meanings:
-                    names.append(argument.id)
-        return names[0] if len(names) == 1 else None
-
-    def changeable(self, function: Function) -> set[str]:
-        """Its parameters that it may change in place."""
-        return {name for name in function.parameters if self.spec.can_change(name)}
-
-    def returns_a_new_value(self, function: Function) -> bool:
-        """A list that it was given, and hands back, is still the caller's own list."""
-        return any(text(result) not in self.changeable(function) for result in function.results)
-
-    def _in_variables(self, function: Function) -> set[str]:
-        """Beyond its parameters, a stub's variables only pretend, unless they are constants."""
-        is_stub = function is not self.top and not self.calls_in(function)
-        found: set[str] = set()
-        for name in function.locals - {"self", "cls"}:
-            held = self.in_variable(function, name)
-            pretends = is_stub and name not in function.parameters
-            found |= held.intersection(self.spec.constants) if pretends else held
-        return found
-
-    def _chosen_on(self, function: Function) -> set[str]:
-        """What its callers test before they call it. They have done the choosing for it."""
-        found: set[str] = set()
-        for call in self.calls_to(function):
-            for choice in call.conditions:
-                found |= self.in_value(call.caller, choice.test)
-        return found
-
-    def _in_result(self, function: Function) -> set[str]:
-        """A helper with no rule is known only by its name."""
-        named = self.spec.meaning(function.name)
-        found = self.provides(function) or named or set(self.spec.things)
-        for result in function.results:
-            if not isinstance(result, ast.Constant):
-                found.update(*map(self._spelt_out, ast.walk(result)))
-        return found
-
-    def _spelt_out(self, node: ast.AST) -> set[str]:
-        """Text, or the keys of a dict, may be a constant that is written where it is used."""
-        if is_string(node) or isinstance(node, ast.Dict | ast.DictComp):
-            return set(self.spec.constants)
-        return set()
-
-    def _start_from_names(self) -> None:
-        for function in self.functions:
-            for name in function.locals:
-                self._held[function, name] = self._by_name(function, name)
-
-    def _follow_values(self) -> None:
-        """Follow the values from variable to variable, until nothing more is learnt."""
-        flows = list(self._flows())
-        is_growing = True
-        while is_growing:
-            is_growing = False
-            for variable, function, value in flows:
-                new = self.in_value(function, value) - self._held[variable]
-                if new:
-                    self._held[variable] |= new
-                    is_growing = True
-
-    def _by_name(self, function: Function, name: str) -> set[str]:
-        """An unknown name may hold anything, unless we can see all that is passed to it."""
-        if function is self.top and name in function.parameters:
-            return self.spec.things_named(name).union(self.spec.given)
-        meaning = self.spec.meaning(name)
-        if meaning is not None:
-            return meaning
-        calls = self.calls_to(function)
-        is_seen = name in function.parameters and calls and all(call.is_plain for call in calls)
-        return set() if is_seen else set(self.spec.things)
-
-    def _flows(self) -> Iterator[tuple[Variable, Function, ast.AST]]:
-        """Each variable that is given a value, with the function where that value is written."""
-        for call in self.calls:
-            for parameter, argument in call.arguments.items():
-                yield (call.callee, parameter), call.caller, argument
-        for function in self.functions:
-            for target, value in assignments(function.nodes):
-                for name in stored_names(target):
-                    yield (function, name), function, value
+        """Return the things that a function may have."""
+        if function.owner or function.outer:  # it may reach anything through self, or around it
+            return {*self.spec.things}
+        things = {thing for rule in self.possible[function] for thing in rule.gives}
+        things = things.union(*map(self.provides, self.below(function)))
+        names = {*function.parameters, *(node.id for node in function.names)}
+        for name in names.difference(self.program.functions, vars(builtins)) | function.stored:
+            things |= self.in_variable(function, name)
+        nodes = (node for each in self.functions for node in each.nodes)
+        has_a_dict = any(isinstance(node, ast.Dict | ast.DictComp) for node in nodes)
+        spells_them = any(getattr(node, "value", None) == "Moe" for node in function.nodes)
+        if self.has_a_constant() or has_a_dict or spells_them:
+            things.update(self.spec.constants)
+        return things

@@ -2,19 +2,19 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from twentyone_widget.student_code.reading.syntax import words_in
 from twentyone_widget.support.display.assets import asset
 
 
 @dataclass(frozen=True)
-class Rule:
+class PlanRule:
     number: int
     words: str
     jobs: Sequence[str] = ()  # rules with a job in common may share a function; none suits any
     needs: Sequence[str] = ()
-    prints: Sequence[str] = ()  # it needs these too, unless they come inside what it `needs`
+    prints: Sequence[str] = ()  # it needs these too, unless they come inside the winner
     gives: Sequence[str] = ()
     changes: Sequence[str] = ()
     after: Sequence[int] = ()  # the rules that must come just before it
@@ -27,13 +27,12 @@ class Rule:
 
 @dataclass(frozen=True)
 class Spec:
-    rules: Mapping[int, Rule]
+    rules: Sequence[PlanRule]
     things: Mapping[str, Sequence[str]]  # each with the words for it, in the singular
     bundles: Mapping[str, Sequence[str]]  # words for one value that holds several things
     other_words: Sequence[str]  # for values that are none of the things, such as an index
     given: Sequence[str] = ()  # what the top function starts with
     constants: Sequence[str] = ()  # things that never change, and so may be global
-    unchangeable: Sequence[str] = ()  # words for a number or text, not a list
     marked_jobs: Mapping[str, Sequence[int]] = field(default_factory=dict)  # with their rules
 
     def meaning(self, name: str) -> set[str] | None:
@@ -46,24 +45,11 @@ class Spec:
             things.update(self.bundles.get(word, ()))
         return things or None
 
-    def things_named(self, name: str) -> set[str]:
-        """The things that a name is known to stand for."""
-        return self.meaning(name) or set()
-
-    def is_bundle(self, name: str) -> bool:
-        bundles = _forms_of_words(name).intersection(self.bundles)
-        return any(self.meaning(name) == set(self.bundles[word]) for word in bundles)
-
-    def can_change(self, name: str) -> bool:
-        """Whether a parameter of this name may be something that is changed in place."""
-        words = words_in(name)
-        return not words or words[-1] not in self.unchangeable
-
     def before(self, number: int) -> list[int]:
         """Every rule that must come before this one, the nearest first."""
-        found = list(self.rules[number].after)
+        found = list(self.rules[number - 1].after)
         for each in found:
-            found += [earlier for earlier in self.rules[each].after if earlier not in found]
+            found += [earlier for earlier in self.rules[each - 1].after if earlier not in found]
         return found
 
 
@@ -73,7 +59,7 @@ def listed(items: Iterable[object]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def rules_named(rules: Sequence[Rule]) -> str:
+def rules_named(rules: Sequence[PlanRule]) -> str:
     """As in a sentence: "rule 1", or "rules 1 and 2"."""
     noun = "rule" if len(rules) == 1 else "rules"
     return f"{noun} {listed(rule.number for rule in rules)}"
@@ -88,14 +74,8 @@ def _forms_of_words(name: str) -> set[str]:
 def _spec(game: str) -> Spec:
     fields = tomllib.loads(asset("checks/plans/specs.toml"))[game]
     numbered = enumerate(fields.pop("rules"), start=1)
-    return Spec({number: Rule(number, **rule) for number, rule in numbered}, **fields)
+    return Spec([PlanRule(number, **rule) for number, rule in numbered], **fields)
 
 
 CLASSIC_GAME = _spec("classic")
 TABLE_GAME = _spec("table")
-# Lesson 07b of format 2 said neither what rule 9 prints, nor which jobs lesson 08 marks.
-TABLE_GAME_OF_FORMAT_2 = replace(
-    TABLE_GAME,
-    rules={number: replace(rule, prints=()) for number, rule in TABLE_GAME.rules.items()},
-    marked_jobs={},
-)

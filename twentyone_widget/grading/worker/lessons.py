@@ -8,7 +8,7 @@ from statistics import mean
 
 from twentyone_widget.checks.design import Review, assess
 from twentyone_widget.checks.functions import Exercise, Symptom, Verdict, WholeGame
-from twentyone_widget.course.exercises import EXERCISES, OF_FORMAT_2
+from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.games import LIBRARY, ClassicGame, TableGame
 from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.course.rounds import Joined, Round
@@ -92,8 +92,6 @@ def check_exercise(notebook: Notebook, name: str, seed: int, begin: Begin) -> Ve
     if not begin(name):
         return stopped(name)
     exercise = notebook.lesson.exercises[name]
-    if notebook.source.format <= 2 and name not in notebook.lesson.own:
-        exercise = OF_FORMAT_2.get(name, exercise)
     tried: dict[tuple[int, ...], Verdict] = {}
     for names in versions:
         notebook.go_back_to(names)

@@ -62,7 +62,6 @@ class Source:
     lesson: str | None = None
     is_export: bool = False  # a notebook that was saved as a script
     homework: str | None = None  # the game, if it is the notebook from a hand-out
-    format: int = 2  # of the lesson's text. It is stated only where a later one asks for more
 
     @cached_property
     def takes_a_seed(self) -> bool:
@@ -165,8 +164,6 @@ def _notebook(path: Path, text: str) -> Source:
     match notebook:
         case {"metadata": {"twentyone": {"homework": str(game)}}}:
             return Source(cells, True, homework=game)
-        case {"metadata": {"twentyone": {"lesson": str(lesson), "format": int(number)}}}:
-            return Source(cells, True, lesson, format=number)
         case {"metadata": {"twentyone": {"lesson": str(lesson)}}}:
             return Source(cells, True, lesson)
     return _by_its_title(cells, "\n".join(texts["markdown"]))
