@@ -16,7 +16,8 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_KERNEL
 
 from scripts import pyodide_release
 from twentyone_widget.course import editions
-from twentyone_widget.course.building import build_course
+from twentyone_widget.grading.proof import proved_course
+from twentyone_widget.support.files import write_whole
 
 ROOT = Path(__file__).resolve().parent.parent
 PARTS = ROOT / "scripts" / "site"
@@ -26,7 +27,9 @@ LIBRARIES = ["ipywidgets", "anywidget", "psygnal", "typing_extensions", "comm", 
 LIBRARIES += ["charset_normalizer", "jinja2"]
 
 
-def build(site: Path, pyodide: Path | None, lessons: dict[str, editions.Notebook]) -> None:
+def build(
+    site: Path, pyodide: Path | None, lessons: dict[str, editions.Notebook], files: dict[str, bytes]
+) -> None:
     """Write the site. Given a release of Pyodide, it needs no other host."""
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
@@ -34,6 +37,8 @@ def build(site: Path, pyodide: Path | None, lessons: dict[str, editions.Notebook
         if pyodide:
             pyodide_release.copy(pyodide, scratch / "pyodide")
         editions.hand_out(source / "files", lessons)
+        for name, data in files.items():
+            write_whole(source / "files" / name, data)
         (source / "jupyter-lite.json").write_text(json.dumps(settings(bool(pyodide))))
         flags = ["--output-dir", built, "--apps", "lab", "--no-sourcemaps"]
         python("jupyterlite_core", "build", *flags, cwd=source)
@@ -41,14 +46,19 @@ def build(site: Path, pyodide: Path | None, lessons: dict[str, editions.Notebook
             shutil.move(scratch / "pyodide", built)
         add_our_parts(built, lessons)
         pack_python(built / "course" / "packages", scratch)
+        if (site / "course" / "lessons.json").exists():  # so that no lesson of the last build stays
+            for folder in ("files", "api/contents"):
+                shutil.rmtree(site / folder, ignore_errors=True)
         shutil.copytree(built, site, dirs_exist_ok=True, copy_function=shutil.copyfile)
 
 
-def students_editions(course: Path | None, solutions: bool) -> dict[str, editions.Notebook]:
+def students_editions(course: Path | None, solutions: bool) -> tuple[dict, dict[str, bytes]]:
+    """Return the notebooks, and the other files that they need."""
     if course:
-        return {each.file: each.edition for each in build_course(course.expanduser(), solutions)}
+        proved = proved_course(course.expanduser(), solutions)
+        return proved.editions, proved.files
     ours = editions.lesson_files()
-    return {path.name: editions.for_students(editions.lesson_of(path), solutions) for path in ours}
+    return {e.name: editions.for_students(editions.lesson_of(e), solutions) for e in ours}, {}
 
 
 def settings(self_contained: bool) -> dict:
@@ -61,6 +71,7 @@ def settings(self_contained: bool) -> dict:
         },
     }
     notebooks = {"autoStartDefaultKernel": True}  # whichever kernel a notebook was saved with
+    notebooks |= {"codeCellConfig": {"lineNumbers": True}}  # which `check` refers to
     config = {
         "appName": NAME,
         "exposeAppInBrowser": True,
@@ -140,8 +151,8 @@ def main() -> None:
     parser.add_argument("--course", metavar="DIR", type=Path, help="your own notebooks")
     args = parser.parse_args()
     try:
-        lessons = students_editions(args.course, not args.no_solutions)
-        build(args.site, args.pyodide and args.pyodide.expanduser(), lessons)
+        lessons, files = students_editions(args.course, not args.no_solutions)
+        build(args.site, args.pyodide and args.pyodide.expanduser(), lessons, files)
     except (OSError, ValueError) as error:
         sys.exit(f"The site was not built: {error}")
     print(f"Put {args.site} on a static host with HTTPS, and give the class its address.")

@@ -14,7 +14,7 @@ EXERCISES = [
     *("dealer_should_hit", "outcome", "settle", "test_hand_value", "test_outcome", "deal"),
     *("dealer_turn", "ask_bet", "wants_card", "player_turn", "play_hand", "main", "play_bets"),
     *("report_bets", "untangled", "plan_round", "play_round", "soft_17", "dealer_wins_ties"),
-    *("table_game", "like_the_dealer", "watchful"),
+    *("Player", "Dealer", "table_game", "like_the_dealer", "watchful"),
 ]
 
 

@@ -81,6 +81,7 @@ def test_the_stepper_works_by_keyboard_on_a_phone_with_an_arrow_from_each_name(l
     page.keyboard.press("ArrowRight")
     expect(page.locator(".t21-status")).to_contain_text("Step 3 of 4")
     assert page.evaluate(ARROWS_ARRIVE) == [True] * 3
+    expect(page.locator(".jp-CodeCell .cm-lineNumbers").first).to_be_attached()  # for `check`
     page.get_by_text("10 more").press("Enter")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".t21-status")).to_contain_text("Step 4 of 4")

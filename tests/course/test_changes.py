@@ -155,6 +155,7 @@ def test_drawing_on_a_hard_17_breaks_a_rule_that_says_to_stand(slip):
         "hand.value_ace1() == 7 and len(hand) == 2",
         "hand.value_ace1() == 7 and len(hand) < 4",
         'hand.value_ace1() == 7 and hand[0].rank == "Ace"',
+        'hand.value_ace1() == 7 and "Ace" in (hand[0].rank, hand[1].rank)',
         'hand.value_ace1() == 7 or hand[-1].rank == "Ace"',
     ],
 )
@@ -178,7 +179,7 @@ def test_a_crash_in_the_table_game_comes_first_with_its_line(first):
     code = "\n    ".join([f"{STUB}def play_round(cards):", *body])
     lines = check(last_function(code)).message.splitlines()
     assert "raised IndexError" in lines[0]
-    assert lines[1:3] == ["Look at line 6, in play_round:", "    totals[0] = cards.pop(0)"]
+    assert lines[1:3] == ["It stopped at line 6, in play_round:", "    totals[0] = cards.pop(0)"]
 
 
 def test_a_wrong_deal_is_described_truthfully():
@@ -197,3 +198,24 @@ def test_no_one_wins_is_asked_for_its_spaces_and_not_for_a_reason():
     message = check(changed("play_round", old, "No one wins")).message
     assert "expected: ··No·one·wins\n" in message
     assert "has to start with two spaces" in message
+
+
+def test_renaming_variables_is_no_part_of_the_change():
+    old = repr(solution("untangled")).replace("untangled", "soft_17")
+    check(cell(old)["soft_17"])
+    renamed = (
+        old.replace("bankroll", "money")
+        .replace("deck", "cards")
+        .replace("cards import", "deck import")
+    )
+    new = renamed.replace(
+        "best_total(hand) < 17", "best_total(hand) < 17 + (hand.value_ace1() == 7)"
+    )
+    assert "The change touched 1 of your" in check(cell(new)["soft_17"]).message
+
+
+def test_a_right_answer_is_told_what_its_design_would_lose():
+    code = "def is_bust(hand):\n    global last\n    last = hand_value(hand)\n    return last > 21"
+    verdict = check(last_function(code))
+    assert verdict
+    assert "But its design gets" in verdict.message

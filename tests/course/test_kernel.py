@@ -30,6 +30,18 @@ def test_our_errors_show_a_sentence_and_the_students_own_keep_their_traceback():
     ]
 
 
+def test_errors_are_as_short_where_a_handler_was_set_first_as_on_colab():
+    colab = """def on_colab(shell, kind, error, traceback, tb_offset=None):
+    print("Colab saw it")
+    shell.showtraceback((kind, error, traceback))
+get_ipython().set_custom_exc((ImportError,), on_colab)"""
+    cells = [colab, IMPORTS, "Card('Z')", "import nothing"]
+    book = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    *_, ours, colabs = NotebookClient(book, allow_errors=True).execute().cells
+    assert len(ours.outputs[0].traceback) == 2
+    assert colabs.outputs[0].text == "Colab saw it\n"
+
+
 def test_a_hint_works_above_its_exercise():
     ((hint,),) = outputs("hint(hand_value)")
     assert hint.data["text/plain"].startswith("Hint 1 of 3 for hand_value")

@@ -59,7 +59,7 @@ def test_the_edition_works_alone(edition):
     book = nbformat.reads(with_body(edition, RIGHT), 4)
     book.cells += [nbformat.from_dict(book.cells[0] | {"source": "hint(initials)"})]
     *_, checked, hinted = NotebookClient(book).execute().cells
-    assert "right on all 2 cases. Your teacher has 1 more" in checked.outputs[0].data["text/plain"]
+    assert "right on all 2 cases.\nYour teacher has 1 more" in checked.outputs[0].data["text/plain"]
     assert "Split it." in hinted.outputs[0].data["text/plain"]
 
 
@@ -128,10 +128,6 @@ def test_an_answer_with_its_def_leaves_a_stub(tmp_path):
         ([ANSWER, SET, "check(initial)"], "check(initial) has no exercise"),
         ([ANSWER, "print(nothing)", SET], "cell 3 (print(nothing)): It raised NameError"),
         ([ANSWER, "print(", SET], "cell 3 (print(): Python cannot read"),
-        (
-            [ANSWER, "more = [('A B',)]", SET.replace('[("de la Tour",)]', "more")],
-            "Students would see more",
-        ),
         ([ANSWER.replace('"".join', "iter"), SET], "cannot be written into a notebook"),
         ([ANSWER, "# initials('de la Tour')", SET], "would see an unseen case of initials"),
         (

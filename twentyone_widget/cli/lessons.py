@@ -3,19 +3,20 @@
 import os
 import sys
 from argparse import Namespace
+from pathlib import Path
+from typing import Any
 
 
 def lessons(args: Namespace) -> None:
-    from twentyone_widget.course.building import build_course
     from twentyone_widget.course.editions import damaged_in, hand_out, our_editions, solutions_in
 
     if args.course and args.course.resolve() == args.dir.resolve():
         raise ValueError(f"{args.dir} holds your answers. Give another folder for the students.")
     if args.course:
-        editions = {e.file: e.edition for e in build_course(args.course, not args.no_solutions)}
+        editions = _course_with_its_files(args)
     else:
         editions = our_editions(solutions=not args.no_solutions)
-    written = hand_out(args.dir, editions, args.install_from)
+    written = hand_out(args.dir, editions, args.install_from, renew=bool(args.course))
     kept = len(editions) - written
     print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
     damaged = damaged_in(args.dir, editions)
@@ -26,11 +27,36 @@ def lessons(args: Namespace) -> None:
         print(f"WARNING: these still lead to the answers, so use a new folder: {', '.join(left)}")
 
 
+def _course_with_its_files(args: Namespace) -> dict[str, dict[str, Any]]:
+    """Prove a teacher's course, write its other files, and return its editions."""
+    from twentyone_widget.course.editions import is_in_the_way
+    from twentyone_widget.grading.proof import proved_course
+    from twentyone_widget.support.files import write_whole
+
+    course = proved_course(args.course, not args.no_solutions)
+    stale = [name for name, new in course.editions.items() if is_in_the_way(args.dir / name, new)]
+    for name, data in course.files.items():
+        stale += (
+            [name] if (args.dir / name).exists() and (args.dir / name).read_bytes() != data else []
+        )
+    if stale:
+        raise ValueError(
+            f"{args.dir} has other versions of these, which may hold someone's work: "
+            f"{', '.join(stale)}. Move them away, or give a new folder. Nothing was written."
+        )
+    for name, data in course.files.items():
+        write_whole(args.dir / name, data)
+    return course.editions
+
+
 def lab(args: Namespace) -> None:
     from jupyterlab.labapp import LabApp
 
     lessons(args)
     sys.stdout.flush()
+    # These settings turn on line numbers, which `check` refers to. A user's own settings still win.
+    paths = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent / "jupyter")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
     os.chdir(args.dir)
     LabApp.launch_instance(["--LabApp.default_url=/lab/tree/00_play.ipynb", *args.flags])
 

@@ -7,7 +7,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from twentyone_widget.course.building import build_course
 from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.grading.assignment import FILE_NAME, Assignment, read_assignment
 
@@ -25,7 +24,7 @@ def review(args: Namespace) -> None:
 
 
 def check(args: Namespace) -> int:
-    from twentyone_widget.grading.settings import fresh_seed
+    from twentyone_widget.grading.settings import fresh_seed, terms_of_a_course
     from twentyone_widget.grading.single_file import FileCheck
 
     beside = args.file.parent / FILE_NAME
@@ -34,10 +33,14 @@ def check(args: Namespace) -> int:
     seed = fresh_seed() if args.seed is None else args.seed
     request = FileCheck(args.file, args.lesson, seed, _assignment(args), _course(args))
     using = f"Using {args.assignment}. " if args.assignment else ""
-    terms = request.assignment.weights if args.course else request.assignment
+    terms: object = request.assignment
+    if args.course:
+        terms = terms_of_a_course(request.course, request.assignment)
     print(f"{using}{terms}\n", file=sys.stderr if args.json else sys.stdout)
     with _ending_as_an_interrupt():
         print(request.as_json() if args.json else request.as_text())
+    for note in (note for result in request.marks.results for note in result.for_the_teacher):
+        print(f"For you, and not for the student: {note}", file=sys.stderr)
     if args.json and request.sandbox:
         print(request.sandbox, file=sys.stderr)
     return 0 if request.is_all_right else 1
@@ -101,7 +104,9 @@ def _course(args: Namespace) -> list[Lesson]:
     """The teacher's lessons that have something to mark."""
     if not args.course:
         return []
-    lessons = [built.lesson for built in build_course(args.course) if built.lesson.names]
+    from twentyone_widget.grading.proof import proved_course
+
+    lessons = [built.lesson for built in proved_course(args.course).lessons if built.lesson.names]
     if not lessons:
         raise ValueError(f"No notebook in {args.course} checks an exercise.")
     return lessons

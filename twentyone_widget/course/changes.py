@@ -2,13 +2,21 @@
 
 import ast
 import linecache
+from copy import deepcopy
 from dataclasses import dataclass
 from types import FunctionType
 
-from twentyone_widget.checks.functions import Case, Function, Verdict, WholeGame, attempt_once
+from twentyone_widget.checks.functions import (
+    Case,
+    Function,
+    Verdict,
+    WholeGame,
+    advice_on,
+    attempt_once,
+)
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course import editions
-from twentyone_widget.student_code.reading import functions_reached, notebook_cell
+from twentyone_widget.student_code.reading import functions_reached, is_stored, notebook_cell
 
 A_TIE = Case((391,), ("10", "n", "0"))  # with no ace, and no card drawn
 TOP = ""  # stands for the game's own function, whatever it is called
@@ -18,6 +26,7 @@ Definitions = dict[str, ast.FunctionDef]
 # A cell that is edited in place forgets what it held. So this has the student's functions as they
 # were when a check saw them play by each set of rules.
 _seen: dict[HouseRules, Definitions] = {}
+_asked: set[HouseRules] = set()  # the changes that a check has asked for. The first ask is short
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,16 +48,22 @@ class Change(WholeGame):
         game = self.as_played(function)
         return super().judge(function, seed) if game is self else game.judge(function, seed)
 
-    def remark(self, function: Function, verdict: Verdict) -> str:
+    def check_in_a_lesson(self, function: Function) -> Verdict:
+        verdict, old = self.check(function), self.before.house
         if self.as_played(function) is not self:
-            return "It has the next change too, so that is what it was checked on."
-        if verdict:
+            verdict.message += "\nIt has the next change too, so that is what it was checked on."
+        elif verdict:
             _seen[self.house] = _functions_of(function)
-            return _touched(_seen.get(self.before.house), _seen[self.house])
-        if self.before.house not in _seen and self.before.check(function):
-            _seen[self.before.house] = _functions_of(function)
-            return "It is right by the old rules. Its functions are noted: now make the change."
-        return ""
+            verdict.message += f"\n{_touched(_seen.get(old), _seen[self.house])}"
+        elif self.before.check(function):
+            # An edit that leaves the old rules in place is no part of the change.
+            is_first, _seen[old] = self.house not in _asked, _functions_of(function)
+            _asked.add(self.house)
+            noted = "It is right by the old rules. Its functions are noted: now make the change."
+            if is_first and verdict.mistake in ("old-dealer-rule", "old-tie-rule"):
+                verdict = Verdict(False, advice_on(verdict.mistake), verdict.mistake)
+            verdict.message += f"\n{noted}"
+        return verdict
 
 
 def _touched(before: Definitions | None, now: Definitions) -> str:
@@ -107,8 +122,17 @@ def _body(function: ast.FunctionDef) -> list[ast.stmt]:
 
 
 def _code(function: ast.FunctionDef) -> list[str]:
-    """Without its name, its docstring and its comments."""
-    return list(map(ast.dump, [function.args, *_body(function)]))
+    """Without its name, its docstring, its comments and the names of its own variables."""
+    parts = deepcopy([function.args, *_body(function)])
+    nodes = [node for part in parts for node in ast.walk(part)]
+    own = [node.arg for node in nodes if isinstance(node, ast.arg)]
+    own += [node.id for node in nodes if isinstance(node, ast.Name) and is_stored(node)]
+    for node in nodes:
+        if isinstance(node, ast.arg):
+            node.arg = str(own.index(node.arg))
+        elif isinstance(node, ast.Name) and node.id in own:
+            node.id = str(own.index(node.id))
+    return list(map(ast.dump, parts))
 
 
 def _length(function: ast.FunctionDef) -> int:

@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -111,14 +112,66 @@ def our_editions(solutions: bool) -> dict[str, Notebook]:
     return editions
 
 
-def hand_out(folder: Path, editions: dict[str, Notebook], install_from: str | None = None) -> int:
-    """Write each lesson that is absent, and return how many that was."""
-    opening = [] if install_from is None else [install_cell(for_pip(install_from))]
-    for notebook in editions.values():
-        has_ids = notebook.get("nbformat_minor", 0) >= 5
-        cells = [cell | {"id": "install"} if has_ids else cell for cell in opening]
-        notebook["cells"] = cells + notebook["cells"]
-    return sum(write_new(folder / name, notebook) for name, notebook in editions.items())
+def hand_out(
+    folder: Path,
+    editions: dict[str, Notebook],
+    install_from: str | None = None,
+    renew: bool = False,
+) -> int:
+    """Write each lesson that is absent, and return how many that was.
+
+    With `renew`, an earlier edition is replaced too, unless someone has changed it.
+    """
+    address = None if install_from is None else for_pip(install_from)
+    written = 0
+    for name, notebook in editions.items():
+        if address:
+            notebook["cells"] = _with_install_cell(notebook, address)
+        path = folder / name
+        if not os.path.lexists(path) or (
+            renew and _is_outdated(path, notebook) and _is_untouched(path)
+        ):
+            write_whole(path, as_bytes(notebook))
+            written += 1
+    return written
+
+
+def is_in_the_way(path: Path, edition: Notebook) -> bool:
+    """Whether this file is an earlier edition that cannot be replaced, as it has been changed."""
+    return _is_outdated(path, edition) and not _is_untouched(path)
+
+
+def _is_outdated(path: Path, edition: Notebook) -> bool:
+    """Whether this file was handed out as another edition of the lesson."""
+    stamps = [each.get("metadata", {}).get("twentyone", {}) for each in (_saved(path), edition)]
+    old, new = ((each.get("edition"), each.get("cases")) for each in stamps)
+    return bool(old[0]) and old != new
+
+
+def _is_untouched(path: Path) -> bool:
+    notebook = _saved(path)
+    return bool(_fingerprint(notebook["cells"]) == notebook["metadata"]["twentyone"]["edition"])
+
+
+def _saved(path: Path) -> Notebook:
+    with suppress(ValueError, OSError):
+        match json.loads(path.read_bytes()):
+            case {"cells": list(), "metadata": {"twentyone": dict()}} as notebook:
+                return dict(notebook)
+    return {}
+
+
+def _with_install_cell(notebook: Notebook, address: str) -> list[Cell]:
+    """It takes the place of one from an earlier hand-out. No two cells may have the same id."""
+    cells = [cell for cell in notebook["cells"] if not _is_install_cell(cell)]
+    first, name = install_cell(address), "install"
+    while name in [cell.get("id") for cell in cells]:
+        name += "-2"
+    return [first | {"id": name} if notebook.get("nbformat_minor", 0) >= 5 else first, *cells]
+
+
+def _is_install_cell(cell: Cell) -> bool:
+    return "".join(cell.get("source", "")).startswith(_INSTALL.partition("\n")[0])
 
 
 def solutions_in(folder: Path) -> list[str]:
@@ -152,14 +205,6 @@ def install_cell(address: str) -> Cell:
     return code_cell(_INSTALL.format(address=address))
 
 
-def write_new(path: Path, notebook: Notebook) -> bool:
-    """Return whether it was absent."""
-    if os.path.lexists(path):
-        return False
-    write_whole(path, as_bytes(notebook))
-    return True
-
-
 def _take_out_solution(cell: Cell) -> None:
     edits = _CODE_WITHOUT_SOLUTION if cell["cell_type"] == "code" else _TEXT_WITHOUT_SOLUTION
     for pattern, replacement in edits:
@@ -177,7 +222,7 @@ def _keep_only_pictures(cell: Cell) -> None:
 
 def _fingerprint(cells: list[Cell]) -> str:
     """Changes with the lesson's words and code, so that the site can tell an older copy."""
-    text = json.dumps(["".join(cell["source"]) for cell in cells])
+    text = json.dumps(["".join(cell["source"]) for cell in cells if not _is_install_cell(cell)])
     return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 

@@ -11,6 +11,7 @@ from twentyone_widget.checks.functions import (
     TRUTH,
     Case,
     Exercise,
+    Function,
     Question,
     Rule,
     Step,
@@ -24,13 +25,14 @@ from twentyone_widget.checks.plans import CLASSIC_GAME, TABLE_GAME
 from twentyone_widget.classic import STANDARD, HouseRules, rules
 from twentyone_widget.course import cutting, models
 from twentyone_widget.course.changes import Change
+from twentyone_widget.course.classes import Joined, class_exercise
 from twentyone_widget.course.cutting import Cut
 from twentyone_widget.course.examples import HAND_VALUE_BUGS, OUTCOME_BUGS, Examples
-from twentyone_widget.course.games import PURE
+from twentyone_widget.course.games import PURE, ClassicGame, TableGame
 from twentyone_widget.course.outlines import Outline, Plan
 from twentyone_widget.course.own import OWN
-from twentyone_widget.course.rounds import Joined, Round
-from twentyone_widget.student_code.running import name_of, nearest
+from twentyone_widget.course.rounds import Round
+from twentyone_widget.student_code.running import name_of, nearest, simply_called
 
 SOFT_17 = HouseRules(dealer_hits_soft=True)
 NO_PUSH = HouseRules(dealer_hits_soft=True, ties="dealer")
@@ -91,6 +93,8 @@ EXERCISES = _in_order(
     Round("play_round", "08", models.play_round, cases.table_rounds),
     _change("soft_17", SOFT_17, before=STANDARD, after=NO_PUSH),
     _change("dealer_wins_ties", NO_PUSH, before=SOFT_17, after=None),
+    class_exercise("Player"),
+    class_exercise("Dealer"),
     Joined("table_game", "08c"),
     Rule("like_the_dealer", "09", models.like_the_dealer, cases.situations, TRUTH),
     Rule("watchful", "09", models.watchful, cases.situations, TRUTH),
@@ -100,6 +104,23 @@ EXERCISES = _in_order(
 GAME_RULES = {
     name: each for name, each in EXERCISES.items() if name in PURE and isinstance(each, Rule)
 }
+
+
+def is_a_game(exercise: Exercise) -> bool:
+    return isinstance(exercise, WholeGame | Round | Joined)
+
+
+def game_in(exercise: Exercise, function: Function) -> ClassicGame | TableGame | None:
+    """Return the whole game that this answer is, if the exercise asks for one."""
+    if isinstance(exercise, WholeGame):
+        return ClassicGame(simply_called(function), exercise.as_played(function).house)
+    if isinstance(exercise, Round):
+        return TableGame.one_round(function)
+    return TableGame(simply_called(function)) if isinstance(exercise, Joined) else None
+
+
+def has_design_mark(lesson: str) -> bool:
+    return any(each.uses or is_a_game(each) for each in EXERCISES.values() if each.lesson == lesson)
 
 
 def find(function: object) -> Exercise:

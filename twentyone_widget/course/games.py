@@ -91,7 +91,7 @@ class TableGame:
     has_our_seat: bool = True
 
     def __post_init__(self) -> None:
-        self._driver = TableDriver(self.program.play, self.has_our_seat)
+        self.driver = TableDriver(self.program.play, self.has_our_seat)
         self.name = "table" if self.has_our_seat else "round"
 
     @classmethod
@@ -101,32 +101,36 @@ class TableGame:
 
     @cached_property
     def found(self) -> Behaviour:
-        found = judge_table(self._driver)
-        if Dealer.deal.__code__ in self._driver.runner.borrowed:
+        found = judge_table(self.driver)
+        if Dealer.deal.__code__ in self.driver.runner.borrowed:
             return _earning_nothing(found, Verdict.borrowed("the table game"))
         return found
 
     def behaviour(self, verdict: Verdict) -> Behaviour:
-        if self.has_our_seat:
-            return self.found
-        return _with_what_the_check_found(self.found, verdict, self.name)
+        """A lesson asks for a little more than the rules do, and its verdict shows that."""
+        return _with_what_the_check_found(self.found, verdict, "round")
 
     def review(self) -> Review:
-        return _review(self.program, lambda: table_jobs(self._driver), own_work=False)
+        return _review(self.program, lambda: table_jobs(self.driver), own_work=False)
 
 
 def verdict_from(found: Behaviour, name: str) -> Verdict:
-    """Say where the games stop or which rule is broken, and then the rules that are kept."""
-    kept = found.having(Ruling.KEPT)
-    if len(kept) == len(found.rules):
+    """Say where the games stop, or which rule is broken."""
+    if len(found.having(Ruling.KEPT)) == len(found.rules):
         return Verdict(True, f"{name} broke no rule, in hundreds of rounds.")
     faults = [f"This rule is broken: {e.words}\n{e.judgement.message}" for e in found.broken]
     faults += [
         f"No game showed this rule: {e.words}\n{e.judgement.message}" for e in found.not_judged
     ]
-    lines = [found.attention or found.stopped_short or faults[0]]
-    lines += [f"Rules kept so far: {len(kept)} of {len(found.rules)}."] if kept else []
-    return Verdict(False, "\n".join([*lines, *(f"✓ {e.words}" for e in kept)]), Symptom.BROKEN_RULE)
+    return Verdict(False, found.attention or found.stopped_short or faults[0], Symptom.BROKEN_RULE)
+
+
+def rules_kept(found: Behaviour) -> str:
+    """Return a list of the rules that are kept so far, unless that is none of them, or all."""
+    kept = [f"✓ {rule.words}" for rule in found.having(Ruling.KEPT)]
+    if len(kept) in (0, len(found.rules)):
+        return ""
+    return "\n".join([f"Rules kept so far: {len(kept)} of {len(found.rules)}.", *kept])
 
 
 def is_the_table_game(program: WholeProgram) -> bool:

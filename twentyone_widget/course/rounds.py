@@ -1,9 +1,8 @@
-"""The table game's exercises: a round that grows from a plan of stubs, and then the whole game."""
+"""Lesson 08: a round of the table game, which grows from a plan of stubs."""
 
 from twentyone_widget.checks.functions import (
     Attempt,
     Difference,
-    Exercise,
     Failure,
     Function,
     Step,
@@ -13,9 +12,9 @@ from twentyone_widget.checks.functions import (
 from twentyone_widget.checks.functions.causes import explain
 from twentyone_widget.checks.games import Ruling
 from twentyone_widget.checks.plans import TABLE_GAME
-from twentyone_widget.course.games import TableGame, verdict_from
+from twentyone_widget.course.games import TableGame
 from twentyone_widget.student_code.reading import functions_reached, is_blank
-from twentyone_widget.student_code.running import RUNAWAYS, Ending, simply_called
+from twentyone_widget.student_code.running import RUNAWAYS, Ending
 
 # For each of the lesson's numbered rules, the marker's that show it kept.
 SHOWN_BY = ["deal turns", "deal", "deal", "threshold", "turns", "pass", "pass turns"]
@@ -39,20 +38,16 @@ class Round(Step):
         return verdict
 
     def remark(self, function: Function, verdict: Verdict) -> str:
-        """The rules that it keeps so far."""
+        """The rules that it keeps so far, and those that it breaks."""
         if verdict or verdict.mistake in (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, *RUNAWAYS):
             return ""
         found = TableGame.one_round(function).behaviour(verdict)
         if any(rule.id == "other" for rule in found.rules):
             return ""  # no rule's own games show the fault, so a count would say that all is well
         shown = {rule.id for rule in found.having(Ruling.KEPT)}
-        rules = zip(TABLE_GAME.rules, SHOWN_BY, strict=True)
-        kept = [f"✓ {rule.number}. {rule.words}" for rule, ids in rules if {*ids.split()} <= shown]
-        return "\n".join([f"Rules kept so far: {len(kept)} of {len(SHOWN_BY)}.", *kept])
-
-
-class Joined(Exercise):
-    """It makes its own cards, so there is no model to compare it with. A referee judges it."""
-
-    def judge(self, function: Function, seed: int) -> Verdict:
-        return verdict_from(TableGame(simply_called(function)).found, self.name)
+        rows = []
+        for rule, ids in zip(TABLE_GAME.rules, SHOWN_BY, strict=True):
+            if {*ids.split()} <= shown:
+                rows.append(f"✓ {rule.number}. {rule.words}")
+        lines = [f"Rules kept so far: {len(rows)} of {len(SHOWN_BY)}.", *rows]
+        return "\n".join([*lines, *(f"✗ Broken: {rule.words}" for rule in found.broken)])

@@ -47,7 +47,8 @@ def add_exercise(result: FileResult, name: str, verdict: Verdict, is_charged: bo
         result.sections.setdefault(RIGHT, []).append(f"ok: {verdict}")
     if is_charged and not verdict:
         explanation = list(verdict.feedback().parts)
-        topic = exercise_topic(name, verdict.mistake)
+        topic = verdict.for_the_teacher or exercise_topic(name, verdict.mistake)
+        result.for_the_teacher += filter(None, [verdict.for_the_teacher])
         result.deductions.append(Deduction(10, f"NOT YET: {name}", explanation, topic))
 
 

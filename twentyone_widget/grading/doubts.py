@@ -5,11 +5,13 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
+from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.grading.assignment import FILE_NAME, Assignment, from_tables, read_assignment
 from twentyone_widget.grading.intake import Choice, Download, Fit, System, some_of
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.submitted import SubmittedFile
 from twentyone_widget.grading.updating import HandIn
+from twentyone_widget.support.display import quoted_for_a_shell
 
 
 def refuse_merged_students(download: Download, hand_ins: list[HandIn], settings: Settings) -> None:
@@ -67,6 +69,28 @@ def refuse_other_lessons(hand_ins: list[HandIn], settings: Settings) -> None:
             f"handed in, add --lesson {names}, or the --assignment or --course that you set. "
             "Nothing was marked."
         )
+
+
+def refuse_lessons_not_handed_in(hand_ins: list[HandIn], settings: Settings) -> None:
+    """Stop if a course has lessons that most of the class has no file for, as next week's."""
+    choices = [Choice(hand_in.files, settings) for hand_in in hand_ins]
+    handed_in = [
+        lesson.name
+        for lesson in settings.chosen
+        if sum(_has_work(choice, lesson) for choice in choices) >= len(choices) / 2
+    ]
+    others = [name for name in settings.lessons if name not in handed_in]
+    if others and len(settings.lessons) > 1:
+        flag = " ".join(map(quoted_for_a_shell, handed_in or others[:1]))
+        raise ValueError(
+            f"Most of the class handed in nothing for {', '.join(others)}, which would count 0. "
+            f"Name the lessons to mark, as in --lesson {flag}. Nothing was marked."
+        )
+
+
+def _has_work(choice: Choice, lesson: Lesson) -> bool:
+    """A student who hands in the whole folder has next week's lesson in it too, still blank."""
+    return any(choice.fit(file, lesson) > Fit.BLANK for file in choice.files)
 
 
 def _assignment_in(path: Path) -> Assignment:

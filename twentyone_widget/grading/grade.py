@@ -118,8 +118,11 @@ def _run_for(request: Request, folder: MarksFolder) -> tuple[SavedRun, list[Mark
         )
     lessons = lessons_meant(request.lessons, request.course or run.settings.course)
     course = [lesson for lesson in request.course if lesson.name in run.settings.lessons]
+    is_the_course = len(course) == len(run.settings.course) and all(
+        map(Lesson.marks_like, course, run.settings.course)
+    )
     for what, wanted, was in [
-        ("course", course if request.course else None, run.settings.course),
+        ("course", is_the_course if request.course else None, True),
         ("lesson", lessons or None, run.settings.lessons),
         ("seed", request.seed, run.settings.seed),
         ("assignment", request.assignment, run.settings.assignment),
@@ -149,6 +152,8 @@ def _settle_doubts(
     new = [hand_in for hand_in in hand_ins if hand_in.digest not in seen]
     if new and not request.system and not (students and download.system is System.CANVAS):
         doubts.refuse_merged_students(download, new, run.settings)
+    if not students and request.course and not request.lessons:
+        doubts.refuse_lessons_not_handed_in(hand_ins, run.settings)
     if students or request.assignment:
         return
     if any(lesson.game for lesson in run.settings.chosen):

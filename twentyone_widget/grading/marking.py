@@ -41,6 +41,10 @@ def mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
             reviews += reply.reviews
         if choice.fit(file, lesson) is Fit.UNLIKELY and result.is_lesson and result.behaviour < 10:
             result.held = f"{file.name} looks like work on something other than {lesson.title}."
+        if file.source.stamp not in ("", lesson.stamp) and result.behaviour < 10:
+            result.held = (
+                f"{file.name} is an earlier edition, whose exercises or cases were not these."
+            )
         if result.is_lesson and lesson.game == "classic" and settings.assignment.house.changes:
             doubts.append(f"{file.name} is a lesson, so it was marked by that lesson's own rules.")
         results.append(result)

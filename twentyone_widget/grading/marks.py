@@ -92,6 +92,7 @@ class FileResult:
     findings: list[DesignResult] = field(default_factory=list)
     sections: dict[str, list[Part]] = field(default_factory=dict)  # other feedback, by heading
     code: dict[str, str] = field(default_factory=dict)  # each file or cell, as findings name it
+    for_the_teacher: list[str] = field(default_factory=list)  # which unseen cases failed
     # An earlier release stored its feedback already drawn.
     old_html: str = ""
     old_text: str = ""

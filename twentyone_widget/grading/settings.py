@@ -1,5 +1,6 @@
 """What a run marks, on which cases and by which rules. It is the same for every student."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -51,8 +52,9 @@ class Settings:
 
     @property
     def terms(self) -> str:
-        """A teacher's own course may have nothing to do with the game's rules."""
-        return self.assignment.weights if self.course else str(self.assignment)
+        return (
+            terms_of_a_course(self.chosen, self.assignment) if self.course else str(self.assignment)
+        )
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -78,6 +80,13 @@ class Settings:
         return cls(saved["lessons"], saved["seed"], assignment, course, is_homework, costs)
 
 
+def terms_of_a_course(lessons: Sequence[Lesson], assignment: Assignment) -> str:
+    """A teacher's own course may have nothing to do with the game's rules, or with design."""
+    if any(lesson.has_design_mark for lesson in lessons):
+        return assignment.weights
+    return "Each exercise has an equal share of its lesson's mark."
+
+
 def settings_for(
     lessons: Sequence[str], seed: int, assignment: Assignment | None, course: list[Lesson]
 ) -> Settings:
@@ -94,7 +103,7 @@ def lessons_meant(names: Sequence[str], course: Sequence[Lesson]) -> list[str]:
 
 
 def _named(name: str, course: Sequence[Lesson]) -> Lesson:
-    number = name.lower().zfill(2 if name.isdigit() else 3)  # 2 is 02, and 3B is 03b
+    number = f"0{name.lower()}" if re.fullmatch(r"\d\D?", name) else name.lower()  # 3B is 03b
     if not course:
         return our_lesson(number)
     found = [each for each in course if each.name == name.removesuffix(".ipynb")]

@@ -34,7 +34,6 @@ _INHERITED = [
 _FIXED = {
     "TERM": "dumb",
     "PYTHONUTF8": "1",
-    "PYTHONHASHSEED": "0",
     "OPENBLAS_NUM_THREADS": "1",  # so that NumPy fits in the limit on memory
     "MPLBACKEND": "Agg",
 }
@@ -73,8 +72,9 @@ class Stop:
 class Supervisor:
     """Several threads may call `run` at once. With `user`, students' code runs as that user."""
 
-    def __init__(self, settings: Settings, user: str | None = None) -> None:
+    def __init__(self, settings: Settings, user: str | None = None, hash_seed: int = 0) -> None:
         self.settings = settings
+        self._hash_seed = hash_seed
         self.stopping = Event()
         self.sandbox = ""  # a sentence on which sandbox was used, once a job has run
         self._orders = {"settings": settings.to_json(), "user": user, "memory": _memory_limit()}
@@ -141,7 +141,7 @@ class Supervisor:
                 if worker.poll() is None:
                     return worker
                 _end(worker)
-        return _start(self._orders)
+        return _start(self._orders, self._hash_seed)
 
     def _wait(self, worker: Worker, folder: Path) -> Stop:
         """Wait for the job to end. Return the reason to give if it leaves no reply."""
@@ -177,12 +177,12 @@ class Supervisor:
         return replace(stop, step=step)
 
 
-def _start(orders: object) -> Worker:
+def _start(orders: object, hash_seed: int) -> Worker:
     """In a group of its own: Ctrl-C does not reach it, and all that it starts ends with it."""
     worker = subprocess.Popen(
         [sys.executable, "-B", "-P", "-m", "twentyone_widget.grading.worker"],
         bufsize=0,
-        env=_environment(),
+        env=_environment() | {"PYTHONHASHSEED": str(hash_seed)},
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -42,6 +42,7 @@ def test_a_slip_is_named_with_the_line_that_caused_it(name, old, new, mistake):
     found = changed(name, old, new)
     assert found.mistake == mistake, found
     assert new in found.message.rpartition("Look at ")[2].splitlines()[1], found
+    assert "\nThis is what ran" in found.message
 
 
 @pytest.mark.parametrize(
@@ -137,3 +138,24 @@ def test_a_students_own_program_need_not_check_bets_but_untangled_must():
 def test_a_whole_check_has_a_time_limit():
     slow = "    sum(range(2_000_000))\n    return"
     assert changed("is_bust", "    return", slow).mistake == "too-slow"
+
+
+@pytest.mark.parametrize(
+    ("name", "edits", "said"),
+    [
+        (
+            "dealer_turn",
+            ["hand.add(deck.draw())", "hand = hand.add(deck.draw()); str(hand)"],
+            "returns nothing",
+        ),
+        ("play_hand", ["dealer.show_one()", "dealer[0]"], "print what show_one() gives"),
+        ("card_value", ['card.rank in ["Jack", "Queen", "King"]', 'card in ["Jack"]'], 'Card("'),
+    ],
+)
+def test_the_advice_fits_the_slip(name, edits, said):
+    assert said in changed(name, *edits).message
+
+
+def test_an_error_in_the_first_line_of_a_def_is_not_blamed_on_the_line_before():
+    code = "def is_bust(hand):\n    limit = 21\n    def over(n=nothing):\n        return n\n    return 0"
+    assert "It stopped at line 3, in is_bust" in check(cell(code)["is_bust"]).message

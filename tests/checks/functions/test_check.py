@@ -99,7 +99,8 @@ def test_each_exercise_has_hints_and_a_solution_that_passes(name):
     hints = [repr(hint(name)) for _ in range(3)]
     assert hints[0].startswith("Hint 1 of")
     assert len(set(hints)) >= 2
-    assert check(cell(repr(solution(name)))[name])
+    above = repr(solution("Player")) + "\n" if name == "Dealer" else ""
+    assert check(cell(above + repr(solution(name)))[name])
 
 
 def test_answers_are_echoed_and_then_run_out(capsys):

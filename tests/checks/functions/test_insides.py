@@ -7,7 +7,6 @@ from collections import Counter
 from random import Random
 
 import pytest
-from twentyone_widget.checks.plans.citations import cited
 
 from tests import students
 from tests.students import cell, examples, last_function
@@ -30,6 +29,7 @@ from twentyone_widget.checks.functions.causes.explaining import FINDERS
 from twentyone_widget.checks.functions.causes.mistakes import MISTAKES, OLD_RULES
 from twentyone_widget.checks.functions.difference import attempt
 from twentyone_widget.checks.plans import CLASSIC_GAME, TABLE_GAME
+from twentyone_widget.checks.plans.plan import citations
 from twentyone_widget.classic import Game, rules
 from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES
@@ -86,7 +86,8 @@ def test_a_real_deck_could_deal_every_case(name):
 def causes_seen_in(exercise, function):
     for model in exercise.trials[:: len(exercise.trials) // 4 + 1]:
         args, answers = model.case.fresh_args(), model.case.answers
-        recording = record(function, *args, answers=answers, also=SUPPLIED)
+        start = model.case.test.trying(function) if model.case.test else function
+        recording = record(start, *args, answers=answers, also=SUPPLIED)
         again = Attempt(model.case, recording.run, args)
         failure = Failure(function, again, model, Difference(Symptom.WRONG_ANSWER))
         evidence = Evidence(exercise, failure, again, recording, [])
@@ -149,7 +150,8 @@ def test_no_finder_sees_a_cause_in_right_code():
     ],
 )
 def test_citations_are_read_as_people_write_them(docstring, numbers):
-    assert cited(docstring, TABLE_GAME.rules) == numbers
+    sure, possible = citations(docstring, len(TABLE_GAME.rules))
+    assert sure <= numbers <= possible
 
 
 def test_the_lessons_list_the_rules_that_are_checked():
@@ -157,10 +159,10 @@ def test_the_lessons_list_the_rules_that_are_checked():
         lesson: "".join("".join(each["source"]) for each in editions.worked(lesson)["cells"])
         for lesson in ("01", "07b", "08")
     }
-    for rule in TABLE_GAME.rules.values():
+    for rule in TABLE_GAME.rules:
         things = map(", ".join, ([*rule.needs, *rule.prints], rule.gives, rule.changes))
         assert f"| **{rule.number}** | {rule.words} | {' | '.join(things)} |" in text["07b"]
         assert f"\n{rule.number}. {rule.words}\n" in text["08"]
-    for rule in map(CLASSIC_GAME.rules.get, range(3, 9)):
+    for rule in CLASSIC_GAME.rules[2:8]:
         things = map(", ".join, (rule.needs, rule.provides))
         assert f"| **{rule.number}.** {rule.words} | {' | '.join(things)} |" in text["01"]

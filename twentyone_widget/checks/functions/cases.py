@@ -10,6 +10,7 @@ from typing import Any
 from twentyone_widget.cards import Card, Hand
 from twentyone_widget.cards.deck import NEW_DECK
 from twentyone_widget.checks.functions import hands
+from twentyone_widget.checks.functions.tests import Test
 from twentyone_widget.classic import rules
 from twentyone_widget.table.rules import CARDS
 
@@ -26,6 +27,7 @@ _COPIERS: dict[type, Any] = {
 class Case:
     args: tuple[Any, ...]
     answers: tuple[str, ...] = ()
+    test: Test | None = None  # which is run in place of a call
 
     def fresh_args(self) -> list[Any]:
         """Copies, so that one call cannot spoil the next."""

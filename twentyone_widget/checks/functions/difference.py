@@ -21,6 +21,7 @@ class Symptom(StrEnum):
     CHANGES_ARGUMENT = "changes-argument"
     HAND_NOT_CHANGED = "hand-not-changed"
     WRONG_ARGUMENT = "wrong-argument"
+    FAILED_TEST = "failed-test"
     UNSEEN_CASE = "unseen-case"
     BROKEN_RULE = "broken-rule"
     WRONG_DRAWS = "wrong-draws"
@@ -56,6 +57,7 @@ class Difference:
     expected: Any = field(default=None, compare=False)
     line: int = 0  # of the printed lines, counted from 1
     answers_read: int = 0  # which tells apart two ways to give one wrong answer
+    place: str = field(default="", compare=False)  # a sentence on where two long values differ
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Failure:
     model: Attempt
     difference: Difference
     passed_before: bool = False  # whether it had got this very case right
+    start: Callable[..., Any] | None = None  # what to call, if the function needs a fresh start
 
     @property
     def ran_away(self) -> bool:
@@ -75,7 +78,8 @@ class Failure:
 
 def attempt(guard: Guard, case: Case) -> Attempt:
     args = case.fresh_args()
-    return Attempt(case, guard.run(*args, answers=case.answers), args)
+    test = case.test.trying(guard.function) if case.test else None
+    return Attempt(case, guard.run(*args, answers=case.answers, test=test), args)
 
 
 def attempt_once(function: Callable[..., Any], case: Case) -> Attempt:

@@ -1,8 +1,9 @@
 """What an exercise is, and the steps by which most are checked."""
 
 import inspect
+import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, cached_property
 from random import Random
@@ -22,7 +23,13 @@ from twentyone_widget.checks.functions.results import Returns
 from twentyone_widget.checks.functions.variants import Function
 from twentyone_widget.checks.functions.verdict import Verdict
 from twentyone_widget.classic import STANDARD, HouseRules
-from twentyone_widget.student_code.reading import functions_reached, holders, is_blank
+from twentyone_widget.student_code.reading import (
+    functions_reached,
+    holders,
+    is_blank,
+    is_given,
+    is_theirs,
+)
 from twentyone_widget.student_code.running import Guard
 
 Cases = Callable[[Random], list[Case]]  # the smallest first
@@ -44,13 +51,28 @@ class Exercise:
     is_marked: bool = True
     uses: tuple[str, ...] = ()  # the lesson says to call one of these
     builds_on: tuple["Exercise", ...] = ()  # the exercises before it in its lesson
+    # Returns the defs that the lesson gives whole, as `ast.dump` writes them. They are not blamed.
+    given: Callable[[], Collection[str]] = tuple
 
     def check(self, function: Function, seed: int = LESSON_SEED) -> Verdict:
         """The seed changes only the verdict on an answer that has the cases by heart."""
         if is_blank(function):
             message = f"{self.name} is not attempted yet: write its body."
             return Verdict(False, message, Symptom.NOT_ATTEMPTED)
+        if isinstance(function, type):
+            methods = [each for each in vars(function).values() if inspect.isfunction(each)]
+            own = [each for each in methods if not is_given(each, self.given())]
+            if all(map(is_blank, own)):
+                names = " and ".join(each.__name__ for each in own) or "its methods"
+                message = f"{self.name} is not attempted yet: write {names}."
+                return Verdict(False, message, Symptom.NOT_ATTEMPTED)
         return self.judge(function, seed)
+
+    def check_in_a_lesson(self, function: Function) -> Verdict:
+        """The verdict, with what a student should also hear while they work."""
+        verdict = self.check(function)
+        verdict.message += f"\n{self.remark(function, verdict)}".rstrip("\n")
+        return verdict
 
     def judge(self, function: Function, seed: int) -> Verdict:
         raise NotImplementedError
@@ -59,13 +81,14 @@ class Exercise:
         """Do now whatever every check would need."""
 
     def remark(self, function: Function, verdict: Verdict) -> str:
-        """What a student should also hear in the lesson. It changes no mark."""
+        """What a student should also hear in the lesson. It does not change the verdict."""
         mentioned = {holder.name for holder in holders(function)}
         if not verdict or not self.uses or mentioned & {*self.uses}:
             return ""
         return (
             f"But it does not call {self.uses[0]}, and does that work again itself. "
-            f"Call {self.uses[0]}, so that the rule is written in only one place."
+            f"Call {self.uses[0]}, so that the rule is written in only one place. "
+            "Until then, this lesson loses marks for design."
         )
 
 
@@ -78,6 +101,12 @@ class Compared(Exercise):
     returns: Returns | None = None
     house: HouseRules = STANDARD
     starts_afresh: bool = False  # whether no call can leave anything behind for the next
+    seconds: float | None = None  # for one call, in place of the usual budget of steps
+
+    def guard(self, function: Function) -> Guard:
+        if self.seconds is None:
+            return Guard(function)
+        return Guard(function, steps=sys.maxsize, seconds=self.seconds)
 
     def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
         """The first thing wrong with a call, if anything is."""
@@ -103,9 +132,10 @@ class Compared(Exercise):
 
     def try_on(self, function: Function, trials: list[Attempt]) -> Verdict | Failure:
         """The first case that fails, or else a verdict that needs no explaining."""
-        deadline = time.process_time() + MAX_SECONDS
+        allowed = max(MAX_SECONDS, self.seconds or 0)
+        deadline = time.process_time() + allowed
         in_order = [*trials, *reversed(trials[:REPEATS])]  # what came before must not matter
-        with Guard(function) as guard:
+        with self.guard(function) as guard:
             for done, model in enumerate(in_order):
                 theirs = attempt(guard, model.case)
                 if not self._our_answers.isdisjoint(theirs.run.borrowed):
@@ -115,14 +145,17 @@ class Compared(Exercise):
                     passed_before = model.case in [trial.case for trial in in_order[:done]]
                     return Failure(function, theirs, model, difference, passed_before)
                 if time.process_time() > deadline:
-                    return Verdict(False, words.too_slow(self.name, MAX_SECONDS), Symptom.TOO_SLOW)
+                    if done >= len(trials) - 1:  # only the repeats are left
+                        break
+                    return Verdict(False, words.too_slow(self.name, allowed), Symptom.TOO_SLOW)
         return Verdict(True, words.is_right(self.name, len(trials)))
 
     def explained(self, failure: Failure) -> Verdict:
         """A helper that is not ready comes first. One that is ready is never blamed."""
-        helpers = {each.__name__: each for each in functions_reached(failure.function)[1:]}
+        helpers = helpers_of(failure.function)
+        test = failure.model.case.test
         for name, helper in helpers.items():
-            if is_blank(helper):
+            if is_blank(helper) and (test is None or name in test.code or name == "__init__"):
                 return Verdict(False, words.no_body(self.name, name), Symptom.HELPER_NOT_WRITTEN)
         earlier = [each for each in self.builds_on if each.name in helpers]
         for each in earlier:
@@ -135,8 +168,8 @@ class Compared(Exercise):
     def verdict_on(self, found: Explanation) -> Verdict:
         failure = found.failure
         named = dict(zip(self.parameters, failure.model.case.args, strict=False))
-        lines = [self.what_happened(failure), found.words, self.replay(failure.model.case)]
-        message = "\n".join(filter(None, lines))
+        lines = [self.what_happened(failure), found.cause, found.lines_that_ran]
+        message = "\n".join(filter(None, [*lines, self.replay(failure.model.case)]))
         return Verdict(False, message, found.mistake, words.pictures(named, failure.model))
 
     def what_happened(self, failure: Failure) -> str:
@@ -154,7 +187,7 @@ class Compared(Exercise):
 
     def _learnt_by_heart(self, function: Function, fresh: list[Attempt]) -> Failure | None:
         failures = []
-        with Guard(function) as guard:
+        with self.guard(function) as guard:
             for model in fresh:
                 theirs = attempt(guard, model.case)
                 difference = self.compare(theirs, model)
@@ -163,6 +196,13 @@ class Compared(Exercise):
                 if len(failures) > MEMORISED * len(fresh):
                     return failures[0]
         return None
+
+
+def helpers_of(function: Function) -> dict[str, Function]:
+    """The student's other functions, methods and classes that this one uses, by their names."""
+    classes = [each.value for each in holders(function) if isinstance(each.value, type)]
+    helpers: list[Function] = [*filter(is_theirs, classes), *functions_reached(function)]
+    return {each.__name__: each for each in helpers if each is not function}
 
 
 def by_the_model(model: Function, cases: Sequence[Case]) -> list[Attempt]:

@@ -15,6 +15,7 @@ class Verdict(Shown):
     message: str
     mistake: str | None = None
     cards: dict[str, list[str]] = field(default_factory=dict)  # to draw, by their captions
+    for_the_teacher: str = ""  # which unseen case failed. No student's page shows it
 
     def __post_init__(self) -> None:
         self.mistake = self.mistake and str(self.mistake)  # a plain id, whichever kind it is

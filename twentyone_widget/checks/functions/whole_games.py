@@ -104,6 +104,11 @@ def _what_a_dealer_decides(hand: Hand, against: int, house: HouseRules) -> Itera
     yield "the dealer holds", total, rules.is_soft(hand)
     if _near(total, house.dealer_stands_on) is not None:
         yield "made so", hands.kind_of(hand), hand[0].rank == "Ace", len(hand) > 3
+        if house.dealer_hits_soft:
+            yield "ending in an ace", total, rules.is_soft(hand), hand[-1].rank == "Ace"
+        if house.dealer_hits_soft and rules.is_soft(hand):
+            aces = [place for place, card in enumerate(hand) if card.rank == "Ace"]
+            yield "with aces in these places", total, *aces[:2]
         yield "ahead or not", total, total > against
 
 

@@ -9,8 +9,9 @@ from twentyone_widget.checks.functions import hands, transcripts
 from twentyone_widget.checks.functions.cases import Case
 from twentyone_widget.checks.functions.difference import Attempt, Failure, Symptom
 from twentyone_widget.checks.functions.results import Returns
+from twentyone_widget.checks.functions.tests import Test
 from twentyone_widget.classic import rules
-from twentyone_widget.student_code.running import Ending, written
+from twentyone_widget.student_code.running import Ending, RunError, written
 
 MOST_ANSWERS = 6  # to name in a sentence
 _AFTER_STANDING = ("dealer_should_hit", "outcome", "settle")
@@ -21,6 +22,8 @@ def what_happened(
     name: str, parameters: list[str], returns: Returns | None, failure: Failure
 ) -> str:
     case, error = failure.model.case, failure.theirs.run.error
+    if case.test and error:
+        return in_a_test(name, case.test, error)
     given = _given(parameters, case)
     subject = f"{name}, tried{given}," if given else name
     match failure.difference.kind:
@@ -35,7 +38,16 @@ def what_happened(
             return f"{subject} read answer {failure.difference.got} before it printed a question."
         case Symptom.WRONG_TYPE if returns:
             return f"{name} {_did(failure, given)}\nIt must be {_wanted(returns, failure)}."
-    return f"{name} {_did(failure, given)}"
+    return f"{name} {_did(failure, given)}\n{failure.difference.place}".strip("\n")
+
+
+def in_a_test(name: str, test: Test, error: RunError) -> str:
+    lines = [f"{name} fails the test {test.name}:", test.up_to(error)]
+    if test.values_in(error) is not None:
+        return "\n".join([*lines, *test.why_it_failed(error)])
+    if isinstance(error.raised, EOFError):  # the test's `answers` ran out
+        return "\n".join([*lines, "It asked again. That last answer should have been enough."])
+    return "\n".join([*lines, f"That {error.words}"])
 
 
 def _did(failure: Failure, given: str) -> str:
@@ -55,6 +67,8 @@ def _did(failure: Failure, given: str) -> str:
             return f"{_shuffles(got)}."
         case Symptom.WRONG_QUESTION:
             return f"asked the wrong question{given}.\n{transcripts.pair(got, expected)}"
+    if written(got) == written(expected):  # they differ in a part that is too long to show
+        return f"gave a wrong answer{given}."
     return f"gave {written(got)}{given}, but the right answer is {written(expected)}."
 
 

@@ -4,7 +4,15 @@
 `job_map.py` finds which function does each job.
 """
 
-from twentyone_widget.checks.games.behaviour import COSTS, OTHER, Behaviour, Judgement, Rule, Ruling
+from twentyone_widget.checks.games.behaviour import (
+    COSTS,
+    OTHER,
+    Behaviour,
+    Judgement,
+    Rule,
+    Ruling,
+    quoted_log,
+)
 from twentyone_widget.checks.games.classic.commentary import Commentator, TableNow
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
 from twentyone_widget.checks.games.classic.following import DEALER, PLAYER
@@ -22,4 +30,4 @@ from twentyone_widget.checks.games.questions import Kind
 from twentyone_widget.checks.games.runner import CannotFollow
 from twentyone_widget.checks.games.table.driver import TableDriver, cards_for
 from twentyone_widget.checks.games.table.jobs import table_jobs
-from twentyone_widget.checks.games.table.referee import TABLE_RULES, judge_table
+from twentyone_widget.checks.games.table.referee import TABLE_RULES, judge_table, threshold_fault

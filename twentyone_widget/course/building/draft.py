@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from twentyone_widget.course.editions import SOLUTION, WORKED_ONLY, Cell, Notebook
@@ -12,6 +13,7 @@ from twentyone_widget.support.files import decoded
 
 _MARKER = re.compile(r"^\W*(BEGIN|END) +SOLUTION", re.I | re.M)
 _NOT_RUN = {"raises-exception", "skip-execution"}  # Jupyter's tags for such cells
+_read = lru_cache(maxsize=500)(reading.notebook_cell)
 
 
 @dataclass
@@ -37,16 +39,24 @@ class DraftCell:
     def code(self) -> reading.Cell:
         """Nothing, if it is not one to run."""
         is_run = self.is_code and _NOT_RUN.isdisjoint(self.saved["metadata"].get("tags", []))
-        return reading.notebook_cell(self.text if is_run else "")
+        return _read(self.text if is_run else "")
 
-    def calls(self, tool: str) -> dict[str, ast.Call]:
-        """Of `check` or `exercise`, outside any def, by the name that each is given."""
-        found = {}
-        for node in reading.walk(self.code.tree.body):
-            is_one = tool in (reading.called_name(node), reading.called_method(node))
-            if is_one and isinstance(node, ast.Call):
-                found[reading.text(node.args[0]) if node.args else ""] = node
-        return found
+    def calls(self, tool: str) -> list[tuple[str, ast.Call]]:
+        """Each call of `check` or `exercise` outside any def, with the name that it is given."""
+        nodes = (node for node in reading.walk(self.code.tree.body) if isinstance(node, ast.Call))
+        calls = [e for e in nodes if tool in (reading.called_name(e), reading.called_method(e))]
+        return [(reading.text(call.args[0]) if call.args else "", call) for call in calls]
+
+    def check_its_form(self) -> None:
+        inner = [found[2] for found in SOLUTION.finditer(self.text)]
+        outer = SOLUTION.sub("", self.text) if self.is_code else self.text
+        if any(map(_MARKER.search, [outer, *inner])):
+            raise self.mistake(
+                "In a code cell, put ### BEGIN SOLUTION above each answer and ### END SOLUTION "
+                "below it, each on a line of its own."
+            )
+        if self.code.error:
+            raise self.mistake(self.code.error)
 
     def mistake(self, words: str) -> ValueError:
         start = self.text.strip().partition("\n")[0][:50]
@@ -62,17 +72,11 @@ def read_draft(path: Path) -> tuple[Notebook, list[DraftCell]]:
         saved["source"] = "".join(saved.get("source", "")).replace("\r\n", "\n")
         saved.setdefault("metadata", {})
         cells.append(DraftCell(path, number, saved))
-        _check_its_form(cells[-1])
     return notebook, cells
 
 
-def _check_its_form(cell: DraftCell) -> None:
-    inner = [found[2] for found in SOLUTION.finditer(cell.text)]
-    outer = SOLUTION.sub("", cell.text) if cell.is_code else cell.text
-    if any(map(_MARKER.search, [outer, *inner])):
-        raise cell.mistake(
-            "In a code cell, put ### BEGIN SOLUTION above each answer and ### END SOLUTION "
-            "below it, each on a line of its own."
-        )
-    if cell.code.error:
-        raise cell.mistake(cell.code.error)
+def is_a_lesson(notebook: Notebook, cells: list[DraftCell]) -> bool:
+    """Any other notebook may be a page of answers, so it is not handed out."""
+    says_so = "lesson" in notebook.get("metadata", {}).get("twentyone", {})
+    sets_one = any(cell.is_code and re.search(r"\bexercise\(", cell.text) for cell in cells)
+    return says_so or sets_one or any(_MARKER.search(cell.text) for cell in cells)

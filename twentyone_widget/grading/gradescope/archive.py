@@ -5,6 +5,7 @@ import io
 import json
 import stat
 from collections.abc import Iterator
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
@@ -27,10 +28,19 @@ def write_autograder(path: Path, settings: Settings) -> None:
         for name in SCRIPTS:
             archive.writestr(_executable(name), asset(f"grading/gradescope/{name}"))
         archive.writestr(SETTINGS, json.dumps(settings.to_json(), indent=1))
+        archive.writestr("requirements.txt", "".join(f"{each}\n" for each in _libraries(settings)))
         for name, file in dict(_package()).items():
             archive.writestr(f"twentyone_widget/{name}", file.read_bytes())
         archive.comment = _contents_digest(archive)
     write_whole(path, data.getvalue())
+
+
+def _libraries(settings: Settings) -> list[str]:
+    """Return what pip must install for the teacher's own exercises, such as "numpy"."""
+    modules = {module for lesson in settings.chosen if lesson.own for module in lesson.modules}
+    modules -= {PACKAGE.name, *(Path(f).stem for lesson in settings.chosen for f in lesson.files)}
+    installed = packages_distributions() if modules else {}
+    return sorted({name for module in modules for name in installed.get(module, [])})
 
 
 def _is_untouched_autograder(path: Path) -> bool:

@@ -28,5 +28,6 @@ fi
 # The package runs from this folder, and marking needs only these few of its libraries.
 "$root/venv/bin/python" -m pip install --quiet \
     'charset-normalizer>=3.0.1' 'ipython>=7.34.0' 'jinja2>=3.1.2' 'nono-py>=0.16,<0.17' \
-    'psutil>=5.9.4' 'pydantic>=2.0'
+    'psutil>=5.9.4' 'pydantic>=2.0' \
+    --requirement "$root/source/requirements.txt"
 "$root/venv/bin/python" -m compileall -q "$root/source/twentyone_widget"

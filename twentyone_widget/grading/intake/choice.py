@@ -148,7 +148,12 @@ class Choice:
     def _fit_of_notebook(self, file: SubmittedFile, lesson: Lesson) -> Fit:
         source = file.source
         statements = [statement for cell in source.cells for statement in cell.tree.body]
-        defs = [s for s in statements if isinstance(s, ast.FunctionDef) and s.name in lesson.names]
+        named = [s for s in statements if getattr(s, "name", None) in lesson.names]
+        # A class counts by its methods.
+        defs = [
+            s for each in named for s in (each.body if isinstance(each, ast.ClassDef) else [each])
+        ]
+        defs = [each for each in defs if isinstance(each, ast.FunctionDef)]
         cells = [cell for cell in source.cells if any(map(cell.defines, lesson.names))]
         if not (lesson.goes_by(source.lesson) or cells or defs):
             return Fit.NONE

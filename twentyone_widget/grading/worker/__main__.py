@@ -82,13 +82,14 @@ def _do_job(job: Job, scratch: Path, settings: Settings, orders: dict[str, Any])
 
             try:
                 work = scratch / "home" / "work"
-                files, path = OwnFiles(Path(job.folder), work), work / job.file
+                lesson, path = settings.lesson(job.lesson), work / job.file
+                given = {path.parent / name: data for name, data in lesson.contents.items()}
+                files = OwnFiles(Path(job.folder), work, given)
                 source = read_source(path)
                 write(sandbox=confine(scratch / "home", orders["memory"], orders["user"]))
                 os.chdir(path.parent)
                 sys.path.insert(0, str(path.parent))
                 random.seed(settings.seed)
-                lesson = settings.lesson(job.lesson)
                 if job.as_program:
                     reply = mark_program(path, source, files, lesson, settings, begin)
                 else:

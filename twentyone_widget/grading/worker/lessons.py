@@ -7,11 +7,10 @@ from pathlib import Path
 from statistics import mean
 
 from twentyone_widget.checks.design import Review, assess
-from twentyone_widget.checks.functions import Exercise, Symptom, Verdict, WholeGame
-from twentyone_widget.course.exercises import EXERCISES
-from twentyone_widget.course.games import LIBRARY, ClassicGame, TableGame
+from twentyone_widget.checks.functions import Function, Symptom, Verdict
+from twentyone_widget.course.exercises import EXERCISES, game_in, is_a_game
+from twentyone_widget.course.games import LIBRARY
 from twentyone_widget.course.lesson import Lesson
-from twentyone_widget.course.rounds import Joined, Round
 from twentyone_widget.grading.deductions import (
     add_exercise,
     add_game,
@@ -24,7 +23,6 @@ from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.supervisor import Reply
 from twentyone_widget.grading.worker.notebook import Begin, Notebook
 from twentyone_widget.student_code.reading import Source, from_sources, holders, is_blank
-from twentyone_widget.student_code.running import simply_called
 
 _DID_NOT_RUN = (Symptom.SYNTAX_ERROR, Symptom.STOPPED)
 _NOT_THEIR_WORK = (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, *_DID_NOT_RUN)
@@ -36,16 +34,26 @@ def mark_lesson(
     """Behaviour is the mean over the exercises, of which only a whole game can be partly right."""
     notebook = Notebook(source, lesson, lesson.names, begin)
     result = FileResult(lesson.name, path.name, is_lesson=True, code=notebook.cells)
-    verdicts, scores, reviews, designs = {}, [], [], []
+    # Each message that can quote a value is written before any unseen case is tried.
+    verdicts = {
+        name: check_exercise(notebook, name, partial(exercise.check, seed=settings.seed), begin)
+        for name, exercise in lesson.exercises.items()
+    }
+    for name, own in lesson.teachers.items():
+        if own.unseen and verdicts.get(name):
+            verdicts[name] = check_exercise(notebook, name, own.judge_unseen, begin)
+
+    scores, reviews, designs = [], [], []
     for name, exercise in lesson.exercises.items():
-        verdict = verdicts[name] = check_exercise(notebook, name, settings.seed, begin)
-        function, prefix = notebook.names.get(name), f"{name}: " if len(lesson.names) > 1 else ""
-        is_a_game = isinstance(exercise, WholeGame | Round | Joined)
+        verdict = verdicts[name]
+        prefix = f"{name}: " if len(lesson.names) > 1 else ""
+        score, review, game = 0.0, None, None
         is_theirs = verdict.mistake not in _NOT_THEIR_WORK
-        score, review = 0.0, None
-        if is_a_game and is_theirs and function and begin(f"the marks for {name}"):
+        if is_a_game(exercise) and is_theirs and begin(f"the marks for {name}"):
+            notebook.go_back_to(notebook.judged[name])
+            game = game_in(exercise, notebook.names[name])
+        if game:
             add_exercise(result, name, verdict, is_charged=False)
-            game = _game_of(exercise, function)
             rules = game.behaviour(verdict).costing(settings.costs[game.name])
             add_game(result, rules, verdict, prefix, partial(_replay, name))
             hold_if_zero(result, rules, f"{name} in {path.name}")
@@ -59,7 +67,7 @@ def mark_lesson(
             reviews.append(review)
             designs.append(review.score)
             add_review(result, review, prefix)
-        elif is_a_game:
+        elif is_a_game(exercise):
             designs.append(0)
             words = "A game that is missing, or that does not run, earns nothing for design."
             result.deductions.append(Deduction(10, f"{prefix}Design", [words], is_design=True))
@@ -79,7 +87,9 @@ def mark_lesson(
     return Reply(result, reviews)
 
 
-def check_exercise(notebook: Notebook, name: str, seed: int, begin: Begin) -> Verdict:
+def check_exercise(
+    notebook: Notebook, name: str, judge: Callable[[Function], Verdict], begin: Begin
+) -> Verdict:
     """A later scratch cell does not spoil an answer, and a later correction still counts."""
     versions = notebook.versions(name)
     broken = [cell for cell in notebook.source.cells if cell.error and cell.defines(name)]
@@ -91,32 +101,22 @@ def check_exercise(notebook: Notebook, name: str, seed: int, begin: Begin) -> Ve
         return Verdict(False, message, Symptom.NOT_ATTEMPTED)
     if not begin(name):
         return stopped(name)
-    exercise = notebook.lesson.exercises[name]
     tried: dict[tuple[int, ...], Verdict] = {}
     for names in versions:
         notebook.go_back_to(names)
         key = id(names[name]), *(id(holder.value) for holder in holders(names[name]))
         if key not in tried:
-            tried[key] = exercise.check(names[name], seed)
+            tried[key] = judge(names[name])
         if tried[key]:
+            notebook.judged[name] = names
             return tried[key]
-    notebook.go_back_to(versions[0])
+    notebook.judged[name] = versions[0]
     return next(iter(tried.values()))
 
 
 def stopped(name: str) -> Verdict:
     message = f"{name} was stopped: it took too long or too much memory, or ended Python itself."
     return Verdict(False, message, Symptom.STOPPED)
-
-
-def _game_of(exercise: Exercise, function: Callable[..., object]) -> ClassicGame | TableGame:
-    if isinstance(exercise, WholeGame):
-        return ClassicGame(simply_called(function), exercise.as_played(function).house)
-    return (
-        TableGame.one_round(function)
-        if isinstance(exercise, Round)
-        else TableGame(simply_called(function))
-    )
 
 
 def _replay(name: str, cards: str) -> str:

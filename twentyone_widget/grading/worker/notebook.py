@@ -13,8 +13,16 @@ from typing import Any
 
 from twentyone_widget.course import editions
 from twentyone_widget.course.lesson import Lesson
+from twentyone_widget.course.own import LARGE_BUDGET
 from twentyone_widget.student_code.reading import Source, is_blank
-from twentyone_widget.student_code.running import games_kept, pretend_kernel, registered, run
+from twentyone_widget.student_code.running import (
+    MAX_SECONDS,
+    MAX_STEPS,
+    Guard,
+    games_kept,
+    pretend_kernel,
+    registered,
+)
 
 # Announces a step that might hang or crash, and says whether to go ahead with it.
 Begin = Callable[[str], bool]
@@ -31,6 +39,7 @@ class Notebook:
         self.names, self._exercises = vars(main), exercises
         self._defined: dict[str, Names] = {}
         self._checked: dict[str, Names] = {}
+        self.judged: dict[str, Names] = {}  # the version of each exercise whose verdict counts
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.cells = {f"code cell {n}": cell.text for n, cell in enumerate(source.cells, start=1)}
         self._start(lesson)
@@ -68,7 +77,7 @@ class Notebook:
 
     def _is_written(self, name: str) -> bool:
         function = self.names.get(name)
-        return isinstance(function, FunctionType) and not is_blank(function)
+        return isinstance(function, FunctionType | type) and not is_blank(function)
 
     def _lacks_a_name(self, filename: str, statement: ast.stmt) -> bool:
         """Run a statement, and say whether a missing name stopped it."""
@@ -79,7 +88,11 @@ class Notebook:
         except (SyntaxError, RecursionError):
             return False
         own = {name: self.names[name] for name in self._exercises if self._is_written(name)}
-        error = run(partial(_run_contained, code, self.names)).error
+        budget = (
+            (sys.maxsize, LARGE_BUDGET) if self.lesson.has_slow_cells else (MAX_STEPS, MAX_SECONDS)
+        )
+        with Guard(partial(_run_contained, code, self.names), None, *budget) as guard:
+            error = guard.run().error
         if _is_import(statement):  # it must not replace the student's own work
             self.names |= own
         for node in ast.walk(statement):

@@ -9,10 +9,12 @@ from pathlib import Path
 class OwnFiles:
     """Each game starts from the same files, so a saved bankroll cannot change the next game."""
 
-    def __init__(self, original: Path, copy: Path) -> None:
+    def __init__(self, original: Path, copy: Path, given: dict[Path, bytes]) -> None:
+        """`given` are the teacher's files. They take the place of any with the same names."""
         self._copy = copy
         paths = filter(Path.is_file, original.rglob("*"))
         self._contents = {copy / path.relative_to(original): path.read_bytes() for path in paths}
+        self._contents |= given
         self._write()
 
     def put_back(self) -> None:

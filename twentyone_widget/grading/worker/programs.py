@@ -67,9 +67,8 @@ def mark_program(
         and settings.assignment.house == STANDARD
     ):
         notebook = Notebook(source, lesson, ["play_hand"], begin)
-        verdicts["play_hand"] = (
-            check_exercise(notebook, "play_hand", settings.seed, begin) or verdict
-        )
+        judge = partial(lesson.exercises["play_hand"].check, seed=settings.seed)
+        verdicts["play_hand"] = check_exercise(notebook, "play_hand", judge, begin) or verdict
     for name in verdicts:
         add_exercise(result, name, verdicts[name], is_charged=False)
     return Reply(result, [review])

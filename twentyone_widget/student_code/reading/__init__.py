@@ -13,6 +13,7 @@ from twentyone_widget.student_code.reading.files import (
     read_source,
 )
 from twentyone_widget.student_code.reading.frames import (
+    GIVEN,
     Line,
     Span,
     is_our_frame,
@@ -24,6 +25,7 @@ from twentyone_widget.student_code.reading.function import TOP_LEVEL, Function
 from twentyone_widget.student_code.reading.holders import (
     Holder,
     functions_reached,
+    globals_of,
     holders,
     is_theirs,
     names_mentioned,
@@ -34,6 +36,7 @@ from twentyone_widget.student_code.reading.program import Library, Program
 from twentyone_widget.student_code.reading.statements import (
     Statement,
     functions_beside,
+    is_given,
     statement_at,
 )
 from twentyone_widget.student_code.reading.syntax import (

@@ -43,7 +43,7 @@ class Cell:
 
     def defines(self, name: str) -> bool:
         """Whether it defines this name. It goes by the text, which need not be valid Python."""
-        return bool(re.search(rf"^ ?def\s+{name}\b|^{name}\s*=", self.text, re.M))
+        return bool(re.search(rf"^ ?(?:def|class)\s+{name}\b|^{name}\s*=", self.text, re.M))
 
 
 def python_cell(text: str) -> Cell:

@@ -62,6 +62,7 @@ class Source:
     lesson: str | None = None
     is_export: bool = False  # a notebook that was saved as a script
     homework: str | None = None  # the game, if it is the notebook from a hand-out
+    stamp: str = ""  # of the cases that its edition of a teacher's lesson was built with
 
     @cached_property
     def takes_a_seed(self) -> bool:
@@ -164,8 +165,8 @@ def _notebook(path: Path, text: str) -> Source:
     match notebook:
         case {"metadata": {"twentyone": {"homework": str(game)}}}:
             return Source(cells, True, homework=game)
-        case {"metadata": {"twentyone": {"lesson": str(lesson)}}}:
-            return Source(cells, True, lesson)
+        case {"metadata": {"twentyone": {"lesson": str(lesson), **others}}}:
+            return Source(cells, True, lesson, stamp=str(others.get("cases", "")))
     return _by_its_title(cells, "\n".join(texts["markdown"]))
 
 

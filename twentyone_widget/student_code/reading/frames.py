@@ -10,7 +10,9 @@ from pathlib import Path
 from types import FrameType
 from typing import NamedTuple
 
+GIVEN = "<given"  # starts the file name of a teacher's test, which is not the student's code
 _LIBRARIES = (
+    GIVEN,
     str(Path(__file__).parents[2]) + os.sep,
     os.path.dirname(os.__file__) + os.sep,
     "<frozen",

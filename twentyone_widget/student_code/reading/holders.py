@@ -1,5 +1,6 @@
 """All that a student's function can reach, found without running it."""
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -37,6 +38,13 @@ def functions_reached(function: object) -> list[FunctionType]:
     values = [function, *(holder.value for holder in holders(function))]
     found = (each for each in values if isinstance(each, FunctionType))
     return list(dict.fromkeys(each for each in found if is_students(each.__code__.co_filename)))
+
+
+def globals_of(thing: object) -> dict[str, Any]:
+    """The names of the notebook or file in which a function or a class was written."""
+    functions = functions_reached(thing)
+    module = sys.modules.get(getattr(thing, "__module__", ""))
+    return functions[0].__globals__ if functions else getattr(module, "__dict__", {})
 
 
 def variables_of(function: object) -> list[Holder]:

@@ -2,8 +2,10 @@
 
 import ast
 import linecache
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from types import FunctionType
 from typing import Any, TypeVar
 
 from twentyone_widget.student_code.reading.cells import notebook_cell
@@ -61,6 +63,13 @@ def statement_at(line: Line | None) -> Statement | None:
 def functions_beside(line: Line) -> list[Function]:
     """Those of the line's cell or file."""
     return list(_program(line.filename, _code(line)).functions.values())
+
+
+def is_given(function: FunctionType, given: Collection[str]) -> bool:
+    """Whether its def is one of these, as `ast.dump` writes them, and so has not been edited."""
+    code = function.__code__
+    beside = functions_beside(Line(code.co_filename, code.co_firstlineno, "")) if given else []
+    return any(e.node.lineno == code.co_firstlineno and ast.dump(e.node) in given for e in beside)
 
 
 def _code(line: Line) -> str:

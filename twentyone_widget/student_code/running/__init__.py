@@ -55,4 +55,11 @@ from twentyone_widget.student_code.running.programs import (
 from twentyone_widget.student_code.running.recording import Recording, record
 from twentyone_widget.student_code.running.scripted_input import answers, answers_left
 from twentyone_widget.student_code.running.terminal import Answers
-from twentyone_widget.student_code.running.values import brief, name_of, snapshot, truth, written
+from twentyone_widget.student_code.running.values import (
+    Instance,
+    brief,
+    name_of,
+    snapshot,
+    truth,
+    written,
+)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import takewhile
 from traceback import walk_stack
 from types import CodeType, FrameType
@@ -44,6 +45,7 @@ class Run:
     reads: list[int] = field(default_factory=list)  # the characters printed before each answer
     read_ahead: bool = False  # whether it took all of its input in one go
     error: RunError | None = None
+    steps: int = 0
     # Code that ran and is not the student's. By id, because code is slow to hash.
     borrowed: dict[int, CodeType] = field(default_factory=dict)
 
@@ -86,16 +88,25 @@ class Guard:
     def __exit__(self, *_: object) -> None:
         self._undo.close()
 
-    def run(self, *args: object, answers: Answers = (), keywords: Mapping[str, object] = {}) -> Run:
+    def run(
+        self,
+        *args: object,
+        answers: Answers = (),
+        keywords: Mapping[str, object] = {},
+        test: Callable[[], None] | None = None,
+    ) -> Run:
+        """Call the function, or else a `test` that calls it."""
+        function = test or self.function
         result = self._run = Run()
         self.terminal = Terminal(answers, self._on_write, self._on_read)
         self._steps_left, self._depth = self.steps or 0, 0
         self._has_ended = self._is_prompting = False
-        raised = self._call(args, keywords)
+        raised = self._call(partial(function, *args, **keywords))
         self.terminal.switch_off()
         interrupts.let_through()
         if raised is not None and result.error is None and not self._has_ended:
-            result.error = describe(raised, self.function, args, keywords)
+            result.error = describe(raised, function, args, keywords)
+        result.steps = (self.steps or 0) - self._steps_left
         result.printed, result.reads = self.terminal.printed(), self.terminal.reads
         result.read_ahead = self.terminal.read_to_the_end and (
             callable(answers) or not result.error
@@ -143,7 +154,7 @@ class Guard:
             if is_students_frame(frame) or frame.f_globals.get("__name__") in _LENT
         ]
 
-    def _call(self, args: Sequence[object], keywords: Mapping[str, object]) -> BaseException | None:
+    def _call(self, call: Callable[[], object]) -> BaseException | None:
         """Make the call, and return what it raised."""
         self._start_clock()
         self._brake = Brake(sys._getframe())
@@ -153,7 +164,7 @@ class Guard:
         sys.settrace(self._on_call if self.steps else None)
         try:
             self._is_calling = True
-            self._run.value = self.function(*args, **keywords)
+            self._run.value = call()
             flush()
         except KeyboardInterrupt:
             raise

@@ -21,6 +21,7 @@ from twentyone_widget.student_code.running.errors import RunError
 MAX_PRINTED = 100_000  # characters that an exercise may print in one cell
 FLOOD = "It printed far too much and was stopped. Is there a print in a loop that never ends?"
 INTERRUPTED = "You stopped this cell. Your functions are still there, and other cells can run."
+_MAY_BE_OURS = (ValueError, TypeError, EOFError, KeyboardInterrupt, Stopped)
 
 Names = dict[str, Any]
 
@@ -36,9 +37,15 @@ def prepare(exercises: Callable[[], Collection[str]]) -> None:
 @cache
 def _prepare(shell: Any, exercises: Callable[[], Collection[str]]) -> None:
     shell.ast_transformers.append(_HintsByName(shell.user_ns))
-    if not shell.custom_exceptions:
-        kinds = ValueError, TypeError, EOFError, KeyboardInterrupt, Stopped
-        shell.set_custom_exc(kinds, _show_briefly)
+    # A shell has one handler. Colab has set its own, which still gets the errors that it asked for.
+    others, other_handler = shell.custom_exceptions, shell.CustomTB
+
+    def handle(shell: Any, kind: type, error: Any, traceback: Any, tb_offset: Any = None) -> Any:
+        if not _shorten(kind, error, traceback) and issubclass(kind, others):
+            return other_handler(kind, error, traceback, tb_offset)
+        return shell.showtraceback((kind, error, traceback), tb_offset=tb_offset)
+
+    shell.set_custom_exc((*_MAY_BE_OURS, *others), handle)
     meter = _Meter(partial(_code_of, exercises, shell.user_ns))
     shell.events.register("pre_run_cell", meter.start)
     shell.events.register("post_run_cell", meter.stop)
@@ -71,19 +78,21 @@ class _HintsByName(ast.NodeTransformer):
         return node
 
 
-def _show_briefly(
-    shell: Any, kind: type, error: Any, traceback: TracebackType, tb_offset: object = None
-) -> None:
-    """An interrupt, or an error that we raised on purpose, is a sentence and the student's line."""
+def _shorten(kind: type, error: Any, traceback: TracebackType) -> bool:
+    """Show an interrupt, or an error that we raised on purpose, as a sentence and a line.
+
+    Return whether it was one of those.
+    """
     is_interrupt = isinstance(error, KeyboardInterrupt)
-    if is_interrupt or _was_raised_by_us(traceback):
-        lines = [f"{kind.__name__}: {INTERRUPTED if is_interrupt else error}"]
-        theirs = [step for step in walk_tb(traceback) if is_students_frame(step[0])]
-        has_its_line = isinstance(error, RunError) and error.line
-        if theirs and not has_its_line:
-            lines.append(f"{'It was at' if is_interrupt else 'Look at'} {Line.of(*theirs[-1])}")
-        error._render_traceback_ = lambda: lines
-    shell.showtraceback((kind, error, traceback), tb_offset=tb_offset)
+    if not is_interrupt and not (isinstance(error, _MAY_BE_OURS) and _was_raised_by_us(traceback)):
+        return False
+    lines = [f"{kind.__name__}: {INTERRUPTED if is_interrupt else error}"]
+    theirs = [step for step in walk_tb(traceback) if is_students_frame(step[0])]
+    has_its_line = isinstance(error, RunError) and error.line
+    if theirs and not has_its_line:
+        lines.append(f"{'It was at' if is_interrupt else 'Look at'} {Line.of(*theirs[-1])}")
+    error._render_traceback_ = lambda: lines
+    return True
 
 
 def _was_raised_by_us(traceback: TracebackType) -> bool:

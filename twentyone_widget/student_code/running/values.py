@@ -3,6 +3,7 @@
 import reprlib
 from copy import copy
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Integral, Number
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType, NoneType
 from typing import Any
@@ -26,6 +27,21 @@ class Described:
         return self.text
 
 
+@dataclass(frozen=True, repr=False)
+class Instance:
+    """An object of a student's own class, with its attributes as they were at one moment."""
+
+    kind: type
+    fields: dict[str, Any]
+
+    def has(self, name: str) -> bool:
+        return name in self.fields or any(name in vars(each) for each in self.kind.__mro__)
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={brief(value)}" for name, value in self.fields.items())
+        return f"{self.kind.__name__}({shown if len(shown) < 160 else shown[:157] + '...'})"
+
+
 def snapshot(value: Any, levels: int = MOST_LEVELS) -> Any:
     """The value as it is now, whatever happens to it later."""
     kind = type(value)
@@ -38,6 +54,9 @@ def snapshot(value: Any, levels: int = MOST_LEVELS) -> Any:
         return kind(snapshot(item, levels - 1) for item in value)
     if is_small and all(isinstance(key, _NEVER_CHANGE) for key in value):
         return {key: snapshot(item, levels - 1) for key, item in value.items()}
+    if levels > 0 and is_theirs(value) and not issubclass(kind, list | tuple | dict | set):
+        fields = islice(vars(value).items(), MOST_ITEMS)
+        return Instance(kind, {name: snapshot(item, levels - 1) for name, item in fields})
     return Described(brief(value))
 
 
@@ -45,7 +64,7 @@ class _Brief(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()
         self.maxstring = self.maxother = 160
-        self.maxlist = self.maxtuple = 16
+        self.maxlist = self.maxtuple = self.maxdict = self.maxset = 16
         self.maxlevel = MOST_LEVELS + 1
 
     def repr_instance(self, value: Any, level: int) -> str:

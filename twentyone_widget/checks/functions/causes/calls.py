@@ -31,7 +31,9 @@ def not_called(evidence: Evidence) -> Iterator[Cause]:
     """A function that is named where its result is needed."""
     for moment in evidence.firsts:
         for node in moment.statement.parts:
-            if isinstance(node, ast.Name | ast.Attribute) and _stands_for_its_result(moment, node):
+            if isinstance(node, ast.Name | ast.Attribute) and _stands_for_its_result(
+                evidence, moment, node
+            ):
                 spare = never_used(evidence, moment)
                 is_compared = isinstance(moment.statement.user_of(node), ast.Compare)
                 slip = "function-for-variable" if spare and is_compared else "not-called"
@@ -86,7 +88,7 @@ def crossed(evidence: Evidence) -> Iterator[Cause]:
             yield seen("values-crossed", moment.line, name=call.name, given=given)
 
 
-def _stands_for_its_result(moment: Moment, node: ast.expr) -> bool:
+def _stands_for_its_result(evidence: Evidence, moment: Moment, node: ast.expr) -> bool:
     value = moment.value_of(node)
     if isinstance(node, ast.Attribute) and node.attr in ("lower", "upper", "strip"):
         value = getattr("", node.attr)  # whatever text it belongs to
@@ -99,6 +101,11 @@ def _stands_for_its_result(moment: Moment, node: ast.expr) -> bool:
         return is_inside and text(user.targets[0]) not in moment.statement.function.calls
     if isinstance(user, ast.Call):
         takes_a_value = _name(user) in {*_GIVE_NOTHING, "add", "int", "str", *supplied.__all__}
+        if isinstance(node, ast.Attribute) and isinstance(moment.value_of(user.func), FunctionType):
+            # A method may be passed on to be called later. Then it runs, and this line is sound.
+            ran = [call.code for call in evidence.recording.every(Called)]
+            is_at_fault = bool(evidence.crash and evidence.crash.moment.line == moment.line)
+            takes_a_value |= is_at_fault or getattr(value, "__code__", None) not in ran
         return node in user.args and takes_a_value
     return is_function and isinstance(user, _USE_A_VALUE + _PASS_A_VALUE_ON)
 
@@ -117,6 +124,8 @@ def _is_needed(evidence: Evidence, moment: Moment, node: ast.Call) -> bool:
     if isinstance(user, ast.Return):
         is_outermost = moment.call.within is None
         return is_outermost and evidence.exercise.returns is not None
+    if isinstance(user, ast.Assign) and text(node.func).startswith(f"{text(user.targets[0])}."):
+        return True  # `hand = hand.add(card)` loses the hand
     if isinstance(user, ast.Assign) and isinstance(user.targets[0], ast.Name):
         return _is_used_later(moment, user.targets[0].id)
     return _needs_a_value(user)

@@ -36,11 +36,6 @@ def advice_on(mistake: str) -> str:
     return " ".join(_entries()[mistake][1:])
 
 
-def sign_of(mistake: str) -> str:
-    """What a known mistake does, without the advice."""
-    return _entries()[mistake][1]
-
-
 def label_of(mistake: str) -> str:
     """What students with this mistake do. An id from an earlier release stands for itself."""
     return _entries().get(mistake, [f"have the mistake {mistake}"])[0]

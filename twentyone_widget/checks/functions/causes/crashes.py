@@ -2,13 +2,13 @@
 
 import ast
 from collections.abc import Iterator
-from types import FunctionType
+from types import FunctionType, ModuleType
 
 from twentyone_widget import supplied
 from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.checks.functions.causes.cause import Cause, seen
 from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Crash, Evidence
-from twentyone_widget.student_code.reading import called_name, text
+from twentyone_widget.student_code.reading import called_name, globals_of, is_theirs, text
 from twentyone_widget.student_code.running import written
 
 
@@ -19,18 +19,6 @@ def bad_call(evidence: Evidence) -> Iterator[Cause]:
         yield from _no_such_attribute(evidence, crash, crash.error)
     if crash and isinstance(crash.error, TypeError) and isinstance(crash.node, ast.Call):
         yield from _not_callable_so(crash, crash.node)
-
-
-def wrong_count(evidence: Evidence) -> Iterator[Cause]:
-    """Results that do not match the names that catch them."""
-    crash = evidence.crash
-    match crash and crash.moment.statement.node:
-        case ast.Assign([ast.Tuple(names)], ast.Call() as call) if crash:
-            value = crash.moment.value_of(call)
-            count = len(value) if isinstance(value, tuple | list) else 1
-            if value is not UNKNOWN and count != len(names):
-                facts = {"name": text(call.func), "value": written(value), "names": len(names)}
-                yield seen("result-count", crash.moment.line, **facts)
 
 
 def misplaced_bracket(evidence: Evidence) -> Iterator[Cause]:
@@ -99,7 +87,7 @@ def _not_callable_so(crash: Crash, call: ast.Call) -> Iterator[Cause]:
 
 
 def _no_such_attribute(evidence: Evidence, crash: Crash, error: AttributeError) -> Iterator[Cause]:
-    outside = getattr(evidence.failure.function, "__globals__", {})
+    outside = globals_of(evidence.failure.function)
     if not isinstance(crash.node, ast.Attribute) or crash.node.attr != error.name:
         return
     line, code, owner = crash.moment.line, text(crash.node.value), error.obj
@@ -107,6 +95,10 @@ def _no_such_attribute(evidence: Evidence, crash: Crash, error: AttributeError) 
         yield seen("not-a-method", line, name=error.name)
     elif isinstance(owner, Card | Hand | Deck):
         facts = {"kind": type(owner).__name__.lower(), "offers": _offers(owner)}
+        yield seen("no-method", line, code=code, name=error.name, **facts)
+    elif is_theirs(owner) and not isinstance(owner, type | ModuleType):
+        has = [name for name in [*vars(owner), *vars(type(owner))] if not name.startswith("_")]
+        facts = {"kind": type(owner).__name__, "offers": ", ".join(has) or "nothing yet"}
         yield seen("no-method", line, code=code, name=error.name, **facts)
     elif owner is not None:
         yield seen("no-attribute", line, code=code, name=error.name, value=written(owner))
@@ -124,10 +116,13 @@ def _wrong_number_of_arguments(
     crash: Crash, call: ast.Call, function: FunctionType
 ) -> Iterator[Cause]:
     code, given = function.__code__, len(call.args) + len(call.keywords)
-    needed = code.co_argcount - len(function.__defaults__ or ())
+    names = code.co_varnames[: code.co_argcount]
+    if isinstance(call.func, ast.Attribute):  # a method, whose first parameter is for its object
+        names = names[1:]
+    needed = len(names) - len(function.__defaults__ or ())
     is_plain = not any(isinstance(each, ast.Starred) for each in call.args)
-    if is_plain and not needed <= given <= code.co_argcount:
-        wanted = f"{function.__name__}({', '.join(code.co_varnames[: code.co_argcount])})"
+    if is_plain and not needed <= given <= len(names):
+        wanted = f"{function.__name__}({', '.join(names)})"
         yield seen("argument-count", crash.moment.line, wanted=wanted, given=given)
 
 

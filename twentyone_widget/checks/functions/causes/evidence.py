@@ -2,7 +2,8 @@
 
 import ast
 import builtins
-from collections.abc import Collection, Sequence
+import inspect
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
@@ -15,11 +16,13 @@ from twentyone_widget.checks.functions.results import Returns
 from twentyone_widget.checks.functions.transcripts import start_of
 from twentyone_widget.checks.functions.variants import SUPPLIED, Function, ask_bet
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.student_code.reading import Line, Statement, statement_at, text
+from twentyone_widget.student_code.reading import Line, Statement, is_theirs, statement_at, text
 from twentyone_widget.student_code.running import (
     Asked,
     Called,
     Event,
+    Guard,
+    Instance,
     Printed,
     Raised,
     Recording,
@@ -53,6 +56,9 @@ class Subject(Protocol):
     def trials(self) -> list[Attempt]: ...
     @property
     def builds_on(self) -> Sequence[Any]: ...
+    @property
+    def given(self) -> Callable[[], Collection[str]]: ...
+    def guard(self, function: Function) -> Guard: ...
     def compare(self, theirs: Attempt, model: Attempt) -> Difference | None: ...
 
 
@@ -96,14 +102,16 @@ class Moment:
                 return self.before[name]
             case ast.Name(name) if self.is_global(name):
                 return self.outside.get(name, vars(builtins).get(name, UNKNOWN))
-            case ast.Attribute(owner, name) if type(self.value_of(owner)) in _SAFE_TO_TOUCH:
-                return getattr(self.value_of(owner), name, UNKNOWN)
+            case ast.Attribute(owner, name):
+                return _attribute(self.value_of(owner), name)
             case ast.Subscript(owner, place):
                 return _item(self.value_of(owner), self.value_of(place))
             case ast.Call(ast.Name("input")):
                 return next(
                     (each.answer for each in self.events if isinstance(each, Asked)), UNKNOWN
                 )
+            case ast.Call(ast.Name() as maker) if _is_their_class(self.value_of(maker)):
+                return Instance(self.value_of(maker), {})
             case ast.Call() if len(self.calls_at(node)) == 1:
                 return self.result_of(self.calls_at(node)[0])
             case ast.Call(ast.Name("len"), [sized]) if type(self.value_of(sized)) in (Hand, list):
@@ -142,7 +150,15 @@ class Evidence:
 
     @cached_property
     def moments(self) -> list[Moment]:
-        """What the student's code did, without the insides of any helper that is ready."""
+        """What the student's own code did, without the insides of any helper that is ready."""
+        functions = {each.statement.function for each in self.moments_with_given}
+        given = self.exercise.given()
+        ours = {each for each in functions if given and ast.dump(each.node) in given}
+        return [each for each in self.moments_with_given if each.statement.function not in ours]
+
+    @cached_property
+    def moments_with_given(self) -> list[Moment]:
+        """The same, and also what the code that the lesson gave did."""
         moments: list[Moment] = []
         latest: dict[Called | None, Moment] = {}
         for event in self.events:
@@ -174,6 +190,8 @@ class Evidence:
         for event in self.recording.every(Raised):
             moments = [each for each in self.moments if each.call is event.within]
             if event.error is error.raised and moments:
+                if statement_at(event.line) is not moments[-1].statement:
+                    return None  # it is in the first line of a def or a class, which has no moment
                 moment = replace(moments[-1], before=moments[-1].before | event.variables)
                 return Crash(event.error, moment, moment.statement.part_at(event.span))
         return None
@@ -200,6 +218,12 @@ class Evidence:
         """Whether the lesson says what this function takes and gives."""
         is_exercise = call.code is getattr(self.failure.function, "__code__", None)
         return call.code in SUPPLIED or call.code in self.ready or is_exercise
+
+    def is_sound(self, line: Line) -> bool:
+        """Whether the line is in a helper that is ready, or in code that the lesson gave."""
+        statement = statement_at(line)
+        is_given = statement and ast.dump(statement.function.node) in self.exercise.given()
+        return bool(is_given) or line.function in [code.co_name for code in self.ready]
 
     def _is_in_doubt(self, event: Event) -> bool:
         stack = event.stack
@@ -233,6 +257,17 @@ def _end(end: Returned, latest: dict[Called | None, Moment]) -> None:
         last.after = end.variables
     if end.within and end.within.within in latest:
         latest[end.within.within].made[end.within] = end
+
+
+def _is_their_class(value: object) -> bool:
+    return isinstance(value, type) and is_theirs(value)
+
+
+def _attribute(owner: Any, name: str) -> Any:
+    if not isinstance(owner, Instance):
+        return getattr(owner, name, UNKNOWN) if type(owner) in _SAFE_TO_TOUCH else UNKNOWN
+    method = inspect.getattr_static(owner.kind, name, None)
+    return owner.fields.get(name, method if inspect.isfunction(method) else UNKNOWN)
 
 
 def _item(owner: Any, place: Any) -> Any:

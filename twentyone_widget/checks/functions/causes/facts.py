@@ -80,14 +80,16 @@ def _look_at(events: Sequence[Event]) -> str:
 
 
 def _stop(evidence: Evidence) -> str:
-    """A line inside a helper that is ready gives way to the line that called the helper."""
+    """A line in code that is given, or is ready, gives way to the student's line that led there."""
     if evidence.crash:
-        return f"Look at {evidence.crash.moment.line}\n{_values(evidence.crash.moment)}".strip()
+        return (
+            f"It stopped at {evidence.crash.moment.line}\n{_values(evidence.crash.moment)}".strip()
+        )
     error = evidence.failure.theirs.run.error
     line = error and error.line
-    if line and line.function in [code.co_name for code in evidence.ready] and evidence.moments:
-        line = evidence.moments[-1].line
-    return f"Look at {line}" if line else ""
+    if line and evidence.is_sound(line):
+        return ""
+    return f"It stopped at {line}" if line else ""
 
 
 def _printer(evidence: Evidence) -> str:

@@ -97,13 +97,8 @@ def any_21_wins(most_cards: int, player: Hand, dealer: Hand) -> str:
     return "win" if is_special else outcome(player, dealer)
 
 
-def either_blackjack_wins(player: Hand, dealer: Hand) -> str:
-    natural = len(dealer) == 2 < len(player) and hand_value(dealer) == 21
-    return "lose" if natural else blackjack_wins(player, dealer)
-
-
-def push_is(instead: str, bankroll: int, bet: int, result: str) -> int:
-    return settle(bankroll, bet, result.replace("push", instead))
+def push_loses(bankroll: int, bet: int, result: str) -> int:
+    return settle(bankroll, bet, result.replace("push", "lose"))
 
 
 def push_empties(bankroll: int, bet: int, result: str) -> int:
@@ -177,20 +172,8 @@ def dealer_always_plays(deck: Deck, player: Hand, dealer: Hand) -> None:
     supplied.dealer_turn(deck, dealer)
 
 
-def chases(deck: Deck, player: Hand, dealer: Hand, from_17: bool, ties: bool) -> None:
-    def draws() -> bool:
-        lead = hand_value(player) - hand_value(dealer)
-        behind = lead >= 0 if ties else lead > 0
-        return not is_bust(player) and (behind or (from_17 and dealer_should_hit(dealer)))
-
-    _draw_while(draws, deck, dealer)
-
-
-def dealer_stops_when_ahead(deck: Deck, player: Hand, dealer: Hand) -> None:
-    def draws() -> bool:
-        return dealer_should_hit(dealer) and hand_value(dealer) <= hand_value(player) <= 21
-
-    _draw_while(draws, deck, dealer)
+def chases(deck: Deck, player: Hand, dealer: Hand) -> None:
+    _draw_while(lambda: hand_value(dealer) < hand_value(player) <= 21, deck, dealer)
 
 
 def _draw_while(condition: Callable[[], bool], deck: Deck, dealer: Hand) -> None:

@@ -2,11 +2,13 @@
 
 import ast
 from copy import deepcopy
+from typing import cast
 
+from twentyone_widget.cards import Card, Hand
 from twentyone_widget.checks.functions.causes.evidence import Moment
 from twentyone_widget.student_code.running import written
 
-MOST_ITEMS = 8
+MOST_ITEMS = 10
 
 
 def with_values(moment: Moment, code: ast.expr) -> str:
@@ -21,8 +23,11 @@ class _Filler(ast.NodeTransformer):
         self._moment = moment
 
     def visit(self, node: ast.AST) -> ast.AST:
-        if isinstance(node, ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.Lambda):
-            return node  # whose names are their own
+        if isinstance(node, ast.ListComp | ast.SetComp | ast.GeneratorExp):
+            node.generators[0].iter = cast(ast.expr, self.visit(node.generators[0].iter))
+            return node  # its other names are its own
+        if isinstance(node, ast.Lambda):
+            return node
         value = self._range(node) or self._moment.value_of(node)
         return ast.Name(written(value)) if _is_plain(value) else self.generic_visit(node)
 
@@ -36,6 +41,6 @@ class _Filler(ast.NodeTransformer):
 
 
 def _is_plain(value: object) -> bool:
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | set):
         return len(value) <= MOST_ITEMS and all(map(_is_plain, value))
-    return value is None or isinstance(value, int | float | str)
+    return value is None or isinstance(value, int | float | str | Card | Hand)

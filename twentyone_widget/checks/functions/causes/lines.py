@@ -32,7 +32,8 @@ def inexact_print(evidence: Evidence) -> Iterator[Cause]:
     for gap in re.findall(r"\{\w[^{}]*\}", printed.text):
         yield seen("missing-f", printed.line, gap=gap)
     if "".join(got.split()) == "".join(expected.split()):
-        yield seen("wrong-spaces", printed.line)
+        has_cards = evidence.exercise.lesson and re.search(r"\w:\w", expected)  # as in King:clubs
+        yield seen("spaces-around-cards" if has_cards else "wrong-spaces", printed.line)
 
 
 def always_true(evidence: Evidence) -> Iterator[Cause]:

@@ -36,8 +36,8 @@ def suspects(name: str, house: HouseRules) -> list[Mistake]:
     return sorted(possible, key=lambda mistake: mistake.replaces != name)
 
 
-def _dealer_who(plays: Callable[..., None], **how: bool) -> Callable[..., Any]:
-    return partial(faulty.play_hand, dealer_plays=partial(plays, **how))
+def _dealer_who(plays: Callable[..., None]) -> Callable[..., Any]:
+    return partial(faulty.play_hand, dealer_plays=plays)
 
 
 OLD_RULES = [
@@ -57,12 +57,10 @@ MISTAKES = [
     Mistake("ace-decided-early", "hand_value", faulty.deciding_aces_in_turn),
     Mistake("soft-21-missed", "hand_value", faulty.upgrading_below_21),
     Mistake("bust-at-21", "is_bust", lambda hand: rules.hand_value(hand) >= 21),
-    Mistake("bust-at-21", "is_bust", lambda hand: hand.value_ace1() >= 21),
     Mistake("dealer-hits-17", "dealer_should_hit", lambda hand: rules.hand_value(hand) <= 17),
     Mistake("dealer-stands-on-16", "dealer_should_hit", lambda hand: rules.hand_value(hand) < 16),
     Mistake("dealer-hits-soft-17", "dealer_should_hit", faulty.hits_soft_17),
     Mistake("ace-always-1", "dealer_should_hit", lambda hand: hand.value_ace1() < 17),
-    Mistake("ace-always-11", "dealer_should_hit", lambda hand: hand.value_ace11() < 17),
     Mistake("tie-wins", "outcome", partial(faulty.tie_is, "win")),
     Mistake("tie-loses", "outcome", partial(faulty.tie_is, "lose")),
     Mistake("tie-before-bust", "outcome", faulty.tie_first),
@@ -71,22 +69,18 @@ MISTAKES = [
     Mistake("bust-ignored", "outcome", partial(faulty.ignoring_busts, True, False)),
     Mistake("bust-ignored", "outcome", partial(faulty.ignoring_busts, False, True)),
     Mistake("blackjack-special", "outcome", faulty.blackjack_wins),
-    Mistake("blackjack-special", "outcome", faulty.either_blackjack_wins),
     Mistake("blackjack-special", "outcome", partial(faulty.any_21_wins, 2)),
     Mistake("any-21-wins", "outcome", partial(faulty.any_21_wins, 21)),
-    Mistake("tie-wins", "settle", partial(faulty.push_is, "win")),
-    Mistake("tie-loses", "settle", partial(faulty.push_is, "lose")),
+    Mistake("tie-loses", "settle", faulty.push_loses),
     Mistake("tie-empties-bankroll", "settle", faulty.push_empties),
     Mistake("bankroll-not-kept", "settle", lambda bankroll, bet, result: bankroll),
     Mistake("bankroll-always-100", "settle", lambda _, bet, result: rules.settle(100, bet, result)),
     Mistake("deal-order", "deal", partial(faulty.deal_in_order, "ppdd")),
     Mistake("deal-order", "deal", partial(faulty.deal_in_order, "dpdp")),
-    Mistake("deal-order", "deal", partial(faulty.deal_in_order, "ddpp")),
     Mistake("draws-limited", "dealer_turn", partial(faulty.dealer_draws_at_most, 1)),
     Mistake("draws-limited", "dealer_turn", partial(faulty.dealer_draws_at_most, 2)),
     Mistake("draws-limited", "dealer_turn", partial(faulty.dealer_draws_at_most, 3)),
     Mistake("negative-bet", "ask_bet", partial(faulty.ask_until, lambda bet, most: bet <= most)),
-    Mistake("bet-too-big", "ask_bet", partial(faulty.ask_until, lambda bet, most: bet >= 0)),
     Mistake("bet-unchecked", "ask_bet", partial(faulty.ask_until, lambda bet, most: True)),
     Mistake("all-in-refused", "ask_bet", partial(faulty.ask_until, lambda b, most: 0 <= b < most)),
     Mistake("zero-refused", "ask_bet", partial(faulty.ask_until, rules.is_legal_bet)),
@@ -99,11 +93,7 @@ MISTAKES = [
     Mistake("stops-at-21", "player_turn", partial(faulty.player_draws_below, 21)),
     Mistake("draws-limited", "player_turn", partial(faulty.player_draws_below, 22, most=1)),
     Mistake("dealer-draws-after-bust", "play_hand", _dealer_who(faulty.dealer_always_plays)),
-    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.chases, from_17=True, ties=False)),
-    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.chases, from_17=True, ties=True)),
-    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.chases, from_17=False, ties=False)),
-    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.chases, from_17=False, ties=True)),
-    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.dealer_stops_when_ahead)),
+    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.chases)),
     Mistake("shuffle-count", "play_hand", partial(faulty.play_hand, shuffles=0)),
     Mistake("shuffle-count", "play_hand", partial(faulty.play_hand, shuffles=2)),
     Mistake("plays-when-broke", "is_broke", lambda bankroll: False),

@@ -10,7 +10,12 @@ from twentyone_widget.cards.card import RANKS
 from twentyone_widget.checks.functions.causes.cause import Cause, seen
 from twentyone_widget.checks.functions.causes.evidence import Evidence, Moment
 from twentyone_widget.classic.transcript import RESULTS
-from twentyone_widget.student_code.reading import Function, called_name, functions_beside
+from twentyone_widget.student_code.reading import (
+    Function,
+    called_name,
+    functions_beside,
+    globals_of,
+)
 from twentyone_widget.student_code.running import nearest
 
 _WORDS = {*RANKS, *RESULTS, "y", "n", "Manny", "Moe"}
@@ -87,9 +92,7 @@ def _unknown(evidence: Evidence, moment: Moment, name: str) -> Cause:
 def _outside(evidence: Evidence) -> dict[str, object]:
     """The names in the student's notebook. A script's are those of its top level."""
     top_level = [each for each in evidence.moments if each.call.name == "<module>"]
-    return (
-        top_level[-1].before if top_level else getattr(evidence.failure.function, "__globals__", {})
-    )
+    return top_level[-1].before if top_level else globals_of(evidence.failure.function)
 
 
 def _own_variables(function: Function) -> str:

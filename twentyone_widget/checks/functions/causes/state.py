@@ -14,6 +14,7 @@ from twentyone_widget.student_code.reading import (
     Function,
     called_name,
     changed_names,
+    globals_of,
     is_stored,
     read_names,
     root_name,
@@ -24,7 +25,7 @@ from twentyone_widget.student_code.running import Called, definition, written
 
 def kept_in_a_global(evidence: Evidence) -> Iterator[Cause]:
     """A global that the code changes, and reads before it has given it a fresh value."""
-    now = getattr(evidence.failure.function, "__globals__", {})
+    now = globals_of(evidence.failure.function)
     changed: set[str] = set()
     for moment in evidence.firsts:
         function = moment.statement.function

@@ -1,14 +1,15 @@
 """The student's lines in the order in which they ran, each with what it led to."""
 
 import ast
+from itertools import groupby
 
 from twentyone_widget.cards import Deck
 from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Evidence, Moment
 from twentyone_widget.checks.functions.causes.filling_in import with_values
 from twentyone_widget.student_code.reading import is_stored, read_names, text
-from twentyone_widget.student_code.running import Asked, Called, written
+from twentyone_widget.student_code.running import Asked, Called, Instance, written
 
-FIRST_ROWS, LAST_ROWS = 4, 10
+FIRST_ROWS, LAST_ROWS = 14, 10
 ALIGNED, LONGEST = 44, 120  # characters of a row's code
 PAGE_WIDTH = 92
 
@@ -20,11 +21,15 @@ def told(evidence: Evidence) -> str:
     if not (moments and is_whole and evidence.is_of_the_failure):
         return ""
     heading = "This is what ran, up to that print:" if evidence.wrong_print else "This is what ran:"
+    # A long run is shown by the first time that each line ran, and then by its end.
     is_about_its_end = ran_away or evidence.failure.difference.line
-    first, last = (0, LAST_ROWS) if is_about_its_end else (FIRST_ROWS, LAST_ROWS)
-    if len(moments) <= first + last + 1:
-        return "\n".join([heading, *_rows(moments)])
-    return "\n".join([heading, *_rows(moments[:first]), "    ...", *_rows(moments[-last:])])
+    firsts = [] if is_about_its_end else evidence.firsts[:FIRST_ROWS]
+    is_short = len(moments) <= len(firsts) + LAST_ROWS + 1
+    shown = moments if is_short else {*firsts, *moments[-LAST_ROWS:]}
+    rows = [heading]
+    for is_shown, group in groupby(moments, shown.__contains__):
+        rows += _rows(list(group)) if is_shown else ["    ..."]
+    return "\n".join(rows)
 
 
 def _is_idle(moment: Moment) -> bool:
@@ -45,10 +50,9 @@ def _rows(moments: list[Moment]) -> list[str]:
     """Each line with its number and its own indentation, under the name of its function."""
     codes = [_shortened(_code_of(moment)) for moment in moments]
     width = max([len(code) for code in codes if len(code) <= ALIGNED], default=0)
-    has_helpers = len({moment.call for moment in moments}) > 1
     rows, call = [], None
     for moment, code in zip(moments, codes, strict=True):
-        if has_helpers and moment.call is not call:
+        if moment.call is not call:
             rows.append(f"    in {moment.line.function or 'the main part'}:")
         call, note = moment.call, _shortened("; ".join(_notes(moment)))
         rows += _with_its_note(f"    {moment.line.number:>2}  {code:{width}}", note)
@@ -98,8 +102,9 @@ def _decision(moment: Moment) -> list[str]:
             return [_test(moment, test, moment.next is None)]
         case ast.If(test, body) | ast.While(test, body) if body[0].lineno > moment.line.number:
             return [", ".join([_test(moment, test, _enters(moment)), *_instead(moment)])]
-        case ast.Return(ast.Compare() | ast.BoolOp() | ast.IfExp() | ast.BinOp() as value):
-            return [f"that is {with_values(moment, value)}"]
+        case ast.Return(ast.expr() as value) if not isinstance(value, ast.Call) or not moment.made:
+            filled_in = with_values(moment, value)
+            return [f"that is {filled_in}"] if filled_in != ast.unparse(value) else []
     return []
 
 
@@ -130,7 +135,13 @@ def _changes(moment: Moment) -> list[str]:
     assigned = {node.id for node in moment.statement.every(ast.Name) if is_stored(node)}
     read, changes = read_names(moment.statement.function.node), []
     for name, value in (moment.after or {}).items():
-        has_changed = name not in moment.before or written(value) != written(moment.before[name])
+        before = moment.before.get(name)
+        if isinstance(value, Instance) and isinstance(before, Instance) and name not in assigned:
+            now, was = value.fields, before.fields
+            new = [key for key in now if key not in was or written(now[key]) != written(was[key])]
+            changes += [f"{name}.{key} is {written(now[key])}" for key in new]
+            continue
+        has_changed = name not in moment.before or written(value) != written(before)
         if (has_changed or name in assigned) and not callable(value) and type(value) is not Deck:
             is_idle = name in assigned and name not in read and not _may_go_unread(moment)
             changes.append(f"{name} is {written(value)}{', and is never used' if is_idle else ''}")

@@ -47,6 +47,7 @@ class TableRun:
     wanted: int = ROUNDS  # rounds
     trying: str | None = None
     answers: list[Answer] = field(default_factory=list)
+    typed: list[str] = field(default_factory=list)  # the same answers, as we typed them
     waiting: Place | None = None
     to_try: list[str] = field(default_factory=list)
     tried_at: int | None = None
@@ -72,8 +73,10 @@ class TableRun:
             is_yes = sum(each.kind is Kind.AGAIN for each in self.answers) + 1 < self.wanted
         self.answers.append(Answer(len(printed), question.kind, is_yes))
         if question.kind is HOW_MANY:
-            return str(self.wanted)
-        return question.yes[0] if is_yes else question.no[0]
+            self.typed.append(str(self.wanted))
+        else:
+            self.typed.append(question.yes[0] if is_yes else question.no[0])
+        return self.typed[-1]
 
     def _has_had_enough(self, question: Question) -> bool:
         """A program may play on, whatever we say."""
@@ -153,7 +156,9 @@ class TableDriver:
             stopping = sorted((e for e in taken if e not in going), key=lambda e: e not in ends)
             offers_n = "n" in taken and re.search(r"\bn\b", game.run.printed[-30:])
             return Question(Kind.AGAIN, (*going,), ("n",) if offers_n else (*stopping, "n"))
-        if taken[:2] == ["y", "n"] and after("y").followed != after("n").followed:
+        # A question that offers y and n gets those, even if n gets us a card.
+        offers_both = "y" in draws and re.search(r"\by */ *n\b", game.run.printed[-30:], re.I)
+        if taken[:2] == ["y", "n"] and (offers_both or after("y").followed != after("n").followed):
             return Question(Kind.CARD, ("y",), ("n",))
         if draws:
             passes = [each for each in taken if after(each).followed != after(draws[0]).followed]

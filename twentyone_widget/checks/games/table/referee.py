@@ -67,6 +67,23 @@ def judge_table(driver: TableDriver) -> Behaviour:
         return Behaviour.for_a_person(game, words, reason)
 
 
+def threshold_fault(driver: TableDriver) -> str:
+    """Return a round in which a computer does not take a card below 17 and pass from 17, or "".
+
+    The homework leaves the computers' strategy open, so only lesson 08c asks for this.
+    """
+    for played in (each for seed in range(1, 4) for each in driver.play(seed).rounds()):
+        judge = RoundJudge(played, driver.seats, CARDS, prints_passes=True)
+        for who in COMPUTERS:
+            total, takes = judge.sure_total(who), played.takes_of(who)
+            before = (total or 0) - (takes[-1].card or 0) if takes[2:] else 0
+            if total and (total < PASSES_ON or before >= PASSES_ON):
+                did = f"passed on {total}" if total < PASSES_ON else f"took a card on {before}"
+                log = quoted_log("\n".join(line.text for line in played.lines))
+                return f"{who} {did}. A computer wants a card only below {PASSES_ON}.\n{log}"
+    return ""
+
+
 class Referee:
     def __init__(self, driver: TableDriver) -> None:
         self.driver, self.rounds = driver, list[Round]()
@@ -206,6 +223,10 @@ class Referee:
         shown = [played.shown_cards for played in self.rounds]
         if len({cards[:5] for cards in shown[1:5]}) == 1 and self.rounds[:5][-1].number > 2:
             return self._shown_by(self.rounds[1], "It deals the same cards in every round.")
+        openings = [each.shown_cards[:5] for each in self.rounds if each.number == 1]
+        has_one_seed = len(openings) > 2 and len(set(openings)) == 1
+        if has_one_seed and self.rounds[1].number > 1:  # each game then deals from the same cards
+            shown = [each.shown_cards for each in self.rounds if each.seed == 1]
         cards = Counter(card for each in set(shown) for card in each)
         if strays := sorted(cards.keys() - {*CARDS}):
             return Judgement.broken(f"It dealt a card of {strays[0]}.")
@@ -215,7 +236,7 @@ class Referee:
             if abs(cards[card] - share * count) > SURE * sqrt(count * share * (1 - share)):
                 words = f"Of {count:,} cards, {cards[card]:,} were a {card}."
                 return Judgement.broken(f"{words} About {share * count:,.0f} should be.")
-        if count < ENOUGH / 2:
+        if count < ENOUGH / 3:
             return Judgement.not_shown("It dealt too few different rounds.")
         return KEPT
 

@@ -1,0 +1,87 @@
+"""Proving a teacher's course with the real marker, before it is handed out or used for marks.
+
+The teacher's own answers must earn every point, and the blank edition must earn none.
+"""
+
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from twentyone_widget.course import editions
+from twentyone_widget.course.building import Built, Course, build_course
+from twentyone_widget.grading.marking import mark
+from twentyone_widget.grading.marks import Marks
+from twentyone_widget.grading.settings import Settings
+from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.grading.supervisor import Supervisor
+
+# A set of texts has another order under each of Python's hash seeds. Two orders of a small set are
+# often the same by chance, so a lesson that has a set is tried under more.
+HASH_SEEDS, HASH_SEEDS_WITH_A_SET = 2, 8
+_A_SET = re.compile(r"\b(frozen)?set\b|\{[^{}:\n]*(,| for )[^{}:\n]*\}|\.keys\(\) *[&|^-]")
+
+
+def proved_course(folder: Path, solutions: bool = True) -> Course:
+    """Build a course and prove it, or raise a ValueError that says why it cannot be used."""
+    course = build_course(folder, solutions)
+    if course.left_out:
+        print(
+            f"These are not lessons, and are left out: {', '.join(course.left_out)}",
+            file=sys.stderr,
+        )
+    lessons = [built for built in course.lessons if built.answered and built.lesson.names]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(partial(_prove, lessons), range(HASH_SEEDS_WITH_A_SET)))
+    return course
+
+
+def _prove(lessons: list[Built], hash_seed: int) -> None:
+    for built in lessons:
+        assert built.answered
+        code = "\n".join(e["source"] for e in built.answered["cells"] if e["cell_type"] == "code")
+        answers = " ".join(found[2] for found in editions.SOLUTION.finditer(code))
+        if hash_seed >= HASH_SEEDS and not _A_SET.search(answers):
+            continue
+        settings = Settings([built.lesson.name], hash_seed, course=[built.lesson])
+        with Supervisor(settings, hash_seed=hash_seed) as supervisor:
+            _require_every_point(built, _marked(built, built.answered, supervisor), code)
+            if hash_seed == 0:
+                _require_no_point(built, _marked(built, built.edition, supervisor))
+
+
+def _marked(built: Built, notebook: editions.Notebook, supervisor: Supervisor) -> Marks:
+    with TemporaryDirectory(prefix="twentyone-") as folder:
+        name = built.path.name
+        Path(folder, name).write_bytes(editions.as_bytes(notebook))
+        marks = Marks(files=[SubmittedFile(Path(folder), name, name)])
+        mark(marks, supervisor)
+    return marks
+
+
+def _require_every_point(built: Built, marks: Marks, code: str) -> None:
+    (result,) = marks.results
+    for failed in (each for each in result.exercises if not each.passed):
+        advice = (
+            'The marker has only the files that you list, as in exercise(..., files=["words.txt"]).'
+        )
+        if _A_SET.search(code):
+            advice += " No result may depend on the order of a set: use sorted(...)."
+        lines = [
+            f"{built.path}: your own {failed.name} does not earn its point from the marker, so a "
+            "right answer would get 0. This is what the marker says:",
+            *filter(None, [result.held, failed.message, *result.for_the_teacher]),
+            advice,
+        ]
+        raise ValueError("\n".join(dict.fromkeys(lines)))
+
+
+def _require_no_point(built: Built, marks: Marks) -> None:
+    for name in (name for name, point in marks.points.items() if point):
+        raise ValueError(
+            f"{built.path}: the students' edition earns the point for {name} with no work. Put "
+            "more of the answer between ### BEGIN SOLUTION and ### END SOLUTION, or add a case "
+            "that the blank gets wrong."
+        )
