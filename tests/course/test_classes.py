@@ -87,3 +87,12 @@ def test_the_first_check_says_which_methods_are_left():
     code = re.sub(r'(def (?:take_turns|find_winner|report)\(.*\n.*"""\n)(?: {8}.*\n)+', r"\1", GAME)
     message = check(cell(code)["table_game"]).message
     assert message.startswith("These have no body yet: take_turns, find_winner, report.\n"), message
+
+
+def test_a_rare_crash_is_told_as_a_crash_and_names_no_rule():
+    crash = "best = 0 * max(each.total for each in self.players if each.total <= 21)"
+    message = checked("table_game", "best = 0", crash).message
+    assert re.match(
+        r"table_game\(\d+\) raised ValueError.*It stopped at.*what it printed", message, re.S
+    )
+    assert "rule" not in message.lower()

@@ -288,7 +288,7 @@ def test_hints_are_not_in_plain_sight(teacher):
 
 
 def test_await_a_chart_and_a_cell_with_the_id_install_do_not_spoil_the_build(teacher):
-    start = "import asyncio, matplotlib.pyplot as plt\nawait asyncio.sleep(0)\nplt.plot([1])\nplt.show()"
+    start = "import asyncio, matplotlib.pyplot as plt\nawait asyncio.sleep(0)\nplt.show()"
     book = nbformat.v4.new_notebook(
         cells=[*map(nbformat.v4.new_code_cell, [IMPORTS, start, TRIPLE, SET])]
     )

@@ -29,7 +29,7 @@ from twentyone_widget.student_code.running import Guard, Run, simply_called
 from twentyone_widget.support.display.assets import asset
 
 LESSON = "08c"
-GAMES_TO_SEARCH = 12  # for one that crashes
+GAMES_TO_SEARCH = 250  # short ones, for one that crashes as a long one did
 
 
 @cache
@@ -70,7 +70,7 @@ class Joined(Exercise):
         blank = [name for name, helper in helpers.items() if is_blank(helper)]
         lines = [f"These have no body yet: {', '.join(blank)}."] if blank else []
         lines += _with_its_cause(game, verdict.message, is_finished=not blank)
-        return replace(verdict, message="\n".join(filter(None, [*lines, rules_kept(game.found)])))
+        return replace(verdict, message="\n".join(filter(None, lines)))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -84,11 +84,12 @@ class _FailedGame(General):
 
 def _with_its_cause(game: TableGame, fault: str, is_finished: bool) -> list[str]:
     """Return what the referee saw, and any cause. A crash gets the lines that ran, too."""
+    crashes = [e.judgement.message for e in game.found.broken if e.judgement.is_a_crash]
     try:
-        games = (game.driver.play(seed, rounds=3) for seed in range(1, GAMES_TO_SEARCH))
+        games = (game.driver.play(n, rounds=3) for n in range(1, GAMES_TO_SEARCH if crashes else 2))
         played = next((each for each in games if each.run.error), None) or game.driver.play(1, 3)
     except CannotFollow:
-        return [fault]
+        return crashes[:1] or [fault]
     case = Case((played.seed,), tuple(played.typed))
     exercise = _FailedGame.of("table_game(seed)", [], LESSON, given=given, starts_afresh=True)
     theirs = attempt_once(game.program.play, case)
@@ -100,7 +101,7 @@ def _with_its_cause(game: TableGame, fault: str, is_finished: bool) -> list[str]
     if error and not error.lacks_answers:
         what = f"table_game({played.seed}) {error.words}"
         return [what, found.cause, found.lines_that_ran, quoted_log(theirs.run.printed)]
-    return [fault, found.cause if is_finished else ""]
+    return crashes[:1] or [fault, found.cause if is_finished else "", rules_kept(game.found)]
 
 
 def _has_the_lessons_shape(kind: Function) -> bool:

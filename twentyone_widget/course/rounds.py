@@ -45,9 +45,14 @@ class Round(Step):
         if any(rule.id == "other" for rule in found.rules):
             return ""  # no rule's own games show the fault, so a count would say that all is well
         shown = {rule.id for rule in found.having(Ruling.KEPT)}
-        rows = []
+        broken = {rule.id for rule in found.broken}
+        kept, faulty = [], []
         for rule, ids in zip(TABLE_GAME.rules, SHOWN_BY, strict=True):
             if {*ids.split()} <= shown:
-                rows.append(f"✓ {rule.number}. {rule.words}")
-        lines = [f"Rules kept so far: {len(rows)} of {len(SHOWN_BY)}.", *rows]
-        return "\n".join([*lines, *(f"✗ Broken: {rule.words}" for rule in found.broken)])
+                kept.append(f"✓ {rule.number}. {rule.words}")
+            elif {*ids.split()} & broken:
+                faulty.append(f"✗ {rule.number}. {rule.words}")
+        lines = [f"Rules kept so far: {len(kept)} of {len(SHOWN_BY)}.", *kept]
+        if faulty:
+            lines += ["Some rounds go wrong in the part that these rules are about:", *faulty]
+        return "\n".join(lines)

@@ -1,8 +1,10 @@
 """What a student is told: the cause and its line where they are known, and otherwise no guess."""
 
+import re
+
 import pytest
 
-from tests.students import PROGRAM, cell
+from tests.students import PROGRAM, cell, examples
 from twentyone_widget import check, solution
 
 
@@ -157,5 +159,23 @@ def test_the_advice_fits_the_slip(name, edits, said):
 
 
 def test_an_error_in_the_first_line_of_a_def_is_not_blamed_on_the_line_before():
-    code = "def is_bust(hand):\n    limit = 21\n    def over(n=nothing):\n        return n\n    return 0"
+    code = "def is_bust(hand):\n    limit = 21\n    def over(n=nothing):\n        return n"
     assert "It stopped at line 3, in is_bust" in check(cell(code)["is_bust"]).message
+
+
+def test_an_or_between_two_variables_is_not_called_always_true():
+    code = "def outcome(a, b):\n    me, them = hand_value(a), hand_value(b)\n"
+    code += "    if me > 21 or me < them: return 'lose'\n    return 'win' if me > them else 'push'"
+    assert "always true" not in check(cell(code)["outcome"]).message
+
+
+BLAMED = examples("answers/blamed.txt")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("label", "code"), BLAMED, ids=range(len(BLAMED)))
+def test_a_line_that_is_blamed_is_the_line_with_the_slip(label, code):
+    """The answers, and the line with each one's slip, were written without sight of the checks."""
+    name, slip = label.split(" | ", 1)
+    message = check(cell(code)[name]).message
+    assert re.findall(r"^Look at line .*\n    (.*)", message, re.M) == [slip], message

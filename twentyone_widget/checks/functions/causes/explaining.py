@@ -136,7 +136,7 @@ def _mistake_and_cause(evidence: Evidence) -> tuple[str, str]:
     cannot_be = LEFT_BEHIND if exercise.starts_afresh else []
     cause = _first([find for find in FINDERS if find not in cannot_be], evidence)
     if cause and cause.mistake == Ending.GLOBAL_STATE:  # its answers depend on the cases' order
-        return cause.mistake, _joined(cause, facts.stopped_at(evidence, cause))
+        return cause.mistake, facts.with_its_line(evidence, cause)
     known = _known_mistake(exercise, _on_every_case(exercise, evidence.failure))
     if not cause:
         mistake = known.id if known else symptom
@@ -146,8 +146,7 @@ def _mistake_and_cause(evidence: Evidence) -> tuple[str, str]:
     # The class page groups students by the id, so it is that of a known mistake where there is one.
     borrowed = [code.co_name for code in evidence.recording.run.borrowed.values()]
     mistake = id_of(known.id) if known and known.replaces not in borrowed else symptom
-    words = _joined(cause, facts.stopped_at(evidence, cause))
-    return cause.mistake if mistake in _VAGUE else mistake, words
+    return cause.mistake if mistake in _VAGUE else mistake, facts.with_its_line(evidence, cause)
 
 
 def _first(finders: list[Finder], evidence: Evidence) -> Cause | None:

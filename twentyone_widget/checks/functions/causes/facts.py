@@ -33,10 +33,15 @@ def place(evidence: Evidence) -> str:
     return _printer(evidence)
 
 
-def stopped_at(evidence: Evidence, cause: Cause) -> str:
-    """The line of an error, when its cause lies on another."""
-    line = evidence.crash and evidence.crash.moment.line
-    return f"It stopped at {line}" if line and line != cause.line else ""
+def with_its_line(evidence: Evidence, cause: Cause) -> str:
+    """Return a cause, and the line at which the run stopped if that is another.
+
+    A wrong or missing value may come from an earlier line, so the line that meets it is not blamed.
+    """
+    stop = evidence.crash and evidence.crash.moment.line
+    if stop and stop == cause.line and cause.mistake in (Ending.ERROR, "no-value-yet"):
+        return f"{cause.words}\nIt stopped at {stop}"
+    return f"{cause}\nIt stopped at {stop}" if stop and stop != cause.line else str(cause)
 
 
 def miscounted(evidence: Evidence) -> str:

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from twentyone_widget.cards import Card, Hand
 from twentyone_widget.cards.card import RANKS
@@ -42,7 +43,7 @@ def always_true(evidence: Evidence) -> Iterator[Cause]:
             match node:
                 case ast.BoolOp(ast.Or(), [ast.Compare(), *_, ast.Constant(value)]) if value:
                     yield seen("or-is-always-true", moment.line, value=written(value))
-                case ast.BoolOp(ast.Or(), [one, other]) if _cover_everything(moment, one, other):
+                case ast.BoolOp(ast.Or(), [one, other]) if _cover_everything(one, other):
                     yield seen("or-for-and", moment.line, one=text(one), other=text(other))
 
 
@@ -120,11 +121,14 @@ def shrinking_list(evidence: Evidence) -> Iterator[Cause]:
                 yield seen("shrinking-list", moment.line, name=owner)
 
 
-def _cover_everything(moment: Moment, one: ast.expr, other: ast.expr) -> bool:
+def _cover_everything(one: ast.expr, other: ast.expr) -> bool:
     """As `x > 1 or x < 7` does, and `x != "y" or x != "n"`."""
     match one, other:
-        case ast.Compare(left, [first], [low]), ast.Compare(same, [second], [high]):
-            ends = moment.value_of(low), moment.value_of(high)
+        case (
+            ast.Compare(left, [first], [ast.Constant(low)]),
+            ast.Compare(same, [second], [ast.Constant(high)]),
+        ):
+            ends: tuple[Any, Any] = low, high
             if text(left) != text(same) or not all(type(end) in (int, str) for end in ends):
                 return False
             if isinstance(first, ast.NotEq) and isinstance(second, ast.NotEq):

@@ -22,7 +22,7 @@ def told(evidence: Evidence) -> str:
         return ""
     heading = "This is what ran, up to that print:" if evidence.wrong_print else "This is what ran:"
     # A long run is shown by the first time that each line ran, and then by its end.
-    is_about_its_end = ran_away or evidence.failure.difference.line
+    is_about_its_end = ran_away or evidence.failure.difference.line or evidence.failure.start
     firsts = [] if is_about_its_end else evidence.firsts[:FIRST_ROWS]
     is_short = len(moments) <= len(firsts) + LAST_ROWS + 1
     shown = moments if is_short else {*firsts, *moments[-LAST_ROWS:]}
