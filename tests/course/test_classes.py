@@ -78,9 +78,7 @@ def test_the_whole_game_must_do_all_that_the_lesson_asks(old, new, words):
 
 def test_a_broken_rule_comes_with_its_log():
     message = checked("table_game", "winner = None\n        return", "pass\n        return").message
-    assert re.match(
-        r"This rule is broken: If the best total is shared.*This was round", message, re.S
-    )
+    assert re.match(r"No one should win, but it named.*This was round", message, re.S)
 
 
 def test_the_first_check_says_which_methods_are_left():

@@ -55,6 +55,9 @@ class Joined(Exercise):
     def judge(self, function: Function, seed: int) -> Verdict:
         game = TableGame(simply_called(function))
         verdict = verdict_from(game.found, self.name)
+        if game.found.broken and not game.found.stopped_short:
+            # What was seen is sure. Which rule to charge for it is a matter for the marker.
+            verdict.message = game.found.broken[0].judgement.message
         if verdict:  # the homework asks for no more, but the lesson does
             fault = _seed_fault(function) or threshold_fault(game.driver)
             if not fault:
