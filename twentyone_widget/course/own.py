@@ -173,9 +173,9 @@ def exercise(
     elif inspect.isclass(function) or (
         inspect.isfunction(function) and function.__name__.isidentifier()
     ):
-        recorder = _Recorder(function)
-        seen, hidden = recorder.cases(cases), recorder.cases(unseen)
-        own = Own(_heading(function), seen, hidden, recorder.budget, advice, _texts(files))
+        answer = _TeachersAnswer(function)
+        seen, hidden = answer.cases(cases), answer.cases(unseen)
+        own = Own(_heading(function), seen, hidden, answer.budget, advice, _texts(files))
     else:
         raise ValueError("Give exercise the function itself, written with def, and with no ( ).")
     if not own.seen:
@@ -197,7 +197,7 @@ def as_code(value: object) -> str:
     return repr(value)
 
 
-class _Recorder:
+class _TeachersAnswer:
     """Runs the teacher's answer on each case, and times it."""
 
     def __init__(self, answer: Function) -> None:

@@ -8,6 +8,7 @@ import pytest
 
 from tests.grading.submissions import notebook
 from tests.students import cell, examples, last_function
+from tests.support import ROOT
 from tests.verdicts import check_in_short, marks_of, saved
 from twentyone_widget import check, solution, supplied
 from twentyone_widget.cards import Card, Hand
@@ -23,6 +24,15 @@ def test_what_a_wrong_answer_is_told(label, code):
     assert check_in_short(verdict) == saved("told.txt", code)
     for phrase in phrases:
         assert (phrase.removeprefix("never ") in verdict.message) != phrase.startswith("never ")
+
+
+def test_each_phrase_that_must_never_be_said_is_one_that_we_could_say():
+    """Or else a rewording would leave those tests with nothing to catch."""
+    files = [path for end in ("py", "toml") for path in ROOT.glob(f"twentyone_widget/**/*.{end}")]
+    ours = " ".join(path.read_text("utf-8") for path in files)
+    phrases = re.findall(r"\| never (?!in \w+|line \d)([^|\n]*\S)", "\n".join(dict(TOLD)))
+    assert len(phrases) > 15
+    assert [phrase for phrase in phrases if phrase.strip(" |") not in ours] == []
 
 
 def test_no_line_runs_that_the_students_code_would_not_run():

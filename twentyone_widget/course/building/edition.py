@@ -9,7 +9,7 @@ from textwrap import indent
 from twentyone_widget.checks.functions import Test
 from twentyone_widget.course.building.draft import DraftCell
 from twentyone_widget.course.building.needs import (
-    TopStatement,
+    CellStatement,
     names_used,
     needed_for,
     statements_of,
@@ -107,7 +107,7 @@ def take_out_answers(cells: list[DraftCell], own: dict[str, Own]) -> None:
         _refuse_unseen_cases(each, shown, own)
 
 
-def _only_for_unseen_cases(cells: list[DraftCell], own: dict[str, Own]) -> list[TopStatement]:
+def _only_for_unseen_cases(cells: list[DraftCell], own: dict[str, Own]) -> list[CellStatement]:
     """Return what students would get and only an unseen case needs, such as `def hard_cases()`."""
     calls = [call for cell in cells for _, call in cell.calls("exercise")]
     others = [s for s in statements_of(cells) if getattr(s.node, "value", None) not in calls]

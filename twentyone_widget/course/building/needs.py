@@ -12,7 +12,7 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 @dataclass(frozen=True, eq=False)
-class TopStatement:
+class CellStatement:
     cell: DraftCell
     node: ast.stmt
 
@@ -51,8 +51,8 @@ class TopStatement:
         )
 
 
-def statements_of(cells: Iterable[DraftCell]) -> list[TopStatement]:
-    return [TopStatement(cell, node) for cell in cells for node in cell.code.tree.body]
+def statements_of(cells: Iterable[DraftCell]) -> list[CellStatement]:
+    return [CellStatement(cell, node) for cell in cells for node in cell.code.tree.body]
 
 
 def names_used(code: ast.AST) -> set[str]:
@@ -65,9 +65,9 @@ def names_used(code: ast.AST) -> set[str]:
     return (reading.read_names(code) - own) | shared
 
 
-def needed_for(names: Iterable[str], statements: list[TopStatement]) -> list[TopStatement]:
+def needed_for(names: Iterable[str], statements: list[CellStatement]) -> list[CellStatement]:
     """Return the statements that make these names, and those that they need in turn, in order."""
-    wanted, found = set(names), set[TopStatement]()
+    wanted, found = set(names), set[CellStatement]()
     while new := {each for each in statements if each.makes & wanted} - found:
         found |= new
         wanted = wanted.union(*(each.uses for each in new))
