@@ -219,3 +219,8 @@ def test_a_right_answer_is_told_what_its_design_would_lose():
     verdict = check(last_function(code))
     assert verdict
     assert "But its design gets" in verdict.message
+
+
+def test_a_failing_round_names_the_rule_that_it_breaks():
+    message = check(changed("play_round", "< 17", "< 18")).message
+    assert "It goes wrong in at least one of these:\n? 4. " in message

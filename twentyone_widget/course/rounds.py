@@ -51,8 +51,8 @@ class Round(Step):
             if {*ids.split()} <= shown:
                 kept.append(f"✓ {rule.number}. {rule.words}")
             elif {*ids.split()} & broken:
-                faulty.append(f"✗ {rule.number}. {rule.words}")
+                faulty.append(f"? {rule.number}. {rule.words}")
         lines = [f"Rules kept so far: {len(kept)} of {len(SHOWN_BY)}.", *kept]
         if faulty:
-            lines += ["Some rounds go wrong in the part that these rules are about:", *faulty]
+            lines += ["It goes wrong in at least one of these:", *faulty]
         return "\n".join(lines)

@@ -37,6 +37,7 @@ def not_called(evidence: Evidence) -> Iterator[Cause]:
                 spare = never_used(evidence, moment)
                 is_compared = isinstance(moment.statement.user_of(node), ast.Compare)
                 slip = "function-for-variable" if spare and is_compared else "not-called"
+                slip = "class-not-called" if isinstance(moment.value_of(node), type) else slip
                 yield seen(slip, moment.line, name=text(node), spare=spare)
 
 

@@ -137,7 +137,8 @@ class RoundJudge:
             if is_bust(before):
                 yield "answers", f"It asked you on {before}, when you were over {LIMIT}."
             elif took != is_yes and (following or played.is_whole):
-                yield "answers", f"You typed {'y, and got no' if is_yes else 'n, and got a'} card."
+                did = "y, and it showed no card for you" if is_yes else "n, and got a card"
+                yield "answers", f"You typed {did}."
             elif is_yes and total and is_bust(total) and played.has_an_ending:
                 yield "answers", RIGHT
         was_asked = any(not is_yes for _, is_yes in played.answers)
