@@ -50,7 +50,7 @@ class Round(Step):
         for rule, ids in zip(TABLE_GAME.rules, SHOWN_BY, strict=True):
             if {*ids.split()} <= shown:
                 kept.append(f"✓ {rule.number}. {rule.words}")
-            elif {*ids.split()} & broken:
+            elif {*ids.split()} & broken and rule.number > 1:  # rule 1 only names the players
                 faulty.append(f"? {rule.number}. {rule.words}")
         lines = [f"Rules kept so far: {len(kept)} of {len(SHOWN_BY)}.", *kept]
         if faulty:

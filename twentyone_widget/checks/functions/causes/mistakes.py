@@ -57,6 +57,7 @@ MISTAKES = [
     Mistake("ace-decided-early", "hand_value", faulty.deciding_aces_in_turn),
     Mistake("soft-21-missed", "hand_value", faulty.upgrading_below_21),
     Mistake("bust-at-21", "is_bust", lambda hand: rules.hand_value(hand) >= 21),
+    Mistake("bust-at-21", "is_bust", lambda hand: hand.value_ace1() >= 21),
     Mistake("dealer-hits-17", "dealer_should_hit", lambda hand: rules.hand_value(hand) <= 17),
     Mistake("dealer-stands-on-16", "dealer_should_hit", lambda hand: rules.hand_value(hand) < 16),
     Mistake("dealer-hits-soft-17", "dealer_should_hit", faulty.hits_soft_17),
