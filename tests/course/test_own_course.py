@@ -147,6 +147,18 @@ def test_a_test_covers_input_chance_and_arrays(teacher, teachers, test, right, w
     assert [teacher.marks(body)["mark"] for body in (right, wrong)] == [100, 0]
 
 
+def test_a_class_needs_no_methods(teacher):
+    kind = "class Suit:\n    ### BEGIN SOLUTION\n    COUNT = 4\n    ### END SOLUTION"
+    teacher.writes(kind, "def t():\n    assert Suit.COUNT == 4\n\nexercise(Suit, [t])\ncheck(Suit)")
+    assert [teacher.marks(body)["mark"] for body in ("COUNT = 2 * 2", "COUNT = 3")] == [100, 0]
+
+
+def test_an_edition_that_is_too_long_to_mark_is_not_handed_out(teacher):
+    cases = "[([10**9 + n] * 25,) for n in range(1000)]"
+    teacher.writes(answer("f(x)", "return sum(x)"), f"exercise(f, {cases})\ncheck(f)")
+    assert "characters of code" in teacher.is_refused()
+
+
 def test_a_student_who_edits_a_test_or_its_helper_gains_nothing(teacher):
     tests = "def same(a, b):\n    return a == b\n\ndef works():\n    assert same(triple(2), 6)"
     edition = teacher.writes(TRIPLE, tests, "exercise(triple, [works])\ncheck(triple)").edition()

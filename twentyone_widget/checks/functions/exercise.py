@@ -62,8 +62,8 @@ class Exercise:
         if isinstance(function, type):
             methods = [each for each in vars(function).values() if inspect.isfunction(each)]
             own = [each for each in methods if not is_given(each, self.given())]
-            if all(map(is_blank, own)):
-                names = " and ".join(each.__name__ for each in own) or "its methods"
+            if own and all(map(is_blank, own)):
+                names = " and ".join(each.__name__ for each in own)
                 message = f"{self.name} is not attempted yet: write {names}."
                 return Verdict(False, message, Symptom.NOT_ATTEMPTED)
         return self.judge(function, seed)
