@@ -316,7 +316,12 @@ def test_a_download_that_is_not_the_full_release_is_refused_with_the_reason(rele
 def test_a_teachers_course_and_the_homework_work_on_the_site(browser, release, tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/week 1.ipynb").write_text(notebook(IMPORTS, ANSWER, SET))
+    (tmp_path / "mine/Untitled.ipynb").write_text(notebook("def initials(name): return 'AK'"))
+    for earlier in ("course/lessons.json", "files/deleted.ipynb"):
+        (tmp_path / "host/class" / earlier).parent.mkdir(parents=True)
+        (tmp_path / "host/class" / earlier).write_text("{}")
     publish(tmp_path / "host/class", "--pyodide", release, "--course", tmp_path / "mine")
+    assert [each.name for each in (tmp_path / "host/class/files").iterdir()] == ["week 1.ipynb"]
     assert "Tour" not in (tmp_path / "host/class/files/week 1.ipynb").read_text()
     homework = filled(hand_out(tmp_path, '[rules]\nties = "dealer"'), TIES_LOSE)
     with serving(tmp_path / "host") as host:
