@@ -26,7 +26,7 @@ class _Filler(ast.NodeTransformer):
         if isinstance(node, ast.ListComp | ast.SetComp | ast.GeneratorExp):
             node.generators[0].iter = cast(ast.expr, self.visit(node.generators[0].iter))
             return node  # its other names are its own
-        if isinstance(node, ast.Lambda):
+        if isinstance(node, ast.Lambda | ast.JoinedStr):
             return node
         value = self._range(node) or self._moment.value_of(node)
         return ast.Name(written(value)) if _is_plain(value) else self.generic_visit(node)
