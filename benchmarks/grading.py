@@ -115,6 +115,6 @@ def measure():
         peer = seconds_for_nbgrader(scratch, PEER_RUNS)
     yield "rows for 300 submissions, 30 of them broken", f"{rows} in {many:.0f} s", 300, rows == 300
     figure = f"{peer / ours:.1f} ({ours:.1f} s against {peer:.1f} s for {PEER_RUNS})"
-    yield "speed over nbgrader's autograde", figure, 10, peer >= 10 * ours
+    yield "speed over nbgrader's autograde", figure, 20, peer >= 20 * ours
     yield "time for 300 over 30", f"{many / few:.1f}", 11, many <= 11 * few
     yield from whole_programs()
