@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 from tests.students import cell, last_function
-from twentyone_widget import answers
+from twentyone_widget import answers, check
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.student_code.reading import is_students
 from twentyone_widget.student_code.running import (
@@ -152,3 +152,12 @@ def test_a_call_leaves_no_stream_behind_in_whose_cleaning_up_an_interrupt_could_
     before = streams()
     run(last_function("def f(): print(input())"), answers=["a"])
     assert streams() == before
+
+
+def test_a_comprehension_that_shares_a_name_with_a_closure_can_be_watched():
+    """Reading that variable crashes Python 3.13.0 to 3.13.2."""
+    code = """def is_bust(hand):
+    high = [n for n in (5, 6) if any(n > other for other in (5, 6))]
+    low = [n for n in (5, 6) if n not in high]
+    return low == [5]"""
+    assert "low" in check(cell(code)["is_bust"]).message

@@ -19,6 +19,7 @@ from twentyone_widget.student_code.reading.frames import (
     is_our_frame,
     is_students,
     is_students_frame,
+    local_variables,
     students_frames,
 )
 from twentyone_widget.student_code.reading.function import TOP_LEVEL, Function

@@ -1,14 +1,17 @@
 """Telling a student's code from ours and a library's, and pointing at a line of it."""
 
+import dis
 import linecache
 import os
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from inspect import getframeinfo
 from pathlib import Path
-from types import FrameType
-from typing import NamedTuple
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
 
 GIVEN = "<given"  # starts the file name of a teacher's test, which is not the student's code
 _LIBRARIES = (
@@ -17,6 +20,8 @@ _LIBRARIES = (
     os.path.dirname(os.__file__) + os.sep,
     "<frozen",
 )
+# These Pythons crash when we read certain variables. See bug 128396 of CPython.
+_HAS_CLOSURE_BUG = (3, 13) <= sys.version_info < (3, 13, 3)
 
 
 @cache
@@ -43,6 +48,28 @@ def students_frames(frame: FrameType | None, outermost: FrameType | None) -> Ite
         if is_students_frame(frame):
             yield frame
         frame = None if frame is outermost else frame.f_back
+
+
+def local_variables(frame: FrameType) -> dict[str, Any]:
+    """Return the variables of a call that is in progress, by name."""
+    code, variables = frame.f_code, frame.f_locals
+    unsafe = _names_that_crash_python(code) if _HAS_CLOSURE_BUG else None
+    if not unsafe:
+        return dict(variables)
+    found = {}
+    for name in code.co_varnames + code.co_cellvars + code.co_freevars:
+        if name not in unsafe:
+            with suppress(KeyError):  # it has no value yet
+                found[name] = variables[name]
+    return found
+
+
+@cache
+def _names_that_crash_python(code: CodeType) -> set[str]:
+    """Return each comprehension's variable that has the same name as a closure's variable."""
+    steps = dis.get_instructions(code)
+    in_comprehensions = {step.argval for step in steps if step.opname == "LOAD_FAST_AND_CLEAR"}
+    return in_comprehensions & {*code.co_cellvars, *code.co_freevars}
 
 
 @dataclass(frozen=True)

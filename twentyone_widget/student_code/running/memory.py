@@ -30,7 +30,12 @@ from types import (
 from typing import Any
 
 from twentyone_widget.cards import Card, Deck, Hand
-from twentyone_widget.student_code.reading import is_students_frame, is_theirs, names_mentioned
+from twentyone_widget.student_code.reading import (
+    is_students_frame,
+    is_theirs,
+    local_variables,
+    names_mentioned,
+)
 from twentyone_widget.student_code.running.values import Described, brief, written
 
 MOST_OBJECTS = 200
@@ -120,7 +125,9 @@ class MemoryReader:
                 self._note_names(code, frame.f_globals)
             if code.co_name != "<module>":
                 name = code.co_qualname.rpartition("<locals>.")[2]
-                calls.append(Scope(name, self._values(frame.f_locals), code, frame.f_lineno))
+                calls.append(
+                    Scope(name, self._values(local_variables(frame)), code, frame.f_lineno)
+                )
         calls += [Scope("", self._values(others))] if others else []
         scopes = [self._globals(names, used) for names, used in self._modules.values()]
 
@@ -181,7 +188,8 @@ class MemoryReader:
         if kind is GeneratorType:
             frame = value.gi_frame
             state = "is running" if value.gi_running else "is paused" if frame else "has finished"
-            variables = self._values(frame.f_locals) if frame and not value.gi_running else {}
+            is_paused = not value.gi_running
+            variables = self._values(local_variables(frame)) if frame and is_paused else {}
             return StoredObject("generator", fields=variables, note=f"{value.__name__} {state}")
         base = next((each for each in (Hand, Deck, dict, *_ROWS) if issubclass(kind, each)), object)
         fields = _attributes(value)

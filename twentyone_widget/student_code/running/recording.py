@@ -14,6 +14,7 @@ from twentyone_widget.student_code.reading import (
     Line,
     Span,
     is_students_frame,
+    local_variables,
     names_mentioned,
     students_frames,
 )
@@ -178,7 +179,7 @@ def _is_a_move(frame: FrameType) -> bool:
 def _variables(frame: FrameType) -> ev.Variables:
     if not is_students_frame(frame):
         return {}
-    named = list(frame.f_locals.items())
+    named = local_variables(frame).items()
     return {name: snapshot(value) for name, value in named if not name.startswith(("__", "."))}
 
 
