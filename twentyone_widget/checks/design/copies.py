@@ -9,10 +9,10 @@ from typing import NamedTuple
 from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.student_code.reading.function import Function
 from twentyone_widget.student_code.reading.syntax import (
-    blocks_of,
     called_name,
     is_filler,
     is_string,
+    movable_blocks_of,
     size,
     text,
     walk,
@@ -85,7 +85,7 @@ def _pieces(function: Function) -> Iterator[list[ast.AST]]:
         if isinstance(node, _EXPRESSIONS) and _is_worth_a_name(node):
             yield [node]
         elif isinstance(node, ast.stmt):
-            for block in blocks_of(node):
+            for block in movable_blocks_of(node):
                 yield from filter(_is_worth_a_function, _runs_in(block))
 
 

@@ -2,13 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from math import ceil
 
 from twentyone_widget.checks.design.extraction import Listing
 from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.student_code.reading.function import Function, defs_among
 from twentyone_widget.student_code.reading.program import Program
-from twentyone_widget.student_code.reading.syntax import blocks_of, is_print, load, size, walk
+from twentyone_widget.student_code.reading.syntax import (
+    is_print,
+    load,
+    movable_blocks_of,
+    size,
+    walk,
+)
 
 LONGEST = 20  # statements in a function, not counting prints
 STEP = 5  # each this many more costs again
@@ -64,6 +71,7 @@ def _is_started(functions: list[Function]) -> bool:
     return asks and any(each.is_top_level for each in functions)
 
 
+@lru_cache(maxsize=20)  # two findings may ask about one function
 def _how_to_cut(function: Function) -> str:
     cut = None if function.is_top_level else _lines_to_cut(function)
     if not cut:
@@ -75,7 +83,7 @@ def _how_to_cut(function: Function) -> str:
 def _lines_to_cut(function: Function) -> tuple[int, int] | None:
     """The largest run of statements that `extract` accepts, short of most of the function."""
     node = function.node
-    blocks = [block for each in [node, *function.nodes] for block in blocks_of(each)]
+    blocks = [block for each in [node, *function.nodes] for block in movable_blocks_of(each)]
     runs = [
         block[at : at + count] for block in blocks for at in range(len(block)) for count in RUNS
     ]

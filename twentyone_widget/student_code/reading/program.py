@@ -5,7 +5,7 @@ import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePath
 
 from twentyone_widget.student_code.reading.call_site import CallSite
@@ -211,6 +211,7 @@ def _may_hold_defs(node: ast.AST) -> list[ast.AST]:
     return [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
 
 
+@lru_cache(maxsize=1000)
 def _reaches_out(function: Function) -> bool:
     """Whether it raises, or may change something that it did not make itself."""
     touched: set[str | None] = set(changed_names(function.nodes))

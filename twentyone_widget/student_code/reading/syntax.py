@@ -9,6 +9,7 @@ Loop = ast.For | ast.While
 
 CHANGING_METHODS = {"add", "draw", "shuffle", "append", "extend", "insert", "pop", "remove"}
 CHANGING_METHODS |= {"clear", "sort", "reverse", "update", "setdefault", "popleft", "discard"}
+LONGEST_ELIF = 20  # lines
 OPERATIONS_IN_A_STEP = 1.7  # in code of the usual density
 _OPERATIONS = (ast.Call, ast.BinOp, ast.Compare, ast.BoolOp, ast.NamedExpr, ast.comprehension)
 _CHOICES = (ast.If, ast.For, ast.While, ast.IfExp, ast.BoolOp, ast.comprehension, ast.match_case)
@@ -28,6 +29,19 @@ def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
     """The runs of statements directly under a node, such as the two branches of an `if`."""
     lists = [value for _, value in ast.iter_fields(node) if isinstance(value, list)]
     return [each for each in lists if each and isinstance(each[0], ast.stmt)]
+
+
+def movable_blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
+    """Return the blocks under a node, but not the rest of a long `elif` chain.
+
+    To Python, each `elif` is a block that holds all the later ones. Reading each of those whole
+    would take a time that grows as the square of the chain's length.
+    """
+    match node:
+        case ast.If(body=body, orelse=[ast.If() as rest]) if rest.col_offset == node.col_offset:
+            if (rest.end_lineno or 0) - rest.lineno > LONGEST_ELIF:
+                return [body]
+    return blocks_of(node)
 
 
 def last_steps(block: list[ast.stmt]) -> Iterator[ast.stmt]:
