@@ -6,24 +6,25 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 # A notebook's cells must run in one process, so each file stays together. Small files come last.
 PARALLEL := --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
-.PHONY: lab test test-all test-slow test-newest lint site notebooks screenshot bench check-install
+.PHONY: lab test test-all test-slow test-newest lint site notebooks screenshot bench check-install compiled
 
 lab: .venv/installed
 	$(BIN)/twentyone lab lessons $(AS_ROOT) $(LAB_FLAGS)
 
 # Only test-slow installs what the site needs.
-test: .venv/with-test
+test: .venv/with-test compiled
 	$(BIN)/pytest $(PARALLEL) -m "not slow" --ignore=tests/browser/test_site.py
 
 test-all: test test-slow test-newest check-install
 
-test-slow: .venv/with-dev
+test-slow: .venv/with-dev compiled
 	$(BIN)/pytest $(PARALLEL) -m slow
 
 # Running and checking a student's code read bytecode and trace, which change between Pythons.
 test-newest: .venv/installed
 	$$(bash scripts/newest_python.sh) -m venv --clear .venv/newest
 	.venv/newest/bin/python -m pip install --quiet --editable . hypothesis nbval pytest pytest-xdist
+	.venv/newest/bin/python -m compileall -q twentyone_widget
 	.venv/newest/bin/pytest $(PARALLEL) tests/student_code tests/checks
 
 lint: .venv/with-dev
@@ -43,11 +44,15 @@ notebooks: .venv/installed
 screenshot: .venv/with-test
 	$(BIN)/python -m scripts.screenshot
 
-bench: .venv/with-test .venv/with-bench .venv/nbgrader/bin/nbgrader
+bench: compiled .venv/with-test .venv/with-bench .venv/nbgrader/bin/nbgrader
 	$(BIN)/python -m benchmarks $(ONLY)
 
 check-install:
 	PYTHON=$(PYTHON) bash scripts/check_install.sh
+
+# pip compiles a package that it installs, but not an editable one. Each worker starts sooner so.
+compiled: .venv/installed
+	$(BIN)/python -m compileall -q twentyone_widget
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -5,6 +5,7 @@ import sys
 from importlib import import_module
 
 NAMES = ["rules", "clicks", "checks", "mutation", "simulation", "solver", "grading", "memory"]
+NAMES += ["start_up", "scaling"]
 
 # One core, for us and for the peers. NumPy reads this when it loads.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -41,8 +41,7 @@ class Deck:
             return
         cards = list(self.order)
         # Swapping with any position is slightly biased, but it is what the Java deck does.
-        for here in range(len(cards)):
-            there = self._random.next_int(len(cards))
+        for here, there in enumerate(self._random.next_ints(len(cards), bound=len(cards))):
             cards[here], cards[there] = cards[there], cards[here]
         self.order = tuple(cards)
         self.drawn = 0

@@ -61,7 +61,7 @@ class Hand(Sequence[Card]):
         return twin
 
     def __str__(self) -> str:
-        return "".join(f"{card}  " for card in self._cards)
+        return "".join([f"{card}  " for card in self._cards])
 
     def __repr__(self) -> str:
         return f'Hand("{" ".join(map(str, self._cards))}")'

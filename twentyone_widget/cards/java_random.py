@@ -17,14 +17,19 @@ class JavaRandom:
         self.seed = self.picker.randrange(1_000_000) if seed is None else _checked(seed)
         self._state = (self.seed ^ _MULTIPLIER) % _MODULUS
 
-    def next_int(self, bound: int) -> int:
-        """A number from 0 to `bound - 1`. Java differs for a power of two; no game needs one."""
+    def next_ints(self, count: int, bound: int) -> list[int]:
+        """Return `count` numbers from 0 to `bound - 1`, as calls of Java's `nextInt(bound)` do.
+
+        Java does something else when the bound is a power of two, but no game has such a bound.
+        """
         fair_range = 2**31 - 2**31 % bound
-        while True:
+        numbers: list[int] = []
+        while len(numbers) < count:
             self._state = (self._state * _MULTIPLIER + _INCREMENT) % _MODULUS
             bits = self._state >> 17
             if bits < fair_range:
-                return bits % bound
+                numbers.append(bits % bound)
+        return numbers
 
 
 def _checked(seed: object) -> int:

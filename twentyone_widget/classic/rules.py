@@ -33,7 +33,7 @@ def card_value(card: Card) -> int:
 
 def hard_total(hand: Hand) -> int:
     """The total with every ace as 1."""
-    return sum(card_value(card) for card in hand)
+    return sum(map(card_value, hand))
 
 
 def is_soft(hand: Hand) -> bool:

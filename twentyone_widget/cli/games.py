@@ -6,10 +6,10 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import cast
 
-from twentyone_widget import classic, console, table
-
 
 def play(args: Namespace) -> None:
+    from twentyone_widget import classic, console
+
     house = classic.STANDARD
     if args.assignment:
         from twentyone_widget.grading.assignment import read_assignment
@@ -24,10 +24,14 @@ def play(args: Namespace) -> None:
 
 
 def play_table(args: Namespace) -> None:
+    from twentyone_widget import console, table
+
     game = table.Game(args.seed, name=args.join, cards=args.cards)
     console.play_table(game, args.rounds, _answers())
 
 
 def _answers() -> Iterator[str]:
+    from twentyone_widget.console import read_answers
+
     if sys.stdin is not None:
-        yield from console.read_answers(cast(io.BufferedReader, sys.stdin.buffer))
+        yield from read_answers(cast(io.BufferedReader, sys.stdin.buffer))

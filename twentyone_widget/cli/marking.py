@@ -6,9 +6,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from twentyone_widget.course.lesson import Lesson
-from twentyone_widget.grading.assignment import FILE_NAME, Assignment, read_assignment
+from twentyone_widget.grading.processes import worker_started_early
+
+if TYPE_CHECKING:
+    from twentyone_widget.course.lesson import Lesson
+    from twentyone_widget.grading.assignment import Assignment
 
 # On Windows, a file that is open in Excel cannot be replaced.
 _CURES = {
@@ -23,7 +27,9 @@ def review(args: Namespace) -> None:
     print(*review_each(args.files), sep="\n\n")
 
 
+@worker_started_early()
 def check(args: Namespace) -> int:
+    from twentyone_widget.grading.assignment import FILE_NAME
     from twentyone_widget.grading.settings import fresh_seed, terms_of_a_course
     from twentyone_widget.grading.single_file import FileCheck
 
@@ -46,6 +52,7 @@ def check(args: Namespace) -> int:
     return 0 if request.is_all_right else 1
 
 
+@worker_started_early()
 def grade(args: Namespace) -> int:
     from twentyone_widget.grading import grade as grading
     from twentyone_widget.grading.intake import System
@@ -96,11 +103,13 @@ def _ending_as_an_interrupt() -> Iterator[None]:
             signal.signal(each, handler)
 
 
-def _assignment(args: Namespace) -> Assignment:
+def _assignment(args: Namespace) -> "Assignment":
+    from twentyone_widget.grading.assignment import Assignment, read_assignment
+
     return read_assignment(args.assignment) if args.assignment else Assignment()
 
 
-def _course(args: Namespace) -> list[Lesson]:
+def _course(args: Namespace) -> list["Lesson"]:
     """The teacher's lessons that have something to mark."""
     if not args.course:
         return []

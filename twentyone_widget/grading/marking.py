@@ -3,11 +3,14 @@
 Only a run can earn a mark. Work that cannot be run is held for a person, and never gets 0.
 """
 
+from threading import Lock
+
 from twentyone_widget.checks.design import Review
 from twentyone_widget.course.games import review_file
 from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.grading.deductions import add_review
 from twentyone_widget.grading.intake import Choice, Fit
+from twentyone_widget.grading.jobs import Job, Reply
 from twentyone_widget.grading.marks import (
     FULL_MARK,
     Deduction,
@@ -17,7 +20,10 @@ from twentyone_widget.grading.marks import (
     Status,
 )
 from twentyone_widget.grading.submitted import SubmittedFile
-from twentyone_widget.grading.supervisor import Job, Supervisor
+from twentyone_widget.grading.supervisor import Supervisor
+
+# In some releases of Python 3.11, `ast.parse` can fail if two threads call it at once.
+_reading_code = Lock()
 
 
 def mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
@@ -25,6 +31,20 @@ def mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
 
     This returns the reviews of any whole games, which are not part of the record.
     """
+    with _reading_code:
+        return _mark(marks, supervisor)
+
+
+def _run(job: Job, supervisor: Supervisor) -> Reply:
+    """Run a job, and let other threads read code while this one waits for its worker."""
+    _reading_code.release()
+    try:
+        return supervisor.run(job)
+    finally:
+        _reading_code.acquire()
+
+
+def _mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
     settings = supervisor.settings
     choice = Choice(marks.files, settings)
     results, reviews, doubts = [], [], []
@@ -36,7 +56,7 @@ def mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
         result = _cannot_run(file, lesson, settings.is_homework)
         if result is None:
             as_program = bool(lesson.game and file.is_program)
-            reply = supervisor.run(Job(lesson.name, str(file.folder), file.inside, as_program))
+            reply = _run(Job(lesson.name, str(file.folder), file.inside, as_program), supervisor)
             result = reply.result
             reviews += reply.reviews
         if choice.fit(file, lesson) is Fit.UNLIKELY and result.is_lesson and result.behaviour < 10:

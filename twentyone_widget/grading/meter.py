@@ -8,7 +8,7 @@ import psutil
 
 STEP_SECONDS = 15  # of the processor's time, or of waiting
 DEADLINE_SECONDS = 300  # by the clock, for a whole file
-TICK = 0.1  # seconds between looks
+TICK = 0.5  # seconds between looks. Each look reads the whole list of processes
 # Even on a very busy machine, a process that wants the processor gets more of it than this.
 WAITING_SHARE = 0.01
 

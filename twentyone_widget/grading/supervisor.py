@@ -6,11 +6,8 @@ step of the student's code begins, so after a hang or a crash we know which step
 
 import json
 import os
-import signal
-import subprocess
-import sys
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
@@ -19,45 +16,14 @@ from typing import Self
 
 from pydantic import TypeAdapter
 
-from twentyone_widget.checks.design import Review
+from twentyone_widget.grading.jobs import Job, Reply
 from twentyone_widget.grading.marks import FileResult, Status
 from twentyone_widget.grading.meter import Meter
+from twentyone_widget.grading.processes import Worker, end_worker, send, start_worker
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.support.display.assets import PACKAGE
 
 MOST_SKIPPED = 5
-# All that a worker takes from the teacher's environment: what Python needs to start.
-_INHERITED = [
-    *("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"),
-    *("PYTHONHOME", "PYTHONUSERBASE", "SYSTEMROOT", "USERPROFILE", "APPDATA", "TEMP", "TMP"),
-]
-_FIXED = {
-    "TERM": "dumb",
-    "PYTHONUTF8": "1",
-    "OPENBLAS_NUM_THREADS": "1",  # so that NumPy fits in the limit on memory
-    "MPLBACKEND": "Agg",
-}
-
-Worker = subprocess.Popen[bytes]
-
-
-@dataclass(frozen=True)
-class Job:
-    """One file to mark. The worker copies `folder`, which holds only this student's files."""
-
-    lesson: str
-    folder: str
-    file: str  # its path below the folder
-    as_program: bool  # or else as a lesson, exercise by exercise
-    skipped: list[str] = field(default_factory=list)  # steps that hung or crashed before
-
-
-@dataclass
-class Reply:
-    """What a worker found. The reviews are for `review(path, run=True)`."""
-
-    result: FileResult
-    reviews: list[Review] = field(default_factory=list)
+_REPLY = TypeAdapter(Reply)
 
 
 @dataclass(frozen=True)
@@ -79,14 +45,13 @@ class Supervisor:
         self.sandbox = ""  # a sentence on which sandbox was used, once a job has run
         self._orders = {"settings": settings.to_json(), "user": user, "memory": _memory_limit()}
         self._idle: SimpleQueue[Worker] = SimpleQueue()
-        self._replies = TypeAdapter(Reply)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         while not self._idle.empty():
-            _end(self._idle.get())
+            end_worker(self._idle.get())
 
     def run(self, job: Job) -> Reply:
         """Do a job. If a step hangs or ends Python, start again and leave that step out."""
@@ -125,13 +90,13 @@ class Supervisor:
             (folder / "report").touch()
             worker = self._take_worker()
             try:
-                _send(worker, {"scratch": scratch, "job": asdict(job)})
+                send(worker, {"scratch": scratch, "job": asdict(job)})
                 stop = self._wait(worker, folder)
             finally:
                 if (folder / "done").exists():
                     self._idle.put(worker)
                 else:
-                    _end(worker)
+                    end_worker(worker)
             return self._read_report(folder / "report", stop)
 
     def _take_worker(self) -> Worker:
@@ -140,8 +105,10 @@ class Supervisor:
                 worker = self._idle.get_nowait()
                 if worker.poll() is None:
                     return worker
-                _end(worker)
-        return _start(self._orders, self._hash_seed)
+                end_worker(worker)
+        worker = start_worker(self._hash_seed)
+        send(worker, self._orders)
+        return worker
 
     def _wait(self, worker: Worker, folder: Path) -> Stop:
         """Wait for the job to end. Return the reason to give if it leaves no reply."""
@@ -165,7 +132,7 @@ class Supervisor:
                     case {"sandbox": str(sandbox)}:
                         self.sandbox = self.sandbox or sandbox
                     case {"reply": reply}:
-                        return self._replies.validate_python(reply)
+                        return _REPLY.validate_python(reply)
                     case {"fault": str(fault)}:
                         return Stop(Status.NOT_MARKED, f"failed, with {fault}")
                     case {"step": str(step)}:
@@ -175,44 +142,6 @@ class Supervisor:
         if not step:
             return Stop(Status.NOT_MARKED, "stopped before it ran any of the student's code")
         return replace(stop, step=step)
-
-
-def _start(orders: object, hash_seed: int) -> Worker:
-    """In a group of its own: Ctrl-C does not reach it, and all that it starts ends with it."""
-    worker = subprocess.Popen(
-        [sys.executable, "-B", "-P", "-m", "twentyone_widget.grading.worker"],
-        bufsize=0,
-        env=_environment() | {"PYTHONHASHSEED": str(hash_seed)},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
-    _send(worker, orders)
-    return worker
-
-
-def _send(worker: Worker, message: object) -> None:
-    assert worker.stdin
-    with suppress(OSError):  # it has ended, which its report will show
-        worker.stdin.write(json.dumps(message).encode() + b"\n")
-
-
-def _end(worker: Worker) -> None:
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(worker.pid, signal.SIGKILL)
-    worker.kill()
-    worker.communicate()
-
-
-def _environment() -> dict[str, str]:
-    """The same whatever the terminal and the working folder, and with this copy of the package."""
-    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    paths = [str(PACKAGE.parent)]
-    paths += filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    return inherited | _FIXED | {"PYTHONPATH": os.pathsep.join(paths)}
 
 
 def _memory_limit() -> int:

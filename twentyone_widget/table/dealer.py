@@ -20,7 +20,7 @@ class Dealer:
     def deal(self, count: int) -> list[int]:
         """The next cards: all that are asked for, or none."""
         if self._script is None:
-            return [CARDS[self._random.next_int(len(CARDS))] for _ in range(count)]
+            return [CARDS[place] for place in self._random.next_ints(count, bound=len(CARDS))]
         if count > len(self._script):
             raise OutOfCards(
                 f"The scripted cards have run out: {count} needed, {len(self._script)} left."

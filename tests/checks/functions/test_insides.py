@@ -11,7 +11,7 @@ import pytest
 from tests import students
 from tests.students import cell, examples, last_function
 from tests.support import SAMPLE_IN, SAMPLE_OUT
-from twentyone_widget import solution, supplied
+from twentyone_widget import HouseRules, solution, supplied
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.checks.functions import (
     SUPPLIED,
@@ -23,6 +23,7 @@ from twentyone_widget.checks.functions import (
     advice_on,
     classic_games,
     label_of,
+    whole_games,
 )
 from twentyone_widget.checks.functions.causes.evidence import Evidence
 from twentyone_widget.checks.functions.causes.explaining import FINDERS
@@ -166,3 +167,7 @@ def test_the_lessons_list_the_rules_that_are_checked():
     for rule in CLASSIC_GAME.rules[2:8]:
         things = map(", ".join, (rule.needs, rule.provides))
         assert f"| **{rule.number}.** {rule.words} | {' | '.join(things)} |" in text["01"]
+
+
+def test_the_saved_seeds_are_what_the_search_finds():
+    assert whole_games.search_for_seeds(HouseRules()) == whole_games.STANDARD_SEEDS

@@ -38,6 +38,7 @@ LESSON_SEED = 21  # fixed, so that a check says the same thing until the code ch
 MAX_SECONDS = 5  # of processor time, for all of an exercise's cases
 REPEATS = 20  # cases that are tried a second time
 MEMORISED = 0.2  # the share of fresh cases that only an answer learnt by heart gets wrong
+ENOUGH_FRESH_CASES = 12
 _ENGINES = (classic.Game.bet, table.Game.deal)
 
 
@@ -134,7 +135,9 @@ class Compared(Exercise):
         """The first case that fails, or else a verdict that needs no explaining."""
         allowed = max(MAX_SECONDS, self.seconds or 0)
         deadline = time.process_time() + allowed
-        in_order = [*trials, *reversed(trials[:REPEATS])]  # what came before must not matter
+        # Some cases are tried again, since what came before must not change an answer.
+        repeats = [] if self.starts_afresh else trials[:REPEATS]
+        in_order = [*trials, *reversed(repeats)]
         with self.guard(function) as guard:
             for done, model in enumerate(in_order):
                 theirs = attempt(guard, model.case)
@@ -186,9 +189,16 @@ class Compared(Exercise):
         return {id(each.__code__) for each in (own_answer, *_ENGINES)}
 
     def _learnt_by_heart(self, function: Function, fresh: list[Attempt]) -> Failure | None:
-        failures = []
+        """Return a failure if the function is wrong on many of the cases that are new to it.
+
+        An answer that has the lesson's cases by heart fails most others. So a function that is
+        right on the first few needs no more.
+        """
+        failures: list[Failure] = []
         with self.guard(function) as guard:
-            for model in fresh:
+            for done, model in enumerate(fresh):
+                if done == ENOUGH_FRESH_CASES and not failures:
+                    break
                 theirs = attempt(guard, model.case)
                 difference = self.compare(theirs, model)
                 if difference:

@@ -16,6 +16,15 @@ GOES_BROKE = Case((9,), ("100", "n"))
 LONG_GAME = 110  # hands
 SEEDS_TO_SEARCH = 3000
 STOPS = (0, 15, 17, 22)  # the totals at which our player stands
+# What `search_for_seeds(STANDARD)` returns. The search would delay every check, so a test runs it.
+# fmt: off
+STANDARD_SEEDS = [
+    0, 318, 312, 346, 1350, 622, 173, 905, 46, 490, 1862, 153, 1327, 1496, 176, 461, 480,
+    2990, 29, 1918, 4, 10, 15, 16, 38, 51, 120, 139, 147, 178, 436, 518, 587, 720,
+    899, 1384, 2200, 2416, 12, 14, 18, 23, 31, 33, 41, 64, 80, 84, 133, 152, 196,
+    212, 252, 396, 454, 684, 697, 842, 868, 949, 1068, 1081, 1296, 1569, 2192,
+]
+# fmt: on
 # Seeds whose first hand is too rare to search for, each with where the player stops.
 RAREST = {
     "the player holds four aces, or three": {36957: 22, 125: 22},
@@ -50,24 +59,30 @@ def careless_games(rng: Random) -> list[Case]:
 
 @cache
 def _every_kind_of_hand(house: HouseRules) -> list[Case]:
-    """A few games of one hand that between them show all that any of the first seeds does."""
-    shows = {}
-    for seed in range(SEEDS_TO_SEARCH):
-        stop_at = STOPS[seed % len(STOPS)]
-        shows[seed, stop_at] = set(_what_it_shows(*_first_hands(seed, stop_at, house), house))
-    rarest = [game for seeds in RAREST.values() for game in seeds.items()]
-    games = [_one_hand(*game, house) for game in [*_covering(shows), *rarest]]
+    """Return games of one hand each, which together show every kind of hand."""
+    seeds = STANDARD_SEEDS if house == STANDARD else search_for_seeds(house)
+    stop_for_seed = {seed: STOPS[seed % len(STOPS)] for seed in seeds}
+    for rare_games in RAREST.values():
+        stop_for_seed |= rare_games
+    games = [_one_hand(seed, stop_at, house) for seed, stop_at in stop_for_seed.items()]
     return sorted(games, key=lambda case: len(case.answers))
 
 
-def _covering(shows: dict[tuple[int, int], set[object]]) -> list[tuple[int, int]]:
-    """The seed 0, and then each time the game that adds the most."""
-    chosen, best = [], min(shows)
-    while shows:
+def search_for_seeds(house: HouseRules) -> list[int]:
+    """Return a few seeds whose first hands show all that the first 3,000 seeds' hands show.
+
+    We start with the seed 0, and then keep adding the seed that shows the most new things.
+    """
+    new_things = {}
+    for seed in range(SEEDS_TO_SEARCH):
+        player, dealer = _first_hands(seed, STOPS[seed % len(STOPS)], house)
+        new_things[seed] = set(_what_it_shows(player, dealer, house))
+    chosen, best = [], 0
+    while new_things:
         chosen.append(best)
-        seen = shows[best]
-        shows = {game: shown - seen for game, shown in shows.items() if not shown <= seen}
-        best = max(shows, key=lambda game: len(shows[game]), default=best)
+        seen = new_things[best]
+        new_things = {seed: new - seen for seed, new in new_things.items() if not new <= seen}
+        best = max(new_things, key=lambda seed: len(new_things[seed]), default=best)
     return chosen
 
 

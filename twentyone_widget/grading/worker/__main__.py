@@ -17,8 +17,8 @@ from typing import Any, NoReturn
 
 from twentyone_widget.checks.functions import Verdict
 from twentyone_widget.course.exercises import under
+from twentyone_widget.grading.jobs import Job
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.supervisor import Job
 from twentyone_widget.grading.worker.lessons import mark_lesson
 from twentyone_widget.grading.worker.notebook import our_imports
 from twentyone_widget.grading.worker.own_files import OwnFiles
@@ -34,11 +34,12 @@ def main() -> None:
     silence_tools(Verdict(True, ""), but=("answers", "HouseRules"))
     orders = json.loads(sys.stdin.readline())
     settings = Settings.from_json(orders["settings"])
-    _prepare(settings)
-    gc.freeze()
-    for line in sys.stdin:
+    for jobs_done, line in enumerate(sys.stdin):
         message = json.loads(line)
         scratch, job = Path(message["scratch"]), Job(**message["job"])
+        # `twentyone check` has one job, and a right program needs no single exercise's cases.
+        _prepare(settings, exercises_too=jobs_done > 0 or not job.as_program)
+        gc.freeze()
         if not hasattr(os, "fork"):
             _do_job(job, scratch, settings, orders)
         # This pipe closes when the fork ends, and our input closes if the supervisor is killed.
@@ -55,16 +56,17 @@ def main() -> None:
         (scratch / "done").touch()
 
 
-def _prepare(settings: Settings) -> None:
-    """Do once what every student's marking would otherwise repeat."""
+def _prepare(settings: Settings, exercises_too: bool) -> None:
+    """Fill the caches that each student's marking would otherwise fill again."""
     readable_paths()
     for lesson in settings.chosen:
-        if lesson.imports is None:
-            our_imports(lesson.name)
-        for exercise in lesson.exercises.values():
-            exercise.prepare(settings.seed)
         if lesson.game == "classic":
             under(settings.assignment.house).prepare(settings.seed)
+        if exercises_too:
+            for exercise in lesson.exercises.values():
+                exercise.prepare(settings.seed)
+            if lesson.imports is None:
+                our_imports(lesson.name)
 
 
 def _do_job(job: Job, scratch: Path, settings: Settings, orders: dict[str, Any]) -> NoReturn:

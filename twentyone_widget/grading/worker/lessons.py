@@ -18,9 +18,9 @@ from twentyone_widget.grading.deductions import (
     hold_if_zero,
     weigh,
 )
+from twentyone_widget.grading.jobs import Reply
 from twentyone_widget.grading.marks import Deduction, FileResult
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.supervisor import Reply
 from twentyone_widget.grading.worker.notebook import Begin, Notebook
 from twentyone_widget.student_code.reading import Source, from_sources, holders, is_blank
 

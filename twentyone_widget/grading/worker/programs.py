@@ -12,10 +12,10 @@ from twentyone_widget.course.games import review_file
 from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.grading.deductions import add_exercise, add_review
 from twentyone_widget.grading.homework import mark_homework
+from twentyone_widget.grading.jobs import Reply
 from twentyone_widget.grading.marks import FileResult, Status
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.submitted import is_starter
-from twentyone_widget.grading.supervisor import Reply
 from twentyone_widget.grading.worker.lessons import check_exercise, stopped
 from twentyone_widget.grading.worker.notebook import Begin, Notebook
 from twentyone_widget.grading.worker.own_files import OwnFiles

@@ -21,7 +21,7 @@ from twentyone_widget.student_code.reading import (
 from twentyone_widget.student_code.running import interrupts, stand_ins
 from twentyone_widget.student_code.running.brake import STEPS, Brake, Stopped
 from twentyone_widget.student_code.running.errors import Ending, RunError, definition, describe
-from twentyone_widget.student_code.running.terminal import MAX_PRINTED, Answers, Terminal, flush
+from twentyone_widget.student_code.running.terminal import Answers, Terminal, flush
 from twentyone_widget.student_code.running.values import truth
 
 MAX_STEPS = 300_000
@@ -98,7 +98,10 @@ class Guard:
         """Call the function, or else a `test` that calls it."""
         function = test or self.function
         result = self._run = Run()
-        self.terminal = Terminal(answers, self._on_write, self._on_read)
+        self._borrowed = result.borrowed
+        self.terminal = Terminal(answers, self._on_flood)
+        if self.observer:
+            self.report_to(self.observer)
         self._steps_left, self._depth = self.steps or 0, 0
         self._has_ended = self._is_prompting = False
         raised = self._call(partial(function, *args, **keywords))
@@ -112,6 +115,12 @@ class Guard:
             callable(answers) or not result.error
         )
         return result
+
+    def report_to(self, observer: Observer) -> None:
+        """Tell the observer of all that the current call does from now on."""
+        self.observer = observer
+        self.terminal.on_write = partial(self._on_write, observer)
+        self.terminal.on_read = partial(self._on_read, observer)
 
     def decide(self, *args: object) -> bool:
         """The answer to a question of yes or no. Anything else raises a RunError."""
@@ -129,9 +138,10 @@ class Guard:
 
     def answer(self, prompt: object) -> str:
         """`input`, which stops the call when there is nothing more to type."""
-        self._is_prompting = True
-        print(prompt, end="", flush=True)
-        self._is_prompting = False
+        if str(prompt):
+            self._is_prompting = True
+            print(prompt, end="", flush=True)
+            self._is_prompting = False
         line: str = sys.stdin.readline()
         if line:
             return line.removesuffix("\n")
@@ -158,8 +168,9 @@ class Guard:
         """Make the call, and return what it raised."""
         self._start_clock()
         self._brake = Brake(sys._getframe())
-        before = stand_ins.current.guard, sys.stdin, sys.stdout, sys.stderr
-        stand_ins.current.guard = self
+        outer_guard = stand_ins.current.guard
+        outer_streams = sys.stdin, sys.stdout, sys.stderr
+        stand_ins.serve(self)
         sys.stdin, sys.stdout = stand_ins.STAND_INS["stdin"], stand_ins.STAND_INS["stdout"]
         sys.settrace(self._on_call if self.steps else None)
         try:
@@ -173,7 +184,8 @@ class Guard:
         finally:
             self._is_calling = False
             self._brake.release()
-            stand_ins.current.guard, sys.stdin, sys.stdout, sys.stderr = before
+            stand_ins.serve(outer_guard)
+            sys.stdin, sys.stdout, sys.stderr = outer_streams
         return None
 
     def _start_clock(self) -> None:
@@ -186,12 +198,14 @@ class Guard:
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         code = frame.f_code
-        if id(code) in self._run.borrowed or not is_students_frame(frame):
-            self._run.borrowed[id(code)] = code
+        if not self.observer and id(code) in self._borrowed:
+            return None  # as for most calls, so this comes first
+        if id(code) in self._borrowed or not is_students_frame(frame):
             if code.co_name == "exec_module":
                 frame.f_trace_lines = False
                 self._start_clock()
                 return self._after_import
+            self._borrowed[id(code)] = code
             return self.observer and self._observe_ours(frame, self.observer)
         if self.observer:
             self.observer(frame, event, arg)
@@ -226,17 +240,17 @@ class Guard:
         elif event == "return":
             self._depth -= 1
 
-    def _on_write(self, text: bytes) -> None:
-        if self.terminal.length > MAX_PRINTED:
-            advice = "Is there a print in a loop that never ends?"
-            self._halt(Ending.PRINT_FLOOD, "printed far too much and was stopped.", advice)
-        if self.observer and text:
-            facts = text.decode(errors="replace"), self.terminal.position(), self._is_prompting
-            self.observer(sys._getframe(), "print", facts)
+    def _on_flood(self) -> None:
+        advice = "Is there a print in a loop that never ends?"
+        self._halt(Ending.PRINT_FLOOD, "printed far too much and was stopped.", advice)
 
-    def _on_read(self, answer: bytes) -> None:
-        if self.observer:
-            self.observer(sys._getframe(), "read", answer.decode(errors="replace").rstrip("\n"))
+    def _on_write(self, observer: Observer, text: bytes) -> None:
+        position = len(self.terminal.printed())
+        facts = text.decode(errors="replace"), position, self._is_prompting
+        observer(sys._getframe(), "print", facts)
+
+    def _on_read(self, observer: Observer, answer: bytes) -> None:
+        observer(sys._getframe(), "read", answer.decode(errors="replace").rstrip("\n"))
 
     def _on_interrupt(self, frame: FrameType) -> None:
         """The student's code stops at once, and `run` raises the interrupt when all is undone."""

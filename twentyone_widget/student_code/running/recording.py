@@ -75,7 +75,7 @@ def record(
         assert callable(answers)
         if next(asked) == from_answer:
             recorder.join(guard.waiting_frames())
-            guard.observer = recorder.see
+            guard.report_to(recorder.see)
         return answers(printed)
 
     with guard:

@@ -26,7 +26,9 @@ _users: list[object] = []
 _replaced: list[tuple[object, str, object]] = []
 
 
-class _Stream:
+class _Stream(threading.local):
+    """A standard stream. Its attributes are each thread's own."""
+
     def __init__(self, name: str) -> None:
         self._name, self._stream = name, name.strip("_")
 
@@ -35,11 +37,12 @@ class _Stream:
         return getattr(guard.terminal, self._stream) if guard else _real[self._name]
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._target(), name)
-
-    def write(self, text: str) -> Any:
-        """Spelt out, because most of a game's time goes here."""
-        return self._target().write(text)
+        value = getattr(self._target(), name)
+        if current.guard and (self._name, name) == ("stdout", "write"):
+            # Most of a game's time goes on `print`. Until `serve` is next called, it can now
+            # find this method without running any of our Python.
+            self.write = value
+        return value
 
     def __iter__(self) -> Any:
         return iter(self._target())
@@ -72,6 +75,12 @@ STAND_INS: dict[str, Any] = {
     **{name: _function(name, _do_nothing) for name in ("sleep", "display", "clear_output")},
     **{name: _Stream(name) for name in ("stdin", "stdout", "stderr", "__stdin__", "__stdout__")},
 }
+
+
+def serve(guard: Any) -> None:
+    """Make the stand-ins of this thread serve this guard's call, or with None, no call."""
+    current.guard = guard
+    vars(STAND_INS["stdout"]).pop("write", None)
 
 
 @contextmanager

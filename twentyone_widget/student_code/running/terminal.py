@@ -21,7 +21,10 @@ Answers = Sequence[str] | Callable[[str], str]
 class Terminal:
     """Real text streams, over a keyboard that types one answer at a time and a screen."""
 
-    def __init__(self, answers: Answers, on_write: Listener, on_read: Listener) -> None:
+    def __init__(self, answers: Answers, on_flood: Callable[[], None]) -> None:
+        """`on_flood` is called when too much has been printed."""
+        self.on_write: Listener | None = None
+        self.on_read: Listener | None = None
         self._player = answers if callable(answers) else None
         # A player's keyboard has one line, which only code that goes round `sys.stdin` can take.
         lines = ["0"] if callable(answers) else answers
@@ -31,7 +34,7 @@ class Terminal:
         self.length = 0  # of all that was written, in bytes
         self._screen: IO[bytes] = io.BytesIO()
         self._text, self._bytes_taken = "", 0
-        self._on_write, self._on_read = on_write, on_read
+        self._on_flood = on_flood
 
     @cached_property
     def stdin(self) -> io.TextIOWrapper:
@@ -53,9 +56,6 @@ class Terminal:
         self._bytes_taken += len(new)
         self._text += new.decode(errors="replace").replace(os.linesep, "\n")
         return self._text
-
-    def position(self) -> int:
-        return len(self.printed())
 
     def switch_off(self) -> None:
         """Let the streams go now. A stream that Python collects later swallows an interrupt."""
@@ -91,19 +91,24 @@ class Terminal:
             line = self.keyboard.readline(len(space))
         space[: len(line)] = line
         if line:
-            self.reads.append(self.position())
-            self._on_read(line)
+            self.reads.append(len(self.printed()))
+            if self.on_read:
+                self.on_read(line)
         self.read_to_the_end = not line
         return len(line)
 
     def _show(self, data: bytes) -> int:
         self.length += len(data)
-        self._on_write(bytes(data))
+        if self.length > MAX_PRINTED:
+            self._on_flood()
+        if self.on_write and data:
+            self.on_write(bytes(data))
         return self._screen.write(data)
 
     def _discard(self, data: bytes) -> int:
         self.length += len(data)
-        self._on_write(b"")
+        if self.length > MAX_PRINTED:
+            self._on_flood()
         return len(data)
 
 
@@ -119,13 +124,11 @@ def _text(device: Any) -> io.TextIOWrapper:
 
 
 class _Device(io.RawIOBase):
+    """Descriptor 0, 1 or 2. `transfer` fills a buffer with input, or takes the output in one."""
+
     def __init__(self, number: int, transfer: Callable[[Any], int]) -> None:
-        self._number, self._transfer = number, transfer
-
-    def readinto(self, space: Any) -> int:
-        return self._transfer(space)
-
-    write = readinto
+        self._number = number
+        vars(self).update(readinto=transfer, write=transfer)
 
     def readable(self) -> bool:
         return self._number == 0

@@ -4,9 +4,12 @@ import re
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup, escape
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 PACKAGE = Path(__file__).parents[2]
 
@@ -19,7 +22,7 @@ def asset(name: str) -> str:
 
 def render(template: str, **values: object) -> str:
     """A Jinja template of this package, filled. Text is escaped, except in Markdown and TOML."""
-    return _TEMPLATES.get_template(template).render(values)
+    return _templates().get_template(template).render(values)
 
 
 def image(picture: str, description: str) -> Markup:
@@ -33,13 +36,19 @@ def with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-_TEMPLATES = Environment(
-    loader=FunctionLoader(asset),
-    autoescape=select_autoescape(disabled_extensions=["md", "toml"], default=True),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-_TEMPLATES.filters["image"] = image
-_TEMPLATES.filters["with_code"] = with_code
+@cache
+def _templates() -> "Environment":
+    # The console and the workers draw no page, and start sooner without this library.
+    from jinja2 import Environment, FunctionLoader, StrictUndefined, select_autoescape
+
+    templates = Environment(
+        loader=FunctionLoader(asset),
+        autoescape=select_autoescape(disabled_extensions=["md", "toml"], default=True),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters["image"] = image
+    templates.filters["with_code"] = with_code
+    return templates

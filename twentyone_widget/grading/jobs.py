@@ -1,0 +1,25 @@
+"""What the supervisor sends to a worker, and what the worker sends back."""
+
+from dataclasses import dataclass, field
+
+from twentyone_widget.checks.design import Review
+from twentyone_widget.grading.marks import FileResult
+
+
+@dataclass(frozen=True)
+class Job:
+    """One file to mark. The worker copies `folder`, which holds only this student's files."""
+
+    lesson: str
+    folder: str
+    file: str  # its path below the folder
+    as_program: bool  # or else as a lesson, exercise by exercise
+    skipped: list[str] = field(default_factory=list)  # steps that hung or crashed before
+
+
+@dataclass
+class Reply:
+    """What a worker found. The reviews are for `review(path, run=True)`."""
+
+    result: FileResult
+    reviews: list[Review] = field(default_factory=list)
