@@ -5,7 +5,7 @@ import time
 
 from tests.students import cell, last_function
 from twentyone_widget import check, solution
-from twentyone_widget.checks.functions import Rule, WholeGame
+from twentyone_widget.checks.functions import GameExercise, RuleExercise
 from twentyone_widget.course.exercises import EXERCISES
 
 
@@ -26,7 +26,7 @@ def timed_solution(name):
 
 
 def measure():
-    for words, kind, limit in (("rule", Rule, 300), ("whole game", WholeGame, 2000)):
+    for words, kind, limit in (("rule", RuleExercise, 300), ("whole game", GameExercise, 2000)):
         names = [name for name, exercise in EXERCISES.items() if isinstance(exercise, kind)]
         times = {name: first_check(name) for name in names}
         slowest = max(times, key=times.get)

@@ -13,10 +13,16 @@ from tests.students import cell
 from twentyone_widget import solution
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.cards.deck import NEW_DECK
-from twentyone_widget.checks.functions import Compared, Question, Rule, Verdict, WholeGame
+from twentyone_widget.checks.functions import (
+    CheckResult,
+    ComparedExercise,
+    GameExercise,
+    QuestionExercise,
+    RuleExercise,
+)
 from twentyone_widget.classic import Game, rules
 from twentyone_widget.course import editions
-from twentyone_widget.course.cutting import Cut
+from twentyone_widget.course.cutting import CuttingExercise
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.student_code.running import run
 
@@ -136,7 +142,7 @@ def behaviour(exercise, function, seed):
     args, answers = an_input(exercise.name, Random(seed))
     done = run(function, *args, answers=answers)
     printed = re.sub(r"(?m)(?<=^  No one wins).*", "", done.printed)
-    if isinstance(exercise, Rule | Question):
+    if isinstance(exercise, RuleExercise | QuestionExercise):
         printed = ""
     if exercise.name in ("main", *CHANGES):
         printed = re.sub(r"(?is)you are out of money.*|\n+$", "", printed).rstrip()
@@ -149,15 +155,15 @@ def behaviour(exercise, function, seed):
 def measure():
     count, alike, real = 0, 0, []
     for name, exercise in EXERCISES.items():
-        if isinstance(exercise, Cut) or not isinstance(exercise, Compared):
+        if isinstance(exercise, CuttingExercise) or not isinstance(exercise, ComparedExercise):
             continue  # examples, cuts and plans have no one right behaviour
         code = repr(solution(name))
-        seeds = range(300 if isinstance(exercise, WholeGame) or name == "play_round" else 3000)
+        seeds = range(300 if isinstance(exercise, GameExercise) or name == "play_round" else 3000)
         right = None
         for mutant in mutants(code):
             function, count = cell(f"{STUBS}\n{mutant}")[name], count + 1
             found = exercise.try_on(function, exercise.trials)
-            if isinstance(found, Verdict) and found.passed:
+            if isinstance(found, CheckResult) and found.passed:
                 worked = cell(f"{STUBS}\n{code}")[name]
                 right = right or [behaviour(exercise, worked, seed) for seed in seeds]
                 if all(behaviour(exercise, function, seed) == right[seed] for seed in seeds):

@@ -16,7 +16,7 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_KERNEL
 
 from scripts import pyodide_release
 from twentyone_widget.course import editions
-from twentyone_widget.grading.proof import proved_course
+from twentyone_widget.grading.course_proof import proved_course
 from twentyone_widget.support.files import write_whole
 
 ROOT = Path(__file__).resolve().parent.parent

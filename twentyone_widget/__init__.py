@@ -17,7 +17,7 @@ _HOMES = {
     "step_through": "panel.stepper",
     "answers": "student_code.running",
     "check": "course.checking",
-    "exercise": "course.own",
+    "exercise": "course.teacher_exercises",
     "hint": "course.hints",
     "solution": "course.hints",
     "trace": "course.call_tree",
@@ -39,8 +39,8 @@ if TYPE_CHECKING:  # editors and mypy see the real functions
     from twentyone_widget.course.checking import check as check
     from twentyone_widget.course.hints import hint as hint
     from twentyone_widget.course.hints import solution as solution
-    from twentyone_widget.course.own import exercise as exercise
     from twentyone_widget.course.reviewing import review as review
+    from twentyone_widget.course.teacher_exercises import exercise as exercise
     from twentyone_widget.panel.extractor import extract as extract
     from twentyone_widget.panel.play import play as play
     from twentyone_widget.panel.stepper import step_through as step_through

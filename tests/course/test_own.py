@@ -12,7 +12,7 @@ from tests.grading.submissions import notebook, rows, zipped
 from tests.students import cell
 from tests.support import ROOT, twentyone
 from twentyone_widget import check, exercise, hint, solution
-from twentyone_widget.course.own import OWN
+from twentyone_widget.course.teacher_exercises import TEACHER_EXERCISES
 
 IMPORTS = "from twentyone_widget import check, exercise, hint, step_through"
 ANSWER = """def initials(name):
@@ -29,7 +29,7 @@ RIGHT = 'return "".join(w[0] for w in name.upper().split())'
 @pytest.fixture(autouse=True)
 def no_exercises_left():
     yield
-    OWN.clear()
+    TEACHER_EXERCISES.clear()
 
 
 def built(folder, *cells):
@@ -200,8 +200,8 @@ CASES = {
 )
 def test_check_explains_on_any_topic_and_never_speaks_of_cards(answer, code, mistake):
     exercise(answer, CASES[answer])
-    students = OWN[answer.__name__].for_students()
-    OWN.clear()
+    students = TEACHER_EXERCISES[answer.__name__].for_students()
+    TEACHER_EXERCISES.clear()
     verdict = check(cell(f"{code}\n{students}", exercise=exercise)[answer.__name__])
     assert verdict.mistake == mistake, verdict
     assert not {"hand", "card", "dealer", "ace"} & {*verdict.message.split()}

@@ -14,7 +14,7 @@ from tests.grading.submissions import EXPORT, ONE_ACE, finished, grade, notebook
 from tests.students import PROGRAM, edited
 from tests.support import ROOT, twentyone
 from twentyone_widget import solution
-from twentyone_widget.grading import meter
+from twentyone_widget.grading import time_limits
 
 
 def checked(tmp_path, text, *flags, name="game.py"):
@@ -75,7 +75,7 @@ def test_a_process_that_is_killed_once_costs_nothing(tmp_path):
 @pytest.mark.slow
 def test_waiting_for_the_processor_is_not_running_for_too_long(tmp_path, monkeypatch):
     """The worker is held back for longer than any limit, as on a machine that is very busy."""
-    monkeypatch.setattr(meter, "STEP_SECONDS", 3)
+    monkeypatch.setattr(time_limits, "STEP_SECONDS", 3)
 
     def hold_back(worker):
         worker.suspend()

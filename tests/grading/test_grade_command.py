@@ -12,7 +12,7 @@ from tests.grading.submissions import ONE_ACE, finished, notebook, rows, worked_
 from tests.students import PROGRAM
 from tests.support import COMMAND, twentyone
 from twentyone_widget.course import editions
-from twentyone_widget.grading import meter
+from twentyone_widget.grading import time_limits
 from twentyone_widget.grading.intake import download
 
 CELLS = worked_cells("06")
@@ -125,7 +125,7 @@ def test_a_folder_for_each_student_over_several_lessons(tmp_path):
 @pytest.mark.parametrize("cell", ["sum(range(10**13))", "import os; os.system('sleep 99')"])
 def test_a_cell_that_no_budget_can_stop_costs_nothing_else(tmp_path, monkeypatch, cell):
     monkeypatch.setattr(psutil.Process, "status", lambda _: "running")  # as on macOS and Windows
-    monkeypatch.setattr(meter, "STEP_SECONDS", 2)
+    monkeypatch.setattr(time_limits, "STEP_SECONDS", 2)
     archive = zipped(tmp_path / "a.zip", {"ada.ipynb": finished("06", cell)})
     twentyone("grade", archive, "-o", tmp_path / "out")
     row = rows(tmp_path / "out")["ada"]

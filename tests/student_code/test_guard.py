@@ -11,7 +11,7 @@ import pytest
 from tests.students import cell, last_function
 from twentyone_widget import answers, check
 from twentyone_widget.cards import Deck, Hand
-from twentyone_widget.student_code.reading import is_students
+from twentyone_widget.student_code.reading import is_students_file
 from twentyone_widget.student_code.running import (
     Asked,
     Drew,
@@ -21,7 +21,7 @@ from twentyone_widget.student_code.running import (
     Stepped,
     record,
     run,
-    stacked,
+    with_chosen_cards,
 )
 
 SWALLOWS = "while True:\n        try:\n            {}\n        except:\n            {}"
@@ -90,7 +90,7 @@ def test_guards_that_overlap_leave_everything_as_it_was():
 
 
 def test_debians_libraries_are_not_a_students_code():
-    assert not is_students("/usr/lib/python3/dist-packages/numpy/core.py")
+    assert not is_students_file("/usr/lib/python3/dist-packages/numpy/core.py")
 
 
 @pytest.fixture
@@ -122,7 +122,7 @@ def test_an_interrupt_at_any_moment_leaves_everything_as_it_was(interrupt):
     for number in count():
         try:
             sys.setprofile(interrupt_at_call(number))
-            with stacked(lambda _: Hand("A")[0], lambda _: None):
+            with with_chosen_cards(lambda _: Hand("A")[0], lambda _: None):
                 record(game, answers=["a"], lines=False)
             sys.setprofile(None)
             break

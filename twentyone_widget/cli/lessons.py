@@ -30,7 +30,7 @@ def lessons(args: Namespace) -> None:
 def _course_with_its_files(args: Namespace) -> dict[str, dict[str, Any]]:
     """Prove a teacher's course, write its other files, and return its editions."""
     from twentyone_widget.course.editions import is_in_the_way
-    from twentyone_widget.grading.proof import proved_course
+    from twentyone_widget.grading.course_proof import proved_course
     from twentyone_widget.support.files import write_whole
 
     course = proved_course(args.course, not args.no_solutions)

@@ -30,8 +30,8 @@ def review(args: Namespace) -> None:
 @worker_started_early()
 def check(args: Namespace) -> int:
     from twentyone_widget.grading.assignment import FILE_NAME
+    from twentyone_widget.grading.check_file import FileCheck
     from twentyone_widget.grading.settings import fresh_seed, terms_of_a_course
-    from twentyone_widget.grading.single_file import FileCheck
 
     beside = args.file.parent / FILE_NAME
     if not args.assignment and beside.is_file():
@@ -113,7 +113,7 @@ def _course(args: Namespace) -> list["Lesson"]:
     """The teacher's lessons that have something to mark."""
     if not args.course:
         return []
-    from twentyone_widget.grading.proof import proved_course
+    from twentyone_widget.grading.course_proof import proved_course
 
     lessons = [built.lesson for built in proved_course(args.course).lessons if built.lesson.names]
     if not lessons:

@@ -13,7 +13,7 @@ from twentyone_widget.student_code.running import (
     answers_left,
     name_of,
     record,
-    written,
+    student_repr,
 )
 from twentyone_widget.support.display import Branch, Feedback, Shown
 
@@ -43,7 +43,7 @@ def trace(function: Callable[..., Any], *args: object, **keywords: object) -> Tr
     )
     for _ in recording.run.reads:
         left.popleft()
-    calls = [call for call in recording.every(Called) if call.is_theirs or call.code in SUPPLIED]
+    calls = [call for call in recording.every(Called) if call.is_students or call.code in SUPPLIED]
     notes = _notes(name_of(function), recording.run)
     if len(calls) > MOST_CALLS or recording.is_cut_short:
         notes.insert(0, f"Only the first {len(calls[:MOST_CALLS])} calls are shown.")
@@ -61,11 +61,13 @@ def _tree(calls: list[Called], recording: Recording) -> list[Branch]:
 
 
 def _branch(call: Called, end: Returned | None, inner: list[Branch]) -> Branch:
-    given = ", ".join(f"{name}={written(value)}" for name, value in call.arguments.items())
-    result = written(end.value) if end and end.finished else "did not finish"
+    given = ", ".join(f"{name}={student_repr(value)}" for name, value in call.arguments.items())
+    result = student_repr(end.value) if end and end.finished else "did not finish"
     not_its_own = {*call.arguments, *call.code.co_freevars, "_"}
     variables = end.variables if end else {}
-    own = [f"{name} = {written(variables[name])}" for name in variables if name not in not_its_own]
+    own = [
+        f"{name} = {student_repr(variables[name])}" for name in variables if name not in not_its_own
+    ]
     remark = f"[its own variables: {', '.join(own)}]" if own else ""
     return Branch(f"{call.name}({given})", result, remark, inner)
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from types import FunctionType
 
 from twentyone_widget.checks.functions import (
+    AnyFunction,
     Case,
-    Function,
-    Verdict,
-    WholeGame,
+    CheckResult,
+    GameExercise,
     advice_on,
     attempt_once,
 )
@@ -30,13 +30,13 @@ _asked: set[HouseRules] = set()  # the changes that a check has asked for. The f
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Change(WholeGame):
+class ChangeExercise(GameExercise):
     """A game that played by the rules of `before`, and may go on to those of `after`."""
 
-    before: WholeGame
-    after: WholeGame | None = None
+    before: GameExercise
+    after: GameExercise | None = None
 
-    def as_played(self, function: Function) -> WholeGame:
+    def as_played(self, function: AnyFunction) -> GameExercise:
         """Both exercises call the one game, which ends up with both changes in it."""
         if self.after and _only_calls_the_game(function):
             printed = attempt_once(function, A_TIE).run.printed
@@ -44,11 +44,11 @@ class Change(WholeGame):
                 return self.after
         return self
 
-    def judge(self, function: Function, seed: int) -> Verdict:
+    def judge(self, function: AnyFunction, seed: int) -> CheckResult:
         game = self.as_played(function)
         return super().judge(function, seed) if game is self else game.judge(function, seed)
 
-    def check_in_a_lesson(self, function: Function) -> Verdict:
+    def check_in_a_lesson(self, function: AnyFunction) -> CheckResult:
         verdict, old = self.check(function), self.before.house
         if self.as_played(function) is not self:
             verdict.message += "\nIt has the next change too, so that is what it was checked on."
@@ -61,7 +61,7 @@ class Change(WholeGame):
             _asked.add(self.house)
             noted = "It is right by the old rules. Its functions are noted: now make the change."
             if is_first and verdict.mistake in ("old-dealer-rule", "old-tie-rule"):
-                verdict = Verdict(False, advice_on(verdict.mistake), verdict.mistake)
+                verdict = CheckResult(False, advice_on(verdict.mistake), verdict.mistake)
             verdict.message += f"\n{noted}"
         return verdict
 
@@ -88,7 +88,7 @@ def _touched(before: Definitions | None, now: Definitions) -> str:
     )
 
 
-def _only_calls_the_game(function: Function) -> bool:
+def _only_calls_the_game(function: AnyFunction) -> bool:
     definition = _definition_of(function)
     match definition and _body(definition):
         case [ast.Expr(ast.Call()) | ast.Return(ast.Call())]:
@@ -96,13 +96,13 @@ def _only_calls_the_game(function: Function) -> bool:
     return False
 
 
-def _functions_of(game: Function) -> Definitions:
+def _functions_of(game: AnyFunction) -> Definitions:
     functions = functions_reached(game)[_only_calls_the_game(game) :]
     named = {each.__qualname__ if place else TOP: each for place, each in enumerate(functions)}
     return {key: found for key, each in named.items() if (found := _definition_of(each))}
 
 
-def _definition_of(function: Function) -> ast.FunctionDef | None:
+def _definition_of(function: AnyFunction) -> ast.FunctionDef | None:
     if not isinstance(function, FunctionType):
         return None
     code = function.__code__

@@ -5,13 +5,19 @@ from inspect import isfunction
 from typing import Any
 
 from twentyone_widget.checks.design import assess
-from twentyone_widget.checks.functions import Exercise, Function, Symptom, Verdict
-from twentyone_widget.course.exercises import EXERCISES, find, game_in, has_design_mark, is_a_game
+from twentyone_widget.checks.functions import AnyFunction, CheckResult, Exercise, Symptom
+from twentyone_widget.course.exercises import (
+    EXERCISES,
+    find_exercise,
+    game_in,
+    has_design_mark,
+    is_a_game,
+)
 from twentyone_widget.course.games import LIBRARY
 from twentyone_widget.student_code.reading import from_function
 
 
-def check(function: Function, *, assignment: Mapping[str, Any] | None = None) -> Verdict:
+def check(function: AnyFunction, *, assignment: Mapping[str, Any] | None = None) -> CheckResult:
     """Try an exercise's function on many cases, and explain the smallest that it gets wrong.
 
     With `assignment`, the tables of an assignment.toml, it marks a `main` as that homework.
@@ -21,16 +27,16 @@ def check(function: Function, *, assignment: Mapping[str, Any] | None = None) ->
 
         return check_homework(function, assignment).show()
     try:
-        exercise = find(None if isinstance(function, str) else function)
+        exercise = find_exercise(None if isinstance(function, str) else function)
     except ValueError as error:
-        return Verdict(False, str(error), Symptom.UNKNOWN_EXERCISE).show()
+        return CheckResult(False, str(error), Symptom.UNKNOWN_EXERCISE).show()
     verdict = exercise.check_in_a_lesson(function)
     if verdict and (loss := _loss_for_design(exercise, function)):
         verdict.message += f"\n{loss}"
     return verdict.show()
 
 
-def _loss_for_design(exercise: Exercise, function: Function) -> str:
+def _loss_for_design(exercise: Exercise, function: AnyFunction) -> str:
     """Return what a right answer would lose for design when its lesson is marked, or ""."""
     if not exercise.is_marked or not has_design_mark(exercise.lesson) or not isfunction(function):
         return ""

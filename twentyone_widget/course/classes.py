@@ -7,25 +7,25 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from twentyone_widget.checks.functions import (
+    AnyFunction,
     Attempt,
     Case,
+    CheckResult,
     Difference,
     Exercise,
     Failure,
-    Function,
-    General,
+    GeneralExercise,
     Symptom,
     Test,
-    Verdict,
     attempt_once,
     helpers_of,
 )
 from twentyone_widget.checks.functions.causes import explain
 from twentyone_widget.checks.games import CannotFollow, quoted_log, threshold_fault
 from twentyone_widget.course import editions
-from twentyone_widget.course.games import TableGame, rules_kept, verdict_from
+from twentyone_widget.course.games import TableGame, check_result_from, rules_kept
 from twentyone_widget.student_code.reading import is_blank, notebook_cell
-from twentyone_widget.student_code.running import Guard, Run, simply_called
+from twentyone_widget.student_code.running import Guard, Run, program_that_calls
 from twentyone_widget.support.display.assets import asset
 
 LESSON = "08c"
@@ -40,36 +40,36 @@ def given() -> set[str]:
     return {ast.dump(e) for e in nodes if isinstance(e, ast.FunctionDef) and not is_blank(e)}
 
 
-def class_exercise(name: str) -> General:
+def class_exercise(name: str) -> GeneralExercise:
     """Return the unmarked exercise for `Player` or `Dealer`, which has tests as a teacher's may."""
     texts = tomllib.loads(asset("course/class_tests.toml"))
     codes = texts[name].split("\n\n")
     tests = [Test(code[4 : code.index("(")], code.strip(), texts["helpers"]) for code in codes]
     trials = [Attempt(Case((), test=test), Run(), []) for test in tests]
-    return General.of(name, trials, LESSON, is_marked=False, given=given)
+    return GeneralExercise.of(name, trials, LESSON, is_marked=False, given=given)
 
 
-class Joined(Exercise):
+class TableGameExercise(Exercise):
     """It makes its own cards, so there is no model to compare it with. A referee judges it."""
 
-    def judge(self, function: Function, seed: int) -> Verdict:
-        game = TableGame(simply_called(function))
-        verdict = verdict_from(game.found, self.name)
+    def judge(self, function: AnyFunction, seed: int) -> CheckResult:
+        game = TableGame(program_that_calls(function))
+        verdict = check_result_from(game.found, self.name)
         if game.found.broken and not game.found.stopped_short:
             # What was seen is sure. Which rule to charge for it is a matter for the marker.
-            verdict.message = game.found.broken[0].judgement.message
+            verdict.message = game.found.broken[0].result.message
         if verdict:  # the homework asks for no more, but the lesson does
             fault = _seed_fault(function) or threshold_fault(game.driver)
             if not fault:
                 return verdict
-            verdict = Verdict(False, fault, Symptom.BROKEN_RULE)
+            verdict = CheckResult(False, fault, Symptom.BROKEN_RULE)
 
         helpers = helpers_of(function)
         for earlier in (each for each in self.builds_on if each.name in helpers):
             first = earlier.check(helpers[earlier.name])
             if not first and _has_the_lessons_shape(helpers[earlier.name]):
                 words = f"This uses {earlier.name}, which is not right yet. Start with that one."
-                return Verdict(False, f"{words}\n{first.message}", Symptom.BROKEN_RULE)
+                return CheckResult(False, f"{words}\n{first.message}", Symptom.BROKEN_RULE)
         blank = [name for name, helper in helpers.items() if is_blank(helper)]
         lines = [f"These have no body yet: {', '.join(blank)}."] if blank else []
         lines += _with_its_cause(game, verdict.message, is_finished=not blank)
@@ -77,7 +77,7 @@ class Joined(Exercise):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _FailedGame(General):
+class _FailedGame(GeneralExercise):
     """One game of a program that is known to be wrong, to search for a cause."""
 
     def compare(self, theirs: Attempt, model: Attempt) -> Difference:
@@ -87,14 +87,14 @@ class _FailedGame(General):
 
 def _with_its_cause(game: TableGame, fault: str, is_finished: bool) -> list[str]:
     """Return what the referee saw, and any cause. A crash gets the lines that ran, too."""
-    crashes = [e.judgement.message for e in game.found.broken if e.judgement.is_a_crash]
+    crashes = [e.result.message for e in game.found.broken if e.result.is_a_crash]
     try:
         games = (game.driver.play(n, rounds=3) for n in range(1, GAMES_TO_SEARCH if crashes else 2))
         played = next((each for each in games if each.run.error), None) or game.driver.play(1, 3)
     except CannotFollow:
         return crashes[:1] or [fault]
     case = Case((played.seed,), tuple(played.typed))
-    exercise = _FailedGame.of("table_game(seed)", [], LESSON, given=given, starts_afresh=True)
+    exercise = _FailedGame.of("table_game(seed)", [], LESSON, given=given, has_fresh_globals=True)
     theirs = attempt_once(game.program.play, case)
     difference = exercise.compare(theirs, theirs)
     assert difference and game.program.main
@@ -107,16 +107,16 @@ def _with_its_cause(game: TableGame, fault: str, is_finished: bool) -> list[str]
     return crashes[:1] or [fault, found.cause if is_finished else "", rules_kept(game.found)]
 
 
-def _has_the_lessons_shape(kind: Function) -> bool:
+def _has_the_lessons_shape(kind: AnyFunction) -> bool:
     """A student may have designed a class of their own, which our tests would not fit."""
     return {"take", "take_hidden", "wants_card"} <= vars(kind).keys() or {"draw", "deal"} <= vars(
         kind
     ).keys()
 
 
-def _seed_fault(table_game: Function) -> str:
+def _seed_fault(table_game: AnyFunction) -> str:
     """Play a round from the seeds 1, 1 and 2, whatever state `random` was in before."""
-    play, logs = simply_called(table_game, lambda number: number % 10).play, []
+    play, logs = program_that_calls(table_game, lambda number: number % 10).play, []
     with Guard(play) as guard:
         for number in (
             71,

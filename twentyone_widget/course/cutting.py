@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from random import Random
 from types import CodeType
 
-from twentyone_widget.checks.functions import Case, Function, Step, Verdict
+from twentyone_widget.checks.functions import AnyFunction, Case, CheckResult, PrintingExercise
 from twentyone_widget.student_code.reading import statement_at
 from twentyone_widget.student_code.running import Called, Printed, Recording, Returned, record
 
@@ -51,18 +51,18 @@ def lists_of_bets(rng: Random) -> list[Case]:
     return [Case(args) for args in chosen + seeded]
 
 
-class Cut(Step):
+class CuttingExercise(PrintingExercise):
     """It behaves as its model does, and a helper does some of the work."""
 
-    def judge(self, function: Function, seed: int) -> Verdict:
+    def judge(self, function: AnyFunction, seed: int) -> CheckResult:
         verdict = super().judge(function, seed)
         if not verdict:
             return verdict
         recordings = [record(function, *trial.case.fresh_args()) for trial in self.trials]
         for lack in self._what_is_not_cut(recordings):
-            return Verdict(False, f"{self.name} behaves as it should, but {lack}", NOT_CUT)
+            return CheckResult(False, f"{self.name} behaves as it should, but {lack}", NOT_CUT)
         names = " and ".join(helper.co_name for helper in _working_helpers(recordings))
-        return Verdict(True, f"{verdict.message} You cut out {names}.")
+        return CheckResult(True, f"{verdict.message} You cut out {names}.")
 
     def _what_is_not_cut(self, recordings: list[Recording]) -> Iterator[str]:
         helpers, before = _working_helpers(recordings), _length(self.model.__code__)
@@ -93,7 +93,7 @@ def _working_helpers(recordings: list[Recording]) -> list[CodeType]:
     for recording in recordings:
         first, *calls = recording.every(Called)
         for call in calls:
-            is_outside = call.is_theirs and "<" not in call.code.co_qualname
+            is_outside = call.is_students and "<" not in call.code.co_qualname
             if is_outside and call.code is not first.code and _does_work(call, recording):
                 helpers.append(call.code)
     return list(dict.fromkeys(helpers))

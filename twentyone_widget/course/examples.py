@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from twentyone_widget import supplied
-from twentyone_widget.checks.functions import SUPPLIED, Exercise, Function, Verdict
+from twentyone_widget.checks.functions import SUPPLIED, AnyFunction, CheckResult, Exercise
 from twentyone_widget.checks.functions.causes import faulty
 from twentyone_widget.student_code.reading import statement_at
 from twentyone_widget.student_code.running import (
@@ -17,11 +17,11 @@ from twentyone_widget.student_code.running import (
     Stepped,
     record,
     run,
+    student_repr,
     swapped,
-    written,
 )
 
-Bug = dict[str, Function]  # its faulty versions, each by exactly what it does wrong
+Bug = dict[str, AnyFunction]  # its faulty versions, each by exactly what it does wrong
 
 _ace_always_11 = partial(faulty.demoting_aces, most=0)
 _one_ace_demoted = partial(faulty.demoting_aces, most=1)
@@ -52,13 +52,13 @@ OUTCOME_BUGS: list[Bug] = [
 
 
 @dataclass(frozen=True, eq=False)
-class Examples(Exercise):
+class ExamplesExercise(Exercise):
     """A function of `assert` lines about one of the supplied functions."""
 
-    subject: Function
+    subject: AnyFunction
     bugs: list[Bug]
 
-    def judge(self, function: Function, seed: int) -> Verdict:
+    def judge(self, function: AnyFunction, seed: int) -> CheckResult:
         with swapped(function, self.subject, self.subject):
             recording = record(function, also=SUPPLIED)
         calls = [call for call in recording.every(Called) if call.code is self.subject.__code__]
@@ -69,7 +69,7 @@ class Examples(Exercise):
             return self._wrong(recording.run.error, calls)
         return self._counted(function, _has_an_assert(recording))
 
-    def _counted(self, function: Function, has_an_assert: bool) -> Verdict:
+    def _counted(self, function: AnyFunction, has_an_assert: bool) -> CheckResult:
         """For examples that all hold."""
         name, nudges = self.subject.__name__, [self._missed(function, bug) for bug in self.bugs]
         missed = [each[0] for each in nudges if each]
@@ -77,13 +77,13 @@ class Examples(Exercise):
         if missed:
             form = f"No assert ran.\nEach example needs the form: assert {name}(...) == ..."
             advice = f"Add another example.\nOne bug {missed[0]}." if has_an_assert else form
-            return Verdict(False, f"{count} {advice}", "too-few-examples")
+            return CheckResult(False, f"{count} {advice}", "too-few-examples")
         if not (function.__doc__ or "").strip():
             advice = f"Now start {self.name} with a docstring: one sentence on what {name} does."
-            return Verdict(False, f"{count} {advice}", "no-docstring")
-        return Verdict(True, f"{self.name} is right. {count}")
+            return CheckResult(False, f"{count} {advice}", "no-docstring")
+        return CheckResult(True, f"{self.name} is right. {count}")
 
-    def _missed(self, function: Function, bug: Bug) -> list[str]:
+    def _missed(self, function: AnyFunction, bug: Bug) -> list[str]:
         missed = []
         for nudge, version in bug.items():
             with swapped(function, self.subject, partial(self._call, version)):
@@ -91,28 +91,30 @@ class Examples(Exercise):
                     missed.append(nudge)
         return missed
 
-    def _call(self, version: Function, *args: Any, **keywords: Any) -> Any:
+    def _call(self, version: AnyFunction, *args: Any, **keywords: Any) -> Any:
         return version(*inspect.signature(self.subject).bind(*args, **keywords).args)
 
-    def _misplaced_bracket(self, call: Called) -> Verdict:
+    def _misplaced_bracket(self, call: Called) -> CheckResult:
         message = (
             f"{call.name} was given True or False, and not a hand. If the == is inside its "
             f"brackets, close them first and compare the result.\nLook at {call.line}"
         )
-        return Verdict(False, message, "misplaced-bracket")
+        return CheckResult(False, message, "misplaced-bracket")
 
-    def _wrong(self, error: RunError, calls: list[Called]) -> Verdict:
+    def _wrong(self, error: RunError, calls: list[Called]) -> CheckResult:
         if not isinstance(error.raised, AssertionError):
             message = str(error.about(self.name))
             if isinstance(error.raised, TypeError | AttributeError):
                 message += '\nWrite each hand as one text inside Hand, such as Hand("K Q").'
-            return Verdict(False, message, error.kind)
+            return CheckResult(False, message, error.kind)
         words = "One of your examples is wrong."
         if calls and statement_at(calls[-1].line) is statement_at(error.line):
             given = list(calls[-1].arguments.values())
-            call = f"{calls[-1].name}({', '.join(map(written, given))})"
-            words = f"One of your examples is wrong: {call} is {written(self.subject(*given))}."
-        return Verdict(False, f"{words}\nLook at {error.line}", "wrong-example")
+            call = f"{calls[-1].name}({', '.join(map(student_repr, given))})"
+            words = (
+                f"One of your examples is wrong: {call} is {student_repr(self.subject(*given))}."
+            )
+        return CheckResult(False, f"{words}\nLook at {error.line}", "wrong-example")
 
 
 def _has_an_assert(recording: Recording) -> bool:

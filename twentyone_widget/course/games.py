@@ -12,17 +12,17 @@ from typing import Any
 
 from twentyone_widget import supplied
 from twentyone_widget.checks.design import Job, Review, assess, in_use
-from twentyone_widget.checks.functions import SAMPLE, Symptom, Verdict, attempt_once
+from twentyone_widget.checks.functions import SAMPLE, CheckResult, Symptom, attempt_once
 from twentyone_widget.checks.games import (
     COSTS,
     OTHER,
     Behaviour,
     CannotFollow,
     ClassicDriver,
-    Judgement,
-    Rule,
-    Ruling,
+    JudgedRule,
+    RuleResult,
     TableDriver,
+    Verdict,
     all_kept,
     cards_for,
     classic_jobs,
@@ -40,10 +40,15 @@ from twentyone_widget.student_code.reading import (
     from_function,
     from_sources,
     functions_reached,
-    holders,
+    references_from,
     with_imports,
 )
-from twentyone_widget.student_code.running import WholeProgram, brief, program_of, simply_called
+from twentyone_widget.student_code.running import (
+    WholeProgram,
+    program_of,
+    program_that_calls,
+    short_repr,
+)
 from twentyone_widget.table import Dealer
 from twentyone_widget.table.rules import COMPUTERS
 
@@ -71,7 +76,7 @@ class ClassicGame:
     def __post_init__(self) -> None:
         self._driver = ClassicDriver(self.program.play)
 
-    def behaviour(self, verdict: Verdict) -> Behaviour:
+    def behaviour(self, verdict: CheckResult) -> Behaviour:
         """The verdict is on whole games beside the sample solution. If it passes, all is kept."""
         found = all_kept(self.house) if verdict else judge_classic(self._driver, self.house)
         if self.is_homework:
@@ -97,16 +102,16 @@ class TableGame:
     @classmethod
     def one_round(cls, play_round: Callable[..., Any]) -> "TableGame":
         """Each seed stands for a list of cards."""
-        return cls(simply_called(play_round, cards_for), has_our_seat=False)
+        return cls(program_that_calls(play_round, cards_for), has_our_seat=False)
 
     @cached_property
     def found(self) -> Behaviour:
         found = judge_table(self.driver)
         if Dealer.deal.__code__ in self.driver.runner.borrowed:
-            return _earning_nothing(found, Verdict.borrowed("the table game"))
+            return _earning_nothing(found, CheckResult.borrowed("the table game"))
         return found
 
-    def behaviour(self, verdict: Verdict) -> Behaviour:
+    def behaviour(self, verdict: CheckResult) -> Behaviour:
         """A lesson asks for a little more than the rules do, and its verdict shows that."""
         return _with_what_the_check_found(self.found, verdict, "round")
 
@@ -114,20 +119,20 @@ class TableGame:
         return _review(self.program, lambda: table_jobs(self.driver), own_work=False)
 
 
-def verdict_from(found: Behaviour, name: str) -> Verdict:
+def check_result_from(found: Behaviour, name: str) -> CheckResult:
     """Say where the games stop, or which rule is broken."""
-    if len(found.having(Ruling.KEPT)) == len(found.rules):
-        return Verdict(True, f"{name} broke no rule, in hundreds of rounds.")
-    faults = [f"This rule is broken: {e.words}\n{e.judgement.message}" for e in found.broken]
-    faults += [
-        f"No game showed this rule: {e.words}\n{e.judgement.message}" for e in found.not_judged
-    ]
-    return Verdict(False, found.attention or found.stopped_short or faults[0], Symptom.BROKEN_RULE)
+    if len(found.having(Verdict.KEPT)) == len(found.rules):
+        return CheckResult(True, f"{name} broke no rule, in hundreds of rounds.")
+    faults = [f"This rule is broken: {e.words}\n{e.result.message}" for e in found.broken]
+    faults += [f"No game showed this rule: {e.words}\n{e.result.message}" for e in found.not_judged]
+    return CheckResult(
+        False, found.attention or found.stopped_short or faults[0], Symptom.BROKEN_RULE
+    )
 
 
 def rules_kept(found: Behaviour) -> str:
     """Return a list of the rules that are kept so far, unless that is none of them, or all."""
-    kept = [f"✓ {rule.words}" for rule in found.having(Ruling.KEPT)]
+    kept = [f"✓ {rule.words}" for rule in found.having(Verdict.KEPT)]
     if len(kept) in (0, len(found.rules)):
         return ""
     return "\n".join([f"Rules kept so far: {len(kept)} of {len(found.rules)}.", *kept])
@@ -139,7 +144,11 @@ def is_the_table_game(program: WholeProgram) -> bool:
     if program.main and not words:
         codes = [each.__code__ for each in functions_reached(program.main)]
         words = [str(code.co_consts + code.co_names) for code in codes]
-        words += [brief(e.value) for e in holders(program.main) if isinstance(e.value, str | tuple)]
+        words += [
+            short_repr(e.value)
+            for e in references_from(program.main)
+            if isinstance(e.value, str | tuple)
+        ]
     return COMPUTERS[0] in str(words) and "'Deck'" not in " ".join(words)
 
 
@@ -180,7 +189,7 @@ def _review(program: WholeProgram, find_jobs: Callable[[], list[Job]], own_work:
     return assess(*code_of(program), jobs, own_work, is_whole=True)
 
 
-def _with_what_the_check_found(found: Behaviour, verdict: Verdict, game: str) -> Behaviour:
+def _with_what_the_check_found(found: Behaviour, verdict: CheckResult, game: str) -> Behaviour:
     """A fault that only the check's own cases show costs no more than the least other slip.
 
     Slowness costs nothing, since it depends on the machine.
@@ -189,10 +198,10 @@ def _with_what_the_check_found(found: Behaviour, verdict: Verdict, game: str) ->
         return _earning_nothing(found, verdict)
     if verdict or found.broken or found.not_judged or verdict.mistake == Symptom.TOO_SLOW:
         return found
-    other = Rule("other", OTHER, COSTS[game]["other"], Judgement.broken(verdict.message))
+    other = JudgedRule("other", OTHER, COSTS[game]["other"], RuleResult.broken(verdict.message))
     return replace(found, rules=[*found.rules, other])
 
 
-def _earning_nothing(found: Behaviour, verdict: Verdict) -> Behaviour:
-    borrowed = Judgement.not_shown("The package's own answer plays the game.")
-    return Behaviour([replace(rule, judgement=borrowed) for rule in found.rules], verdict.message)
+def _earning_nothing(found: Behaviour, verdict: CheckResult) -> Behaviour:
+    borrowed = RuleResult.not_shown("The package's own answer plays the game.")
+    return Behaviour([replace(rule, result=borrowed) for rule in found.rules], verdict.message)

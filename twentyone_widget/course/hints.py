@@ -9,8 +9,8 @@ from pathlib import Path
 
 from twentyone_widget.checks.functions import Exercise
 from twentyone_widget.course import editions
-from twentyone_widget.course.exercises import EXERCISES, find
-from twentyone_widget.course.own import OWN
+from twentyone_widget.course.exercises import EXERCISES, find_exercise
+from twentyone_widget.course.teacher_exercises import TEACHER_EXERCISES
 from twentyone_widget.student_code.running import name_of
 from twentyone_widget.support.display import Code, Feedback, Heading, Shown
 
@@ -33,7 +33,9 @@ def hint(function: object) -> Note:
     """The next hint for an exercise. After the last, they start again."""
     name = function if isinstance(function, str) else name_of(function)
     try:
-        name = name if name in _hints() else find(function).name  # an extension has only hints
+        name = (
+            name if name in _hints() else find_exercise(function).name
+        )  # an extension has only hints
     except ValueError as error:
         return Note("No hint", str(error)).show()
     hints = _hints()[name]
@@ -43,7 +45,8 @@ def hint(function: object) -> Note:
     _asked[name] += 1
     # A teacher can hand out lessons that do not import solution.
     has_solution = (
-        name in EXERCISES.keys() - OWN and sys._getframe(1).f_globals.get("solution") is solution
+        name in EXERCISES.keys() - TEACHER_EXERCISES
+        and sys._getframe(1).f_globals.get("solution") is solution
     )
     last = f"Next is solution({name})." if has_solution else "That is the last hint."
     more = "Run this again for another." if number < len(hints) else last
@@ -53,10 +56,10 @@ def hint(function: object) -> Note:
 def solution(function: object) -> Note:
     """The answer to an exercise, as it stands in the worked notebook."""
     try:
-        exercise = find(function)
+        exercise = find_exercise(function)
     except ValueError as error:
         return Note("No solution", str(error)).show()
-    if exercise.name in OWN:
+    if exercise.name in TEACHER_EXERCISES:
         return Note("No solution", f"Only your teacher has the answer to {exercise.name}.").show()
     return Note(f"One way to write {exercise.name}", worked_source(exercise), is_code=True).show()
 
@@ -64,7 +67,7 @@ def solution(function: object) -> Note:
 def _hints() -> dict[str, list[str]]:
     files = (Path(__file__).parent / "advice").glob("*.toml")
     ours = dict(pair for file in files for pair in tomllib.loads(file.read_text("utf-8")).items())
-    return ours | {name: list(each.hints) for name, each in OWN.items()}
+    return ours | {name: list(each.hints) for name, each in TEACHER_EXERCISES.items()}
 
 
 def worked_source(exercise: Exercise) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from twentyone_widget.checks.functions import Exercise
 from twentyone_widget.course.exercises import EXERCISES, is_a_game
-from twentyone_widget.course.own import Own
+from twentyone_widget.course.teacher_exercises import TeacherExercise
 
 # The lessons that end in a whole game. A homework has the same columns of points in grades.csv.
 GAMES = {"06": "classic", "08c": "table"}
@@ -26,8 +26,8 @@ class Lesson:
     has_slow_cells: bool = False
 
     @cached_property
-    def teachers(self) -> dict[str, Own]:
-        return {name: Own.from_text(text) for name, text in self.own.items()}
+    def teachers(self) -> dict[str, TeacherExercise]:
+        return {name: TeacherExercise.from_text(text) for name, text in self.own.items()}
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:

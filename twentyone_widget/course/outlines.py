@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from twentyone_widget.checks.functions import (
+    AnyFunction,
     Attempt,
+    CheckResult,
     Difference,
     Exercise,
     Failure,
-    Function,
-    Step,
+    PrintingExercise,
     Symptom,
-    Verdict,
     around,
     first_difference,
 )
@@ -21,7 +21,7 @@ STUB_LINE = "  ("
 UNCAUGHT = "A later hand began with 100 again. Do you catch the result of pay, and pass that on?"
 
 
-class Outline(Step):
+class OutlineExercise(PrintingExercise):
     """Only the stubs' lines count, so a student may print what they like between them."""
 
     def compare_lines(self, printed: str, expected: str) -> Difference | None:
@@ -32,7 +32,7 @@ class Outline(Step):
         """It asks nothing."""
 
     def what_happened(self, failure: Failure) -> str:
-        printed, expected = _stub_lines(failure.theirs.run.printed), failure.model.run.printed
+        printed, expected = _stub_lines(failure.actual.run.printed), failure.model.run.printed
         difference = first_difference(printed, expected)
         if failure.difference.kind != Symptom.WRONG_TRANSCRIPT or difference is None:
             return super().what_happened(failure)
@@ -42,12 +42,12 @@ class Outline(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Plan(Exercise):
+class PlanExercise(Exercise):
     """It is read against a game's numbered rules, and never run."""
 
     game: Any
 
-    def judge(self, function: Function, seed: int) -> Verdict:
+    def judge(self, function: AnyFunction, seed: int) -> CheckResult:
         return judge_plan(self.game, function)
 
 

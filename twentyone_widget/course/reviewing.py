@@ -68,7 +68,7 @@ def _readable_parts(path: Path) -> list[str]:
 
 
 def _run_file(path: Path) -> Review:
-    from twentyone_widget.grading.single_file import FileCheck
+    from twentyone_widget.grading.check_file import FileCheck
 
     check = FileCheck(path, None, LESSON_SEED)
     check.run()

@@ -8,14 +8,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from twentyone_widget.checks.design import Review
-from twentyone_widget.checks.functions import Symptom, Verdict, label_of
-from twentyone_widget.checks.games import Behaviour, Ruling
+from twentyone_widget.checks.functions import CheckResult, Symptom, label_of
+from twentyone_widget.checks.games import Behaviour, Verdict
 from twentyone_widget.grading.marks import (
     Deduction,
-    DesignResult,
-    ExerciseResult,
     FileResult,
-    RuleResult,
+    SavedDesign,
+    SavedExercise,
+    SavedRule,
 )
 from twentyone_widget.student_code.running import Ending
 
@@ -40,9 +40,9 @@ DESIGN_TOPICS = {
 _NO_CAUSE = (Symptom.WRONG_ANSWER, Symptom.WRONG_TRANSCRIPT, Symptom.BROKEN_RULE, Ending.ERROR)
 
 
-def add_exercise(result: FileResult, name: str, verdict: Verdict, is_charged: bool) -> None:
+def add_exercise(result: FileResult, name: str, verdict: CheckResult, is_charged: bool) -> None:
     """Record an exercise's point. A whole game is charged rule by rule instead."""
-    result.exercises.append(ExerciseResult(name, verdict.passed, verdict.message))
+    result.exercises.append(SavedExercise(name, verdict.passed, verdict.message))
     if verdict and result.is_lesson:
         result.sections.setdefault(RIGHT, []).append(f"ok: {verdict}")
     if is_charged and not verdict:
@@ -61,14 +61,18 @@ def exercise_topic(name: str, mistake: str | None) -> str:
 
 
 def add_game(
-    result: FileResult, game: Behaviour, verdict: Verdict, prefix: str, replay: Callable[[str], str]
+    result: FileResult,
+    game: Behaviour,
+    verdict: CheckResult,
+    prefix: str,
+    replay: Callable[[str], str],
 ) -> None:
     """Record each rule of a whole game. `replay` says how to play a game with given cards."""
     for rule in game.rules:
         is_first = game.stopped_short and rule in game.not_judged[:1]
-        message = game.stopped_short if is_first else rule.judgement.message
-        is_kept = rule.verdict == Ruling.KEPT
-        result.rules.append(RuleResult(rule.id, rule.words, is_kept, rule.verdict, message))
+        message = game.stopped_short if is_first else rule.result.message
+        is_kept = rule.verdict == Verdict.KEPT
+        result.rules.append(SavedRule(rule.id, rule.words, is_kept, rule.verdict, message))
         if is_kept:
             result.sections.setdefault(RIGHT, []).append(f"✓ {prefix}{rule.words}")
     if game.attention or (verdict and result.is_lesson):
@@ -78,8 +82,8 @@ def add_game(
     for rule in sorted(game.broken, key=lambda rule: -rule.cost):
         cost = min(rule.cost, left)  # the mark stops at 0
         left -= cost
-        cards = rule.judgement.cards
-        explanation = [rule.judgement.message, replay(cards) if cards else ""]
+        cards = rule.result.cards
+        explanation = [rule.result.message, replay(cards) if cards else ""]
         title, topic = f"{prefix}A rule is broken: {rule.words}", rule.words if rule.cost else ""
         deductions.append(Deduction(cost, title, list(filter(None, explanation)), topic))
     if game.not_judged or left > game.score:
@@ -100,20 +104,20 @@ def _for_rules_not_shown(game: Behaviour, prefix: str, cost: float) -> Deduction
     if game.stopped_short:
         return Deduction(cost, title, [game.stopped_short])
     return Deduction(
-        cost, title, [f"{rule.words} {rule.judgement.message}" for rule in game.not_judged]
+        cost, title, [f"{rule.words} {rule.result.message}" for rule in game.not_judged]
     )
 
 
-def _fits_the_sample(game: Behaviour, verdict: Verdict) -> bool:
+def _fits_the_sample(game: Behaviour, verdict: CheckResult) -> bool:
     """Whether the first line that differs from the sample's tells the student anything new.
 
     The check types the sample's answers, and those only fit a game with the sample's words, or one
     that does not get started at all.
     """
-    if game.stopped_short and not game.having(Ruling.KEPT):
+    if game.stopped_short and not game.having(Verdict.KEPT):
         return verdict.mistake != Symptom.BROKEN_RULE
-    has_its_words = any(rule.id == "wording" for rule in game.having(Ruling.KEPT))
-    is_told = any(rule.judgement.is_a_crash or rule.id == "other" for rule in game.rules)
+    has_its_words = any(rule.id == "wording" for rule in game.having(Verdict.KEPT))
+    is_told = any(rule.result.is_a_crash or rule.id == "other" for rule in game.rules)
     has_a_sample = verdict.mistake != Symptom.BROKEN_RULE
     return has_a_sample and has_its_words and not is_told and not game.stopped_short
 
@@ -121,7 +125,7 @@ def _fits_the_sample(game: Behaviour, verdict: Verdict) -> bool:
 def add_review(result: FileResult, review: Review, prefix: str = "") -> None:
     """Record the findings on a program's design, and its chart."""
     for finding in review.findings:
-        found = DesignResult(finding.kind, finding.file, finding.line, finding.message)
+        found = SavedDesign(finding.kind, finding.file, finding.line, finding.message)
         result.findings.append(found)
     for advice in review.advice():
         topic = DESIGN_TOPICS.get(advice.kind, "") if advice.cost else ""

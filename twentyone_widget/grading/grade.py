@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from twentyone_widget.course.lesson import Lesson
-from twentyone_widget.grading import doubts, reports
+from twentyone_widget.grading import missing_flags, reports
 from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.copies import find_copies
 from twentyone_widget.grading.folder import (
@@ -151,15 +151,15 @@ def _settle_doubts(
     seen = {digest for marks in students for digest in marks.hand_ins}
     new = [hand_in for hand_in in hand_ins if hand_in.digest not in seen]
     if new and not request.system and not (students and download.system is System.CANVAS):
-        doubts.refuse_merged_students(download, new, run.settings)
+        missing_flags.refuse_merged_students(download, new, run.settings)
     if not students and request.course and not request.lessons:
-        doubts.refuse_lessons_not_handed_in(hand_ins, run.settings)
+        missing_flags.refuse_lessons_not_handed_in(hand_ins, run.settings)
     if students or request.assignment:
         return
     if any(lesson.game for lesson in run.settings.chosen):
-        doubts.refuse_forgotten_assignment(hand_ins, request.download)
+        missing_flags.refuse_forgotten_assignment(hand_ins, request.download)
     if not request.lessons and not request.course:
-        doubts.refuse_other_lessons(hand_ins, run.settings)
+        missing_flags.refuse_other_lessons(hand_ins, run.settings)
         programs = sum(any(file.is_program for file in hand_in.files) for hand_in in hand_ins)
         run.settings = replace(run.settings, is_homework=programs > len(hand_ins) / 2)
 

@@ -7,17 +7,23 @@ from types import FunctionType
 from typing import Any
 
 from twentyone_widget.checks.design import Finding, Review, assess
-from twentyone_widget.checks.functions import LESSON_SEED, Function, Script, Symptom, Verdict
+from twentyone_widget.checks.functions import (
+    LESSON_SEED,
+    AnyFunction,
+    CheckResult,
+    HomeworkExercise,
+    Symptom,
+)
 from twentyone_widget.classic import STANDARD, HouseRules
-from twentyone_widget.course.exercises import under
-from twentyone_widget.course.games import ClassicGame, TableGame, code_of, verdict_from
+from twentyone_widget.course.exercises import game_exercise
+from twentyone_widget.course.games import ClassicGame, TableGame, check_result_from, code_of
 from twentyone_widget.course.lesson import GAMES
 from twentyone_widget.grading.assignment import from_tables
 from twentyone_widget.grading.deductions import add_game, add_review, hold_if_zero, weigh
 from twentyone_widget.grading.marks import FileResult, Marks
 from twentyone_widget.grading.reports.student_page import notebook_feedback
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.submitted import is_starter
+from twentyone_widget.grading.submitted_file import is_starter
 from twentyone_widget.student_code.reading import is_blank
 from twentyone_widget.student_code.running import Called, WholeProgram, program_of, record
 from twentyone_widget.support.display import Feedback
@@ -35,23 +41,23 @@ def mark_homework(
     settings: Settings,
     is_starter: bool,
     restart_clock: Callable[[], object] = lambda: None,
-) -> tuple[Verdict, Review]:
+) -> tuple[CheckResult, Review]:
     """Fill in the result. Return whether the program is wholly right, and its review."""
     house, source = settings.assignment.house, program.sources.get(result.file)
     is_notebook = source is None or source.is_notebook
     game: ClassicGame | TableGame
     if GAMES[result.lesson] == "table":
         game = TableGame(program)
-        verdict = verdict_from(game.found, result.file)
+        verdict = check_result_from(game.found, result.file)
     else:
-        game, sample = ClassicGame(program, house, is_homework=True), under(house)
-        script = Script(
+        game, sample = ClassicGame(program, house, is_homework=True), game_exercise(house)
+        script = HomeworkExercise(
             result.file,
             sample.lesson,
             sample.model,
             sample.cases,
             house=house,
-            starts_afresh=True,
+            has_fresh_globals=True,
             is_notebook=is_notebook,
         )
         verdict = script.check(program.play, settings.seed)
@@ -95,7 +101,7 @@ def _replay(program: str, house: HouseRules, cards: str) -> str:
 
 
 @dataclass(repr=False)
-class HomeworkVerdict(Verdict):
+class HomeworkResult(CheckResult):
     """What `check` gives for a homework. It shows all that the student's page would say."""
 
     page: Feedback | None = None
@@ -104,13 +110,15 @@ class HomeworkVerdict(Verdict):
         return self.page or super().feedback()
 
 
-def check_homework(main: Function, tables: Mapping[str, Any]) -> Verdict:
+def check_homework(main: AnyFunction, tables: Mapping[str, Any]) -> CheckResult:
     """Mark a notebook's `main` under an assignment, which is given as its file's tables."""
     assignment = from_tables(tables)
     if not isinstance(main, FunctionType):
         raise ValueError("Give check your main function itself, with no ( ) after it.")
     if is_blank(main):
-        return Verdict(False, "main is not attempted yet: write its body.", Symptom.NOT_ATTEMPTED)
+        return CheckResult(
+            False, "main is not attempted yet: write its body.", Symptom.NOT_ATTEMPTED
+        )
     program = program_of(main)
     result, marks = FileResult(assignment.lesson, "main"), Marks()
     starter = bool(program.sources) and all(map(is_starter, program.sources.values()))
@@ -120,4 +128,4 @@ def check_homework(main: Function, tables: Mapping[str, Any]) -> Verdict:
     marks.set_results([result])
     passed, parts = marks.behaviour == 10, notebook_feedback(marks)
     page = Feedback(parts, "pass", "✓ Passed") if passed else Feedback(parts, "fail", "✗ Not yet")
-    return HomeworkVerdict(passed, page.as_text(), None if passed else verdict.mistake, page=page)
+    return HomeworkResult(passed, page.as_text(), None if passed else verdict.mistake, page=page)

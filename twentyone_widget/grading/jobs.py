@@ -7,7 +7,7 @@ from twentyone_widget.grading.marks import FileResult
 
 
 @dataclass(frozen=True)
-class Job:
+class MarkingJob:
     """One file to mark. The worker copies `folder`, which holds only this student's files."""
 
     lesson: str

@@ -9,17 +9,17 @@ from twentyone_widget.checks.design import Review
 from twentyone_widget.course.games import review_file
 from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.grading.deductions import add_review
-from twentyone_widget.grading.intake import Choice, Fit
-from twentyone_widget.grading.jobs import Job, Reply
+from twentyone_widget.grading.intake import FileChoice, Fit
+from twentyone_widget.grading.jobs import MarkingJob, Reply
 from twentyone_widget.grading.marks import (
     FULL_MARK,
     Deduction,
-    ExerciseResult,
     FileResult,
     Marks,
+    SavedExercise,
     Status,
 )
-from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.grading.submitted_file import SubmittedFile
 from twentyone_widget.grading.supervisor import Supervisor
 
 # In some releases of Python 3.11, `ast.parse` can fail if two threads call it at once.
@@ -35,7 +35,7 @@ def mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
         return _mark(marks, supervisor)
 
 
-def _run(job: Job, supervisor: Supervisor) -> Reply:
+def _run(job: MarkingJob, supervisor: Supervisor) -> Reply:
     """Run a job, and let other threads read code while this one waits for its worker."""
     _reading_code.release()
     try:
@@ -46,7 +46,7 @@ def _run(job: Job, supervisor: Supervisor) -> Reply:
 
 def _mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
     settings = supervisor.settings
-    choice = Choice(marks.files, settings)
+    choice = FileChoice(marks.files, settings)
     results, reviews, doubts = [], [], []
     for lesson in settings.chosen:
         file = choice.file_for(lesson)
@@ -56,7 +56,9 @@ def _mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
         result = _cannot_run(file, lesson, settings.is_homework)
         if result is None:
             as_program = bool(lesson.game and file.is_program)
-            reply = _run(Job(lesson.name, str(file.folder), file.inside, as_program), supervisor)
+            reply = _run(
+                MarkingJob(lesson.name, str(file.folder), file.inside, as_program), supervisor
+            )
             result = reply.result
             reviews += reply.reviews
         if choice.fit(file, lesson) is Fit.UNLIKELY and result.is_lesson and result.behaviour < 10:
@@ -70,7 +72,7 @@ def _mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
         results.append(result)
 
     for lesson, result in zip(settings.chosen, results, strict=True):
-        failed = [ExerciseResult(name, False, " ".join(result.notes)) for name in lesson.names]
+        failed = [SavedExercise(name, False, " ".join(result.notes)) for name in lesson.names]
         result.exercises = result.exercises or failed
     results[-1].notes += doubts + choice.notes()
     marks.chosen, marks.doubts = choice.chosen, doubts
@@ -82,7 +84,7 @@ def _held(lesson: Lesson, status: Status, reason: str) -> FileResult:
     return FileResult(lesson.name, status=status, held=reason, notes=[reason])
 
 
-def _missing(lesson: Lesson, choice: Choice) -> FileResult:
+def _missing(lesson: Lesson, choice: FileChoice) -> FileResult:
     """A lesson that was not handed in counts 0, unless some file might have been meant for it."""
     if not choice.files:
         return _held(lesson, Status.EMPTY, "No .py or .ipynb file was handed in.")

@@ -12,7 +12,7 @@ from math import fsum
 from statistics import mean
 
 from twentyone_widget.checks.design import shared_out
-from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.grading.submitted_file import SubmittedFile
 from twentyone_widget.support.display import Part
 
 FULL_MARK = 100
@@ -51,14 +51,14 @@ class Deduction:
 
 
 @dataclass(frozen=True)
-class ExerciseResult:
+class SavedExercise:
     name: str
     passed: bool
     message: str
 
 
 @dataclass(frozen=True)
-class RuleResult:
+class SavedRule:
     name: str
     rule: str
     passed: bool
@@ -67,7 +67,7 @@ class RuleResult:
 
 
 @dataclass(frozen=True)
-class DesignResult:
+class SavedDesign:
     name: str
     file: str
     line: int
@@ -87,9 +87,9 @@ class FileResult:
     behaviour: float = 0  # out of 10
     design: int | None = None  # out of 10, if there is a mark for design
     deductions: list[Deduction] = field(default_factory=list)
-    exercises: list[ExerciseResult] = field(default_factory=list)
-    rules: list[RuleResult] = field(default_factory=list)
-    findings: list[DesignResult] = field(default_factory=list)
+    exercises: list[SavedExercise] = field(default_factory=list)
+    rules: list[SavedRule] = field(default_factory=list)
+    findings: list[SavedDesign] = field(default_factory=list)
     sections: dict[str, list[Part]] = field(default_factory=dict)  # other feedback, by heading
     code: dict[str, str] = field(default_factory=dict)  # each file or cell, as findings name it
     for_the_teacher: list[str] = field(default_factory=list)  # which unseen cases failed

@@ -16,11 +16,11 @@ from typing import Self
 
 from pydantic import TypeAdapter
 
-from twentyone_widget.grading.jobs import Job, Reply
+from twentyone_widget.grading.jobs import MarkingJob, Reply
 from twentyone_widget.grading.marks import FileResult, Status
-from twentyone_widget.grading.meter import Meter
 from twentyone_widget.grading.processes import Worker, end_worker, send, start_worker
 from twentyone_widget.grading.settings import Settings
+from twentyone_widget.grading.time_limits import Meter
 
 MOST_SKIPPED = 5
 _REPLY = TypeAdapter(Reply)
@@ -53,7 +53,7 @@ class Supervisor:
         while not self._idle.empty():
             end_worker(self._idle.get())
 
-    def run(self, job: Job) -> Reply:
+    def run(self, job: MarkingJob) -> Reply:
         """Do a job. If a step hangs or ends Python, start again and leave that step out."""
         stops: list[Stop] = []
         outcome = self._try_twice(job)
@@ -74,7 +74,7 @@ class Supervisor:
             ]
         return outcome
 
-    def _try_twice(self, job: Job) -> Reply | Stop:
+    def _try_twice(self, job: MarkingJob) -> Reply | Stop:
         """Something outside can end a process, so a crash is the student's only if it repeats."""
         first = self._try(job)
         if isinstance(first, Reply) or first.status is not Status.CRASHED:
@@ -84,7 +84,7 @@ class Supervisor:
             return Stop(Status.NOT_MARKED, "ended twice, and each time at another place")
         return second
 
-    def _try(self, job: Job) -> Reply | Stop:
+    def _try(self, job: MarkingJob) -> Reply | Stop:
         with TemporaryDirectory(prefix="twentyone-", ignore_cleanup_errors=True) as scratch:
             folder = Path(scratch)
             (folder / "report").touch()

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from tqdm import tqdm
 
 from twentyone_widget.grading.folder import MarksFolder
-from twentyone_widget.grading.intake import Choice, Student, arrival
+from twentyone_widget.grading.intake import FileChoice, Student, arrival
 from twentyone_widget.grading.marking import mark
 from twentyone_widget.grading.marks import TRY_AGAIN, Marks
 from twentyone_widget.grading.reports import remark
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.grading.submitted_file import SubmittedFile
 from twentyone_widget.grading.supervisor import Supervisor
 
 MOST_WORKERS = 8
@@ -58,8 +58,10 @@ def take_in(
             renamed.append(f"{student.id}, {marks.student} and now {student.name}")
 
         # A hand-in may be for one lesson only, so the earlier files can still be chosen.
-        earlier, is_older = Choice(marks.files, settings).chosen, hand_in.is_older_than(marks)
-        choice = Choice(earlier + hand_in.files if is_older else hand_in.files + earlier, settings)
+        earlier, is_older = FileChoice(marks.files, settings).chosen, hand_in.is_older_than(marks)
+        choice = FileChoice(
+            earlier + hand_in.files if is_older else hand_in.files + earlier, settings
+        )
         work = choice.digest()
         outdated += [student.name] if is_older else []
         if work == marks.work and (is_older or marks.hand_ins[-1:] == [hand_in.digest]):

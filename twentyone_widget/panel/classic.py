@@ -9,8 +9,8 @@ from twentyone_widget.classic import Game, IllegalMove, transcript
 from twentyone_widget.classic.events import Dealt
 from twentyone_widget.panel import classic_scene
 from twentyone_widget.panel.bet import BetControls
+from twentyone_widget.panel.card_table import Scene
 from twentyone_widget.panel.coach import advice
-from twentyone_widget.panel.felt import Scene
 from twentyone_widget.panel.game_panel import LOG_LINES, Panel
 from twentyone_widget.panel.workbench import Workbench
 
@@ -97,7 +97,9 @@ class ClassicPanel(Panel):
         self._bet.allow(self.game.bankroll)
 
     def _scene(self) -> Scene:
-        return classic_scene.scene(self.game, show_values="card_value" in self._workbench.theirs)
+        return classic_scene.scene(
+            self.game, show_values="card_value" in self._workbench.students_functions
+        )
 
     def _coaching(self) -> list[str]:
         return advice(self.game) if self._coach_switch.value else []

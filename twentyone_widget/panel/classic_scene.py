@@ -3,7 +3,7 @@
 from twentyone_widget.cards import Hand, drawing
 from twentyone_widget.classic import Game, HouseRules, rules, transcript
 from twentyone_widget.classic import events as ev
-from twentyone_widget.panel.felt import Scene, Seat, chart
+from twentyone_widget.panel.card_table import Scene, Seat, chart
 
 CHART_HANDS = 50
 

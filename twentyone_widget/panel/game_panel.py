@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from twentyone_widget.panel import felt
+from twentyone_widget.panel import card_table
 from twentyone_widget.panel.base import BaseWidget
 from twentyone_widget.student_code.running import RunError
 from twentyone_widget.support.display.assets import image, render
@@ -30,7 +30,7 @@ class Panel(BaseWidget):
         self._turn = 0
         self._is_acting = False
 
-    def _scene(self) -> felt.Scene:
+    def _scene(self) -> card_table.Scene:
         """What the player may see now."""
         raise NotImplementedError
 
@@ -110,21 +110,21 @@ class Panel(BaseWidget):
         text = "".join(self._recent_text().splitlines(keepends=True)[-LOG_LINES:])
         self.log_output.outputs = ({"output_type": "stream", "name": "stdout", "text": text},)
 
-    def _draw(self, scene: felt.Scene) -> None:
+    def _draw(self, scene: card_table.Scene) -> None:
         legal = [self._legal[button]() for button in self._buttons]
         to_focus = legal.index(True) if scene.in_play else None
-        picture = felt.live(scene, self._on_table)
-        self._show(picture, felt.status(scene), turn=self._turn, next=to_focus)
+        picture = card_table.live(scene, self._on_table)
+        self._show(picture, card_table.status(scene), turn=self._turn, next=to_focus)
         self._on_table = [seat.cards for seat in scene.seats]
 
     def _without_widgets(self) -> dict[str, str]:
         scene = self._scene()
-        picture = felt.still(scene, felt.RUN_THE_CELL)
-        words = f"A card table. {scene.headline} {felt.RUN_THE_CELL}"
+        picture = card_table.still(scene, card_table.RUN_THE_CELL)
+        words = f"A card table. {scene.headline} {card_table.RUN_THE_CELL}"
         return {"image/svg+xml": picture, "text/html": image(picture, words)}
 
     def _stand_in(self) -> str:
-        picture = felt.still(self._scene(), "This is a picture.")
+        picture = card_table.still(self._scene(), "This is a picture.")
         return image(picture, "A card table. Run the cell to play.")
 
     def __repr__(self) -> str:

@@ -9,9 +9,9 @@ from types import CodeType
 from twentyone_widget.cards import Card, Deck, Hand, drawing
 from twentyone_widget.checks.design import Box
 from twentyone_widget.checks.functions import SUPPLIED
-from twentyone_widget.checks.games import ClassicDriver, Deal, Kind, Replay
+from twentyone_widget.checks.games import ClassicDriver, Deal, QuestionKind, Replay
 from twentyone_widget.student_code.reading import TOP_LEVEL
-from twentyone_widget.student_code.running import Asked, Called, Recording, written
+from twentyone_widget.student_code.running import Asked, Called, Recording, student_repr
 from twentyone_widget.support.display.assets import render
 
 LONGEST_VALUE = 30  # characters
@@ -22,13 +22,13 @@ Secrets = Collection[tuple[Link, str]]  # the parameters and results that give t
 
 
 @dataclass
-class Branch:
+class ChartNode:
     box: Box
     state: str  # "waiting", "ran" or "idle"
     down: list[str]
     up: str
     times: int
-    inner: list["Branch"] = field(default_factory=list)
+    inner: list["ChartNode"] = field(default_factory=list)
 
 
 class LiveChart:
@@ -54,7 +54,7 @@ class LiveChart:
             self._times[link] += 1
 
     def html(self, chart: Sequence[Box]) -> str:
-        top: list[Branch] = []
+        top: list[ChartNode] = []
         names, places = [""], [top]
         for box in chart:
             names[box.depth + 1 :] = [box.name.partition(" (in ")[0]]
@@ -63,7 +63,7 @@ class LiveChart:
                 link = link if link in self._times else (TOP_LEVEL, link[1])
             times = self._times[link]
             state = "waiting" if link in self._waiting else "ran" if times else "idle"
-            branch = Branch(box, state, self._down.get(link, []), self._up.get(link, ""), times)
+            branch = ChartNode(box, state, self._down.get(link, []), self._up.get(link, ""), times)
             places[box.depth].append(branch)
             places[box.depth + 1 :] = [branch.inner]
         return render("panel/live_chart.html", branches=top)
@@ -78,12 +78,14 @@ def secrets_of(driver: ClassicDriver, place: int) -> Secrets:
             dealer = f"{upcard} {hidden}" if place else f"{hidden} {upcard}"
             game, recording = driver.watch(Deal("2 3 4", dealer), lines=False)
             asked = zip(game.asked, recording.every(Asked), strict=False)
-            offers = [event for each, event in asked if each.kind is Kind.CARD and not each.hand]
+            offers = [
+                event for each, event in asked if each.kind is QuestionKind.CARD and not each.hand
+            ]
             end = recording.events.index(offers[-1]) if offers else 0
             texts = defaultdict(list)
             for link, _, values in _calls_in(Recording(recording.events[:end], recording.run)):
                 for name, value in values.items():
-                    texts[link, name].append(written(value))
+                    texts[link, name].append(student_repr(value))
             seen.append(texts)
         one, other = seen
         secrets |= {slot for slot in {*one, *other} if one[slot] != other[slot]}
@@ -93,9 +95,9 @@ def secrets_of(driver: ClassicDriver, place: int) -> Secrets:
 def _calls_in(recording: Recording) -> Iterator[tuple[Link, Called, dict[str, object]]]:
     """Yield each call with what went in and came back. The deck, `self` and None say nothing."""
     for call in recording.every(Called):
-        if not (call.is_theirs or call.code in SUPPLIED) or not _name(call.code):
+        if not (call.is_students or call.code in SUPPLIED) or not _name(call.code):
             continue
-        callers = [each for each in call.stack if each.is_theirs or each.code in SUPPLIED]
+        callers = [each for each in call.stack if each.is_students or each.code in SUPPLIED]
         caller = ["", *filter(None, (_name(each.code) for each in callers))][-1]
         values = {name: value for name, value in call.arguments.items() if name != "self"}
         end = recording.ends.get(call)
@@ -114,11 +116,11 @@ def _masked(value: object, hidden: Card | None, is_secret: bool) -> str:
         parts = ", ".join(_masked(item, hidden, is_secret) for item in value)
         return f"[{parts}]" if isinstance(value, list) else f"({parts})"
     if isinstance(value, dict):
-        pairs = (f"{written(key)}: {_masked(value[key], hidden, is_secret)}" for key in value)
+        pairs = (f"{student_repr(key)}: {_masked(value[key], hidden, is_secret)}" for key in value)
         return f"{{{', '.join(pairs)}}}"
     if isinstance(value, Card):
-        return 'Card("?")' if value is hidden else written(value)
-    return "?" if is_secret else written(value)
+        return 'Card("?")' if value is hidden else student_repr(value)
+    return "?" if is_secret else student_repr(value)
 
 
 def _short(text: str) -> str:

@@ -8,7 +8,7 @@ from twentyone_widget.classic import STANDARD, Game, HouseRules
 from twentyone_widget.classic.rules import STARTING_BANKROLL
 from twentyone_widget.panel.classic import ClassicPanel
 from twentyone_widget.panel.program import ProgramPanel
-from twentyone_widget.panel.versions import Program
+from twentyone_widget.panel.program_versions import Program
 from twentyone_widget.panel.workbench import Workbench
 
 

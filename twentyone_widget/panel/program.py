@@ -8,15 +8,15 @@ from typing import Any
 import ipywidgets as widgets
 
 from twentyone_widget.cards import Card, Deck
-from twentyone_widget.checks.games import CannotFollow, Deal, Kind, Move, Replay, TableNow
+from twentyone_widget.checks.games import CannotFollow, Deal, Move, QuestionKind, Replay, TableNow
 from twentyone_widget.classic import HouseRules, IllegalMove
 from twentyone_widget.classic.rules import STARTING_BANKROLL
 from twentyone_widget.panel import program_scene
 from twentyone_widget.panel.bet import BetControls
-from twentyone_widget.panel.felt import Scene
+from twentyone_widget.panel.card_table import Scene
 from twentyone_widget.panel.game_panel import Panel
 from twentyone_widget.panel.live_chart import LiveChart
-from twentyone_widget.panel.versions import Program, Version, Versions
+from twentyone_widget.panel.program_versions import Program, Version, Versions
 from twentyone_widget.support.display.assets import render
 
 MOST_MOVES = 300  # about 100 hands
@@ -31,7 +31,7 @@ UNSTEADY = (
 
 
 @dataclass(frozen=True)
-class State:
+class ProgramState:
     """A replay, and the code that it ran."""
 
     version: Version
@@ -63,9 +63,9 @@ class ProgramPanel(Panel):
         self._legal[self._bet.box] = self._legal[self.bet_slider] = self._asks_for_a_bet
         self._legal[self.answer_box] = self._asks_something_else
         self._controls_for = {
-            Kind.BET: [self._bet.box, self.bet_slider, self.deal_button],
-            Kind.CARD: [self.hit_button, self.stand_button],
-            Kind.OTHER: [self.answer_box, self.answer_button],
+            QuestionKind.BET: [self._bet.box, self.bet_slider, self.deal_button],
+            QuestionKind.CARD: [self.hit_button, self.stand_button],
+            QuestionKind.OTHER: [self.answer_box, self.answer_button],
         }
         self._lay_out(
             [self._bet.box, self.bet_slider],
@@ -80,13 +80,13 @@ class ProgramPanel(Panel):
         return self._state.replay
 
     def _asks_for_a_bet(self) -> bool:
-        return self._replay.asks is Kind.BET
+        return self._replay.asks is QuestionKind.BET
 
     def _offers_a_card(self) -> bool:
-        return self._replay.asks is Kind.CARD
+        return self._replay.asks is QuestionKind.CARD
 
     def _asks_something_else(self) -> bool:
-        return self._replay.asks in (Kind.AGAIN, Kind.OTHER)
+        return self._replay.asks in (QuestionKind.AGAIN, QuestionKind.OTHER)
 
     def _is_under_way(self) -> bool:
         return bool(self._replay.made and self._replay.asks)
@@ -103,13 +103,13 @@ class ProgramPanel(Panel):
 
     def _deal(self) -> None:
         """Whatever is typed goes to the program, which may refuse it."""
-        self._play(Move(Kind.BET, self._bet.box.value))
+        self._play(Move(QuestionKind.BET, self._bet.box.value))
 
     def _choose(self, wants_a_card: bool) -> None:
-        self._play(Move(Kind.CARD, wants_a_card))
+        self._play(Move(QuestionKind.CARD, wants_a_card))
 
     def _answer(self) -> None:
-        self._play(Move(Kind.OTHER, self.answer_box.value, self._replay.prompt))
+        self._play(Move(QuestionKind.OTHER, self.answer_box.value, self._replay.prompt))
         self.answer_box.value = ""
 
     def _on_press(self, press: dict[str, Any]) -> None:
@@ -143,7 +143,7 @@ class ProgramPanel(Panel):
         if failure:
             raise IllegalMove(failure)
 
-    def _run(self, version: Version, moves: list[Move]) -> State:
+    def _run(self, version: Version, moves: list[Move]) -> ProgramState:
         """A question that is new to us is learnt by playing the same hand apart."""
         follows = version.shows_cards
         replay = Replay(version.driver, self._seed, self._cards, moves, follows)
@@ -151,16 +151,16 @@ class ProgramPanel(Panel):
             with suppress(CannotFollow):
                 version.driver.play(*map(Deal.as_played, replay.hands[-2:]))
             replay = Replay(version.driver, self._seed, self._cards, moves, follows)
-        return State(version, replay)
+        return ProgramState(version, replay)
 
-    def _settle_on(self, state: State) -> None:
+    def _settle_on(self, state: ProgramState) -> None:
         version, replay = state.version, state.replay
         table = version.commentator.table(replay) if version.shows_cards else TableNow()
         self._chart.follow(replay, table.hidden, version.secrets if table.hidden else ())
         self._state, self._table = state, table
         (self.remove_class if version.shows_cards else self.add_class)("t21-no-cards")
         if len(replay.hands) > 1 and not replay.follower.hand.hits:
-            self._on_table = [] if replay.asks is Kind.BET else [(), ()]
+            self._on_table = [] if replay.asks is QuestionKind.BET else [(), ()]
 
     def _most_to_bet(self) -> int:
         shown = self._table.bankroll
@@ -177,8 +177,8 @@ class ProgramPanel(Panel):
         version = self._state.version
         known = version.driver.questions.values() if version.shows_cards else ()
         kinds = {self._replay.asks, *(question.kind for question in known)}
-        if Kind.AGAIN in kinds or not version.shows_cards:
-            kinds.add(Kind.OTHER)
+        if QuestionKind.AGAIN in kinds or not version.shows_cards:
+            kinds.add(QuestionKind.OTHER)
         for kind, controls in self._controls_for.items():
             for control in controls:
                 (control.remove_class if kind in kinds else control.add_class)("t21-absent")

@@ -1,15 +1,19 @@
 """Turning what a student's program holds into the scene that the panel draws."""
 
 from twentyone_widget.cards import Card, Hand, drawing
-from twentyone_widget.checks.games import DEALER, PLAYER, HeldHand, Kind, Replay, TableNow
+from twentyone_widget.checks.games import DEALER, PLAYER, HeldHand, QuestionKind, Replay, TableNow
 from twentyone_widget.classic import HouseRules, rules
-from twentyone_widget.panel.felt import Scene, Seat
+from twentyone_widget.panel.card_table import Scene, Seat
 
 LAST_LINES = 6  # of what a run printed before it failed
 MOST_SEATS = 6
 AS_DEALT = "Your program has its own kind of card, so these are the cards as they were dealt."
 IS_PAST = "Your program has let go of these hands. This is how they ended."
-_ASKS = {Kind.BET: "Place your bet.", Kind.CARD: "Hit or stand?", None: "Your program has ended."}
+_ASKS = {
+    QuestionKind.BET: "Place your bet.",
+    QuestionKind.CARD: "Hit or stand?",
+    None: "Your program has ended.",
+}
 _BY_THE_RULES = {"win": "you win", "lose": "you lose", "push": "it is a push"}
 _TITLES = {
     DEALER: "Dealer",
@@ -21,7 +25,7 @@ _TITLES = {
 
 def scene(table: TableNow, replay: Replay, house: HouseRules, is_stacked: bool) -> Scene:
     hands = _in_order(table.hands)
-    seats = [_seat(hand, table.hidden, replay.asks is Kind.CARD) for hand in hands]
+    seats = [_seat(hand, table.hidden, replay.asks is QuestionKind.CARD) for hand in hands]
     if table.in_no_hand:
         seats.append(Seat("In no hand", _drawn(table.in_no_hand, table.hidden)))
     spoken = []
@@ -41,7 +45,7 @@ def scene(table: TableNow, replay: Replay, house: HouseRules, is_stacked: bool) 
         seed=None if is_stacked else replay.seed,
         score="Your program" if table.bankroll is None else f"Bankroll ${table.bankroll:.12g}",
         score_variable="" if table.bankroll is None else table.bankroll_name,
-        in_play=replay.asks not in (None, Kind.BET),
+        in_play=replay.asks not in (None, QuestionKind.BET),
         caption=AS_DEALT if is_as_dealt else IS_PAST if table.is_past else "",
         footer=house.changes,
         spoken=" ".join(spoken),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from twentyone_widget.panel import table_scene
-from twentyone_widget.panel.felt import Scene
+from twentyone_widget.panel.card_table import Scene
 from twentyone_widget.panel.game_panel import LOG_LINES, Panel
 from twentyone_widget.panel.redefinition import follow
 from twentyone_widget.student_code import running

@@ -1,7 +1,7 @@
 """What the person sees of the table game. Cards come from its events, which hold no secret."""
 
 from twentyone_widget.cards import drawing
-from twentyone_widget.panel.felt import Scene, Seat
+from twentyone_widget.panel.card_table import Scene, Seat
 from twentyone_widget.table import Game, rules, transcript
 from twentyone_widget.table import events as ev
 

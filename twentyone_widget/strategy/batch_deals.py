@@ -29,7 +29,7 @@ _CARD_WORTH = {rules.card_value(card): card for card in NEW_DECK}
 _examples: dict[tuple[int, bool, bool], Values] = {}
 
 
-class State(NamedTuple):
+class HandState(NamedTuple):
     player: Values
     dealer: Values
     players_turn: bool
@@ -37,7 +37,7 @@ class State(NamedTuple):
 
 def table_of_moves(chart: Chart) -> Moves:
     """Where each card leads from each state. A state is the place where its row starts."""
-    states: list[State | str] = [*RESULTS, State((), (), False)]
+    states: list[HandState | str] = [*RESULTS, HandState((), (), False)]
     places = {state: number * ROW for number, state in enumerate(states)}
     by_value = []
     for state in states:
@@ -75,19 +75,21 @@ def deal_batch(moves: Moves, hands: int, rng: np.random.Generator) -> NDArray[np
     return counts
 
 
-def _next(state: State | str, value: int, chart: Chart) -> State | str:
+def _next(state: HandState | str, value: int, chart: Chart) -> HandState | str:
     """The dealer's second card comes after the player's turn, which changes no odds."""
     if isinstance(state, str):
         return state
     player, dealer, players_turn = state
     if not players_turn:
         dealer = _with(dealer, value)
-        return _result(player, dealer) or State(player, dealer, players_turn=not player)
+        return _result(player, dealer) or HandState(player, dealer, players_turn=not player)
     player = _with(player, value)
     total, soft, bust = _score(player)
     if bust:
         return "lose"
-    return State(player, dealer, len(player) < 2 or bool(chart[dealer[0] - 1, int(soft), total]))
+    return HandState(
+        player, dealer, len(player) < 2 or bool(chart[dealer[0] - 1, int(soft), total])
+    )
 
 
 def _hand(values: Values) -> Hand:

@@ -28,7 +28,7 @@ PLAYERS = 5000
 BET = 10
 
 
-class Picture(Figure):
+class ChartFigure(Figure):
     """A figure that shows itself in a notebook without pyplot, and says in words what it shows."""
 
     def __init__(self, title: str, height: float = 4.2) -> None:
@@ -61,7 +61,7 @@ def strategy_chart(strategy: Strategy | None = None) -> Figure:
             f"than the best chart. Boxes that differ: {differences}.\n"
             "Each shows what it alone costs, in cents for each $100 bet."
         )
-    picture = Picture(title, height=6.4)
+    picture = ChartFigure(title, height=6.4)
     for soft in (False, True):
         _draw_moves(picture.add_subplot(1, 2, 1 + soft), chart, soft)
     picture.supxlabel("Dealer's upcard.  H: hit,  S: stand", fontsize="medium")
@@ -79,7 +79,7 @@ def convergence_chart(
     played = np.unique(np.geomspace(min(count, 100), count, 400).round().astype(int))
     means = results.cumsum()[played - 1] / played
     spread = Z_95 * results.std() / np.sqrt(played)
-    picture = Picture(
+    picture = ChartFigure(
         f"After {counted(count, 'hand')} the mean is {means[-1]:+.4f}. Exactly, it is {exact:+.4f}."
     )
     axes = picture.add_subplot(xscale="log", xlabel="Hands played", ylabel="Mean win for $1 bet")
@@ -100,7 +100,7 @@ def bankroll_chart(strategy: Strategy, hands: float = 200, seed: int | None = No
     bankrolls = STARTING_BANKROLL + BET * np.insert(results, 0, 0, axis=1).cumsum(axis=1)
     broke = np.logical_or.accumulate(bankrolls <= 0, axis=1)
     bankrolls[broke] = 0
-    picture = Picture(
+    picture = ChartFigure(
         f"{broke[:, -1].mean():.0%} of {PLAYERS:,} players go broke "
         f"within {counted(count, 'hand')}, betting ${BET} from ${STARTING_BANKROLL}"
     )

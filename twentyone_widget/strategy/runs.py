@@ -9,7 +9,7 @@ import numpy as np
 from tqdm import tqdm
 
 from twentyone_widget.cards.java_random import JavaRandom
-from twentyone_widget.student_code.running import brief
+from twentyone_widget.student_code.running import short_repr
 
 Z_95 = 1.959964
 
@@ -18,7 +18,7 @@ def whole_count(count: object, what: str) -> int:
     number: Any = count if isinstance(count, Real) and not isinstance(count, bool) else 0
     if not (1 <= number < float("inf") and number % 1 == 0):
         raise ValueError(
-            f"The number of {what} must be a positive whole number, not {brief(count)}."
+            f"The number of {what} must be a positive whole number, not {short_repr(count)}."
         )
     return int(number)
 

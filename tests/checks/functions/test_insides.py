@@ -16,7 +16,7 @@ from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.checks.functions import (
     SUPPLIED,
     Attempt,
-    Compared,
+    ComparedExercise,
     Difference,
     Failure,
     Symptom,
@@ -36,7 +36,7 @@ from twentyone_widget.course import editions
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.student_code.running import Guard, record, run
 
-COMPARED = [name for name, each in EXERCISES.items() if isinstance(each, Compared)]
+COMPARED = [name for name, each in EXERCISES.items() if isinstance(each, ComparedExercise)]
 
 
 @pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake.id)

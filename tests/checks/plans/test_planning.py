@@ -12,7 +12,7 @@ TURNS = "    totals = turns(cards, names, totals)\n"
 JUDGE = "    winner = judge(totals)\n"
 
 
-def verdict_on(plan, *edits, **names):
+def result_for(plan, *edits, **names):
     for old, new in edits:
         assert old in plan
         plan = plan.replace(old, new)
@@ -21,7 +21,7 @@ def verdict_on(plan, *edits, **names):
 
 @pytest.mark.parametrize("label", SOUND)
 def test_a_sound_plan_passes_in_any_design(label):
-    verdict = verdict_on(SOUND[label])
+    verdict = result_for(SOUND[label])
     assert verdict, verdict
 
 
@@ -52,38 +52,38 @@ FAULTS = [
 
 @pytest.mark.parametrize(("kind", "edits", "words"), FAULTS)
 def test_each_fault_is_named(kind, edits, words):
-    verdict = verdict_on(PLAN, *edits)
+    verdict = result_for(PLAN, *edits)
     assert (verdict.passed, verdict.mistake) == (False, kind), verdict
     assert words in verdict.message
 
 
 def test_a_step_out_of_order_is_named_once():
     report = "    report(names, totals, winner)\n"
-    message = verdict_on(PLAN, (JUDGE + report, report + JUDGE)).message
+    message = result_for(PLAN, (JUDGE + report, report + JUDGE)).message
     assert message.count(report.strip()) == 1
 
 
 def test_a_top_function_cannot_own_every_rule():
     plan = 'def plan_round(cards):\n    "Rules 1-10"\n    print(cards)'
-    assert verdict_on(plan).mistake == "unrelated-jobs"
+    assert result_for(plan).mistake == "unrelated-jobs"
 
 
 def test_a_variable_left_by_another_cell_provides_nothing():
-    assert verdict_on(PLAN, ("winner = judge", "best = judge"), winner=1).mistake == "not-provided"
+    assert result_for(PLAN, ("winner = judge", "best = judge"), winner=1).mistake == "not-provided"
 
 
 def test_a_plan_is_never_run(capsys):
-    assert verdict_on(PLAN, (JUDGE, JUDGE + "    print('ran')\n    1 / 0\n"))
+    assert result_for(PLAN, (JUDGE, JUDGE + "    print('ran')\n    1 / 0\n"))
     assert capsys.readouterr().out == ""
 
 
 def test_stubs_may_be_in_another_cell():
     stubs, start, top = PLAN.partition("def plan_round")
-    assert verdict_on(start + top, **cell(stubs))
+    assert result_for(start + top, **cell(stubs))
 
 
 def test_the_verdict_marks_the_fault_on_its_chart_and_can_be_pickled():
-    verdict = pickle.loads(pickle.dumps(verdict_on(PLAN, (", winner)", ")"))))
+    verdict = pickle.loads(pickle.dumps(result_for(PLAN, (", winner)", ")"))))
     assert "report(names, totals)  [finding 1]" in repr(verdict)
     assert "<img" in verdict._repr_html_()
 
@@ -98,7 +98,7 @@ def test_the_verdict_marks_the_fault_on_its_chart_and_can_be_pickled():
     ],
 )
 def test_the_classic_game_gets_the_same_feedback(kind, edits):
-    assert verdict_on(repr(solution("plan_game")), *edits).mistake == kind
+    assert result_for(repr(solution("plan_game")), *edits).mistake == kind
 
 
 PAY = "money = pay(money, bet, outcome)"
@@ -108,7 +108,7 @@ NEXT = "\n        "
 def verdict_on_money(*edits):
     plan = repr(solution("plan_game"))
     stubs, start, top = plan.partition("def plan_game")
-    return verdict_on(stubs + start + top.replace("bankroll", "money"), *edits)
+    return result_for(stubs + start + top.replace("bankroll", "money"), *edits)
 
 
 @pytest.mark.parametrize(
@@ -154,19 +154,19 @@ IN_PARTS = SOUND["a choice that is caught, and then tested"]
     ],
 )
 def test_turns_in_parts_must_be_joined_up(kind, edits):
-    assert verdict_on(IN_PARTS, *edits).mistake == kind
+    assert result_for(IN_PARTS, *edits).mistake == kind
 
 
 def test_a_number_that_may_be_a_count_is_never_held_against_a_plan():
-    assert verdict_on(repr(solution("plan_game")), ("Rule 3.", "Rule 3, 2 cards each."))
-    assert verdict_on(PLAN, ("Rules 2, 3.", "Rule 3, 2 cards each."))
+    assert result_for(repr(solution("plan_game")), ("Rule 3.", "Rule 3, 2 cards each."))
+    assert result_for(PLAN, ("Rules 2, 3.", "Rule 3, 2 cards each."))
 
 
 def test_bare_numbers_cite_nothing_if_another_stub_claims_them():
     helper = 'def draw(cards):\n    "Take a card (1-10)."\n    return 5\ndef deal('
-    assert verdict_on(PLAN, ("def deal(", helper), ("[8, 10, 19]", "[draw(cards), 10, 19]"))
+    assert result_for(PLAN, ("def deal(", helper), ("[8, 10, 19]", "[draw(cards), 10, 19]"))
 
 
 def test_a_stub_that_nothing_calls_is_named_though_another_shares_one_of_its_rules():
-    verdict = verdict_on(PLAN, (TURNS, ""), ("Rules 4-7", "Rules 3-7"))
+    verdict = result_for(PLAN, (TURNS, ""), ("Rules 4-7", "Rules 3-7"))
     assert verdict.mistake == "never-called"

@@ -32,13 +32,13 @@ NEW_END = END.replace("totals", "final_totals")
 LIST = "[19, 20, 19]"
 
 
-def verdict_on(stubs, body):
+def result_for(stubs, body):
     """Each bar in the body starts a new line."""
     return check(last_function(stubs + indent(body.replace("|", "\n"), "    ")))
 
 
 def test_the_message_names_both_variables_and_quotes_the_call():
-    message = verdict_on(TABLE.format(result=LIST), f"final_totals = {GO}|{END}").message
+    message = result_for(TABLE.format(result=LIST), f"final_totals = {GO}|{END}").message
     assert "never uses final_totals, and goes on with the old totals" in message
     assert message.endswith(f"    final_totals = {GO}")
 
@@ -53,7 +53,7 @@ def test_the_message_names_both_variables_and_quotes_the_call():
     ],
 )
 def test_going_on_with_the_old_totals_fails(result, body):
-    verdict = verdict_on(TABLE.format(result=result), body)
+    verdict = result_for(TABLE.format(result=result), body)
     assert verdict.mistake == "not-carried", verdict
 
 
@@ -78,20 +78,20 @@ def test_going_on_with_the_old_totals_fails(result, body):
     ],
 )
 def test_the_new_totals_may_get_there_in_any_way(result, body):
-    verdict = verdict_on(TABLE.format(result=result), body)
+    verdict = result_for(TABLE.format(result=result), body)
     assert verdict, verdict
 
 
 @pytest.mark.parametrize("name", ["players", "tally"])
 def test_the_new_value_may_be_passed_on_under_any_name(name):
     stubs = TABLE.format(result=LIST).replace("totals", name)
-    assert verdict_on(stubs, f"final_totals = {GO}|{NEW_END}".replace("totals", name))
+    assert result_for(stubs, f"final_totals = {GO}|{NEW_END}".replace("totals", name))
 
 
 def test_a_part_of_a_bundle_does_not_replace_it():
     stubs = TABLE.format(result=LIST).replace(GO, "go_round(cards, players)")
     stubs = stubs.replace("totals = deal", "players = deal")
-    assert verdict_on(
+    assert result_for(
         stubs, "after = go_round(cards, players)|report(names, players, judge(after))"
     )
 
@@ -131,7 +131,7 @@ def verdict_on_classic(result, mine, theirs, judged, bet="bet"):
         f"bankroll = pay(bankroll, bet, who_won({judged}))",
         f"{bet} = get_bet(bankroll)",
     ]
-    return verdict_on(CLASSIC.format(result=result), "|".join(f"    {each}" for each in steps))
+    return result_for(CLASSIC.format(result=result), "|".join(f"    {each}" for each in steps))
 
 
 def test_a_hand_may_come_back_under_a_new_name():

@@ -8,7 +8,7 @@ from html import escape
 from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.student_code.reading.function import Function
 from twentyone_widget.student_code.reading.program import Program
-from twentyone_widget.student_code.reading.syntax import text
+from twentyone_widget.student_code.reading.syntax import code_text
 from twentyone_widget.support.display import Diagram
 
 MOST_BOXES = 120
@@ -100,7 +100,7 @@ def _gives(function: Function) -> str:
 
 def _label(result: ast.expr) -> str:
     if isinstance(result, ast.Name | ast.Constant | ast.Attribute | ast.Tuple):
-        return text(result, 30).strip("()")
+        return code_text(result, 30).strip("()")
     if isinstance(result, ast.Compare | ast.BoolOp):
         return "True or False"
     return "result"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from textwrap import dedent
 
-from twentyone_widget.checks.design.liveness import Graph, Step, is_live, parameters, reached
+from twentyone_widget.checks.design.liveness import FlowStep, Graph, is_live, parameters, reached
 from twentyone_widget.student_code.reading.syntax import Def, Loop, blocks_of
 
 NEW_NAME = "new_function"
@@ -201,9 +201,9 @@ class _Crossing:
                     "Take the whole try."
                 )
 
-    def _rescuers_after_writing(self, name: str) -> set[Step]:
+    def _rescuers_after_writing(self, name: str) -> set[FlowStep]:
         """Where an error leads, outside the cut, once the cut has written this variable."""
-        next_steps: list[Step] = []
+        next_steps: list[FlowStep] = []
         for step in self._inside:
             if name in step.writes:
                 next_steps += step.then
@@ -254,7 +254,7 @@ def _refuse_jump(node: ast.AST, in_loop: bool) -> None:
             raise ValueError(f"Line {node.lineno} has a {word}, which cannot move. Leave it out.")
 
 
-def _written_by(steps: Iterable[Step]) -> set[str]:
+def _written_by(steps: Iterable[FlowStep]) -> set[str]:
     return set().union(*(step.writes for step in steps))
 
 

@@ -10,10 +10,10 @@ from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.student_code.reading.function import Function, defs_among
 from twentyone_widget.student_code.reading.program import Program
 from twentyone_widget.student_code.reading.syntax import (
+    count_statements,
     is_print,
-    load,
     movable_blocks_of,
-    size,
+    reading_effort,
     walk,
 )
 
@@ -28,7 +28,7 @@ SMALLEST_CUT = 3
 
 
 def length_of(function: Function) -> int:
-    return size(function.node.body) - sum(map(is_print, walk(function.node.body)))
+    return count_statements(function.node.body) - sum(map(is_print, walk(function.node.body)))
 
 
 def long_functions(functions: list[Function]) -> Iterator[Finding]:
@@ -37,7 +37,7 @@ def long_functions(functions: list[Function]) -> Iterator[Finding]:
         steps = ceil((length - (START_UP if function.is_top_level else LONGEST)) / STEP)
         words = f"has {length} statements, not counting prints. "
         if steps > 0 and function.is_top_level:
-            biggest = max(function.node.body, key=lambda each: load([each]))
+            biggest = max(function.node.body, key=lambda each: reading_effort([each]))
             words += "Move each job into a function, and call them from main."
             yield Finding.at("top-level-code", function, biggest, words, steps)
         elif steps > 0:
@@ -87,7 +87,7 @@ def _lines_to_cut(function: Function) -> tuple[int, int] | None:
     runs = [
         block[at : at + count] for block in blocks for at in range(len(block)) for count in RUNS
     ]
-    loads = {(run[0].lineno, run[-1].end_lineno or 0): load(run) for run in runs}
+    loads = {(run[0].lineno, run[-1].end_lineno or 0): reading_effort(run) for run in runs}
     fitting = [each for each in loads if SMALLEST_CUT <= loads[each] <= function.load * LARGEST_CUT]
     try:
         listing = Listing("\n".join(function.lines[node.lineno - 1 : node.end_lineno]))

@@ -11,18 +11,18 @@ _EAGER = {"all", "any", "join", "list", "max", "min", "set", "sort", "sorted", "
 
 
 @dataclass(eq=False)
-class Step:
+class FlowStep:
     """A simple statement, or the head of a block."""
 
     line: int = 0
-    then: list["Step"] = field(default_factory=list)
-    on_error: Sequence["Step"] = ()
+    then: list["FlowStep"] = field(default_factory=list)
+    on_error: Sequence["FlowStep"] = ()
     reads: set[str] = field(default_factory=set)
     writes: set[str] = field(default_factory=set)
     always_writes: set[str] = field(default_factory=set)
     reads_later: set[str] = field(default_factory=set)  # in a function that it defines
 
-    def note(self, *nodes: ast.AST | None, surely: bool = True) -> "Step":
+    def note(self, *nodes: ast.AST | None, surely: bool = True) -> "FlowStep":
         """Add the names in some code, in the order in which Python meets them."""
         waiting = list(reversed(nodes))
         while waiting:
@@ -97,7 +97,7 @@ class Step:
         self.note(*(part for part in ast.iter_child_nodes(node) if part not in body))
         if not isinstance(node, ast.Lambda):
             self._write(node.name, surely=True)
-        inside = Step().note(*body)
+        inside = FlowStep().note(*body)
         own = set() if isinstance(node, ast.ClassDef) else inside.writes | set(parameters(node))
         self._read(inside.reads - own)
         self.reads_later |= inside.reads - own
@@ -105,8 +105,8 @@ class Step:
     def _note_comprehension(
         self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
     ) -> None:
-        own = Step().note(*(each.target for each in node.generators)).writes
-        inside = Step().note(*ast.iter_child_nodes(node), surely=False)
+        own = FlowStep().note(*(each.target for each in node.generators)).writes
+        inside = FlowStep().note(*ast.iter_child_nodes(node), surely=False)
         self.note(node.generators[0].iter)
         self._read(inside.reads - own)
         self.writes |= inside.writes - own
@@ -122,32 +122,32 @@ def parameters(node: Def | ast.Lambda) -> list[str]:
 class _Jumps:
     """Where `break`, `continue` and an error lead."""
 
-    on_break: Sequence[Step] = ()
-    on_continue: Sequence[Step] = ()
-    on_error: Sequence[Step] = ()
+    on_break: Sequence[FlowStep] = ()
+    on_continue: Sequence[FlowStep] = ()
+    on_error: Sequence[FlowStep] = ()
 
 
 class Graph:
     """It is built from the last statement to the first, so each step knows what follows it."""
 
     def __init__(self, function: Def) -> None:
-        self.before: dict[ast.stmt, Step] = {}
-        self.after: dict[ast.stmt, Step] = {}
-        self.start = self._sequence(function.body, Step(), _Jumps())
+        self.before: dict[ast.stmt, FlowStep] = {}
+        self.after: dict[ast.stmt, FlowStep] = {}
+        self.start = self._sequence(function.body, FlowStep(), _Jumps())
 
     def following(self, statement: ast.stmt, keeping: str) -> set[ast.stmt]:
         """The statements that can run after this one starts, until one replaces a variable."""
         steps = reached(self.before[statement].then, keeping)
         return {each for each, step in self.before.items() if step in steps}
 
-    def _sequence(self, statements: list[ast.stmt], after: Step, jumps: _Jumps) -> Step:
+    def _sequence(self, statements: list[ast.stmt], after: FlowStep, jumps: _Jumps) -> FlowStep:
         for each in reversed(statements):
-            self.after[each] = Step(each.lineno, [after])
+            self.after[each] = FlowStep(each.lineno, [after])
             self.before[each] = self._statement(each, self.after[each], jumps)
             after = self.before[each]
         return after
 
-    def _statement(self, node: ast.stmt, after: Step, jumps: _Jumps) -> Step:
+    def _statement(self, node: ast.stmt, after: FlowStep, jumps: _Jumps) -> FlowStep:
         match node:
             case ast.If(test, body, other):
                 branches = [self._sequence(each, after, jumps) for each in (body, other)]
@@ -164,7 +164,7 @@ class Graph:
                 return _step_at(node, [self._try(node, after, jumps)], jumps)
         return _step_at(node, _where_it_leads(node, after, jumps), jumps).note(node)
 
-    def _while(self, node: ast.While, after: Step, jumps: _Jumps) -> Step:
+    def _while(self, node: ast.While, after: FlowStep, jumps: _Jumps) -> FlowStep:
         head = _step_at(node, [], jumps).note(node.test)
         inside = replace(jumps, on_break=[after], on_continue=[head])
         end = self._sequence(node.orelse, after, jumps)
@@ -174,7 +174,7 @@ class Graph:
             head.then.append(end)
         return head
 
-    def _for(self, node: ast.For, after: Step, jumps: _Jumps) -> Step:
+    def _for(self, node: ast.For, after: FlowStep, jumps: _Jumps) -> FlowStep:
         """The variable is written only if there is another item."""
         head = _step_at(node, [self._sequence(node.orelse, after, jumps)], jumps)
         inside = replace(jumps, on_break=[after], on_continue=[head])
@@ -182,14 +182,14 @@ class Graph:
         head.then.append(_step_at(node, [body], jumps).note(node.target))
         return _step_at(node, [head], jumps).note(node.iter)
 
-    def _with(self, node: ast.With, after: Step, jumps: _Jumps) -> Step:
+    def _with(self, node: ast.With, after: FlowStep, jumps: _Jumps) -> FlowStep:
         managers = [item.context_expr for item in node.items]
         if any("suppress" in (called_name(each), called_method(each)) for each in managers):
             jumps = replace(jumps, on_error=[after, *jumps.on_error])
         body = self._sequence(node.body, after, jumps)
         return _step_at(node, [body], jumps).note(*node.items)
 
-    def _match(self, node: ast.Match, after: Step, jumps: _Jumps) -> Step:
+    def _match(self, node: ast.Match, after: FlowStep, jumps: _Jumps) -> FlowStep:
         otherwise = after
         for case in reversed(node.cases):
             body = self._sequence(case.body, after, jumps)
@@ -199,7 +199,7 @@ class Graph:
             otherwise = bound if fits_all else _step_at(node, [bound, otherwise], jumps)
         return _step_at(node, [otherwise], jumps).note(node.subject)
 
-    def _try(self, node: ast.Try | ast.TryStar, after: Step, jumps: _Jumps) -> Step:
+    def _try(self, node: ast.Try | ast.TryStar, after: FlowStep, jumps: _Jumps) -> FlowStep:
         if node.finalbody:  # it runs on every way out
             ways_out = _step_at(node, [after, *jumps.on_break, *jumps.on_continue], jumps)
             after = self._sequence(node.finalbody, ways_out, jumps)
@@ -208,16 +208,18 @@ class Graph:
         guarded = replace(jumps, on_error=[*handlers, *jumps.on_error])
         return self._sequence(node.body, self._sequence(node.orelse, after, jumps), guarded)
 
-    def _handler(self, node: ast.ExceptHandler, after: Step, jumps: _Jumps) -> Step:
+    def _handler(self, node: ast.ExceptHandler, after: FlowStep, jumps: _Jumps) -> FlowStep:
         error = ast.Name(node.name, ast.Store()) if node.name else None
-        return Step(node.lineno, [self._sequence(node.body, after, jumps)]).note(node.type, error)
+        return FlowStep(node.lineno, [self._sequence(node.body, after, jumps)]).note(
+            node.type, error
+        )
 
 
-def _step_at(node: ast.stmt, then: Iterable[Step], jumps: _Jumps) -> Step:
-    return Step(node.lineno, list(then), jumps.on_error)
+def _step_at(node: ast.stmt, then: Iterable[FlowStep], jumps: _Jumps) -> FlowStep:
+    return FlowStep(node.lineno, list(then), jumps.on_error)
 
 
-def _where_it_leads(node: ast.stmt, after: Step, jumps: _Jumps) -> Sequence[Step]:
+def _where_it_leads(node: ast.stmt, after: FlowStep, jumps: _Jumps) -> Sequence[FlowStep]:
     match node:
         case ast.Break():
             return jumps.on_break
@@ -229,8 +231,8 @@ def _where_it_leads(node: ast.stmt, after: Step, jumps: _Jumps) -> Sequence[Step
 
 
 def reached(
-    starts: Iterable[Step], keeping: str | None = None, lines: range | None = None
-) -> set[Step]:
+    starts: Iterable[FlowStep], keeping: str | None = None, lines: range | None = None
+) -> set[FlowStep]:
     """The steps that can follow, until one replaces the variable `keeping` or is outside `lines`.
 
     An error can leave a step before it has written anything.
@@ -246,6 +248,6 @@ def reached(
     return seen
 
 
-def is_live(name: str, starts: Iterable[Step]) -> bool:
+def is_live(name: str, starts: Iterable[FlowStep]) -> bool:
     """Whether the value that a variable has now may still be read."""
     return any(name in step.reads for step in reached(starts, keeping=name))

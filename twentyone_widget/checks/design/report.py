@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from twentyone_widget.checks.design import chart
+from twentyone_widget.checks.design.all_findings import findings_in
 from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.checks.design.job import Job, findings_on, row_of
-from twentyone_widget.checks.design.readers import findings_in
 from twentyone_widget.checks.design.rubric import FULL_MARKS, priced, shared_out
 from twentyone_widget.student_code.reading.function import Function, defs_among
 from twentyone_widget.student_code.reading.program import Program

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
-from twentyone_widget.checks.design.copies import FEWEST_CHARGED
+from twentyone_widget.checks.design.duplicates import FEWEST_CHARGED
 from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.checks.design.length import HELPERS, LONGEST, START_UP, STEP
 

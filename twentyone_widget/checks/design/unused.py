@@ -8,10 +8,10 @@ from twentyone_widget.student_code.reading.function import Function, defs_among
 from twentyone_widget.student_code.reading.program import Program
 from twentyone_widget.student_code.reading.syntax import (
     called_name,
+    code_text,
     is_stored,
     is_string,
     read_names,
-    text,
 )
 
 
@@ -63,7 +63,9 @@ def _lost_assignments(program: Program, function: Function) -> Iterator[Finding]
 def _unused_parameters(program: Program, function: Function) -> Iterator[Finding]:
     if _has_fixed_parameters(program, function):
         return
-    added_to = {text(node.target) for node in function.nodes if isinstance(node, ast.AugAssign)}
+    added_to = {
+        code_text(node.target) for node in function.nodes if isinstance(node, ast.AugAssign)
+    }
     used = read_names(function.node) | added_to
     for name in function.parameters:
         if name not in used and not name.startswith("_"):

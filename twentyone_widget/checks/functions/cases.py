@@ -10,7 +10,7 @@ from typing import Any
 from twentyone_widget.cards import Card, Hand
 from twentyone_widget.cards.deck import NEW_DECK
 from twentyone_widget.checks.functions import hands
-from twentyone_widget.checks.functions.tests import Test
+from twentyone_widget.checks.functions.case_tests import Test
 from twentyone_widget.classic import rules
 from twentyone_widget.table.rules import CARDS
 

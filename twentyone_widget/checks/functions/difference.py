@@ -7,7 +7,7 @@ from typing import Any
 
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.checks.functions.cases import Case
-from twentyone_widget.checks.functions.results import Returns
+from twentyone_widget.checks.functions.result_types import Returns
 from twentyone_widget.student_code.running import RUNAWAYS, Ending, Guard, Run, snapshot
 
 
@@ -65,7 +65,7 @@ class Failure:
     """A case that a function got wrong."""
 
     function: Callable[..., Any]
-    theirs: Attempt
+    actual: Attempt
     model: Attempt
     difference: Difference
     passed_before: bool = False  # whether it had got this very case right

@@ -8,12 +8,12 @@ from typing import Any
 from twentyone_widget.checks.functions import difference as differ
 from twentyone_widget.checks.functions import transcripts
 from twentyone_widget.checks.functions.cases import Case
+from twentyone_widget.checks.functions.check_result import CheckResult
 from twentyone_widget.checks.functions.difference import Attempt, Difference, Symptom
-from twentyone_widget.checks.functions.exercise import Compared
+from twentyone_widget.checks.functions.exercise import ComparedExercise
 from twentyone_widget.checks.functions.mismatch import matches, place_of_mismatch, plain
-from twentyone_widget.checks.functions.results import Returns
-from twentyone_widget.checks.functions.variants import Function
-from twentyone_widget.checks.functions.verdict import Verdict
+from twentyone_widget.checks.functions.result_types import Returns
+from twentyone_widget.checks.functions.variants import AnyFunction
 from twentyone_widget.student_code.running import snapshot
 
 ROUNDING = 1e-12  # how far from 0 a sum of floats near 1 may be, when its true value is 0
@@ -34,7 +34,7 @@ def _no_model() -> None:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class General(Compared):
+class GeneralExercise(ComparedExercise):
     """Its result counts, and its arguments afterwards. So do its lines, if the answer prints."""
 
     names: list[str]  # of its parameters
@@ -42,7 +42,9 @@ class General(Compared):
     more: int = 0  # cases that only the teacher has
 
     @classmethod
-    def of(cls, heading: str, trials: list[Attempt], lesson: str = "", **others: Any) -> "General":
+    def of(
+        cls, heading: str, trials: list[Attempt], lesson: str = "", **others: Any
+    ) -> "GeneralExercise":
         """`heading` is such as "initials(name)", or "Stack" for a class."""
         name, _, rest = heading.removesuffix(")").partition("(")
         names = rest.replace(",", " ").split()
@@ -71,7 +73,7 @@ class General(Compared):
             or self._in_arguments(theirs, model)
         )
 
-    def remark(self, function: Function, verdict: Verdict) -> str:
+    def remark(self, function: AnyFunction, verdict: CheckResult) -> str:
         is_due = verdict and self.more
         return f"Your teacher has {self.more} more, which you cannot see." if is_due else ""
 

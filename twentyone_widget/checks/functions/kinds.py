@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from twentyone_widget.checks.functions import difference as differ
-from twentyone_widget.checks.functions import transcripts, words
+from twentyone_widget.checks.functions import messages, transcripts
 from twentyone_widget.checks.functions.cases import Case
+from twentyone_widget.checks.functions.check_result import CheckResult
 from twentyone_widget.checks.functions.difference import (
     Attempt,
     Difference,
@@ -14,16 +15,15 @@ from twentyone_widget.checks.functions.difference import (
     Symptom,
     attempt_once,
 )
-from twentyone_widget.checks.functions.exercise import Compared, by_the_model
-from twentyone_widget.checks.functions.variants import Function
-from twentyone_widget.checks.functions.verdict import Verdict
+from twentyone_widget.checks.functions.exercise import ComparedExercise, by_the_model
+from twentyone_widget.checks.functions.variants import AnyFunction
 from twentyone_widget.checks.functions.whole_games import GOES_BROKE
 from twentyone_widget.classic.transcript import BROKE
-from twentyone_widget.student_code.running import Ending, written
+from twentyone_widget.student_code.running import Ending, student_repr
 from twentyone_widget.support.display import quoted_for_a_shell
 
 
-class Rule(Compared):
+class RuleExercise(ComparedExercise):
     """It works out a result. What it prints does not count."""
 
     def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
@@ -35,10 +35,10 @@ class Rule(Compared):
         )
 
     def replay(self, case: Case) -> str:
-        return words.in_the_panel(self.name, case) or super().replay(case)
+        return messages.in_the_panel(self.name, case) or super().replay(case)
 
 
-class Question(Compared):
+class QuestionExercise(ComparedExercise):
     """It asks the player something, in any words, and returns the answer."""
 
     def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
@@ -50,7 +50,7 @@ class Question(Compared):
             or _in_amount(theirs, model)
         )
 
-    def remark(self, function: Function, verdict: Verdict) -> str:
+    def remark(self, function: AnyFunction, verdict: CheckResult) -> str:
         """Other words pass here, but would spoil a whole game."""
         for model in self.trials if verdict else []:
             run, question = attempt_once(function, model.case).run, _first_question(model)
@@ -60,7 +60,7 @@ class Question(Compared):
         return ""
 
 
-class Step(Compared):
+class PrintingExercise(ComparedExercise):
     """It draws, asks or prints, and every printed line counts."""
 
     def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
@@ -76,11 +76,11 @@ class Step(Compared):
             or self.compare_timing(theirs, model)
         )
 
-    def remark(self, function: Function, verdict: Verdict) -> str:
+    def remark(self, function: AnyFunction, verdict: CheckResult) -> str:
         if verdict and self.returns is None:
             result = attempt_once(function, self.trials[0].case).run.value
             if result is not None:
-                return f"But it returns {written(result)}, where it should return nothing."
+                return f"But it returns {student_repr(result)}, where it should return nothing."
         return super().remark(function, verdict)
 
     def compare_lines(self, printed: str, expected: str) -> Difference | None:
@@ -92,12 +92,12 @@ class Step(Compared):
 
 
 @dataclass(frozen=True, eq=False)
-class WholeGame(Step):
+class GameExercise(PrintingExercise):
     """It plays the classic game from a seed."""
 
     ending_is_open: bool = True  # the assignment does not say what going broke prints
 
-    def as_played(self, function: Function) -> "WholeGame":
+    def as_played(self, function: AnyFunction) -> "GameExercise":
         """The game whose rules this function is held to."""
         return self
 
@@ -110,18 +110,18 @@ class WholeGame(Step):
     def compare_lines(self, printed: str, expected: str) -> Difference | None:
         return transcripts.first_difference(printed, expected, self.ending_is_open)
 
-    def remark(self, function: Function, verdict: Verdict) -> str:
+    def remark(self, function: AnyFunction, verdict: CheckResult) -> str:
         """The lessons ask for the line that the assignment leaves open."""
         if verdict and not attempt_once(function, GOES_BROKE).run.printed.endswith(f"{BROKE}\n"):
             return f'But when the money is gone, it should end by printing "{BROKE}"'
         return ""
 
-    def explained(self, failure: Failure) -> Verdict:
+    def explained(self, failure: Failure) -> CheckResult:
         return super().explained(self._shortened(failure))
 
     def _shortened(self, failure: Failure) -> Failure:
         """A game that quits after the hand that goes wrong, if it still goes wrong then."""
-        case, run = failure.model.case, failure.theirs.run
+        case, run = failure.model.case, failure.actual.run
         start = transcripts.start_of(run.printed, failure.difference.line)
         read = len([position for position in run.reads if position <= start])
         rest_of_hand = takewhile(str.isalpha, case.answers[read:])
@@ -136,7 +136,7 @@ class WholeGame(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Script(WholeGame):
+class HomeworkExercise(GameExercise):
     """A whole game as homework. The exercise has the name of its file."""
 
     is_notebook: bool = False

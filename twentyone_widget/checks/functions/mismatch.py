@@ -4,7 +4,7 @@ import math
 from itertools import takewhile
 from typing import Any
 
-from twentyone_widget.student_code.running import written
+from twentyone_widget.student_code.running import student_repr
 
 SHORT = 12  # characters. In a text that is no longer, anyone can see the difference
 
@@ -48,9 +48,9 @@ def place_of_mismatch(got: Any, right: Any, near_zero: float = 0, path: str = ""
         if kind in (dict, set):
             noun = "key" if kind is dict else "item"
             for item in _lacking(got, right, near_zero):
-                return f"{at} lacks the {noun} {written(item)}."
+                return f"{at} lacks the {noun} {student_repr(item)}."
             for item in _lacking(right, got, near_zero):
-                return f"{at} has the {noun} {written(item)}, which it should not have."
+                return f"{at} has the {noun} {student_repr(item)}, which it should not have."
         if kind is str and max(len(got), len(right)) > SHORT:
             place = len([*takewhile(bool, map(str.__eq__, got, right))])
             yours, due = (repr(text[max(place - 5, 0) : place + SHORT]) for text in (got, right))
@@ -58,12 +58,14 @@ def place_of_mismatch(got: Any, right: Any, near_zero: float = 0, path: str = ""
         if kind in (dict, list, tuple):
             for key in right if kind is dict else range(min(len(got), len(right))):
                 if kind is dict and key not in got:
-                    return f"{at} lacks the key {written(key)}."
+                    return f"{at} lacks the key {student_repr(key)}."
                 if not matches(got[key], right[key], near_zero):
-                    inner = f"{path}[{written(key)}]"
+                    inner = f"{path}[{student_repr(key)}]"
                     return place_of_mismatch(got[key], right[key], near_zero, inner)
             return f"{at} has a length of {len(got)}, and it should be {len(right)}."
-    return f"{at} has {written(got)}, and it should have {written(right)}." if path else ""
+    return (
+        f"{at} has {student_repr(got)}, and it should have {student_repr(right)}." if path else ""
+    )
 
 
 def _lacking(items: Any, wanted: Any, near_zero: float) -> list[Any]:

@@ -8,12 +8,12 @@ from typing import Any
 from twentyone_widget import supplied
 from twentyone_widget.classic import HouseRules, rules, transcript
 
-Function = Callable[..., Any]
+AnyFunction = Callable[..., Any]
 
 SUPPLIED = {getattr(supplied, name).__code__: name for name in supplied.__all__}
 
 
-def variant(house: HouseRules, **parts: Function) -> dict[str, Function]:
+def variant(house: HouseRules, **parts: AnyFunction) -> dict[str, AnyFunction]:
     """Copies of the supplied functions, by name, that call each other and these parts."""
     names: dict[str, Any] = vars(rules) | vars(supplied)
     for name, value in names.items():
@@ -32,7 +32,7 @@ def variant(house: HouseRules, **parts: Function) -> dict[str, Function]:
 
 
 @cache
-def game_under(house: HouseRules) -> Function:
+def game_under(house: HouseRules) -> AnyFunction:
     """`main`, under these rules."""
     return variant(house)["main"]
 

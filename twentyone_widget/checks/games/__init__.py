@@ -8,14 +8,14 @@ from twentyone_widget.checks.games.behaviour import (
     COSTS,
     OTHER,
     Behaviour,
-    Judgement,
-    Rule,
-    Ruling,
+    JudgedRule,
+    RuleResult,
+    Verdict,
     quoted_log,
 )
 from twentyone_widget.checks.games.classic.commentary import Commentator, TableNow
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
-from twentyone_widget.checks.games.classic.following import DEALER, PLAYER
+from twentyone_widget.checks.games.classic.hand_follower import DEALER, PLAYER
 from twentyone_widget.checks.games.classic.jobs import classic_jobs
 from twentyone_widget.checks.games.classic.judge import (
     all_kept,
@@ -26,7 +26,7 @@ from twentyone_widget.checks.games.classic.judge import (
 from twentyone_widget.checks.games.classic.played_game import Deal
 from twentyone_widget.checks.games.classic.replay import Move, Replay
 from twentyone_widget.checks.games.classic.variables import HeldHand
-from twentyone_widget.checks.games.questions import Kind
+from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.checks.games.runner import CannotFollow
 from twentyone_widget.checks.games.table.driver import TableDriver, cards_for
 from twentyone_widget.checks.games.table.jobs import table_jobs

@@ -42,48 +42,48 @@ COSTS: dict[str, dict[str, float]] = {
 }
 
 
-class Ruling(StrEnum):
+class Verdict(StrEnum):
     KEPT = "kept"
     BROKEN = "broken"
     NOT_JUDGED = "not-judged"
 
 
 @dataclass(frozen=True)
-class Judgement:
+class RuleResult:
     """What the games showed of one rule."""
 
-    verdict: Ruling
+    verdict: Verdict
     message: str = ""  # a game that shows it broken, or why it is not judged
     cards: str = ""  # that game's deck, to play it again
     is_a_crash: bool = False
 
     @classmethod
-    def broken(cls, message: str, cards: str = "", is_a_crash: bool = False) -> "Judgement":
-        return cls(Ruling.BROKEN, message, cards, is_a_crash)
+    def broken(cls, message: str, cards: str = "", is_a_crash: bool = False) -> "RuleResult":
+        return cls(Verdict.BROKEN, message, cards, is_a_crash)
 
     @classmethod
-    def not_shown(cls, why: str = "No game got far enough to show it.") -> "Judgement":
-        return cls(Ruling.NOT_JUDGED, why)
+    def not_shown(cls, why: str = "No game got far enough to show it.") -> "RuleResult":
+        return cls(Verdict.NOT_JUDGED, why)
 
 
-KEPT = Judgement(Ruling.KEPT)
+KEPT = RuleResult(Verdict.KEPT)
 
 
 @dataclass(frozen=True)
-class Rule:
+class JudgedRule:
     id: str
     words: str
     cost: float
-    judgement: Judgement = KEPT
+    result: RuleResult = KEPT
 
     @property
-    def verdict(self) -> Ruling:
-        return self.judgement.verdict
+    def verdict(self) -> Verdict:
+        return self.result.verdict
 
 
 @dataclass(frozen=True)
 class Behaviour:
-    rules: list[Rule]
+    rules: list[JudgedRule]
     stopped_short: str = ""  # the crash or the log, if every game stops before some of the rules
     attention: str = ""  # why a person must mark it
 
@@ -92,24 +92,24 @@ class Behaviour:
         cls,
         game: str,
         words: Mapping[str, str],
-        found: Mapping[str, Judgement],
+        found: Mapping[str, RuleResult],
         needs: Mapping[str, str],
         stopped_short: str = "",
     ) -> "Behaviour":
         """Gather the judgements. `needs` gives, for each rule, the others that can hide it."""
         rules = []
         for name in words:
-            judgement = found.get(name, Judgement.not_shown())
+            judgement = found.get(name, RuleResult.not_shown())
             hiding = [each for each in needs.get(name, "").split() if each in found]
-            broken = [each for each in hiding if found[each].verdict is Ruling.BROKEN]
-            if judgement.verdict is Ruling.NOT_JUDGED and broken:
-                judgement = Judgement.not_shown(f'First fix the rule "{words[broken[0]]}"')
-            rules.append(Rule(name, words[name], COSTS[game][name], judgement))
+            broken = [each for each in hiding if found[each].verdict is Verdict.BROKEN]
+            if judgement.verdict is Verdict.NOT_JUDGED and broken:
+                judgement = RuleResult.not_shown(f'First fix the rule "{words[broken[0]]}"')
+            rules.append(JudgedRule(name, words[name], COSTS[game][name], judgement))
         return cls(rules, stopped_short)
 
     @classmethod
     def for_a_person(cls, game: str, words: Mapping[str, str], reason: object) -> "Behaviour":
-        found = dict.fromkeys(words, Judgement.not_shown("The program could not be followed."))
+        found = dict.fromkeys(words, RuleResult.not_shown("The program could not be followed."))
         return replace(cls.of(game, words, found, {}), attention=str(reason))
 
     def costing(self, costs: Mapping[str, float]) -> "Behaviour":
@@ -117,22 +117,22 @@ class Behaviour:
         rules = [replace(rule, cost=costs.get(rule.id, rule.cost)) for rule in self.rules]
         return replace(self, rules=rules)
 
-    def having(self, verdict: Ruling) -> list[Rule]:
+    def having(self, verdict: Verdict) -> list[JudgedRule]:
         return [rule for rule in self.rules if rule.verdict == verdict]
 
     @property
-    def broken(self) -> list[Rule]:
-        return self.having(Ruling.BROKEN)
+    def broken(self) -> list[JudgedRule]:
+        return self.having(Verdict.BROKEN)
 
     @property
-    def not_judged(self) -> list[Rule]:
-        return self.having(Ruling.NOT_JUDGED)
+    def not_judged(self) -> list[JudgedRule]:
+        return self.having(Verdict.NOT_JUDGED)
 
     @property
     def score(self) -> float:
         """A game that keeps no rule earns nothing, however cheap the rules are."""
         lost = sum(rule.cost for rule in self.broken + self.not_judged)
-        return max(FULL_MARKS - lost, 0) if self.having(Ruling.KEPT) else 0
+        return max(FULL_MARKS - lost, 0) if self.having(Verdict.KEPT) else 0
 
 
 def crash(error: RunError) -> str:

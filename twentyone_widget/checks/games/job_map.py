@@ -20,7 +20,14 @@ from twentyone_widget.student_code.reading import (
     called_name,
     notebook_cell,
 )
-from twentyone_widget.student_code.running import Asked, Called, Event, Recording, Stepped, brief
+from twentyone_widget.student_code.running import (
+    Asked,
+    Called,
+    Event,
+    Recording,
+    Stepped,
+    short_repr,
+)
 
 MOST_PARTS = 2  # functions that may share a job, such as a hidden deal and a face-up one
 _ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
@@ -43,7 +50,7 @@ def place_of(stack: Stack) -> str:
 
 
 def _is_a_function(call: Called) -> bool:
-    return call.code in SUPPLIED or (call.is_theirs and not call.name.startswith("<"))
+    return call.code in SUPPLIED or (call.is_students and not call.name.startswith("<"))
 
 
 class JobMap:
@@ -70,7 +77,7 @@ class JobMap:
 
     def alone(self, job: str, places: list[str]) -> Job:
         """Return a job that has a function of its own, which may be one of ours."""
-        theirs = {name_of(call) for call in self._recording.every(Called) if call.is_theirs}
+        theirs = {name_of(call) for call in self._recording.every(Called) if call.is_students}
         return Job(job, places, is_alone=True, is_supplied=places[0] not in theirs)
 
     def numbers_from(self, call: Called) -> set[int]:
@@ -78,7 +85,7 @@ class JobMap:
         end = self._recording.ends.get(call)
         if not end or not _is_a_function(call) or not isinstance(end.value, int | tuple | dict):
             return set()
-        return set(map(int, re.findall(r"\b\d+\b", brief(end.value))))
+        return set(map(int, re.findall(r"\b\d+\b", short_repr(end.value))))
 
     def acting(self, job: str, decided: Job) -> Job:
         """Find a job that acts. A function in which `decided` is done has another job."""

@@ -20,7 +20,7 @@ DEALT = 4  # cards
 BETS = ((38, 26), (40, 30), (70, 60), (7, 3))
 
 
-class Kind(Enum):
+class QuestionKind(Enum):
     BET = auto()
     CARD = auto()
     AGAIN = auto()
@@ -29,7 +29,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Question:
-    kind: Kind
+    kind: QuestionKind
     yes: tuple[str, ...]  # what takes a card or goes on, best first, or else the two bets
     no: tuple[str, ...] = ()  # what stands, or might end the game
 
@@ -104,7 +104,7 @@ class Trial:
         if not self.has_cards:
             return None
         for known in self.known.values():
-            if known.kind is Kind.CARD and self._takes(known.yes[0], known.no[0]):
+            if known.kind is QuestionKind.CARD and self._takes(known.yes[0], known.no[0]):
                 return known
         if not self.is_quiet:
             return None
@@ -112,7 +112,7 @@ class Trial:
         if hit is None:
             return None
         stand = self._best(lambda each: self._stands(each, hit), self._plainly_stands)
-        return None if stand is None else Question(Kind.CARD, (hit,), (stand,))
+        return None if stand is None else Question(QuestionKind.CARD, (hit,), (stand,))
 
     def _best(self, will_do: Callable[[str], bool], is_ideal: Callable[[str], bool]) -> str | None:
         ideal = (each for each in self.answers if will_do(each) and is_ideal(each))
@@ -127,7 +127,7 @@ class Trial:
 
     def _takes(self, hit: str, stand: str) -> bool:
         one, other = self.after(hit), self.after(stand)
-        is_asked_again = other.next == self.place or self._leads_to(stand, Kind.CARD)
+        is_asked_again = other.next == self.place or self._leads_to(stand, QuestionKind.CARD)
         differ = one != other or one.printed != other.printed
         is_a_deal = self.is_quiet and one.cards >= DEALT
         draws = one.cards > 0 and not is_a_deal
@@ -154,7 +154,7 @@ class Trial:
         followed = self.after(pair[0])
         if self.has_bet and not followed.deals and followed.cards < 2:
             return None
-        return Question(Kind.BET, pair, ("0", *self.answers))
+        return Question(QuestionKind.BET, pair, ("0", *self.answers))
 
     def _takes_both(self, one: str, other: str) -> bool:
         followed = self.after(one)
@@ -170,11 +170,13 @@ class Trial:
         going = going or sorted(choices, key=lambda each: bool(self.after(each).crash))
         others = tuple(each for each in choices if each != going[0])
         if not others and not self.has_cards:
-            return Question(Kind.OTHER, (CHIPS, *going))
+            return Question(QuestionKind.OTHER, (CHIPS, *going))
         ends = any(self.after(each).next is None for each in others)
         deals = self._starts_a_hand(going[0]) or (ends and self.after(going[0]).cards > 1)
         is_again = self.has_cards and bool(others) and deals and self.is_quiet
-        return Question(Kind.AGAIN if is_again else Kind.OTHER, tuple(going), others)
+        return Question(
+            QuestionKind.AGAIN if is_again else QuestionKind.OTHER, tuple(going), others
+        )
 
     def _rank(self, answer: str) -> tuple[bool, int]:
         if self.is_players_turn:
@@ -190,8 +192,8 @@ class Trial:
 
     def _starts_a_hand(self, answer: str) -> bool:
         deals = self.after(answer).deals or (not self.has_cards and self._draws(answer))
-        return deals or self._leads_to(answer, Kind.BET)
+        return deals or self._leads_to(answer, QuestionKind.BET)
 
-    def _leads_to(self, answer: str, kind: Kind) -> bool:
+    def _leads_to(self, answer: str, kind: QuestionKind) -> bool:
         question = self.known.get(self.after(answer).next or ())
         return question is not None and question.kind is kind

@@ -11,9 +11,9 @@ from twentyone_widget.checks.plans.spec import listed, rules_named
 from twentyone_widget.student_code.reading import (
     Function,
     called_name,
+    code_text,
     read_names,
     stored_names,
-    text,
 )
 from twentyone_widget.student_code.reading.call_site import CallSite
 
@@ -80,13 +80,13 @@ def in_results(plan: Plan) -> Iterator[Finding]:
             yield Finding.about("not-provided", stub, words)
         # A stub that returns what it was given is taken to have changed that in place.
         parts = [part for result in stub.results for part in getattr(result, "elts", [result])]
-        if not rules or not parts or stub.owner or {*map(text, parts)} & {*stub.parameters}:
+        if not rules or not parts or stub.owner or {*map(code_text, parts)} & {*stub.parameters}:
             continue
 
         thing = rules[-1].provides[-1]
         passed = [each.id for each in call.passed if isinstance(each, ast.Name)]
         old = next((name for name in passed if thing in (plan.spec.meaning(name) or ())), "")
-        advice = f"Catch it as in {old or thing} = {text(call.node)}."
+        advice = f"Catch it as in {old or thing} = {code_text(call.node)}."
         caught = stored_names(call.statement) if isinstance(call.statement, ast.Assign) else set()
         is_unused = len(caught) == 1 and not caught & read_names(caller.node)
         if call.is_dropped:

@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from twentyone_widget.checks.design import Finding, chart
-from twentyone_widget.checks.functions import Verdict
+from twentyone_widget.checks.functions import CheckResult
 from twentyone_widget.checks.plans import faults
 from twentyone_widget.checks.plans.plan import Plan
 from twentyone_widget.checks.plans.spec import Spec, listed
@@ -18,7 +18,7 @@ MOST_FINDINGS = 4  # at one time
 
 
 @dataclass(repr=False)
-class PlanVerdict(Verdict):
+class PlanResult(CheckResult):
     """A verdict with the plan's structure chart."""
 
     boxes: Sequence[chart.Box] = ()
@@ -28,13 +28,13 @@ class PlanVerdict(Verdict):
         return replace(words, parts=[*words.parts, chart.diagram(self.boxes)])
 
 
-def judge_plan(spec: Spec, function: Callable[..., Any]) -> Verdict:
+def judge_plan(spec: Spec, function: Callable[..., Any]) -> CheckResult:
     if not isinstance(function, FunctionType):
-        return Verdict(False, "A plan is a function. Write it with def.", "no-source")
+        return CheckResult(False, "A plan is a function. Write it with def.", "no-source")
     try:
         program, top = from_function(function, Library())
     except ValueError as error:
-        return Verdict(False, str(error), "no-source")
+        return CheckResult(False, str(error), "no-source")
     return _verdict_on(Plan(spec, program, top, function.__globals__))
 
 
@@ -76,19 +76,19 @@ def _warnings(plan: Plan) -> Iterator[str]:
             yield f"Rule {rule.number} prints the {listed(sorted(lacking))}, which its stub lacks."
 
 
-def _verdict_on(plan: Plan) -> Verdict:
+def _verdict_on(plan: Plan) -> CheckResult:
     findings = findings_in(plan)
     boxes = chart.boxes(plan.program, plan.functions, findings[:MOST_FINDINGS])
     if findings:
         message = _described(plan.top.name, findings)
-        return PlanVerdict(False, message, findings[0].kind, boxes=boxes)
+        return PlanResult(False, message, findings[0].kind, boxes=boxes)
     message = (
         f"{plan.top.name} covers all {len(plan.spec.rules)} rules, and the check found no mistake "
         "in its calls. It only read your plan, and did not run it."
     )
     if warnings := [f"- {each}" for each in _warnings(plan)]:
         message = "\n".join([message, "But for full marks in lesson 08:", *warnings])
-    return PlanVerdict(True, message, boxes=boxes)
+    return PlanResult(True, message, boxes=boxes)
 
 
 def _described(name: str, findings: list[Finding]) -> str:

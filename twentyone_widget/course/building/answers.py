@@ -16,8 +16,8 @@ from twentyone_widget.checks.functions import Symptom
 from twentyone_widget.course import editions
 from twentyone_widget.course.building.draft import DraftCell
 from twentyone_widget.course.exercises import EXERCISES
-from twentyone_widget.course.own import OWN, Own
-from twentyone_widget.student_code.running import MAX_STEPS, Guard, registered
+from twentyone_widget.course.teacher_exercises import TEACHER_EXERCISES, TeacherExercise
+from twentyone_widget.student_code.running import MAX_STEPS, Guard, register_source
 
 MOST_SECONDS = 30  # of processor time, for a cell
 # grades.csv has a column for each exercise, beside these.
@@ -30,14 +30,14 @@ Names = dict[str, Any]
 
 @dataclass(frozen=True)
 class Ran:
-    exercises: dict[str, Own]
+    exercises: dict[str, TeacherExercise]
     has_new_answers: bool  # or else each answer is one of our own, as we wrote it
     has_slow_cells: bool  # which need more than a student's cell usually gets
 
 
 def run_answers(cells: list[DraftCell], folder: Path) -> Ran:
     """A changed answer to one of ours must pass the last time that it is checked."""
-    own: dict[str, Own] = {}
+    own: dict[str, TeacherExercise] = {}
     failing: dict[str, ValueError | None] = {}
     shell = SimpleNamespace(**dict.fromkeys(_MAGICS, _nothing))
     names: Names = {"__name__": "__main__", "display": _nothing, "get_ipython": lambda: shell}
@@ -49,11 +49,11 @@ def run_answers(cells: list[DraftCell], folder: Path) -> Ran:
     most_steps = 0
     with _working_in(folder):
         for cell in cells[:last]:
-            OWN.clear()
+            TEACHER_EXERCISES.clear()
             most_steps = max(most_steps, _run(cell, names))
-            for name in OWN.keys() & COLUMNS:
+            for name in TEACHER_EXERCISES.keys() & COLUMNS:
                 raise cell.mistake(f"{name} is a column of grades.csv. Give it another name.")
-            own |= OWN
+            own |= TEACHER_EXERCISES
             for name, _ in cell.calls("check"):
                 if name in EXERCISES and name not in own:
                     failing[name] = _fault_in(name, names, cell)
@@ -65,7 +65,7 @@ def run_answers(cells: list[DraftCell], folder: Path) -> Ran:
 def _run(cell: DraftCell, names: Names) -> int:
     """Run a cell, and return how many steps it took."""
     read = cell.code
-    file = registered(f"<cell {cell.number} of {cell.path.name}>", read.text)
+    file = register_source(f"<cell {cell.number} of {cell.path.name}>", read.text)
     code = compile(read.tree, file, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
 
     def run() -> None:
@@ -110,4 +110,4 @@ def _working_in(folder: Path) -> Iterator[None]:
             yield
     finally:
         del sys.path[0]
-        OWN.clear()
+        TEACHER_EXERCISES.clear()

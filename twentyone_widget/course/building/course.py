@@ -9,13 +9,13 @@ from pathlib import Path, PurePosixPath
 from twentyone_widget.course import editions
 from twentyone_widget.course.building import edition as secrets
 from twentyone_widget.course.building.answers import run_answers
+from twentyone_widget.course.building.dependencies import statements_of
 from twentyone_widget.course.building.draft import DraftCell, is_a_lesson, read_draft
-from twentyone_widget.course.building.needs import statements_of
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.lesson import Lesson
-from twentyone_widget.course.own import Own
+from twentyone_widget.course.teacher_exercises import TeacherExercise
 from twentyone_widget.student_code.reading import MAX_FILE_BYTES
-from twentyone_widget.student_code.running import nearest
+from twentyone_widget.student_code.running import did_you_mean
 
 
 @dataclass(frozen=True)
@@ -94,10 +94,10 @@ def _refuse_unknown_checks(cells: list[DraftCell]) -> None:
         for name, _ in cell.calls("check"):
             if name not in own and name not in EXERCISES:
                 words = f"check({name}) has no exercise({name}, ...) above it."
-                raise cell.mistake(words + nearest(name, own))
+                raise cell.mistake(words + did_you_mean(name, own))
 
 
-def _marked(cells: list[DraftCell], own: dict[str, Own]) -> list[str]:
+def _marked(cells: list[DraftCell], own: dict[str, TeacherExercise]) -> list[str]:
     """What the students' cells check, but for our lessons' unmarked practice."""
     checked = [name for cell in cells if cell.is_shown for name, _ in cell.calls("check")]
     for cell in cells:
@@ -118,7 +118,7 @@ def _imported(cells: list[DraftCell]) -> list[str]:
     return sorted({module.partition(".")[0] for module in modules})
 
 
-def _files(cell: DraftCell, own: dict[str, Own]) -> dict[str, str]:
+def _files(cell: DraftCell, own: dict[str, TeacherExercise]) -> dict[str, str]:
     """Return the files that the cell's exercises list, each in base 64."""
     files = {}
     exercises = [own[name] for name, _ in cell.calls("exercise") if name in own]

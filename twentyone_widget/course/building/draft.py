@@ -45,7 +45,7 @@ class DraftCell:
         """Each call of `check` or `exercise` outside any def, with the name that it is given."""
         nodes = (node for node in reading.walk(self.code.tree.body) if isinstance(node, ast.Call))
         calls = [e for e in nodes if tool in (reading.called_name(e), reading.called_method(e))]
-        return [(reading.text(call.args[0]) if call.args else "", call) for call in calls]
+        return [(reading.code_text(call.args[0]) if call.args else "", call) for call in calls]
 
     def check_its_form(self) -> None:
         inner = [found[2] for found in SOLUTION.finditer(self.text)]

@@ -7,15 +7,15 @@ from functools import partial
 from textwrap import indent
 
 from twentyone_widget.checks.functions import Test
-from twentyone_widget.course.building.draft import DraftCell
-from twentyone_widget.course.building.needs import (
+from twentyone_widget.course.building.dependencies import (
     CellStatement,
     names_used,
     needed_for,
     statements_of,
 )
+from twentyone_widget.course.building.draft import DraftCell
 from twentyone_widget.course.editions import BLANK, SOLUTION, WORKED_ONLY
-from twentyone_widget.course.own import Example, Own, OwnCase, as_code
+from twentyone_widget.course.teacher_exercises import Example, OwnCase, TeacherExercise, as_code
 from twentyone_widget.student_code import reading
 
 _HIDDEN_TESTS = re.compile(
@@ -34,7 +34,9 @@ _TOOLS = "from twentyone_widget import check, exercise, hint, step_through\n\n"
 _OR_HIDE_IT = f'or give that cell the tag "{WORKED_ONLY}".'
 
 
-def with_what_tests_need(cells: list[DraftCell], own: dict[str, Own]) -> dict[str, Own]:
+def with_what_tests_need(
+    cells: list[DraftCell], own: dict[str, TeacherExercise]
+) -> dict[str, TeacherExercise]:
     """Give each test its imports, values and helpers, so that a student's copy cannot change them.
 
     What the answers use too, and any class that students get, stays the student's own.
@@ -66,7 +68,7 @@ def with_what_tests_need(cells: list[DraftCell], own: dict[str, Own]) -> dict[st
     return completed
 
 
-def take_out_unseen_cases(cells: list[DraftCell], own: dict[str, Own]) -> None:
+def take_out_unseen_cases(cells: list[DraftCell], own: dict[str, TeacherExercise]) -> None:
     """Edit the cells, so that each `exercise` has the students' form and nothing of the rest."""
     calls = [(cell, name, call) for cell in cells for name, call in cell.calls("exercise")]
     texts = {cell.number: cell.text for cell in cells}
@@ -94,7 +96,7 @@ def take_out_unseen_cases(cells: list[DraftCell], own: dict[str, Own]) -> None:
             cell.saved["metadata"]["tags"] = [WORKED_ONLY]
 
 
-def take_out_answers(cells: list[DraftCell], own: dict[str, Own]) -> None:
+def take_out_answers(cells: list[DraftCell], own: dict[str, TeacherExercise]) -> None:
     """Edit the cells, and refuse any that would still give something away."""
     shown = [cell for cell in cells if cell.is_shown]
     for cell in shown:
@@ -107,7 +109,9 @@ def take_out_answers(cells: list[DraftCell], own: dict[str, Own]) -> None:
         _refuse_unseen_cases(each, shown, own)
 
 
-def _only_for_unseen_cases(cells: list[DraftCell], own: dict[str, Own]) -> list[CellStatement]:
+def _only_for_unseen_cases(
+    cells: list[DraftCell], own: dict[str, TeacherExercise]
+) -> list[CellStatement]:
     """Return what students would get and only an unseen case needs, such as `def hard_cases()`."""
     calls = [call for cell in cells for _, call in cell.calls("exercise")]
     others = [s for s in statements_of(cells) if getattr(s.node, "value", None) not in calls]
@@ -136,7 +140,7 @@ def _only_for_unseen_cases(cells: list[DraftCell], own: dict[str, Own]) -> list[
     return [statement for statement in secret if statement.cell.is_shown]
 
 
-def _blank(own: dict[str, Own], answer: re.Match[str]) -> str:
+def _blank(own: dict[str, TeacherExercise], answer: re.Match[str]) -> str:
     """An answer that takes in the def or the class of an exercise leaves its headings behind."""
     blank, stubs = answer.expand(BLANK), []
 
@@ -171,7 +175,7 @@ def _refuse_other_markers(cell: DraftCell, had_an_answer: bool) -> None:
         )
 
 
-def _refuse_an_answer(exercise: Own, shown: list[DraftCell]) -> None:
+def _refuse_an_answer(exercise: TeacherExercise, shown: list[DraftCell]) -> None:
     name = exercise.name
     defs = [each for each in statements_of(shown) if each.is_definition and name in each.makes]
     if not defs:
@@ -183,7 +187,9 @@ def _refuse_an_answer(exercise: Own, shown: list[DraftCell]) -> None:
             raise each.cell.mistake(f"Students would see this answer. {words}")
 
 
-def _refuse_unseen_cases(exercise: Own, shown: list[DraftCell], own: dict[str, Own]) -> None:
+def _refuse_unseen_cases(
+    exercise: TeacherExercise, shown: list[DraftCell], own: dict[str, TeacherExercise]
+) -> None:
     """Written out as a case or as a call, even in a comment."""
     seen = [case.args for case in exercise.seen if isinstance(case, Example)]
     unseen = [case.args for case in exercise.unseen if isinstance(case, Example)]

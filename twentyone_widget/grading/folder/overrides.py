@@ -8,12 +8,12 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from twentyone_widget.grading.folder.run import Published, SavedRun
+from twentyone_widget.grading.folder.saved_run import Published, SavedRun
 from twentyone_widget.grading.folder.storage import TABLE, MarksFolder
 from twentyone_widget.grading.marks import Marks, Override
 from twentyone_widget.grading.reports import remark
-from twentyone_widget.grading.reports.spreadsheet import Line, number_in, read_lines, written
-from twentyone_widget.grading.reports.table import as_text, read_table
+from twentyone_widget.grading.reports.grades_csv import as_text, read_table
+from twentyone_widget.grading.reports.spreadsheet import CsvLine, number_in, read_lines, written
 
 NAME = "overrides.csv"
 HEADINGS = ["student", "id", "mark", "comment"]
@@ -168,7 +168,7 @@ def _unguarded(cell: str) -> str:
 
 def _typed_lines(path: Path) -> dict[int, list[str]]:
     """Each line's cells in the order of HEADINGS, by the line's number."""
-    first, *lines = read_lines(path) or [Line(1, HEADINGS)]
+    first, *lines = read_lines(path) or [CsvLine(1, HEADINGS)]
     headings = [cell.strip().casefold() for cell in first.cells]
     if not set(HEADINGS) <= set(headings):
         raise ValueError(

@@ -13,10 +13,10 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from twentyone_widget.grading.folder.run import FORMAT, SavedRun
+from twentyone_widget.grading.folder.saved_run import FORMAT, SavedRun
 from twentyone_widget.grading.folder.upgrade import upgrade
 from twentyone_widget.grading.marks import Marks
-from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.grading.submitted_file import SubmittedFile
 from twentyone_widget.support.files import Ledger, remove_drafts, write_whole
 
 TABLE, GRADEBOOK = "grades.csv", "gradebook.csv"

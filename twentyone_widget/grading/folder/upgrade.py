@@ -12,20 +12,20 @@ from typing import Any
 
 from twentyone_widget.checks.games import COSTS
 from twentyone_widget.grading.deductions import DESIGN_TOPICS, exercise_topic
-from twentyone_widget.grading.folder.run import Published, SavedRun
-from twentyone_widget.grading.intake import Choice
+from twentyone_widget.grading.folder.saved_run import Published, SavedRun
+from twentyone_widget.grading.intake import FileChoice
 from twentyone_widget.grading.marks import (
     FULL_MARK,
     Deduction,
-    ExerciseResult,
     FileResult,
     Marks,
     Override,
+    SavedExercise,
     Status,
 )
+from twentyone_widget.grading.reports.grades_csv import read_table
 from twentyone_widget.grading.reports.spreadsheet import number_in
-from twentyone_widget.grading.reports.table import read_table
-from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.grading.submitted_file import SubmittedFile
 
 NO_MARK = "Marked by version 0.1.0, which gave no mark. To get one, update with their work."
 UNEARNED_ZERO = "An earlier version gave this work 0 for behaviour. Check that it deserves that."
@@ -89,7 +89,7 @@ def _from_record(folder: Path, old: OldRecord, run: SavedRun) -> Marks:
     marks = Marks(old["number"], old["student"], old["id"], doubts=old.get("doubts", []))
     marks.hand_ins = list(filter(None, [*old.get("replaced", []), old.get("fingerprint")]))
     marks.files = _kept_work(folder / f"records/{marks.number:04}", old)
-    marks.work = Choice(marks.files, run.settings).digest()
+    marks.work = FileChoice(marks.files, run.settings).digest()
     names_only = [SubmittedFile(folder, "", name, is_late=old["late"]) for name in old["files"]]
     marks.chosen = marks.files[: len(old["files"])] or names_only
 
@@ -100,7 +100,7 @@ def _from_record(folder: Path, old: OldRecord, run: SavedRun) -> Marks:
     result.behaviour, result.design = old.get("behaviour") or 0, old.get("design")
     result.old_html, result.old_text = old.get("html", ""), old.get("text", "")
     for name, point in old.get("points", {}).items():
-        result.exercises.append(ExerciseResult(name, bool(point), ""))
+        result.exercises.append(SavedExercise(name, bool(point), ""))
 
     # The old pages explain the loss, so it is one deduction. The others only name the topics.
     topics = [rule for rule, is_kept in old.get("rules", {}).items() if not is_kept]

@@ -9,11 +9,11 @@ from itertools import chain
 from pathlib import Path
 
 from twentyone_widget.course.editions import lesson_files
-from twentyone_widget.grading.intake import canvas, plain, systems
+from twentyone_widget.grading.intake import canvas, plain_names, systems
 from twentyone_widget.grading.intake.download import Entry, check_limits, entries
 from twentyone_widget.grading.intake.names import is_code, some_of, version
 from twentyone_widget.grading.intake.students import Claim, Download, Student, System, Upload
-from twentyone_widget.grading.submitted import MAX_FILES_EACH
+from twentyone_widget.grading.submitted_file import MAX_FILES_EACH
 
 
 @contextmanager
@@ -48,15 +48,15 @@ def arrival(source: str) -> int:
 
 def roster(found: list[Entry], title: str, told: System | None, earlier: System | None) -> Download:
     """Every student, in order of name, with every version of their files."""
-    wrappers = plain.wrapping_folders(found)
+    wrappers = plain_names.wrapping_folders(found)
     readings = {} if told is System.PLAIN else _readings(found, wrappers, told or earlier)
     if told not in (None, System.PLAIN, *readings):
         raise ValueError(f"No file in the download is named as {told} names them.")
     system = told or max(readings, key=lambda each: len(readings[each]), default=System.PLAIN)
-    one_each = list(plain.each_a_student(found, wrappers))
+    one_each = list(plain_names.each_a_student(found, wrappers))
     claims = readings.pop(system, one_each)
     if system is System.PLAIN and not told:
-        claims = plain.one_student(found, wrappers, title) or one_each
+        claims = plain_names.one_student(found, wrappers, title) or one_each
     added = _beside(claims, [*readings.values(), one_each])
     students, strangers = _students(claims), _students(added)
     warnings = list(dict.fromkeys(claim.warning for claim in claims if claim.warning))
@@ -67,7 +67,7 @@ def roster(found: list[Entry], title: str, told: System | None, earlier: System 
         doubt = canvas.doubt(claims)
     elif system is System.PLAIN:
         warnings += [] if told else _lookalikes(found)
-        doubt = plain.doubt(claims)
+        doubt = plain_names.doubt(claims)
     warnings += _left_over(found, claims + added)
     students = sorted(students + strangers, key=lambda each: (each.name.casefold(), each.id))
     files = {upload.entry for student in students for upload in student.uploads}
@@ -95,7 +95,9 @@ def _if_canvas(found: list[Entry], wrappers: int) -> list[Claim]:
     """One name that fits, among other students' that do not, is chance."""
     claims = canvas.in_place(canvas.claims(found), wrappers)
     fitting = {claim.upload.entry for claim in claims}
-    others = plain.each_a_student([entry for entry in found if entry not in fitting], wrappers)
+    others = plain_names.each_a_student(
+        [entry for entry in found if entry not in fitting], wrappers
+    )
     is_chance = len({claim.name for claim in claims}) == 1 and any(others)
     return [] if is_chance else claims
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from twentyone_widget.grading.intake.download import Entry, entries
 from twentyone_widget.grading.intake.names import is_code, restored, version
 from twentyone_widget.grading.intake.students import Student, Upload
-from twentyone_widget.grading.submitted import MAX_FILES_EACH, SubmittedFile
+from twentyone_widget.grading.submitted_file import MAX_FILES_EACH, SubmittedFile
 from twentyone_widget.student_code.reading import MAX_FILE_BYTES
 
 # On Windows these are devices, whatever the ending.

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from twentyone_widget.grading.intake import System
 from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.reports.class_list import Member, remark
-from twentyone_widget.grading.reports.spreadsheet import Line, number_in, written
-from twentyone_widget.grading.reports.table import as_text
+from twentyone_widget.grading.reports.grades_csv import as_text
+from twentyone_widget.grading.reports.spreadsheet import CsvLine, number_in, written
 
 _STUDENT_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 _TITLE = re.compile(r"(.*?)(?: \((\d+)\))?", re.S)  # Canvas adds the assignment's id
@@ -16,7 +16,7 @@ _TITLE = re.compile(r"(.*?)(?: \((\d+)\))?", re.S)  # Canvas adds the assignment
 
 @dataclass
 class CanvasExport:
-    headings: Line
+    headings: CsvLine
     column: int
     maximum: str
     members: list[Member]
@@ -47,12 +47,12 @@ def is_anonymous(row: Marks) -> bool:
     return any(part.removeprefix("LATE_").startswith(f"anon_{row.id}_") for part in parts)
 
 
-def is_canvas(headings: Line) -> bool:
+def is_canvas(headings: CsvLine) -> bool:
     names = _words(headings)
     return {"id", "section"} <= set(names) and bool({"student", "lastname"} & set(names))
 
 
-def read_canvas(headings: Line, lines: list[Line], wanted: str | None) -> CanvasExport:
+def read_canvas(headings: CsvLine, lines: list[CsvLine], wanted: str | None) -> CanvasExport:
     points = next((each for each in lines if "points possible" in _words(each)), None)
     if points is None:
         raise ValueError("it has no Points Possible line to scale the marks to. Export it again.")
@@ -77,11 +77,11 @@ def read_canvas(headings: Line, lines: list[Line], wanted: str | None) -> Canvas
     return CanvasExport(headings, column, points[column], members)
 
 
-def _words(line: Line) -> list[str]:
+def _words(line: CsvLine) -> list[str]:
     return [" ".join(cell.casefold().split()) for cell in line.cells]
 
 
-def _column(headings: Line, points: Line, wanted: str | None) -> int:
+def _column(headings: CsvLine, points: CsvLine, wanted: str | None) -> int:
     """Totals and notes have no points possible, so they are never offered."""
     assignments = [n for n in range(len(headings.cells)) if number_in(points[n]) is not None]
     found = [n for n in assignments if not wanted or _is_named(headings[n], wanted)]

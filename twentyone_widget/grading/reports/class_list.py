@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from twentyone_widget.grading.marks import Marks
-from twentyone_widget.grading.reports.spreadsheet import Line
+from twentyone_widget.grading.reports.spreadsheet import CsvLine
 
 
 @dataclass
 class Member:
     name: str
     id: str
-    line: Line
+    line: CsvLine
     closed: str = ""  # why their mark must stay as it is
     is_real: bool = True  # Canvas lists a student for the teacher to try things with
 

@@ -13,7 +13,7 @@ from twentyone_widget.grading.reports.moodle_gradebook import (
     is_moodle,
     read_moodle,
 )
-from twentyone_widget.grading.reports.spreadsheet import Line, number_in, read_lines
+from twentyone_widget.grading.reports.spreadsheet import CsvLine, number_in, read_lines
 
 
 @dataclass
@@ -104,7 +104,7 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
         raise ValueError(f"{path} cannot be filled in: {error}") from None
 
 
-def _sheet(lines: list[Line], column: str | None) -> CanvasExport | MoodleWorksheet:
+def _sheet(lines: list[CsvLine], column: str | None) -> CanvasExport | MoodleWorksheet:
     if lines and is_canvas(lines[0]):
         return read_canvas(lines[0], lines[1:], column)
     if lines and is_moodle(lines[0], lines[1:]):

@@ -7,7 +7,7 @@ from html import escape, unescape
 from twentyone_widget.grading.intake import System
 from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.reports.class_list import Member, letters, remark
-from twentyone_widget.grading.reports.spreadsheet import Line, number_in, written
+from twentyone_widget.grading.reports.spreadsheet import CsvLine, number_in, written
 
 _IDENTIFIER = re.compile(r"[^\W\d]\D*(\d+)")  # Participant 123
 _FEWEST_COLUMNS = 6
@@ -15,7 +15,7 @@ _FEWEST_COLUMNS = 6
 
 @dataclass
 class MoodleWorksheet:
-    headings: Line
+    headings: CsvLine
     column: int
     maximum: str
     members: list[Member]
@@ -45,13 +45,13 @@ class MoodleWorksheet:
         return written(lines), remark(words, commented if feedback is None else [])
 
 
-def is_moodle(headings: Line, lines: list[Line]) -> bool:
+def is_moodle(headings: CsvLine, lines: list[CsvLine]) -> bool:
     if len(headings.cells) < _FEWEST_COLUMNS or not lines:
         return False
     return bool(_IDENTIFIER.fullmatch(lines[0][0]))
 
 
-def read_moodle(headings: Line, lines: list[Line], wanted: str | None) -> MoodleWorksheet:
+def read_moodle(headings: CsvLine, lines: list[CsvLine], wanted: str | None) -> MoodleWorksheet:
     is_blind = headings[1] == "Status"  # where the name would be
     changeable = _find(headings, "Grade can be changed")
     members = []
@@ -65,7 +65,7 @@ def read_moodle(headings: Line, lines: list[Line], wanted: str | None) -> Moodle
     return MoodleWorksheet(headings, column, lines[0][column + 1], members)
 
 
-def _column(headings: Line, lines: list[Line], wanted: str | None) -> int:
+def _column(headings: CsvLine, lines: list[CsvLine], wanted: str | None) -> int:
     """The grade comes just before the maximum, which is the same number on every line."""
     possible = [n for n in range(len(headings.cells)) if _may_be_the_grade(n, lines)]
     if not possible:
@@ -83,7 +83,7 @@ def _column(headings: Line, lines: list[Line], wanted: str | None) -> int:
     raise ValueError(f"{problem}. Name one with --column: {choices}")
 
 
-def _find(headings: Line, name: str) -> int | None:
+def _find(headings: CsvLine, name: str) -> int | None:
     columns = range(len(headings.cells))
     return next((n for n in columns if headings[n].casefold() == name.strip().casefold()), None)
 
@@ -106,7 +106,7 @@ def _with_comment(earlier: str, comment: str) -> str:
     return earlier + "".join(f"<p>{escape(line)}</p>" for line in lines)
 
 
-def _may_be_the_grade(column: int, lines: list[Line]) -> bool:
+def _may_be_the_grade(column: int, lines: list[CsvLine]) -> bool:
     maxima = {number_in(line[column + 1]) for line in lines}
     holds_numbers = all(not line[column] or number_in(line[column]) is not None for line in lines)
     return len(maxima) == 1 and None not in maxima and holds_numbers

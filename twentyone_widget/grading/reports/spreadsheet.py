@@ -16,7 +16,7 @@ _FEWEST_HEADINGS = 3  # a line with fewer cells is a title
 
 
 @dataclass
-class Line:
+class CsvLine:
     number: int  # as a spreadsheet numbers its rows
     cells: list[str]
 
@@ -29,7 +29,7 @@ class Line:
         return sum(bool(cell.strip()) for cell in self.cells) >= _FEWEST_HEADINGS
 
 
-def read_lines(path: Path) -> list[Line]:
+def read_lines(path: Path) -> list[CsvLine]:
     """Every line that has something in it."""
     content = path.read_bytes()
     if content.startswith(_WORKBOOKS):
@@ -42,7 +42,7 @@ def read_lines(path: Path) -> list[Line]:
         text, separator = text[hint.end() :], hint[1]
     else:
         separator = min(",;\t", key=lambda each: _place_of_headings(text, each))
-    lines: list[Line] = []
+    lines: list[CsvLine] = []
     try:
         for line in _split(text, separator):
             lines.append(line)
@@ -68,9 +68,9 @@ def written(lines: Iterable[Iterable[str]]) -> bytes:
     return file.getvalue().encode("utf-8-sig", "replace")  # Excel needs the byte order mark
 
 
-def _split(text: str, separator: str) -> Iterator[Line]:
+def _split(text: str, separator: str) -> Iterator[CsvLine]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    return (Line(number, cells) for number, cells in enumerate(reader, start=1))
+    return (CsvLine(number, cells) for number, cells in enumerate(reader, start=1))
 
 
 def _place_of_headings(text: str, separator: str) -> tuple[float, int]:

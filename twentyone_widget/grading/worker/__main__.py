@@ -15,9 +15,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NoReturn
 
-from twentyone_widget.checks.functions import Verdict
-from twentyone_widget.course.exercises import under
-from twentyone_widget.grading.jobs import Job
+from twentyone_widget.checks.functions import CheckResult
+from twentyone_widget.course.exercises import game_exercise
+from twentyone_widget.grading.jobs import MarkingJob
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.worker.lessons import mark_lesson
 from twentyone_widget.grading.worker.notebook import our_imports
@@ -31,12 +31,12 @@ from twentyone_widget.student_code.running import silence_tools
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A notebook's own checks, panels and charts would only take time here.
-    silence_tools(Verdict(True, ""), but=("answers", "HouseRules"))
+    silence_tools(CheckResult(True, ""), but=("answers", "HouseRules"))
     orders = json.loads(sys.stdin.readline())
     settings = Settings.from_json(orders["settings"])
     for jobs_done, line in enumerate(sys.stdin):
         message = json.loads(line)
-        scratch, job = Path(message["scratch"]), Job(**message["job"])
+        scratch, job = Path(message["scratch"]), MarkingJob(**message["job"])
         # `twentyone check` has one job, and a right program needs no single exercise's cases.
         _prepare(settings, exercises_too=jobs_done > 0 or not job.as_program)
         gc.freeze()
@@ -61,7 +61,7 @@ def _prepare(settings: Settings, exercises_too: bool) -> None:
     readable_paths()
     for lesson in settings.chosen:
         if lesson.game == "classic":
-            under(settings.assignment.house).prepare(settings.seed)
+            game_exercise(settings.assignment.house).prepare(settings.seed)
         if exercises_too:
             for exercise in lesson.exercises.values():
                 exercise.prepare(settings.seed)
@@ -69,7 +69,7 @@ def _prepare(settings: Settings, exercises_too: bool) -> None:
                 our_imports(lesson.name)
 
 
-def _do_job(job: Job, scratch: Path, settings: Settings, orders: dict[str, Any]) -> NoReturn:
+def _do_job(job: MarkingJob, scratch: Path, settings: Settings, orders: dict[str, Any]) -> NoReturn:
     """The report gets a line as each step begins, and at last the reply or our own fault."""
     try:
         with (scratch / "report").open("w", encoding="ascii", buffering=1) as report:

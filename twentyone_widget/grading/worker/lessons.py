@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import mean
 
 from twentyone_widget.checks.design import Review, assess
-from twentyone_widget.checks.functions import Function, Symptom, Verdict
+from twentyone_widget.checks.functions import AnyFunction, CheckResult, Symptom
 from twentyone_widget.course.exercises import EXERCISES, game_in, is_a_game
 from twentyone_widget.course.games import LIBRARY
 from twentyone_widget.course.lesson import Lesson
@@ -22,7 +22,7 @@ from twentyone_widget.grading.jobs import Reply
 from twentyone_widget.grading.marks import Deduction, FileResult
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.worker.notebook import Begin, Notebook
-from twentyone_widget.student_code.reading import Source, from_sources, holders, is_blank
+from twentyone_widget.student_code.reading import Source, from_sources, is_blank, references_from
 
 _DID_NOT_RUN = (Symptom.SYNTAX_ERROR, Symptom.STOPPED)
 _NOT_THEIR_WORK = (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, *_DID_NOT_RUN)
@@ -48,8 +48,8 @@ def mark_lesson(
         verdict = verdicts[name]
         prefix = f"{name}: " if len(lesson.names) > 1 else ""
         score, review, game = 0.0, None, None
-        is_theirs = verdict.mistake not in _NOT_THEIR_WORK
-        if is_a_game(exercise) and is_theirs and begin(f"the marks for {name}"):
+        is_students = verdict.mistake not in _NOT_THEIR_WORK
+        if is_a_game(exercise) and is_students and begin(f"the marks for {name}"):
             notebook.go_back_to(notebook.judged[name])
             game = game_in(exercise, notebook.names[name])
         if game:
@@ -88,23 +88,23 @@ def mark_lesson(
 
 
 def check_exercise(
-    notebook: Notebook, name: str, judge: Callable[[Function], Verdict], begin: Begin
-) -> Verdict:
+    notebook: Notebook, name: str, judge: Callable[[AnyFunction], CheckResult], begin: Begin
+) -> CheckResult:
     """A later scratch cell does not spoil an answer, and a later correction still counts."""
     versions = notebook.versions(name)
     broken = [cell for cell in notebook.source.cells if cell.error and cell.defines(name)]
     if broken and all(is_blank(names[name]) for names in versions):
         message = f"The cell with {name} does not run. {broken[-1].error}"
-        return Verdict(False, message, Symptom.SYNTAX_ERROR)
+        return CheckResult(False, message, Symptom.SYNTAX_ERROR)
     if not versions:
         message = f"{name} is not attempted: no function has exactly that name."
-        return Verdict(False, message, Symptom.NOT_ATTEMPTED)
+        return CheckResult(False, message, Symptom.NOT_ATTEMPTED)
     if not begin(name):
         return stopped(name)
-    tried: dict[tuple[int, ...], Verdict] = {}
+    tried: dict[tuple[int, ...], CheckResult] = {}
     for names in versions:
         notebook.go_back_to(names)
-        key = id(names[name]), *(id(holder.value) for holder in holders(names[name]))
+        key = id(names[name]), *(id(holder.value) for holder in references_from(names[name]))
         if key not in tried:
             tried[key] = judge(names[name])
         if tried[key]:
@@ -114,9 +114,9 @@ def check_exercise(
     return next(iter(tried.values()))
 
 
-def stopped(name: str) -> Verdict:
+def stopped(name: str) -> CheckResult:
     message = f"{name} was stopped: it took too long or too much memory, or ended Python itself."
-    return Verdict(False, message, Symptom.STOPPED)
+    return CheckResult(False, message, Symptom.STOPPED)
 
 
 def _replay(name: str, cards: str) -> str:
@@ -126,7 +126,7 @@ def _replay(name: str, cards: str) -> str:
 
 
 def _review_of_helpers(
-    source: Source, file: str, lesson: Lesson, verdicts: dict[str, Verdict]
+    source: Source, file: str, lesson: Lesson, verdicts: dict[str, CheckResult]
 ) -> Review:
     """Review the exercises by reading, and scale the mark by how many call their helper."""
     program = from_sources({file: source}, LIBRARY)

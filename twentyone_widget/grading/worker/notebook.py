@@ -13,15 +13,15 @@ from typing import Any
 
 from twentyone_widget.course import editions
 from twentyone_widget.course.lesson import Lesson
-from twentyone_widget.course.own import LARGE_BUDGET
+from twentyone_widget.course.teacher_exercises import LARGE_BUDGET
 from twentyone_widget.student_code.reading import Source, is_blank
 from twentyone_widget.student_code.running import (
     MAX_SECONDS,
     MAX_STEPS,
     Guard,
-    games_kept,
     pretend_kernel,
-    registered,
+    register_source,
+    restoring_games,
 )
 
 # Announces a step that might hang or crash, and says whether to go ahead with it.
@@ -138,7 +138,7 @@ def _statements(source: Source) -> list[tuple[str, list[ast.stmt]]]:
     blanks = [each for each in functions if each.name in written and is_blank(each)]
     return [
         (
-            registered(f"code cell {number}", cell.text),
+            register_source(f"code cell {number}", cell.text),
             [s for s in cell.tree.body if s not in blanks],
         )
         for number, cell in enumerate(source.cells, start=1)
@@ -146,7 +146,7 @@ def _statements(source: Source) -> list[tuple[str, list[ast.stmt]]]:
 
 
 def _run_contained(code: CodeType, names: Names) -> None:
-    with games_kept():
+    with restoring_games():
         exec(code, names)
 
 

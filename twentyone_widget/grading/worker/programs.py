@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from twentyone_widget import supplied
-from twentyone_widget.checks.functions import SAMPLE, Verdict, attempt_once
+from twentyone_widget.checks.functions import SAMPLE, CheckResult, attempt_once
 from twentyone_widget.classic import STANDARD
 from twentyone_widget.course.games import review_file
 from twentyone_widget.course.lesson import Lesson
@@ -15,7 +15,7 @@ from twentyone_widget.grading.homework import mark_homework
 from twentyone_widget.grading.jobs import Reply
 from twentyone_widget.grading.marks import FileResult, Status
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.submitted import is_starter
+from twentyone_widget.grading.submitted_file import is_starter
 from twentyone_widget.grading.worker.lessons import check_exercise, stopped
 from twentyone_widget.grading.worker.notebook import Begin, Notebook
 from twentyone_widget.grading.worker.own_files import OwnFiles
@@ -60,7 +60,7 @@ def mark_program(
     verdicts = dict.fromkeys(lesson.names, verdict)
     if lesson.game == "classic" and verdict:
         if id(supplied.play_hand.__code__) in attempt_once(main, SAMPLE).run.borrowed:
-            verdicts["play_hand"] = Verdict.borrowed("play_hand")
+            verdicts["play_hand"] = CheckResult.borrowed("play_hand")
     elif (
         "play_hand" in verdicts
         and source.defines("play_hand")

@@ -17,23 +17,23 @@ from twentyone_widget.student_code.reading.frames import (
     Line,
     Span,
     is_our_frame,
-    is_students,
+    is_students_file,
     is_students_frame,
     local_variables,
     students_frames,
 )
 from twentyone_widget.student_code.reading.function import TOP_LEVEL, Function
-from twentyone_widget.student_code.reading.holders import (
-    Holder,
-    functions_reached,
-    globals_of,
-    holders,
-    is_theirs,
-    names_mentioned,
-    variables_of,
-)
 from twentyone_widget.student_code.reading.loading import from_function, from_sources, with_imports
 from twentyone_widget.student_code.reading.program import Library, Program
+from twentyone_widget.student_code.reading.reachable import (
+    Reference,
+    functions_reached,
+    globals_of,
+    is_students_object,
+    names_mentioned,
+    references_from,
+    variables_of,
+)
 from twentyone_widget.student_code.reading.statements import (
     Statement,
     functions_beside,
@@ -45,11 +45,11 @@ from twentyone_widget.student_code.reading.syntax import (
     called_method,
     called_name,
     changed_names,
+    code_text,
     is_filler,
     is_stored,
     read_names,
     root_name,
     stored_names,
-    text,
     walk,
 )

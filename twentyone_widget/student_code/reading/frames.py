@@ -25,7 +25,7 @@ _HAS_CLOSURE_BUG = (3, 13) <= sys.version_info < (3, 13, 3)
 
 
 @cache
-def is_students(filename: str) -> bool:
+def is_students_file(filename: str) -> bool:
     """Whether code from this file is a student's, rather than ours or a library's."""
     is_installed = "site-packages" in filename or "dist-packages" in filename
     return not filename.startswith(_LIBRARIES) and not is_installed
@@ -35,7 +35,7 @@ def is_students_frame(frame: FrameType) -> bool:
     filename = frame.f_code.co_filename
     if filename == "<string>":  # also the methods that our dataclasses generate
         return not is_our_frame(frame)
-    return is_students(filename)
+    return is_students_file(filename)
 
 
 def is_our_frame(frame: FrameType) -> bool:

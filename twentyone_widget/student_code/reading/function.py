@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from twentyone_widget.student_code.reading.blanks import is_blank
-from twentyone_widget.student_code.reading.syntax import Def, called_name, is_stored, load, walk
+from twentyone_widget.student_code.reading.syntax import (
+    Def,
+    called_name,
+    is_stored,
+    reading_effort,
+    walk,
+)
 
 TOP_LEVEL = "(top level)"
 
@@ -44,7 +50,7 @@ class Function:
 
     @cached_property
     def load(self) -> float:
-        return load(self.node.body)
+        return reading_effort(self.node.body)
 
     @cached_property
     def docstring(self) -> str:

@@ -10,8 +10,8 @@ from types import FunctionType
 from twentyone_widget.student_code.reading.cells import notebook_cell, python_cell
 from twentyone_widget.student_code.reading.files import Source, Unreadable, read_source
 from twentyone_widget.student_code.reading.function import Function
-from twentyone_widget.student_code.reading.holders import functions_reached, holders
 from twentyone_widget.student_code.reading.program import Library, Program
+from twentyone_widget.student_code.reading.reachable import functions_reached, references_from
 from twentyone_widget.student_code.reading.syntax import Def
 
 
@@ -52,7 +52,9 @@ def with_imports(path: Path, source: Source) -> dict[str, Source]:
 
 
 def _stateful_names(root: FunctionType, library: Library) -> set[str]:
-    stateful = [each for each in holders(root) if type(each.value).__name__ in library.stateful]
+    stateful = [
+        each for each in references_from(root) if type(each.value).__name__ in library.stateful
+    ]
     return {each.name for each in stateful if isinstance(each.name, str)}
 
 

@@ -14,9 +14,9 @@ from twentyone_widget.student_code.reading.syntax import (
     CHANGING_METHODS,
     Def,
     changed_names,
+    code_text,
     is_stored,
     root_name,
-    text,
 )
 
 _HARMLESS = set(vars(builtins)) - {"input", "print", "exit", "quit", "next"}
@@ -102,7 +102,7 @@ class Program:
         waiting: list[tuple[ast.AST, str, Function | None]] = [(tree, "", None)]
         for node, prefix, outer in waiting:
             if isinstance(node, ast.ClassDef):
-                self.bases[node.name] = [text(base) for base in node.bases]
+                self.bases[node.name] = [code_text(base) for base in node.bases]
                 prefix = f"{node.name}."
             elif isinstance(node, Def):
                 outer = Function(prefix + node.name, node, file, lines, outer)
@@ -245,4 +245,4 @@ def _kind_of(value: ast.expr) -> str | None:
 
 def _last_part(node: ast.expr) -> str:
     """The `c` of `a.b.c`."""
-    return text(node).rpartition(".")[2]
+    return code_text(node).rpartition(".")[2]

@@ -61,13 +61,13 @@ def is_filler(node: ast.AST) -> bool:
     return is_text or isinstance(node, kinds)
 
 
-def size(statements: Iterable[ast.AST]) -> int:
+def count_statements(statements: Iterable[ast.AST]) -> int:
     """The number of statements that do something."""
     steps = [node for node in walk(statements) if isinstance(node, ast.stmt)]
     return len([step for step in steps if not is_filler(step)])
 
 
-def load(statements: Iterable[ast.AST]) -> float:
+def reading_effort(statements: Iterable[ast.AST]) -> float:
     """How much a reader must hold in mind: 1 for a statement or a choice, and half for a print.
 
     Code that packs more than usual into each statement counts by its operations instead.
@@ -77,7 +77,7 @@ def load(statements: Iterable[ast.AST]) -> float:
     prints = [node for node in nodes if is_print(node)]
     choices = [node for node in nodes if isinstance(node, _CHOICES)]
     operations = [node for node in nodes if isinstance(node, _OPERATIONS)]
-    by_statements = size(statements) - len(prints) / 2 + len(choices)
+    by_statements = count_statements(statements) - len(prints) / 2 + len(choices)
     return max(by_statements, len(operations) / OPERATIONS_IN_A_STEP)
 
 
@@ -165,7 +165,7 @@ def words_in(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
 
 
-def text(node: ast.AST, most: int = 60) -> str:
+def code_text(node: ast.AST, most: int = 60) -> str:
     """The start of a node as code."""
     try:
         line = ast.unparse(node).partition("\n")[0]

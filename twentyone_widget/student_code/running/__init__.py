@@ -8,7 +8,7 @@ from twentyone_widget.student_code.running.errors import (
     Ending,
     RunError,
     definition,
-    nearest,
+    did_you_mean,
 )
 from twentyone_widget.student_code.running.events import (
     Asked,
@@ -38,28 +38,28 @@ from twentyone_widget.student_code.running.memory import (
     StoredObject,
     plain_text,
 )
-from twentyone_widget.student_code.running.notebook_program import registered
+from twentyone_widget.student_code.running.notebook_program import register_source
 from twentyone_widget.student_code.running.patches import (
-    games_kept,
     pretend_kernel,
+    restoring_games,
     silence_tools,
-    stacked,
     swapped,
+    with_chosen_cards,
 )
 from twentyone_widget.student_code.running.programs import (
     WholeProgram,
     program_in_file,
     program_of,
-    simply_called,
+    program_that_calls,
 )
 from twentyone_widget.student_code.running.recording import Recording, record
 from twentyone_widget.student_code.running.scripted_input import answers, answers_left
 from twentyone_widget.student_code.running.terminal import Answers
 from twentyone_widget.student_code.running.values import (
     Instance,
-    brief,
+    as_bool,
     name_of,
+    short_repr,
     snapshot,
-    truth,
-    written,
+    student_repr,
 )

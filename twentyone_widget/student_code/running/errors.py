@@ -7,8 +7,8 @@ from dataclasses import FrozenInstanceError, dataclass, replace
 from enum import StrEnum
 from traceback import walk_tb
 
-from twentyone_widget.student_code.reading import Line, is_students, is_students_frame
-from twentyone_widget.student_code.running.values import brief
+from twentyone_widget.student_code.reading import Line, is_students_file, is_students_frame
+from twentyone_widget.student_code.running.values import short_repr
 from twentyone_widget.support.moves import OutOfCards
 
 
@@ -68,7 +68,7 @@ class RunError(ValueError):
         return replace(self, summary=f"{subject} {self.summary}")
 
 
-def nearest(name: str, names: Iterable[str], cutoff: float = 0.6) -> str:
+def did_you_mean(name: str, names: Iterable[str], cutoff: float = 0.6) -> str:
     """A question that offers the most similar name, if any is similar."""
     close = difflib.get_close_matches(name, list(map(str, names)), 1, cutoff)
     return f" Did you mean {close[0]}?" if close else ""
@@ -77,7 +77,7 @@ def nearest(name: str, names: Iterable[str], cutoff: float = 0.6) -> str:
 def definition(function: object) -> Line | None:
     """Where a student's function starts."""
     code = getattr(function, "__code__", None)
-    if code is None or not is_students(code.co_filename):
+    if code is None or not is_students_file(code.co_filename):
         return None
     return Line(code.co_filename, code.co_firstlineno, code.co_name)
 
@@ -106,10 +106,10 @@ def _message(raised: BaseException) -> str:
     try:
         words = str(raised)[:300].rstrip(".")
     except Exception:
-        words = brief(raised.args)
+        words = short_repr(raised.args)
     message = f"Python says: {words}." if words else ""
     if isinstance(raised, AttributeError) and raised.name:
-        message += nearest(raised.name, object.__dir__(raised.obj), cutoff=0.75)
+        message += did_you_mean(raised.name, object.__dir__(raised.obj), cutoff=0.75)
     return message
 
 

@@ -30,7 +30,7 @@ class Called(Event):
     """A function of the student's, or one of ours that they called. `line` made the call."""
 
     code: CodeType
-    is_theirs: bool
+    is_students: bool
     arguments: Variables
     outside: Variables  # the global variables that it mentions
     is_older: bool = False  # than the recording, which then has its variables as they were by then

@@ -22,7 +22,7 @@ from twentyone_widget.student_code.running import interrupts, stand_ins
 from twentyone_widget.student_code.running.brake import STEPS, Brake, Stopped
 from twentyone_widget.student_code.running.errors import Ending, RunError, definition, describe
 from twentyone_widget.student_code.running.terminal import Answers, Terminal, flush
-from twentyone_widget.student_code.running.values import truth
+from twentyone_widget.student_code.running.values import as_bool
 
 MAX_STEPS = 300_000
 MAX_SECONDS = 1.2  # of the processor's time, for a loop whose few steps are slow
@@ -127,7 +127,7 @@ class Guard:
         result = self.run(*args)
         if result.error:
             raise result.error
-        answer = truth(result.value)
+        answer = as_bool(result.value)
         if answer is None:
             kind = type(result.value).__name__
             what = "None" if result.value is None else f"a value of type {kind}"

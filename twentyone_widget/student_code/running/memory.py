@@ -32,11 +32,11 @@ from typing import Any
 from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.student_code.reading import (
     is_students_frame,
-    is_theirs,
+    is_students_object,
     local_variables,
     names_mentioned,
 )
-from twentyone_widget.student_code.running.values import Described, brief, written
+from twentyone_widget.student_code.running.values import Described, short_repr, student_repr
 
 MOST_OBJECTS = 200
 MOST_ITEMS = 1000  # of one list or dict
@@ -103,7 +103,7 @@ def plain_text(value: object) -> str:
     """Return a value that is no pointer, as a student would type it."""
     if isinstance(value, str) and not (value.isalnum() and len(value) < 40):
         return repr(value[:MOST_LETTERS]) + ("..." if len(value) > MOST_LETTERS else "")
-    return written(value)
+    return student_repr(value)
 
 
 class MemoryReader:
@@ -171,7 +171,7 @@ class MemoryReader:
         if issubclass(kind, Enum):
             return Described(f"{kind.__name__}.{vars(value).get('_name_')}")
         if not _is_data(value) or issubclass(kind, _PLAIN):
-            return Described(written(value))
+            return Described(student_repr(value))
         if id(value) not in self._reached and len(self._reached) >= MOST_OBJECTS:
             return Described(f"one more {kind.__name__}")
         pointer, _ = self._numbers.setdefault(id(value), (Pointer(len(self._numbers) + 1), value))
@@ -194,7 +194,7 @@ class MemoryReader:
         base = next((each for each in (Hand, Deck, dict, *_ROWS) if issubclass(kind, each)), object)
         fields = _attributes(value)
         if base is object and not _is_plain_class(kind):
-            return StoredObject(kind.__name__, note=brief(value))
+            return StoredObject(kind.__name__, note=short_repr(value))
 
         items: Iterable[tuple[object, object]] = ()
         if base is Hand:
@@ -217,7 +217,7 @@ class MemoryReader:
         if type(key) is int:
             return str(key)
         if type(key) is tuple or isinstance(key, Card):
-            return brief(key)
+            return short_repr(key)
         value = self._value(key)
         if isinstance(value, Pointer):
             return f"{type(key).__name__} #{value.number}"
@@ -227,9 +227,9 @@ class MemoryReader:
 def _is_data(value: object) -> bool:
     """Code is no data. A student's class or module is, if it holds some."""
     if issubclass(type(value), type | ModuleType):
-        is_own = is_theirs(value) or (isinstance(value, type) and _is_plain_class(value))
+        is_own = is_students_object(value) or (isinstance(value, type) and _is_plain_class(value))
         return is_own and bool(_data_of(value))
-    return not callable(value) or is_theirs(value)
+    return not callable(value) or is_students_object(value)
 
 
 def _data_of(owner: object) -> dict[str, object]:
@@ -246,7 +246,9 @@ def _is_a_definition(value: object) -> bool:
 def _is_plain_class(kind: type) -> bool:
     """Whether its objects are told by their attributes: any class but a library's."""
     module = sys.modules.get(kind.__module__)
-    is_a_librarys = module is not None and kind.__module__ != "__main__" and not is_theirs(module)
+    is_a_librarys = (
+        module is not None and kind.__module__ != "__main__" and not is_students_object(module)
+    )
     return not is_a_librarys or kind is SimpleNamespace
 
 

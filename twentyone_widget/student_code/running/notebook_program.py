@@ -164,7 +164,7 @@ class NotebookProgram:
             return guard.run(answers=["1"])  # this will do for a name or for a number
 
 
-def registered(filename: str, text: str) -> str:
+def register_source(filename: str, text: str) -> str:
     """Let a message quote this code's lines, and return the file's name."""
     linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
     return filename
@@ -178,7 +178,7 @@ def _statements(cells: list[Cell]) -> Iterator[TopStatement]:
         *(stored_names(node) for node in nodes if not isinstance(node, _Definition))
     )
     for number, cell in enumerate(cells):
-        filename = registered(f"code cell {number + 1}", cell.text)
+        filename = register_source(f"code cell {number + 1}", cell.text)
         for node in cell.tree.body:
             if isinstance(node, ast.FunctionDef) and node.name in written and is_unwritten(node):
                 continue

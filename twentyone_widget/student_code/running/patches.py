@@ -17,14 +17,16 @@ from typing import Any
 
 from twentyone_widget.cards import Card, Deck
 from twentyone_widget.cards.java_random import JavaRandom
-from twentyone_widget.student_code.reading import Holder, holders
+from twentyone_widget.student_code.reading import Reference, references_from
 from twentyone_widget.student_code.running import interrupts
 
 _GAMES = tuple(f"twentyone_widget.{name}" for name in ("cards", "classic", "table", "supplied"))
 
 
 @contextmanager
-def stacked(draw: Callable[[Deck], Card], shuffle: Callable[[Deck], None]) -> Iterator[None]:
+def with_chosen_cards(
+    draw: Callable[[Deck], Card], shuffle: Callable[[Deck], None]
+) -> Iterator[None]:
     """Every deck deals what `draw` gives, whatever its seed, and only tells of its shuffles."""
     supply, real_draw, real_shuffle = Deck.stacked([]), Deck.draw, Deck.shuffle
 
@@ -42,7 +44,7 @@ def stacked(draw: Callable[[Deck], Card], shuffle: Callable[[Deck], None]) -> It
 
 
 @contextmanager
-def afresh(variables: Iterable[Holder], seed: int) -> Iterator[None]:
+def with_fresh_globals(variables: Iterable[Reference], seed: int) -> Iterator[None]:
     """The block gets copies of these variables, and seeded chance, so a run can be repeated."""
     chance, copies = random.getstate(), dict[int, Any]()
     with interrupts.held(), ExitStack() as undo:
@@ -75,7 +77,7 @@ def _repeatable(seed: Callable[..., None], place: int, picker: random.Random) ->
 def swapped(function: object, old: Callable[..., Any], new: Callable[..., Any]) -> Iterator[None]:
     """A student's function finds `new` wherever it holds `old`, or a function of that name."""
     with interrupts.held(), ExitStack() as undo:
-        for each in list(holders(function)):
+        for each in list(references_from(function)):
             if each.value is old or (callable(each.value) and each.name == old.__name__):
                 each.put(new)
                 undo.callback(each.put, each.value)
@@ -130,7 +132,7 @@ def silence_tools(result: object, but: Collection[str]) -> None:
 
 
 @contextmanager
-def games_kept() -> Iterator[None]:
+def restoring_games() -> Iterator[None]:
     """Put back what the block replaces in our games or Python's built-ins. What it adds stays."""
     before = [(owner, vars(owner).copy()) for owner in _owners()]
     tables = [(table, dict(table)) for table in _tables()]

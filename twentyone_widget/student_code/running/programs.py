@@ -19,15 +19,15 @@ from typing import Any
 from twentyone_widget.student_code.reading import (
     Cell,
     Source,
-    is_students,
+    is_students_file,
     notebook_cell,
     variables_of,
     with_imports,
 )
 from twentyone_widget.student_code.running import stand_ins
-from twentyone_widget.student_code.running.no_trace import leaving_no_trace
-from twentyone_widget.student_code.running.notebook_program import NotebookProgram, registered
-from twentyone_widget.student_code.running.patches import afresh, games_kept
+from twentyone_widget.student_code.running.notebook_program import NotebookProgram, register_source
+from twentyone_widget.student_code.running.patches import restoring_games, with_fresh_globals
+from twentyone_widget.student_code.running.scratch_files import leaving_no_trace
 from twentyone_widget.student_code.running.terminal import flush
 
 
@@ -46,7 +46,7 @@ def program_in_file(path: Path, source: Source, in_a_kernel: bool = False) -> Wh
     if source.is_notebook:
         return _program_in_cells(source.cells, "main", path)
     script, own_modules = source.cells[0], _modules_below(path.parent)
-    code = compile(script.tree, registered(path.name, script.text), "exec", dont_inherit=True)
+    code = compile(script.tree, register_source(path.name, script.text), "exec", dont_inherit=True)
     _import_display_for([script])
 
     def play(seed: int) -> None:
@@ -70,7 +70,7 @@ def program_of(function: Callable[..., Any]) -> WholeProgram:
         program = _program_in_cells(cells, aliases[0], Path("notebook.ipynb").absolute())
         if program.main:
             return _with_no_trace(program)
-    return _with_no_trace(simply_called(function))
+    return _with_no_trace(program_that_calls(function))
 
 
 def _with_no_trace(program: WholeProgram) -> WholeProgram:
@@ -81,7 +81,7 @@ def _with_no_trace(program: WholeProgram) -> WholeProgram:
     return replace(program, play=play)
 
 
-def simply_called(
+def program_that_calls(
     function: Callable[..., Any], argument: Callable[[int], object] = int
 ) -> WholeProgram:
     """Return a program that calls the function, each time on copies of its global variables.
@@ -91,7 +91,11 @@ def simply_called(
     variables = variables_of(function)
 
     def play(seed: int) -> None:
-        with stand_ins.in_place(function), afresh(variables, seed), suppress(SystemExit):
+        with (
+            stand_ins.in_place(function),
+            with_fresh_globals(variables, seed),
+            suppress(SystemExit),
+        ):
             _call(function, argument(seed))
 
     return WholeProgram(play, main=function)
@@ -139,7 +143,7 @@ def _new_main_module(path: Path, seed: int, own_modules: list[str]) -> Iterator[
     if stand_ins.current.guard:
         vars(os)["_exit"] = stand_ins.current.guard.end
     try:
-        with afresh([], seed), games_kept(), suppress(SystemExit):
+        with with_fresh_globals([], seed), restoring_games(), suppress(SystemExit):
             yield vars(module)
     finally:
         flush()
@@ -167,7 +171,7 @@ def _is_own(name: str) -> bool:
     """Whether a module is the student's. A folder of modules has a path but no file."""
     names = getattr(sys.modules[name], "__dict__", {})
     places = [names["__file__"]] if names.get("__file__") else list(names.get("__path__", []))
-    return name != "__main__" and any(map(is_students, places))
+    return name != "__main__" and any(map(is_students_file, places))
 
 
 def _loggers() -> list[Any]:

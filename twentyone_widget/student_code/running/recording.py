@@ -132,12 +132,12 @@ class _Recorder:
         return event
 
     def _see_call(self, frame: FrameType, is_older: bool = False) -> None:
-        code, is_theirs = frame.f_code, is_students_frame(frame)
-        if (is_theirs and _is_a_call(code)) or code in self._also or _is_a_move(frame):
+        code, is_students = frame.f_code, is_students_frame(frame)
+        if (is_students and _is_a_call(code)) or code in self._also or _is_a_move(frame):
             names, rest, keywords, values = inspect.getargvalues(frame)
             given = {n: snapshot(values[n]) for n in [*names, rest, keywords] if n and n in values}
-            outside = _outside(frame) if is_theirs and self._lines else {}
-            call = self._add(ev.Called, frame.f_back, code, is_theirs, given, outside, is_older)
+            outside = _outside(frame) if is_students and self._lines else {}
+            call = self._add(ev.Called, frame.f_back, code, is_students, given, outside, is_older)
             self._waiting[frame] = call
         if code is _SHUFFLE:
             self._add(ev.Shuffled, frame)

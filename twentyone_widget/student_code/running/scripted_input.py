@@ -9,7 +9,7 @@ from twentyone_widget.student_code.running.brake import Brake, Stopped
 RAN_OUT = "input() was called again after the last answer. Give answers(...) one more."
 
 
-class Script:
+class ScriptedAnswers:
     """Stands in for `input` within a `with` block."""
 
     __name__ = "input"
@@ -44,9 +44,9 @@ class Script:
 def answers_left() -> deque[str]:
     """Those of the `with answers(...)` that is open. Whoever uses one takes it out."""
     script: object = builtins.input
-    return script.left if isinstance(script, Script) else deque()
+    return script.left if isinstance(script, ScriptedAnswers) else deque()
 
 
-def answers(*lines: object) -> Script:
+def answers(*lines: object) -> ScriptedAnswers:
     """In `with answers("10", "y"):`, each `input()` takes the next answer and prints it."""
-    return Script(lines)
+    return ScriptedAnswers(lines)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from twentyone_widget.student_code.reading import holders, is_students
+from twentyone_widget.student_code.reading import is_students_file, references_from
 
 
 class _Current(threading.local):
@@ -91,7 +91,7 @@ def in_place(function: object) -> Iterator[None]:
     _users.append(function)
     with ExitStack() as undo:
         undo.callback(_leave)
-        for each in list(holders(function)):
+        for each in list(references_from(function)):
             stand_in = _stand_in_for(each.name, each.value)
             if stand_in:
                 each.put(stand_in)
@@ -131,4 +131,4 @@ def _stand_in_for(name: object, value: object) -> object:
 
 def _is_students(function: object) -> bool:
     code = getattr(function, "__code__", None)
-    return code is not None and is_students(code.co_filename)
+    return code is not None and is_students_file(code.co_filename)

@@ -9,7 +9,7 @@ from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType, Non
 from typing import Any
 
 from twentyone_widget.cards import Card, Deck, Hand, drawing
-from twentyone_widget.student_code.reading import is_students, is_theirs
+from twentyone_widget.student_code.reading import is_students_file, is_students_object
 
 MOST_ITEMS = 100
 MOST_LEVELS = 3
@@ -38,7 +38,7 @@ class Instance:
         return name in self.fields or any(name in vars(each) for each in self.kind.__mro__)
 
     def __repr__(self) -> str:
-        shown = ", ".join(f"{name}={brief(value)}" for name, value in self.fields.items())
+        shown = ", ".join(f"{name}={short_repr(value)}" for name, value in self.fields.items())
         return f"{self.kind.__name__}({shown if len(shown) < 160 else shown[:157] + '...'})"
 
 
@@ -54,10 +54,10 @@ def snapshot(value: Any, levels: int = MOST_LEVELS) -> Any:
         return kind(snapshot(item, levels - 1) for item in value)
     if is_small and all(isinstance(key, _NEVER_CHANGE) for key in value):
         return {key: snapshot(item, levels - 1) for key, item in value.items()}
-    if levels > 0 and is_theirs(value) and not issubclass(kind, list | tuple | dict | set):
+    if levels > 0 and is_students_object(value) and not issubclass(kind, list | tuple | dict | set):
         fields = islice(vars(value).items(), MOST_ITEMS)
         return Instance(kind, {name: snapshot(item, levels - 1) for name, item in fields})
-    return Described(brief(value))
+    return Described(short_repr(value))
 
 
 class _Brief(reprlib.Repr):
@@ -70,15 +70,15 @@ class _Brief(reprlib.Repr):
     def repr_instance(self, value: Any, level: int) -> str:
         """A student's own `__repr__` is a line that their code would not have run."""
         code = getattr(type(value).__repr__, "__code__", None)
-        is_their_object = is_theirs(value) and not isinstance(value, _CODE)
-        if not is_their_object and not (code and is_students(code.co_filename)):
+        is_their_object = is_students_object(value) and not isinstance(value, _CODE)
+        if not is_their_object and not (code and is_students_file(code.co_filename)):
             return super().repr_instance(value, level)
         fields = getattr(value, "__dict__", {}).items() if level > 0 else ()
         shown = ", ".join(f"{name}={self.repr1(each, level - 1)}" for name, each in fields)
         return f"{type(value).__name__}({shown[: self.maxother]})"
 
 
-def brief(value: object) -> str:
+def short_repr(value: object) -> str:
     """A repr that is short and does not fail."""
     try:
         return _Brief().repr(value)
@@ -86,7 +86,7 @@ def brief(value: object) -> str:
         return f"<a huge {type(value).__name__}>"
 
 
-def written(value: object) -> str:
+def student_repr(value: object) -> str:
     """A value as a student would type it. Suits are left out: no rule looks at them."""
     if isinstance(value, Hand):
         return f'Hand("{" ".join(drawing.corner(card.rank) for card in value)}")'
@@ -97,17 +97,17 @@ def written(value: object) -> str:
     if isinstance(value, FunctionType | MethodType | BuiltinFunctionType):
         return f"the function {value.__name__}"
     if type(value) is tuple and len(value) == 2:
-        return f"({written(value[0])}, {written(value[1])})"
+        return f"({student_repr(value[0])}, {student_repr(value[1])})"
     if isinstance(value, str) and value.isalnum() and len(value) < 40:
         return f'"{value}"'
-    return brief(value)
+    return short_repr(value)
 
 
 def name_of(function: object) -> str:
     return str(getattr(function, "__name__", type(function).__name__))
 
 
-def truth(value: object) -> bool | None:
+def as_bool(value: object) -> bool | None:
     """What True, False, 1, 0 or NumPy's own booleans mean. Anything else gives None."""
     is_whole = type(value).__name__ in ("bool", "bool_") or isinstance(value, Integral)
     if is_whole and value in (0, 1):

@@ -7,17 +7,24 @@ from types import BuiltinMethodType, FunctionType, MethodType
 from twentyone_widget import supplied
 from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.checks.functions.causes.cause import Cause, seen
-from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Evidence, Moment
+from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Evidence, ExecutedLine
 from twentyone_widget.checks.functions.causes.state import never_used
 from twentyone_widget.student_code.reading import (
     called_method,
     called_name,
     changed_names,
+    code_text,
     is_stored,
     statement_at,
-    text,
 )
-from twentyone_widget.student_code.running import Asked, Called, Drew, Printed, Shuffled, written
+from twentyone_widget.student_code.running import (
+    Asked,
+    Called,
+    Drew,
+    Printed,
+    Shuffled,
+    student_repr,
+)
 
 _KINDS = {Card: "a card", Hand: "a hand", Deck: "a deck", int: "a number", str: "text"}
 _GIVE_NOTHING = {"print", "append", "sort", "remove"}
@@ -38,7 +45,7 @@ def not_called(evidence: Evidence) -> Iterator[Cause]:
                 is_compared = isinstance(moment.statement.user_of(node), ast.Compare)
                 slip = "function-for-variable" if spare and is_compared else "not-called"
                 slip = "class-not-called" if isinstance(moment.value_of(node), type) else slip
-                yield seen(slip, moment.line, name=text(node), spare=spare)
+                yield seen(slip, moment.line, name=code_text(node), spare=spare)
 
 
 def none_used(evidence: Evidence) -> Iterator[Cause]:
@@ -60,7 +67,7 @@ def wrong_kinds(evidence: Evidence) -> Iterator[Cause]:
                 continue
             if all(any(_fits(other, each) for other in values) for each in kinds):
                 yield seen("argument-order", moment.line, wanted=_first_line(call))
-            facts = {"name": call.name, "kind": _KINDS[kind], "value": written(value)}
+            facts = {"name": call.name, "kind": _KINDS[kind], "value": student_repr(value)}
             yield seen("argument-kind", moment.line, **facts)
 
 
@@ -73,9 +80,9 @@ def dropped(evidence: Evidence) -> Iterator[Cause]:
             case ast.Expr(ast.BinOp() | ast.Compare()):
                 yield seen("value-dropped", moment.line)
             case ast.Expr(ast.Call(ast.Attribute(attr="draw")) as call) if moment.calls_at(call):
-                yield seen("card-dropped", moment.line, code=text(call))
+                yield seen("card-dropped", moment.line, code=code_text(call))
             case ast.Expr(ast.Call() as call) if _is_for_its_result(evidence, moment, call):
-                yield seen("result-dropped", moment.line, code=text(call))
+                yield seen("result-dropped", moment.line, code=code_text(call))
 
 
 def crossed(evidence: Evidence) -> Iterator[Cause]:
@@ -85,11 +92,13 @@ def crossed(evidence: Evidence) -> Iterator[Cause]:
     for moment, call in _fixed_calls(evidence):
         is_right = (call.name, _given(call)) in right
         if not is_right and (call.name, sorted(_given(call))) in in_any_order:
-            given = " and ".join(f"{name} = {written(v)}" for name, v in call.arguments.items())
+            given = " and ".join(
+                f"{name} = {student_repr(v)}" for name, v in call.arguments.items()
+            )
             yield seen("values-crossed", moment.line, name=call.name, given=given)
 
 
-def _stands_for_its_result(evidence: Evidence, moment: Moment, node: ast.expr) -> bool:
+def _stands_for_its_result(evidence: Evidence, moment: ExecutedLine, node: ast.expr) -> bool:
     value = moment.value_of(node)
     if isinstance(node, ast.Attribute) and node.attr in ("lower", "upper", "strip"):
         value = getattr("", node.attr)  # whatever text it belongs to
@@ -99,7 +108,7 @@ def _stands_for_its_result(evidence: Evidence, moment: Moment, node: ast.expr) -
     user = moment.statement.user_of(node)
     if isinstance(user, ast.Assign):  # it may be another name for the function
         is_inside = moment.call.name != "<module>" and isinstance(user.targets[0], ast.Name)
-        return is_inside and text(user.targets[0]) not in moment.statement.function.calls
+        return is_inside and code_text(user.targets[0]) not in moment.statement.function.calls
     if isinstance(user, ast.Call):
         takes_a_value = _name(user) in {*_GIVE_NOTHING, "add", "int", "str", *supplied.__all__}
         if isinstance(node, ast.Attribute) and isinstance(moment.value_of(user.func), FunctionType):
@@ -111,7 +120,7 @@ def _stands_for_its_result(evidence: Evidence, moment: Moment, node: ast.expr) -
     return is_function and isinstance(user, _USE_A_VALUE + _PASS_A_VALUE_ON)
 
 
-def _gave_none(moment: Moment, node: ast.Call) -> bool:
+def _gave_none(moment: ExecutedLine, node: ast.Call) -> bool:
     if moment.calls_at(node):
         return moment.value_of(node) is None
     return _name(node) in _GIVE_NOTHING and isinstance(
@@ -119,20 +128,22 @@ def _gave_none(moment: Moment, node: ast.Call) -> bool:
     )
 
 
-def _is_needed(evidence: Evidence, moment: Moment, node: ast.Call) -> bool:
+def _is_needed(evidence: Evidence, moment: ExecutedLine, node: ast.Call) -> bool:
     """Whether the None is the exercise's result, or is used as if it were a value."""
     user = moment.statement.user_of(node)
     if isinstance(user, ast.Return):
         is_outermost = moment.call.within is None
         return is_outermost and evidence.exercise.returns is not None
-    if isinstance(user, ast.Assign) and text(node.func).startswith(f"{text(user.targets[0])}."):
+    if isinstance(user, ast.Assign) and code_text(node.func).startswith(
+        f"{code_text(user.targets[0])}."
+    ):
         return True  # `hand = hand.add(card)` loses the hand
     if isinstance(user, ast.Assign) and isinstance(user.targets[0], ast.Name):
         return _is_used_later(moment, user.targets[0].id)
     return _needs_a_value(user)
 
 
-def _is_used_later(moment: Moment, name: str) -> bool:
+def _is_used_later(moment: ExecutedLine, name: str) -> bool:
     later = moment.next
     while later and later.before.get(name, UNKNOWN) is None:
         reads = [node for node in later.statement.every(ast.Name) if node.id == name]
@@ -146,16 +157,16 @@ def _is_used_later(moment: Moment, name: str) -> bool:
 def _needs_a_value(user: ast.AST) -> bool:
     """`if winner:` and `winner is None` take None for an answer, and so does a bare call."""
     if isinstance(user, ast.Compare):
-        sides = [text(side) for side in [user.left, *user.comparators]]
+        sides = [code_text(side) for side in [user.left, *user.comparators]]
         return "None" not in sides
     harmless = (ast.Expr, ast.If, ast.While, ast.IfExp, ast.BoolOp, ast.UnaryOp, ast.Return)
     return not isinstance(user, (*harmless, ast.ListComp, ast.Lambda))
 
 
-def _why_none(evidence: Evidence, moment: Moment, node: ast.Call) -> Cause:
+def _why_none(evidence: Evidence, moment: ExecutedLine, node: ast.Call) -> Cause:
     calls = moment.calls_at(node)
     end = moment.made[calls[0]] if calls else None
-    last = statement_at(end.line) if end and calls[0].is_theirs else None
+    last = statement_at(end.line) if end and calls[0].is_students else None
     if last is None or calls[0].code in evidence.ready:
         slip = "print-returned" if _name(node) == "print" else "none-caught"
         return seen(slip, moment.line, name=_name(node))
@@ -165,7 +176,7 @@ def _why_none(evidence: Evidence, moment: Moment, node: ast.Call) -> Cause:
     return seen("path-no-return", moment.line, call=call, name=_name(node), last=last.line.number)
 
 
-def _is_for_its_result(evidence: Evidence, moment: Moment, node: ast.Call) -> bool:
+def _is_for_its_result(evidence: Evidence, moment: ExecutedLine, node: ast.Call) -> bool:
     """Whether the lesson says that the result matters, or the call was seen to do nothing else."""
     calls, result = moment.calls_at(node), moment.value_of(node)
     if not calls:
@@ -175,17 +186,17 @@ def _is_for_its_result(evidence: Evidence, moment: Moment, node: ast.Call) -> bo
         return False
     if evidence.is_fixed(calls[0]):
         return calls[0].name not in _RETURN_NOTHING
-    last = statement_at(end.line) if calls[0].is_theirs else None
+    last = statement_at(end.line) if calls[0].is_students else None
     changes_things = last and (last.function.shared or changed_names(last.function.nodes))
     return not changes_things and _only_works_out_or_asks(moment)
 
 
-def _only_works_out_or_asks(moment: Moment) -> bool:
+def _only_works_out_or_asks(moment: ExecutedLine) -> bool:
     kinds = {type(event) for event in moment.events}
     return not kinds & {Drew, Shuffled} and (Asked in kinds or Printed not in kinds)
 
 
-def _fixed_calls(evidence: Evidence) -> Iterator[tuple[Moment, Called]]:
+def _fixed_calls(evidence: Evidence) -> Iterator[tuple[ExecutedLine, Called]]:
     for moment in evidence.moments:
         for call in moment.made:
             if evidence.is_fixed(call) and call.name in supplied.__all__:
@@ -199,7 +210,7 @@ def _fits(value: object, kind: type) -> bool:
 
 
 def _given(call: Called) -> list[str]:
-    return [written(value) for value in call.arguments.values()]
+    return [student_repr(value) for value in call.arguments.values()]
 
 
 def _first_line(call: Called) -> str:

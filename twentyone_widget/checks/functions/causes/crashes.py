@@ -8,8 +8,13 @@ from twentyone_widget import supplied
 from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.checks.functions.causes.cause import Cause, seen
 from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Crash, Evidence
-from twentyone_widget.student_code.reading import called_name, globals_of, is_theirs, text
-from twentyone_widget.student_code.running import written
+from twentyone_widget.student_code.reading import (
+    called_name,
+    code_text,
+    globals_of,
+    is_students_object,
+)
+from twentyone_widget.student_code.running import student_repr
 
 
 def bad_call(evidence: Evidence) -> Iterator[Cause]:
@@ -34,22 +39,24 @@ def wrong_operands(evidence: Evidence) -> Iterator[Cause]:
     crash = evidence.crash
     if crash is None or not isinstance(crash.error, TypeError | ValueError):
         return
-    values = {text(each): crash.moment.value_of(each) for each in _operands(crash.node)}
+    values = {code_text(each): crash.moment.value_of(each) for each in _operands(crash.node)}
     kinds = [type(value) for value in values.values()]
     for code, value in values.items():
         name = _misuse_of_text(crash, kinds) if type(value) is str else None
         if isinstance(value, Card | Hand):
             name = _misuse_of_cards(type(value), kinds, evidence.exercise.name)
         if name:
-            yield seen(name, crash.moment.line, code=code, value=written(value))
+            yield seen(name, crash.moment.line, code=code, value=student_repr(value))
 
 
 def missing_item(evidence: Evidence) -> Iterator[Cause]:
     crash = evidence.crash
     if crash and isinstance(crash.node, ast.Subscript):
-        name, owner = text(crash.node.value), crash.moment.value_of(crash.node.value)
+        name, owner = code_text(crash.node.value), crash.moment.value_of(crash.node.value)
         if isinstance(crash.error, KeyError) and crash.error.args:
-            yield seen("no-entry", crash.moment.line, name=name, key=written(crash.error.args[0]))
+            yield seen(
+                "no-entry", crash.moment.line, name=name, key=student_repr(crash.error.args[0])
+            )
         elif isinstance(crash.error, IndexError) and isinstance(owner, Hand | list) and owner:
             yield seen("past-the-end", crash.moment.line, name=name, last=len(owner) - 1)
 
@@ -72,12 +79,12 @@ def _misuse_of_cards(kind: type, kinds: list[type], exercise: str) -> str:
 
 
 def _not_callable_so(crash: Crash, call: ast.Call) -> Iterator[Cause]:
-    moment, name = crash.moment, text(call.func)
+    moment, name = crash.moment, code_text(call.func)
     function = moment.value_of(call.func)
     if function is not UNKNOWN and not callable(function):
         is_global = name.isidentifier() and moment.is_global(name)
         slip = "function-replaced" if is_global else "not-a-function"
-        yield seen(slip, moment.line, name=name, value=written(function))
+        yield seen(slip, moment.line, name=name, value=student_repr(function))
     elif function is Hand:
         yield seen("hand-made-wrongly", moment.line)
     elif name.startswith(("Hand.", "Deck.")):
@@ -90,18 +97,18 @@ def _no_such_attribute(evidence: Evidence, crash: Crash, error: AttributeError) 
     outside = globals_of(evidence.failure.function)
     if not isinstance(crash.node, ast.Attribute) or crash.node.attr != error.name:
         return
-    line, code, owner = crash.moment.line, text(crash.node.value), error.obj
+    line, code, owner = crash.moment.line, code_text(crash.node.value), error.obj
     if isinstance(outside.get(error.name), FunctionType):
         yield seen("not-a-method", line, name=error.name)
     elif isinstance(owner, Card | Hand | Deck):
         facts = {"kind": type(owner).__name__.lower(), "offers": _offers(owner)}
         yield seen("no-method", line, code=code, name=error.name, **facts)
-    elif is_theirs(owner) and not isinstance(owner, type | ModuleType):
+    elif is_students_object(owner) and not isinstance(owner, type | ModuleType):
         has = [name for name in [*vars(owner), *vars(type(owner))] if not name.startswith("_")]
         facts = {"kind": type(owner).__name__, "offers": ", ".join(has) or "nothing yet"}
         yield seen("no-method", line, code=code, name=error.name, **facts)
     elif owner is not None:
-        yield seen("no-attribute", line, code=code, name=error.name, value=written(owner))
+        yield seen("no-attribute", line, code=code, name=error.name, value=student_repr(owner))
 
 
 def _offers(owner: Card | Hand | Deck) -> str:

@@ -12,11 +12,17 @@ from typing import Any, Protocol
 
 from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.checks.functions.difference import Attempt, Difference, Failure
-from twentyone_widget.checks.functions.results import Returns
+from twentyone_widget.checks.functions.result_types import Returns
 from twentyone_widget.checks.functions.transcripts import start_of
-from twentyone_widget.checks.functions.variants import SUPPLIED, Function, ask_bet
+from twentyone_widget.checks.functions.variants import SUPPLIED, AnyFunction, ask_bet
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.student_code.reading import Line, Statement, is_theirs, statement_at, text
+from twentyone_widget.student_code.reading import (
+    Line,
+    Statement,
+    code_text,
+    is_students_object,
+    statement_at,
+)
 from twentyone_widget.student_code.running import (
     Asked,
     Called,
@@ -43,13 +49,13 @@ class Subject(Protocol):
     @property
     def lesson(self) -> str: ...
     @property
-    def model(self) -> Function: ...
+    def model(self) -> AnyFunction: ...
     @property
     def returns(self) -> Returns | None: ...
     @property
     def house(self) -> HouseRules: ...
     @property
-    def starts_afresh(self) -> bool: ...
+    def has_fresh_globals(self) -> bool: ...
     @property
     def parameters(self) -> list[str]: ...
     @property
@@ -58,12 +64,12 @@ class Subject(Protocol):
     def builds_on(self) -> Sequence[Any]: ...
     @property
     def given(self) -> Callable[[], Collection[str]]: ...
-    def guard(self, function: Function) -> Guard: ...
+    def guard(self, function: AnyFunction) -> Guard: ...
     def compare(self, theirs: Attempt, model: Attempt) -> Difference | None: ...
 
 
 @dataclass(eq=False)
-class Moment:
+class ExecutedLine:
     """One statement, as it ran once."""
 
     statement: Statement
@@ -73,7 +79,7 @@ class Moment:
     after: dict[str, Any] | None = None  # if it was seen to finish
     made: dict[Called, Returned | None] = field(default_factory=dict)  # its own calls
     events: list[Event] = field(default_factory=list)  # all that happened before the next
-    next: "Moment | None" = None  # in the same call
+    next: "ExecutedLine | None" = None  # in the same call
 
     @property
     def line(self) -> Line:
@@ -83,8 +89,8 @@ class Moment:
         """The calls that this piece of the statement made."""
         code = getattr(self.value_of(node.func), "__code__", None)
         calls = [call for call in self.made if call.code is code]
-        names = [text(each.func) for each in self.statement.every(ast.Call)]
-        if names.count(text(node.func)) == 1:
+        names = [code_text(each.func) for each in self.statement.every(ast.Call)]
+        if names.count(code_text(node.func)) == 1:
             return calls
         given = [self.value_of(argument) for argument in node.args]  # which tell them apart
         return [call for call in calls if given and list(call.arguments.values()) == given][:1]
@@ -149,7 +155,7 @@ class Evidence:
         return events[: events.index(self.wrong_print) + 1] if self.wrong_print else events
 
     @cached_property
-    def moments(self) -> list[Moment]:
+    def moments(self) -> list[ExecutedLine]:
         """What the student's own code did, without the insides of any helper that is ready."""
         functions = {each.statement.function for each in self.moments_with_given}
         given = self.exercise.given()
@@ -157,10 +163,10 @@ class Evidence:
         return [each for each in self.moments_with_given if each.statement.function not in ours]
 
     @cached_property
-    def moments_with_given(self) -> list[Moment]:
+    def moments_with_given(self) -> list[ExecutedLine]:
         """The same, and also what the code that the lesson gave did."""
-        moments: list[Moment] = []
-        latest: dict[Called | None, Moment] = {}
+        moments: list[ExecutedLine] = []
+        latest: dict[Called | None, ExecutedLine] = {}
         for event in self.events:
             if isinstance(event, Stepped) and self._is_in_doubt(event):
                 moments += self._begin(event, latest)
@@ -174,9 +180,9 @@ class Evidence:
         return moments
 
     @cached_property
-    def firsts(self) -> list[Moment]:
+    def firsts(self) -> list[ExecutedLine]:
         """The first time that each statement ran."""
-        firsts: dict[Statement, Moment] = {}
+        firsts: dict[Statement, ExecutedLine] = {}
         for moment in self.moments:
             firsts.setdefault(moment.statement, moment)
         return list(firsts.values())
@@ -229,14 +235,16 @@ class Evidence:
         stack = event.stack
         return stack[-1].name != "<lambda>" and not any(call.code in self.ready for call in stack)
 
-    def _begin(self, step: Stepped, latest: dict[Called | None, Moment]) -> list[Moment]:
+    def _begin(
+        self, step: Stepped, latest: dict[Called | None, ExecutedLine]
+    ) -> list[ExecutedLine]:
         """A statement of several lines takes several steps, and is still one moment."""
         statement, last = statement_at(step.line), latest.get(step.within)
         if statement is None or step.within is None:
             return []
         if last and last.statement is statement and statement not in statement.loops:
             return []
-        moment = Moment(statement, step.within, step.variables, step.outside)
+        moment = ExecutedLine(statement, step.within, step.variables, step.outside)
         latest[step.within] = moment
         if last:
             last.after, last.next = step.variables, moment
@@ -246,11 +254,11 @@ class Evidence:
 @dataclass(frozen=True)
 class Crash:
     error: BaseException
-    moment: Moment
+    moment: ExecutedLine
     node: ast.AST  # the part of the statement that failed
 
 
-def _end(end: Returned, latest: dict[Called | None, Moment]) -> None:
+def _end(end: Returned, latest: dict[Called | None, ExecutedLine]) -> None:
     """A call's end finishes its own last moment, and gives the caller's moment its result."""
     last = latest.pop(end.within, None)
     if last and end.finished:
@@ -260,7 +268,7 @@ def _end(end: Returned, latest: dict[Called | None, Moment]) -> None:
 
 
 def _is_their_class(value: object) -> bool:
-    return isinstance(value, type) and is_theirs(value)
+    return isinstance(value, type) and is_students_object(value)
 
 
 def _attribute(owner: Any, name: str) -> Any:

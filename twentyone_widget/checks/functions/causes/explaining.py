@@ -9,14 +9,14 @@ from twentyone_widget import supplied
 from twentyone_widget.checks.functions.causes import (
     calls,
     crashes,
-    facts,
     lines,
+    lines_that_ran,
+    location,
     names,
     objects,
     order,
     reasons,
     state,
-    story,
 )
 from twentyone_widget.checks.functions.causes.cause import Cause, advice_on, id_of
 from twentyone_widget.checks.functions.causes.evidence import Evidence, Subject
@@ -28,7 +28,7 @@ from twentyone_widget.checks.functions.difference import (
     Symptom,
     attempt,
 )
-from twentyone_widget.checks.functions.variants import SUPPLIED, Function
+from twentyone_widget.checks.functions.variants import SUPPLIED, AnyFunction
 from twentyone_widget.student_code.running import (
     MAX_SECONDS,
     MAX_STEPS,
@@ -112,12 +112,12 @@ class Explanation:
     lines_that_ran: str = ""
 
 
-def explain(exercise: Subject, failure: Failure, ready: Sequence[Function]) -> Explanation:
+def explain(exercise: Subject, failure: Failure, ready: Sequence[AnyFunction]) -> Explanation:
     """`ready` are the student's helpers that pass their own checks."""
     try:
         evidence = _recorded(exercise, failure, ready)
         mistake, cause = _mistake_and_cause(evidence)
-        return Explanation(evidence.failure, mistake, cause, story.told(evidence))
+        return Explanation(evidence.failure, mistake, cause, lines_that_ran.told(evidence))
     except Exception:
         # The case alone is still true, so a student gets that. Our tests fail on this record.
         logging.getLogger(__name__).info("A finder crashed.", exc_info=True)
@@ -133,27 +133,27 @@ def _mistake_and_cause(evidence: Evidence) -> tuple[str, str]:
             return cause.mistake, str(cause)
         return Ending.GLOBAL_STATE, advice_on(Ending.GLOBAL_STATE)
 
-    cannot_be = LEFT_BEHIND if exercise.starts_afresh else []
+    cannot_be = LEFT_BEHIND if exercise.has_fresh_globals else []
     cause = _first([find for find in FINDERS if find not in cannot_be], evidence)
     if cause and cause.mistake == Ending.GLOBAL_STATE:  # its answers depend on the cases' order
-        return cause.mistake, facts.with_its_line(evidence, cause)
+        return cause.mistake, location.with_its_line(evidence, cause)
     known = _known_mistake(exercise, _on_every_case(exercise, evidence.failure))
     if not cause:
         mistake = known.id if known else symptom
-        by_the_game = reasons.by_the_rules(evidence), facts.miscounted(evidence)
-        return id_of(mistake), _joined(facts.place(evidence), *by_the_game, advice_on(mistake))
+        by_the_game = reasons.by_the_rules(evidence), location.miscounted(evidence)
+        return id_of(mistake), _joined(location.place(evidence), *by_the_game, advice_on(mistake))
 
     # The class page groups students by the id, so it is that of a known mistake where there is one.
     borrowed = [code.co_name for code in evidence.recording.run.borrowed.values()]
     mistake = id_of(known.id) if known and known.replaces not in borrowed else symptom
-    return cause.mistake if mistake in _VAGUE else mistake, facts.with_its_line(evidence, cause)
+    return cause.mistake if mistake in _VAGUE else mistake, location.with_its_line(evidence, cause)
 
 
 def _first(finders: list[Finder], evidence: Evidence) -> Cause | None:
     return next((cause for find in finders for cause in find(evidence)), None)
 
 
-def _recorded(exercise: Subject, failure: Failure, ready: Sequence[Function]) -> Evidence:
+def _recorded(exercise: Subject, failure: Failure, ready: Sequence[AnyFunction]) -> Evidence:
     """Run the case again. What is told is then this run, as long as it fails too."""
     case, args = failure.model.case, failure.model.case.fresh_args()
     steps, seconds = RUNAWAY_BUDGET if failure.ran_away else BUDGET
@@ -168,12 +168,12 @@ def _recorded(exercise: Subject, failure: Failure, ready: Sequence[Function]) ->
     if difference is None:
         failure = replace(failure, passed_before=True)
     elif not failure.ran_away and difference.kind not in RUNAWAYS:  # a recording has less time
-        failure = replace(failure, theirs=again, difference=difference)
+        failure = replace(failure, actual=again, difference=difference)
     codes = [each.__code__ for helper in ready for each in _functions_in(helper)]
     return Evidence(exercise, failure, again, recording, codes)
 
 
-def _functions_in(helper: Function) -> list[Function]:
+def _functions_in(helper: AnyFunction) -> list[AnyFunction]:
     """A function itself, or the methods of a class."""
     members = vars(helper).values() if isinstance(helper, type) else [helper]
     return [each for each in members if hasattr(each, "__code__")]

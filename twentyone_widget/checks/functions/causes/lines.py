@@ -8,11 +8,11 @@ from typing import Any
 from twentyone_widget.cards import Card, Hand
 from twentyone_widget.cards.card import RANKS
 from twentyone_widget.checks.functions.causes.cause import Cause, seen
-from twentyone_widget.checks.functions.causes.evidence import Evidence, Moment
+from twentyone_widget.checks.functions.causes.evidence import Evidence, ExecutedLine
 from twentyone_widget.checks.functions.transcripts import start_of
 from twentyone_widget.classic.transcript import RESULTS
-from twentyone_widget.student_code.reading import called_name, is_stored, text
-from twentyone_widget.student_code.running import Printed, written
+from twentyone_widget.student_code.reading import called_name, code_text, is_stored
+from twentyone_widget.student_code.running import Printed, student_repr
 
 _KINDS = {str: "text", int: "a number", bool: "a truth value", Card: "a card", Hand: "a hand"}
 _EQUALITY = (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
@@ -42,9 +42,11 @@ def always_true(evidence: Evidence) -> Iterator[Cause]:
         for node in moment.statement.every(ast.BoolOp):
             match node:
                 case ast.BoolOp(ast.Or(), [ast.Compare(), *_, ast.Constant(value)]) if value:
-                    yield seen("or-is-always-true", moment.line, value=written(value))
+                    yield seen("or-is-always-true", moment.line, value=student_repr(value))
                 case ast.BoolOp(ast.Or(), [one, other]) if _cover_everything(one, other):
-                    yield seen("or-for-and", moment.line, one=text(one), other=text(other))
+                    yield seen(
+                        "or-for-and", moment.line, one=code_text(one), other=code_text(other)
+                    )
 
 
 def text_as_a_number(evidence: Evidence) -> Iterator[Cause]:
@@ -62,22 +64,26 @@ def one_suit(evidence: Evidence) -> Iterator[Cause]:
     """`Card("A")` taken for any ace."""
     for moment, *sides in _comparisons(evidence):
         for side in sides:
-            if called_name(side) == "Card" and ":" not in text(side):
-                yield seen("one-suit", moment.line, code=text(side))
+            if called_name(side) == "Card" and ":" not in code_text(side):
+                yield seen("one-suit", moment.line, code=code_text(side))
 
 
 def never_equal(evidence: Evidence) -> Iterator[Cause]:
     """A comparison of two kinds of value."""
     for moment, left, right in _comparisons(evidence):
-        one, other, words = moment.value_of(left), moment.value_of(right), text(right)
+        one, other, words = moment.value_of(left), moment.value_of(right), code_text(right)
         if isinstance(other, Hand) and isinstance(one, str):
-            yield seen("text-in-hand", moment.line, code=words, value=written(one))
+            yield seen("text-in-hand", moment.line, code=words, value=student_repr(one))
         if type(other) in (list, tuple) and len({*map(type, other)}) == 1:
             other, words = other[0], f"each item of {words}"
         kinds = {type(one), type(other)}
         if kinds <= _KINDS.keys() and len(kinds) == 2 and kinds not in _MAY_MATCH:
-            facts = {"value": written(one), "kind": _KINDS[type(one)], "other": _KINDS[type(other)]}
-            yield seen("never-equal", moment.line, left=text(left), right=words, **facts)
+            facts = {
+                "value": student_repr(one),
+                "kind": _KINDS[type(one)],
+                "other": _KINDS[type(other)],
+            }
+            yield seen("never-equal", moment.line, left=code_text(left), right=words, **facts)
 
 
 def no_such_word(evidence: Evidence) -> Iterator[Cause]:
@@ -90,7 +96,9 @@ def no_such_word(evidence: Evidence) -> Iterator[Cause]:
             continue
         for words in _WORDS:
             if value in words and word not in words and word[:1].lower() == value[0].lower():
-                yield seen("no-such-word", moment.line, code=text(left), value=value, word=word)
+                yield seen(
+                    "no-such-word", moment.line, code=code_text(left), value=value, word=word
+                )
 
 
 def assignments(evidence: Evidence) -> Iterator[Cause]:
@@ -111,12 +119,12 @@ def assignments(evidence: Evidence) -> Iterator[Cause]:
 def shrinking_list(evidence: Evidence) -> Iterator[Cause]:
     for moment in evidence.firsts:
         lists = [
-            text(loop.node.iter)
+            code_text(loop.node.iter)
             for loop in moment.statement.loops
             if isinstance(loop.node, ast.For)
         ]
         for call in moment.statement.every(ast.Call):
-            owner, _, method = text(call.func).rpartition(".")
+            owner, _, method = code_text(call.func).rpartition(".")
             if method == "remove" and owner in lists:
                 yield seen("shrinking-list", moment.line, name=owner)
 
@@ -129,7 +137,9 @@ def _cover_everything(one: ast.expr, other: ast.expr) -> bool:
             ast.Compare(same, [second], [ast.Constant(high)]),
         ):
             ends: tuple[Any, Any] = low, high
-            if text(left) != text(same) or not all(type(end) in (int, str) for end in ends):
+            if code_text(left) != code_text(same) or not all(
+                type(end) in (int, str) for end in ends
+            ):
                 return False
             if isinstance(first, ast.NotEq) and isinstance(second, ast.NotEq):
                 return bool(ends[0] != ends[1])
@@ -138,7 +148,7 @@ def _cover_everything(one: ast.expr, other: ast.expr) -> bool:
     return False
 
 
-def _comparisons(evidence: Evidence) -> Iterator[tuple[Moment, ast.expr, ast.expr]]:
+def _comparisons(evidence: Evidence) -> Iterator[tuple[ExecutedLine, ast.expr, ast.expr]]:
     """Each test for equality or membership. One against a list is one for each item."""
     for moment in evidence.moments:
         for node in moment.statement.every(ast.Compare):
@@ -147,7 +157,7 @@ def _comparisons(evidence: Evidence) -> Iterator[tuple[Moment, ast.expr, ast.exp
                     yield moment, node.left, other
 
 
-def _is_lost(moment: Moment, name: str) -> bool:
+def _is_lost(moment: ExecutedLine, name: str) -> bool:
     """Whether a parameter gets a new number that its function neither uses nor returns."""
     is_a_number = type(moment.call.arguments.get(name)) is int
     function = moment.statement.function

@@ -8,7 +8,7 @@ from types import FunctionType
 from twentyone_widget import cards, supplied
 from twentyone_widget.cards.card import RANKS
 from twentyone_widget.checks.functions.causes.cause import Cause, seen
-from twentyone_widget.checks.functions.causes.evidence import Evidence, Moment
+from twentyone_widget.checks.functions.causes.evidence import Evidence, ExecutedLine
 from twentyone_widget.classic.transcript import RESULTS
 from twentyone_widget.student_code.reading import (
     Function,
@@ -16,7 +16,7 @@ from twentyone_widget.student_code.reading import (
     functions_beside,
     globals_of,
 )
-from twentyone_widget.student_code.running import nearest
+from twentyone_widget.student_code.running import did_you_mean
 
 _WORDS = {*RANKS, *RESULTS, "y", "n", "Manny", "Moe"}
 _IMPORTS = {
@@ -37,11 +37,11 @@ def without_a_value(evidence: Evidence) -> Iterator[Cause]:
             yield _no_variable(evidence, crash.moment, node.id)
 
 
-def _is_called(moment: Moment, name: str) -> bool:
+def _is_called(moment: ExecutedLine, name: str) -> bool:
     return name in map(called_name, ast.walk(moment.statement.node))
 
 
-def _not_set_yet(evidence: Evidence, moment: Moment, name: str) -> Cause:
+def _not_set_yet(evidence: Evidence, moment: ExecutedLine, name: str) -> Cause:
     """The function assigns to the name somewhere, which makes it one of its own variables."""
     outside = _outside(evidence)
     if _is_called(moment, name) and (name in outside or name in vars(builtins)):
@@ -51,7 +51,7 @@ def _not_set_yet(evidence: Evidence, moment: Moment, name: str) -> Cause:
     return seen("no-value-yet", moment.line, name=name)
 
 
-def _no_function(evidence: Evidence, moment: Moment, name: str) -> Cause:
+def _no_function(evidence: Evidence, moment: ExecutedLine, name: str) -> Cause:
     for function in functions_beside(moment.line):
         if function.name == name:
             is_nested = function.outer and function.outer is not moment.statement.function
@@ -68,7 +68,7 @@ def _no_function(evidence: Evidence, moment: Moment, name: str) -> Cause:
     return _unknown(evidence, moment, name)
 
 
-def _no_variable(evidence: Evidence, moment: Moment, name: str) -> Cause:
+def _no_variable(evidence: Evidence, moment: ExecutedLine, name: str) -> Cause:
     function = moment.statement.function
     ran = dict.fromkeys(each.statement.function for each in evidence.moments)
     owners = [each.name for each in [*ran, *functions_beside(moment.line)] if name in each.locals]
@@ -80,12 +80,12 @@ def _no_variable(evidence: Evidence, moment: Moment, name: str) -> Cause:
     return _unknown(evidence, moment, name)
 
 
-def _unknown(evidence: Evidence, moment: Moment, name: str) -> Cause:
+def _unknown(evidence: Evidence, moment: ExecutedLine, name: str) -> Cause:
     if name in _IMPORTS:
         return seen("missing-import", moment.line, name=name, statement=_IMPORTS[name])
     theirs = [each for each in _outside(evidence) if not each.startswith("_")]
     known = [*moment.before, *theirs, "True", "False", "None", "print", "input"]
-    similar, own = nearest(name, known, cutoff=0.75), _own_variables(moment.statement.function)
+    similar, own = did_you_mean(name, known, cutoff=0.75), _own_variables(moment.statement.function)
     return seen("unknown-name", moment.line, name=name, similar=similar, own=own)
 
 

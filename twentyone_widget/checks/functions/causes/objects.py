@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from twentyone_widget.checks.functions.causes.cause import Cause, seen
-from twentyone_widget.checks.functions.causes.evidence import Evidence, Moment
+from twentyone_widget.checks.functions.causes.evidence import Evidence, ExecutedLine
 from twentyone_widget.student_code.reading import (
     Line,
     changed_names,
+    code_text,
     functions_reached,
     is_stored,
     notebook_cell,
     read_names,
-    text,
 )
 from twentyone_widget.student_code.running import Instance, definition
 
@@ -47,8 +47,10 @@ def lost_for_lack_of_self(evidence: Evidence) -> Iterator[Cause]:
         function = moment.statement.function
         match moment.statement.node:
             case ast.Assign([ast.Name(name)], value) if "self" in moment.before:
-                is_read = name in read_names(function.node) and text(value) != name
-                if not is_read and f"self.{name}" in map(text, _attributes_beside(moment.line)):
+                is_read = name in read_names(function.node) and code_text(value) != name
+                if not is_read and f"self.{name}" in map(
+                    code_text, _attributes_beside(moment.line)
+                ):
                     yield seen("lost-without-self", moment.line, name=name)
 
 
@@ -73,10 +75,10 @@ def second_name(evidence: Evidence) -> Iterator[Cause]:
                 after = end and replace(moment, before=end.variables).value_of(source)
                 is_shorter = type(before) is type(after) is list and len(after or []) < len(before)
                 if is_shorter and name in changed_names(moment.statement.function.nodes):
-                    yield seen("second-name", moment.line, name=name, code=text(source))
+                    yield seen("second-name", moment.line, name=name, code=code_text(source))
 
 
-def _is_changed(moment: Moment, node: ast.Attribute) -> bool:
+def _is_changed(moment: ExecutedLine, node: ast.Attribute) -> bool:
     """As by `self.cards.append(card)`, `self.cards += [card]` or `self.counts[word] = 1`."""
     user = moment.statement.user_of(node)
     is_stored_in = isinstance(user, ast.Subscript) and is_stored(user)
@@ -102,7 +104,7 @@ def _made_once(owner: Instance, name: str) -> Line | None:
             case ast.FunctionDef("__init__", arguments):
                 pairs = zip(arguments.args[::-1], arguments.defaults[::-1], strict=False)
                 once = [a.arg for a, default in pairs if isinstance(default, ast.List | ast.Dict)]
-                if any(f"self.{name} = {each}" in map(text, node.body) for each in once):
+                if any(f"self.{name} = {each}" in map(code_text, node.body) for each in once):
                     return Line(start.filename, node.lineno, "__init__")
     return None
 

@@ -9,16 +9,16 @@ from typing import Any
 from twentyone_widget import supplied
 from twentyone_widget.cards import Hand
 from twentyone_widget.checks.functions.causes.cause import Cause, seen
-from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Evidence, Moment
+from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Evidence, ExecutedLine
 from twentyone_widget.student_code.reading import (
     blocks_of,
     called_name,
+    code_text,
     is_stored,
     read_names,
     stored_names,
-    text,
 )
-from twentyone_widget.student_code.running import Asked, Drew, Printed, Shuffled, written
+from twentyone_widget.student_code.running import Asked, Drew, Printed, Shuffled, student_repr
 
 _ABOUT_HANDS = ("hand_value", "is_bust", "dealer_should_hit", "outcome")
 
@@ -42,7 +42,7 @@ def after_return(evidence: Evidence) -> Iterator[Cause]:
             line = replace(moment.line, number=unreached.lineno)
             if isinstance(unreached, ast.Return):
                 yield seen("after-return", line, cure="To return two things, write return a, b.")
-            elif text(unreached) not in ("...", "pass", "break"):
+            elif code_text(unreached) not in ("...", "pass", "break"):
                 yield seen("after-return", line, cure="Should it come before the return?")
 
 
@@ -68,7 +68,7 @@ def stale_value(evidence: Evidence) -> Iterator[Cause]:
                 uses = _later_uses(moment, name) if rule in _ABOUT_HANDS else []
                 for use in uses:
                     if _would_differ(call, use, moment.value_of(call)):
-                        facts = {"value": written(use.before[name]), "other": use.line.number}
+                        facts = {"value": student_repr(use.before[name]), "other": use.line.number}
                         yield seen("too-early", moment.line, name=name, **facts)
 
 
@@ -94,10 +94,10 @@ def called_twice(evidence: Evidence) -> Iterator[Cause]:
     for moment in evidence.moments:
         second = moment.next
         if second and isinstance(moment.statement.node, ast.If):
-            again = [text(node) for node in second.statement.every(ast.Call)]
+            again = [code_text(node) for node in second.statement.every(ast.Call)]
             for node in moment.statement.every(ast.Call):
-                if text(node) in again and _asks_or_draws(moment, node):
-                    facts = {"code": text(node), "other": moment.line.number}
+                if code_text(node) in again and _asks_or_draws(moment, node):
+                    facts = {"code": code_text(node), "other": moment.line.number}
                     yield seen("called-twice", second.line, **facts)
 
 
@@ -130,7 +130,7 @@ def _always_returns(block: list[ast.stmt]) -> bool:
     return False
 
 
-def _later_uses(moment: Moment, name: str) -> Iterator[Moment]:
+def _later_uses(moment: ExecutedLine, name: str) -> Iterator[ExecutedLine]:
     """Until the variable is given another value."""
     later = moment.next
     while later:
@@ -142,21 +142,21 @@ def _later_uses(moment: Moment, name: str) -> Iterator[Moment]:
         later = later.next
 
 
-def _would_differ(call: ast.Call, later: Moment, before: object) -> bool:
+def _would_differ(call: ast.Call, later: ExecutedLine, before: object) -> bool:
     """By our own function, as the student's is not to be run on what they never gave it."""
-    rule = getattr(supplied, text(call.func))
+    rule = getattr(supplied, code_text(call.func))
     hands = [later.value_of(argument) for argument in call.args]
     fits = len(hands) == rule.__code__.co_argcount and all(type(each) is Hand for each in hands)
     return fits and before is not UNKNOWN and bool(rule(*hands) != before)
 
 
-def _asks_or_draws(moment: Moment, node: ast.Call) -> bool:
+def _asks_or_draws(moment: ExecutedLine, node: ast.Call) -> bool:
     moves = [event for event in moment.events if isinstance(event, Asked | Drew)]
     inside = [call for move in moves for call in move.stack]
     return called_name(node) == "input" or any(call in inside for call in moment.calls_at(node))
 
 
-def _chain_of(moment: Moment) -> Any:
+def _chain_of(moment: ExecutedLine) -> Any:
     """The `if` that starts the chain in whose branch a simple statement lies, if there is one."""
     outer = moment.statement.outer
     if outer is None or not isinstance(outer.node, ast.If) or blocks_of(moment.statement.node):
@@ -166,18 +166,18 @@ def _chain_of(moment: Moment) -> Any:
     return outer.node
 
 
-def _are_neighbours(moment: Moment, first: ast.stmt, second: ast.stmt) -> bool:
+def _are_neighbours(moment: ExecutedLine, first: ast.stmt, second: ast.stmt) -> bool:
     for node in ast.walk(moment.statement.function.node):
         if any((first, second) in pairwise(block) for block in blocks_of(node)):
             return True
     return False
 
 
-def _assigned(moment: Moment) -> set[str]:
+def _assigned(moment: ExecutedLine) -> set[str]:
     """The variables that it gives a wholly new value."""
     node = moment.statement.node
     return stored_names(node) - read_names(node) if isinstance(node, ast.Assign) else set()
 
 
-def _prints(moment: Moment) -> bool:
+def _prints(moment: ExecutedLine) -> bool:
     return any(isinstance(event, Printed) for event in moment.events)

@@ -8,19 +8,19 @@ from types import ModuleType
 
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.checks.functions.causes.cause import Cause, seen
-from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Evidence, Moment
+from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Evidence, ExecutedLine
 from twentyone_widget.student_code.reading import (
     TOP_LEVEL,
     Function,
     called_name,
     changed_names,
+    code_text,
     globals_of,
     is_stored,
     read_names,
     root_name,
-    text,
 )
-from twentyone_widget.student_code.running import Called, definition, written
+from twentyone_widget.student_code.running import Called, definition, student_repr
 
 
 def kept_in_a_global(evidence: Evidence) -> Iterator[Cause]:
@@ -34,7 +34,7 @@ def kept_in_a_global(evidence: Evidence) -> Iterator[Cause]:
         has_grown = isinstance(value, Hand) and value != now.get(name, value)
         if (name in changed or has_grown) and not isinstance(value, Deck):
             is_known = evidence.is_of_the_failure
-            start = f" This one started with {written(value)}." if is_known else ""
+            start = f" This one started with {student_repr(value)}." if is_known else ""
             spare = never_used(evidence, moment)
             yield seen("global-changed", moment.line, name=name, start=start, spare=spare)
 
@@ -49,7 +49,7 @@ def kept_in_a_default(evidence: Evidence) -> Iterator[Cause]:
             changed = changed_names(function.nodes) | set(map(root_name, grown))
             if is_an_object and argument.arg in changed:
                 line = replace(moment.line, number=function.node.lineno)
-                yield seen("default-kept", line, name=argument.arg, default=text(default))
+                yield seen("default-kept", line, name=argument.arg, default=code_text(default))
 
 
 def stale_global(evidence: Evidence) -> Iterator[Cause]:
@@ -59,7 +59,9 @@ def stale_global(evidence: Evidence) -> Iterator[Cause]:
         has_a_twin = type(value) in map(type, unused) and not name.isupper()
         if isinstance(value, Hand | Deck) or has_a_twin:
             spare = never_used(evidence, moment)
-            yield seen("global-read", moment.line, name=name, value=written(value), spare=spare)
+            yield seen(
+                "global-read", moment.line, name=name, value=student_repr(value), spare=spare
+            )
 
 
 def decks(evidence: Evidence) -> Iterator[Cause]:
@@ -70,7 +72,7 @@ def decks(evidence: Evidence) -> Iterator[Cause]:
         yield seen("own-deck", made[0].line)
     elif made and "seed" in given and made[0].arguments["seed"] != given["seed"]:
         used = made[0].arguments["seed"]
-        words = "no seed" if used is None else f"the seed {written(used)}"
+        words = "no seed" if used is None else f"the seed {student_repr(used)}"
         yield seen("fixed-seed", made[0].line, used=words, seed=given["seed"])
     elif len(made) > 1:
         yield seen("new-deck", made[1].line)
@@ -90,13 +92,13 @@ def parameter_replaced(evidence: Evidence) -> Iterator[Cause]:
     for moment in evidence.firsts:
         match moment.statement.node:
             case ast.Assign([ast.Name(name)], value) if name in moment.call.arguments:
-                is_fresh = isinstance(value, ast.Constant) or text(value) == "Hand()"
+                is_fresh = isinstance(value, ast.Constant) or code_text(value) == "Hand()"
                 mentions = [each for each in moment.statement.function.names if each.id == name]
                 if is_fresh and is_stored(mentions[0]):
                     yield seen("parameter-replaced", moment.line, name=name)
 
 
-def never_used(evidence: Evidence, moment: Moment) -> str:
+def never_used(evidence: Evidence, moment: ExecutedLine) -> str:
     """A remark on a variable that is never read, which is often the one that was meant."""
     function = moment.statement.function
     for name in _unused(evidence, moment):
@@ -105,7 +107,7 @@ def never_used(evidence: Evidence, moment: Moment) -> str:
     return ""
 
 
-def _unused(evidence: Evidence, moment: Moment) -> list[str]:
+def _unused(evidence: Evidence, moment: ExecutedLine) -> list[str]:
     function = moment.statement.function
     if function.name == TOP_LEVEL:  # whose variables are there for its functions
         return []
@@ -116,7 +118,7 @@ def _unused(evidence: Evidence, moment: Moment) -> list[str]:
 def _counters(function: Function) -> set[str]:
     """The `i` of `for i in range(2)` need not be used."""
     loops = [node for node in function.nodes if isinstance(node, ast.For | ast.comprehension)]
-    return {text(loop.target) for loop in loops if called_name(loop.iter) == "range"}
+    return {code_text(loop.target) for loop in loops if called_name(loop.iter) == "range"}
 
 
 def _not_needed(evidence: Evidence) -> set[str]:
@@ -125,7 +127,7 @@ def _not_needed(evidence: Evidence) -> set[str]:
     return set(evidence.exercise.parameters) - {step.argval for step in steps}
 
 
-def _inherited(evidence: Evidence) -> Iterator[tuple[Moment, str, object]]:
+def _inherited(evidence: Evidence) -> Iterator[tuple[ExecutedLine, str, object]]:
     """Each use of a global's value that this run did not itself put there."""
     fresh: set[str] = set()
     for moment in evidence.firsts:
@@ -143,7 +145,7 @@ def _is_data(value: object) -> bool:
     return value is not UNKNOWN and not callable(value) and not isinstance(value, ModuleType)
 
 
-def _started_afresh(moment: Moment, names: list[ast.Name]) -> set[str]:
+def _started_afresh(moment: ExecutedLine, names: list[ast.Name]) -> set[str]:
     match moment.statement.node:
         case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "clear"))):
             return {name}

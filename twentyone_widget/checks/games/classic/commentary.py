@@ -13,8 +13,13 @@ from twentyone_widget.checks.games.classic.decisions import (
     ranks,
 )
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
-from twentyone_widget.checks.games.classic.following import DEALER, PLAYER, RIGHT_ORDER, PlayedHand
 from twentyone_widget.checks.games.classic.game_rules import kept_secret
+from twentyone_widget.checks.games.classic.hand_follower import (
+    DEALER,
+    PLAYER,
+    RIGHT_ORDER,
+    PlayedHand,
+)
 from twentyone_widget.checks.games.classic.replay import Replay
 from twentyone_widget.checks.games.classic.results import Results, numbers_in
 from twentyone_widget.checks.games.classic.variables import (
@@ -26,7 +31,7 @@ from twentyone_widget.checks.games.classic.variables import (
     is_among,
     numbers_held,
 )
-from twentyone_widget.checks.games.questions import Kind
+from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.classic import HouseRules, rules, transcript
 from twentyone_widget.student_code.running import Memory
 
@@ -59,7 +64,7 @@ class Commentator:
     @cached_property
     def secret_cards(self) -> list[int]:
         """Which of the dealer's first two the program keeps to itself during the player's turn."""
-        return kept_secret(self.driver) if self.driver.asks_for(Kind.CARD) else [1]
+        return kept_secret(self.driver) if self.driver.asks_for(QuestionKind.CARD) else [1]
 
     @cached_property
     def _holds_our_cards(self) -> bool:
@@ -81,7 +86,7 @@ class Commentator:
                 table.remarks.append(f"The bankroll should start at ${start}.")
             return table
         self._lay_out(table, replay, replay.hands[number])
-        if self.driver.asks_for(Kind.CARD):
+        if self.driver.asks_for(QuestionKind.CARD):
             table.remarks += self._on_the_deal(replay, replay.hands[number])
             table.remarks += self._on_the_play(table, replay, number)
         return table
@@ -89,7 +94,7 @@ class Commentator:
     def _on_the_table(self, replay: Replay) -> int | None:
         """The last hand that has begun for the player. A program may deal the next one early."""
         for number, hand in reversed(list(enumerate(replay.hands))):
-            awaits_a_bet = hand is replay.hands[-1] and replay.asks is Kind.BET
+            awaits_a_bet = hand is replay.hands[-1] and replay.asks is QuestionKind.BET
             has_no_bet = self.results.bets and (hand.bet in (None, "0") or awaits_a_bet)
             is_early = has_no_bet and hand.opening is None
             if hand.cards and not is_early:
@@ -102,7 +107,9 @@ class Commentator:
         """Return the dealer's secret card, if the player's turn has not ended yet."""
         hand = replay.hands[-1]
         is_over = hand.stood or rules.is_bust(Hand(hand.held_by(PLAYER)))
-        if replay.asks in (None, Kind.AGAIN) or (is_over and replay.asks is not Kind.CARD):
+        if replay.asks in (None, QuestionKind.AGAIN) or (
+            is_over and replay.asks is not QuestionKind.CARD
+        ):
             return None
         dealer = hand.held_by(DEALER)
         return next((dealer[n] for n in self.secret_cards[-1:] if n < len(dealer)), None)
@@ -117,7 +124,7 @@ class Commentator:
             return
         table.in_no_hand = hand.cards
         for memory in (
-            [replay.memories[-1]] if replay.asks is Kind.CARD else reversed(replay.memories)
+            [replay.memories[-1]] if replay.asks is QuestionKind.CARD else reversed(replay.memories)
         ):
             hands = hands_in(memory, hand)
             held = [card for each in hands for card in each.cards]
@@ -139,11 +146,11 @@ class Commentator:
     def _on_the_play(self, table: TableNow, replay: Replay, number: int) -> list[str]:
         """Return the faults in a hand. Wrong cards come first, as they explain the rest."""
         hand = replay.hands[number]
-        is_over = number < len(replay.hands) - 1 or replay.asks in (None, Kind.AGAIN)
+        is_over = number < len(replay.hands) - 1 or replay.asks in (None, QuestionKind.AGAIN)
         if faults := list(_misplaced_cards(table, hand)):
             return faults
         player, dealer = Hand(hand.held_by(PLAYER)), Hand(hand.held_by(DEALER))
-        if rules.is_bust(player) and replay.asks is Kind.CARD and not is_over:
+        if rules.is_bust(player) and replay.asks is QuestionKind.CARD and not is_over:
             return [f"You are bust on {ranks(player)}, but it offers another card."]
         decisions = decisions_in(hand, self.house, HandEnd() if is_over else None)
         first_wrong: dict[object, str] = {}  # of each kind
@@ -166,9 +173,9 @@ class Commentator:
 
         # A program may pay only after it has asked whether to play again.
         has_ended_in_play = not replay.asks and all(
-            e.kind is not Kind.OTHER for e in replay.moves[-1:]
+            e.kind is not QuestionKind.OTHER for e in replay.moves[-1:]
         )
-        is_paid = replay.asks is Kind.BET or has_ended_in_play
+        is_paid = replay.asks is QuestionKind.BET or has_ended_in_play
         before, bets = self._money_in(replay.at_the_bet.get(number)), numbers_in(hand.bet or "")
         if is_paid and before is not None and table.bankroll is not None and len(bets) == 1:
             right = before + PAYS[should] * bets[0]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from twentyone_widget.cards import Card, Hand
-from twentyone_widget.checks.games.classic.following import DEALER, PLAYER, PlayedHand
+from twentyone_widget.checks.games.classic.hand_follower import DEALER, PLAYER, PlayedHand
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.classic.rules import LIMIT, hand_value, is_bust, is_soft
 
@@ -19,7 +19,7 @@ FACES = {"Jack", "Queen", "King"}
 CRASH = "crash"  # what a program did, if it stopped with an error where a decision was due
 
 
-class Choice(Enum):
+class DecisionKind(Enum):
     """What a decision is about."""
 
     OFFER = auto()
@@ -38,7 +38,7 @@ class HandEnd:
 
 @dataclass(frozen=True)
 class Decision:
-    choice: Choice
+    choice: DecisionKind
     player: Hand
     dealer: Hand
     did: object
@@ -50,19 +50,19 @@ class Decision:
 
     @property
     def hands_that_matter(self) -> list[Hand]:
-        if self.choice is Choice.OFFER or is_bust(self.player):
+        if self.choice is DecisionKind.OFFER or is_bust(self.player):
             return [self.player]
         return [self.player, self.dealer]
 
     @property
     def rule_of_totals(self) -> str:
         """The rule that settles this decision, once the two totals are known."""
-        if self.choice is Choice.PAY:
+        if self.choice is DecisionKind.PAY:
             return "money"
         if is_bust(self.player):
-            return "after-bust" if self.choice is Choice.DRAW else "bust"
-        if self.choice is not Choice.RESULT:
-            return "draw" if self.choice is Choice.OFFER else "dealer"
+            return "after-bust" if self.choice is DecisionKind.DRAW else "bust"
+        if self.choice is not DecisionKind.RESULT:
+            return "draw" if self.choice is DecisionKind.OFFER else "dealer"
         if is_bust(self.dealer):
             return "dealer-bust"
         return "tie" if hand_value(self.player) == hand_value(self.dealer) else "higher"
@@ -80,15 +80,15 @@ class Decision:
     @property
     def complaint(self) -> str:
         """Say what a wrong decision did."""
-        if self.choice is Choice.OFFER and self.did:
+        if self.choice is DecisionKind.OFFER and self.did:
             return f"It offered you another card on {told(self.player)}."
-        if self.choice is Choice.OFFER:
+        if self.choice is DecisionKind.OFFER:
             return f"It ended your turn on {told(self.player)}, without asking you."
-        if self.choice is Choice.DRAW and is_bust(self.player):
+        if self.choice is DecisionKind.DRAW and is_bust(self.player):
             return "The dealer drew, though you were bust."
-        if self.choice is Choice.DRAW:
+        if self.choice is DecisionKind.DRAW:
             return f"The dealer {'drew' if self.did else 'did not draw'} on {told(self.dealer)}."
-        if self.choice is Choice.RESULT:
+        if self.choice is DecisionKind.RESULT:
             return f"You should {VERBS[str(self.should)]}, but it made you {VERBS[str(self.did)]}."
         return f"Your bankroll moved by {self.did:+.3g} times the bet, and not by {self.should:+g}."
 
@@ -99,30 +99,32 @@ def decisions_in(hand: PlayedHand, house: HouseRules, end: HandEnd | None) -> It
     has_crashed = end is not None and end.result == CRASH
 
     for count in range(2, len(player)):
-        yield Decision(Choice.OFFER, player[:count], dealer[:2], True, not is_bust(player[:count]))
+        yield Decision(
+            DecisionKind.OFFER, player[:count], dealer[:2], True, not is_bust(player[:count])
+        )
     if has_crashed and not (hand.stood or is_bust(player) or dealer[2:]):
-        yield Decision(Choice.OFFER, player, dealer, CRASH, True)
+        yield Decision(DecisionKind.OFFER, player, dealer, CRASH, True)
         return
     if hand.stood or (end and not has_crashed):
-        yield Decision(Choice.OFFER, player, dealer[:2], hand.stood, not is_bust(player))
+        yield Decision(DecisionKind.OFFER, player, dealer[:2], hand.stood, not is_bust(player))
 
     def should_draw(cards: Hand) -> bool:
         return not is_bust(player) and house.dealer_should_hit(cards)
 
     for count in range(2, len(dealer)):
-        yield Decision(Choice.DRAW, player, dealer[:count], True, should_draw(dealer[:count]))
+        yield Decision(DecisionKind.DRAW, player, dealer[:count], True, should_draw(dealer[:count]))
     if end is None:
         return
     if has_crashed and should_draw(dealer):
-        yield Decision(Choice.DRAW, player, dealer, CRASH, True)
+        yield Decision(DecisionKind.DRAW, player, dealer, CRASH, True)
         return
-    yield Decision(Choice.DRAW, player, dealer, False, should_draw(dealer))
+    yield Decision(DecisionKind.DRAW, player, dealer, False, should_draw(dealer))
 
     result = house.outcome(player, dealer)
     if end.result:
-        yield Decision(Choice.RESULT, player, dealer, end.result, result)
+        yield Decision(DecisionKind.RESULT, player, dealer, end.result, result)
     if end.result == result and end.pays is not None:
-        yield Decision(Choice.PAY, player, dealer, round(end.pays, 3), PAYS[result])
+        yield Decision(DecisionKind.PAY, player, dealer, round(end.pays, 3), PAYS[result])
 
 
 def is_ace_and_ten(hand: Hand) -> bool:

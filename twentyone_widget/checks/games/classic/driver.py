@@ -7,19 +7,24 @@ from itertools import pairwise
 
 from twentyone_widget.checks.functions import SAMPLE, SUPPLIED, attempt_once
 from twentyone_widget.checks.games.behaviour import quoted_log
-from twentyone_widget.checks.games.classic.following import DEALER, PLAYER, RIGHT_ORDER, Follower
+from twentyone_widget.checks.games.classic.hand_follower import (
+    DEALER,
+    PLAYER,
+    RIGHT_ORDER,
+    Follower,
+)
 from twentyone_widget.checks.games.classic.played_game import MOST_CARDS, Deal, PlayedGame
 from twentyone_widget.checks.games.questions import (
     BETS,
     CHIPS,
-    Kind,
     Place,
     Question,
+    QuestionKind,
     Trial,
     WhatFollowed,
 )
 from twentyone_widget.checks.games.runner import MOST_QUESTIONS, STEPS, CannotFollow, Runner
-from twentyone_widget.student_code.running import Recording, stacked
+from twentyone_widget.student_code.running import Recording, with_chosen_cards
 
 SEED = 2112
 # In whatever order these are dealt, the dealer stands, and the player has room for a 2.
@@ -46,7 +51,7 @@ class ClassicDriver:
     def __post_init__(self) -> None:
         self.runner = Runner(self.main)
 
-    def asks_for(self, kind: Kind) -> Question | None:
+    def asks_for(self, kind: QuestionKind) -> Question | None:
         return next((each for each in self.questions.values() if each.kind is kind), None)
 
     def follower(self) -> Follower:
@@ -59,7 +64,7 @@ class ClassicDriver:
                 self.play(deal)
             self._look_for_a_deal_ahead()
             self.has_begun = True
-            if not self.asks_for(Kind.BET):
+            if not self.asks_for(QuestionKind.BET):
                 self._look_for_a_bet()
             self._obstacle = self._find_obstacle() or self._learn_the_order()
         if self._obstacle:
@@ -83,7 +88,7 @@ class ClassicDriver:
         """The game with its recording, which takes longer."""
         self.play(deal)
         game = PlayedGame([deal], self.questions, self.follower())
-        with self.runner.on_the_clock(), stacked(game.draw, game.shuffle):
+        with self.runner.on_the_clock(), with_chosen_cards(game.draw, game.shuffle):
             recording = self.runner.record(
                 SEED, game.answer, also=SUPPLIED, lines=lines, steps=STEPS, most_repeats=200
             )
@@ -94,7 +99,7 @@ class ClassicDriver:
         """Return the game with a picture of the program's memory at each question."""
         self.play(deal)
         game = PlayedGame([deal], self.questions, self.follower(), memories=[])
-        with stacked(game.draw, game.shuffle):
+        with with_chosen_cards(game.draw, game.shuffle):
             game.run = self.runner.run(SEED, game.answer, STEPS)
         return game
 
@@ -107,7 +112,7 @@ class ClassicDriver:
     ) -> PlayedGame:
         """One run, which learns nothing."""
         game = PlayedGame(deals, self.questions, self.follower(), trying, stops_after_trying)
-        with stacked(game.draw, game.shuffle):
+        with with_chosen_cards(game.draw, game.shuffle):
             game.run = self.runner.run(seed, game.answer, STEPS * len(deals))
         return game
 
@@ -144,11 +149,11 @@ class ClassicDriver:
             first, second = one.question, other.question
             is_in_a_row = one.drawn == other.drawn and one.place != other.place
             if first and second and first.kind is second.kind and is_in_a_row:
-                if first.kind is Kind.BET and one.drawn == 0 and one.answer == first.yes[0]:
-                    self.questions[one.place] = Question(Kind.OTHER, (CHIPS, *first.yes))
+                if first.kind is QuestionKind.BET and one.drawn == 0 and one.answer == first.yes[0]:
+                    self.questions[one.place] = Question(QuestionKind.OTHER, (CHIPS, *first.yes))
                     return True
-                if first.kind is Kind.CARD and one.answer in first.no:
-                    self.questions[one.place] = Question(Kind.OTHER, first.no)
+                if first.kind is QuestionKind.CARD and one.answer in first.no:
+                    self.questions[one.place] = Question(QuestionKind.OTHER, first.no)
                     return True
         return False
 
@@ -178,18 +183,18 @@ class ClassicDriver:
         """One that is turned into a number only later: it opens each hand, and it matters."""
         game, bets = self.play(Deal("10 10", "10 8"), QUIET[0]), tuple(map(str, BETS[0]))
         for number, asked in enumerate(game.asked):
-            if asked.kind is Kind.CARD:
+            if asked.kind is QuestionKind.CARD:
                 return
             is_repeated = any(each.place == asked.place for each in game.asked[number + 1 :])
             endings = (self.play_on(game, number, bet).ending() for bet in bets)
             if is_repeated and len(set(endings)) > 1:
-                self.questions[asked.place] = Question(Kind.BET, bets, ("0",))
+                self.questions[asked.place] = Question(QuestionKind.BET, bets, ("0",))
                 self._played.clear()
                 return
 
     def _find_obstacle(self) -> str:
         """Why a program that seems to play a whole game cannot be followed, with the remedy."""
-        first, offers_cards = self.play(QUIET[0]), self.asks_for(Kind.CARD)
+        first, offers_cards = self.play(QUIET[0]), self.asks_for(QuestionKind.CARD)
         is_silent = first.is_stuck and first.asked[0].position == first.asked[-1].position
         if first.run.read_ahead or (is_silent and attempt_once(self.main, SAMPLE).run.read_ahead):
             return "It read all of its answers at once. Ask for each one with input()."
@@ -216,7 +221,7 @@ class ClassicDriver:
         If the program never notices a bust, it is one that shows again after the player's draw.
         Failing that, a card is the dealer's if a 2 in its place makes the dealer draw.
         """
-        if not self.asks_for(Kind.CARD):
+        if not self.asks_for(QuestionKind.CARD):
             return ""
         self.order = DEALER * len(_OPENING)  # so that a deal's cards for the dealer come first
         self._played.clear()
@@ -251,6 +256,6 @@ def _hits(game: PlayedGame) -> object:
 
 
 def _shown_after_a_card(game: PlayedGame) -> object:
-    offers = [each.position for each in game.asked if each.kind is Kind.CARD]
+    offers = [each.position for each in game.asked if each.kind is QuestionKind.CARD]
     start, end, *_ = [*offers, None, None]
     return game.run.printed[start:end]

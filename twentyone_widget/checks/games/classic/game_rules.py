@@ -7,15 +7,15 @@ from functools import cached_property
 
 from twentyone_widget.cards import Deck
 from twentyone_widget.checks.functions import around, first_difference
-from twentyone_widget.checks.games.behaviour import KEPT, Judgement, crash
+from twentyone_widget.checks.games.behaviour import KEPT, RuleResult, crash
 from twentyone_widget.checks.games.classic.deals import deals_for
 from twentyone_widget.checks.games.classic.decisions import ranks, story_of
 from twentyone_widget.checks.games.classic.driver import SEED, ClassicDriver
-from twentyone_widget.checks.games.classic.following import DEALER, PLAYER, RIGHT_ORDER
+from twentyone_widget.checks.games.classic.hand_follower import DEALER, PLAYER, RIGHT_ORDER
 from twentyone_widget.checks.games.classic.hand_rules import LONG_GAME, HandJudge, shown_by
 from twentyone_widget.checks.games.classic.played_game import Deal, PlayedGame
 from twentyone_widget.checks.games.classic.results import BUST, DEALER_BUST, LOSS, WIN, numbers_in
-from twentyone_widget.checks.games.questions import Kind
+from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.checks.games.runner import CannotFollow
 from twentyone_widget.classic import Game, rules
 
@@ -26,19 +26,19 @@ _CARDS = re.compile(r"(\w+:(clubs|diamonds|hearts|spades) *)+")
 
 @dataclass(eq=False)
 class GameJudge(HandJudge):
-    def start(self) -> Judgement:
+    def start(self) -> RuleResult:
         start = self.results.start
         if start is None:
             if rules.STARTING_BANKROLL in numbers_in(self.driver.play(WIN).turn()):
                 return KEPT
             if self.results.takes_bets:  # it may have $100, and keep that to itself
-                return Judgement.not_shown("It does not show a bankroll of $100.")
-            return Judgement.broken("It does not show a bankroll of $100.")
+                return RuleResult.not_shown("It does not show a bankroll of $100.")
+            return RuleResult.broken("It does not show a bankroll of $100.")
         if start == rules.STARTING_BANKROLL:
             return KEPT
-        return Judgement.broken(f"Your bankroll starts at ${start:g}.")
+        return RuleResult.broken(f"Your bankroll starts at ${start:g}.")
 
-    def shuffle(self) -> Judgement:
+    def shuffle(self) -> RuleResult:
         game = self._some_hands
         hands = [hand for hand in game.hands[: len(game.deals)] if hand.cards]
         for number, hand in enumerate(hands, start=1):
@@ -49,16 +49,16 @@ class GameJudge(HandJudge):
                 return shown_by(game, f"It {times} before hand {number}.")
             if any(moment in within for moment in game.shuffles):
                 return shown_by(game, f"It shuffled in the middle of hand {number}.")
-        return KEPT if hands[1:] else Judgement.not_shown(NO_SECOND_HAND)
+        return KEPT if hands[1:] else RuleResult.not_shown(NO_SECOND_HAND)
 
-    def seed(self) -> Judgement:
+    def seed(self) -> RuleResult:
         seeds = [deck.seed for deck in self._some_hands.decks]
         if seeds == [SEED]:
             return KEPT
         made = f"{len(seeds)} decks" if len(seeds) != 1 else "a deck with another seed"
-        return Judgement.broken(f"Given the seed {SEED}, it drew its cards from {made}.")
+        return RuleResult.broken(f"Given the seed {SEED}, it drew its cards from {made}.")
 
-    def deal(self) -> Judgement:
+    def deal(self) -> RuleResult:
         game = self.driver.play(Deal("6 8", "7 9"))
         hand = game.hands[0]
         if hand.opening is not None and hand.opening < len(RIGHT_ORDER):
@@ -70,12 +70,12 @@ class GameJudge(HandJudge):
             game, f"The deck starts {ranks(cards)}. You got {yours}, not {ranks(cards[::2])}."
         )
 
-    def hidden(self) -> Judgement:
+    def hidden(self) -> RuleResult:
         """One of the dealer's cards must stay secret, in the first hand and in the second."""
         for before in ([], [self._a_win]):
             game = self.driver.play(*before, _SECRETIVE)
             if len(game.hands) <= len(before) or game.hands[len(before)].opening is None:
-                return KEPT if before else Judgement.not_shown()
+                return KEPT if before else RuleResult.not_shown()
             story = f"In hand {len(before) + 1}: {story_of(game.hands[len(before)])}"
             secret = kept_secret(self.driver, *before)
             if len(secret) == 2 and not before:
@@ -87,7 +87,7 @@ class GameJudge(HandJudge):
                 return shown_by(game, f"{story} {words}")
         return KEPT
 
-    def early_draw(self) -> dict[str, Judgement]:
+    def early_draw(self) -> dict[str, RuleResult]:
         """The dealer must wait until your turn is over."""
         game = self.driver.play(Deal("2 3 4 5", "10 4 5"))
         hand = game.hands[0]
@@ -96,7 +96,7 @@ class GameJudge(HandJudge):
             return {"dealer": shown_by(game, words)}
         return {}
 
-    def later_hands(self) -> dict[str, Judgement]:
+    def later_hands(self) -> dict[str, RuleResult]:
         """Return the rules that hold in a first hand, and break in a later one."""
         plain = [deal for deal in self._right_deals if not self._has_special_cards(deal)]
         faults = self.faults_in_later_hands(plain) or self.faults_in_later_hands(self._right_deals)
@@ -112,18 +112,18 @@ class GameJudge(HandJudge):
     def _has_special_cards(self, deal: Deal) -> bool:
         return any(decision.rule_of_cards for decision in self.decisions(deal))
 
-    def money(self) -> Judgement:
+    def money(self) -> RuleResult:
         """Some win must raise the bankroll, and some loss must lower it. A small bet counts too."""
         if not self.results.takes_bets:
-            return Judgement.not_shown("It did not ask for a bet.")
+            return RuleResult.not_shown("It did not ask for a bet.")
         bet, start = self.results.bets[0], self.results.start
         shows_money = max(numbers_in(self.driver.play(WIN).ending()), default=0) > bet
         for deals, verb, sign in (((WIN, DEALER_BUST), "win", 1), ((LOSS, BUST), "lose", -1)):
             if all(self.driver.play(deal).run.error for deal in deals):
-                return Judgement.not_shown()
+                return RuleResult.not_shown()
             paid = [self.results.pays(deal) for deal in deals]
             if paid == [None, None] and (start is not None or not shows_money):
-                return Judgement.not_shown(f"It showed no bankroll after you {verb}.")
+                return RuleResult.not_shown(f"It showed no bankroll after you {verb}.")
             if not any((each or 0) * sign > 0 for each in paid):
                 game, way = self.driver.play(deals[0]), "rise" if sign > 0 else "fall"
                 words = f"You {verb} a bet of ${bet}, but the bankroll did not {way}."
@@ -134,9 +134,9 @@ class GameJudge(HandJudge):
         if was_played and self.results.pays(self._a_win) == 1 and shown not in (None, right):
             words = f"You win a bet of $1. It then showed ${shown:g}, not ${right:g}."
             return shown_by(small, words)
-        return KEPT if self._some_hands.hands[1:] else Judgement.not_shown(NO_SECOND_HAND)
+        return KEPT if self._some_hands.hands[1:] else RuleResult.not_shown(NO_SECOND_HAND)
 
-    def end(self) -> Judgement:
+    def end(self) -> RuleResult:
         once = self.driver.play(self._a_win)
         if once.run.error:
             return self._crashed(once, story_of(once.hands[0]))
@@ -152,13 +152,13 @@ class GameJudge(HandJudge):
             return self._crashed(crashed[0], "After a hand, you choose to stop.")
         usual = {each.place for each in self._some_hands.asked}
         if any(each.place not in usual for ending in endings for each in ending.asked):
-            return Judgement.not_shown("No answer that was tried ended the game.")
+            return RuleResult.not_shown("No answer that was tried ended the game.")
         return shown_by(once, "After a hand, neither a bet of 0 nor any other answer ended it.")
 
-    def wording(self, shows_both: bool) -> Judgement:
+    def wording(self, shows_both: bool) -> RuleResult:
         """Compare the hands that it played rightly with the sample's, whatever amounts it shows."""
         games = [self.driver.play(deal) for deal in self._right_deals]
-        if games and (last := games[0].waiting) and last.kind is Kind.BET:
+        if games and (last := games[0].waiting) and last.kind is QuestionKind.BET:
             quitting = self.driver.play_on(games[0], len(games[0].asked) - 1, "0")
             games += [quitting] if quitting.has_ended else []
         for game in games:
@@ -172,11 +172,11 @@ class GameJudge(HandJudge):
             if shows_both:
                 actual, expected = _CARDS.sub("#", actual), _CARDS.sub("#", expected)
             if actual != expected and expected.startswith(actual) and not self.results.are_shown:
-                return Judgement.not_shown("It stops before a hand's last lines.")
+                return RuleResult.not_shown("It stops before a hand's last lines.")
             if difference := first_difference(actual, expected):
                 advice = _on_prompts(game, model, difference.line)
                 return shown_by(game, around(printed, model, difference.line) + advice)
-        return KEPT if games else Judgement.not_shown("It played no hand rightly to its end.")
+        return KEPT if games else RuleResult.not_shown("It played no hand rightly to its end.")
 
     @cached_property
     def _right_deals(self) -> list[Deal]:
@@ -190,10 +190,10 @@ class GameJudge(HandJudge):
     def _some_hands(self) -> PlayedGame:
         return self.driver.play(*[self._a_win] * 3)
 
-    def _crashed(self, game: PlayedGame, story: str) -> Judgement:
+    def _crashed(self, game: PlayedGame, story: str) -> RuleResult:
         error = game.run.error
         if error is None or error.line in self.crash_lines or self.crashes_in_every_hand:
-            return Judgement.not_shown()
+            return RuleResult.not_shown()
         self.crash_lines.add(error.line)
         return shown_by(game, f"{story} {crash(error)}")
 
@@ -201,7 +201,7 @@ class GameJudge(HandJudge):
         """Yield the game with each answer that might end it after the hand, until one does."""
         for number, asked in enumerate(game.asked):
             is_between_hands = asked.position > game.hands[0].turn_ends_at or asked.hand
-            if asked.question and asked.kind is not Kind.CARD and is_between_hands:
+            if asked.question and asked.kind is not QuestionKind.CARD and is_between_hands:
                 for answer in asked.question.no:
                     ending = self.driver.play_on(game, number, answer)
                     yield ending
@@ -209,13 +209,13 @@ class GameJudge(HandJudge):
                         return
 
     def _goes_on_after_a_bet_of_0(self, game: PlayedGame) -> bool:
-        bets = [number for number, asked in enumerate(game.asked) if asked.kind is Kind.BET]
+        bets = [number for number, asked in enumerate(game.asked) if asked.kind is QuestionKind.BET]
         if not bets or not self.results.takes_bets:
             return False
         after = self.driver.play_on(game, bets[0], "0").asked[bets[0] + 1 :][:1]
-        return any(each.kind in (Kind.BET, Kind.CARD) for each in after)
+        return any(each.kind in (QuestionKind.BET, QuestionKind.CARD) for each in after)
 
-    def _fault_in_a_long_game(self) -> Judgement | None:
+    def _fault_in_a_long_game(self) -> RuleResult | None:
         """The game must go on through many hands, and up to a large bankroll."""
         is_paid = self.results.start is None or (self.results.pays(self._a_win) or 0) >= 0
         game = self.driver.play(
@@ -228,14 +228,14 @@ class GameJudge(HandJudge):
             return None
         return shown_by(game, f"{story} It ended there, though you had not chosen to stop.")
 
-    def _with_no_money(self) -> Judgement:
+    def _with_no_money(self) -> RuleResult:
         """The game must end when the money is gone, by any kind of loss, and no sooner."""
         start = self.results.start
         losses = [deal for deal in (LOSS, BUST) if self.results.pays(deal) == -1]
         if not self.results.takes_bets:
-            return Judgement.not_shown("It did not ask for a bet.")
+            return RuleResult.not_shown("It did not ask for a bet.")
         if start is None or start <= 1 or not losses:
-            return Judgement.not_shown("No game could use up the bankroll.")
+            return RuleResult.not_shown("No game could use up the bankroll.")
         nearly = self.driver.play(replace(losses[0], bet=int(start) - 1))
         if nearly.has_ended and nearly.hands[0].cards:
             return shown_by(nearly, f"You bet ${start - 1:g} and lose. It ended with $1 left.")
@@ -249,7 +249,7 @@ class GameJudge(HandJudge):
             story = f"You {first}bet all you have. {story_of(game.hands[: len(deals)][-1])}"
             if game.run.error:
                 return self._crashed(game, story)
-            if game.waiting and game.waiting.kind is Kind.BET and not game.is_stuck:
+            if game.waiting and game.waiting.kind is QuestionKind.BET and not game.is_stuck:
                 return shown_by(game, f"{story} You had no money left, but it asked for a bet.")
         return KEPT
 
@@ -257,7 +257,7 @@ class GameJudge(HandJudge):
         """Decline any offer of a new game that comes only when the money is gone."""
         usual = {asked.place for asked in self._some_hands.asked + self.driver.play(LOSS).asked}
         for number, asked in enumerate(game.asked):
-            if asked.question and asked.kind is Kind.AGAIN and asked.place not in usual:
+            if asked.question and asked.kind is QuestionKind.AGAIN and asked.place not in usual:
                 return self.driver.play_on(game, number, asked.question.no[0])
         return game
 

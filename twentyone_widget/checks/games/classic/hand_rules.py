@@ -11,20 +11,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from twentyone_widget.cards import Hand, drawing
-from twentyone_widget.checks.games.behaviour import KEPT, Judgement, crash
+from twentyone_widget.checks.games.behaviour import KEPT, RuleResult, crash
 from twentyone_widget.checks.games.classic.deals import deals_for, plain_cards
 from twentyone_widget.checks.games.classic.decisions import (
     CRASH,
     FACES,
-    Choice,
     Decision,
+    DecisionKind,
     HandEnd,
     decisions_in,
     is_ace_and_ten,
     story_of,
 )
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
-from twentyone_widget.checks.games.classic.following import DEALER, PLAYER
+from twentyone_widget.checks.games.classic.hand_follower import DEALER, PLAYER
 from twentyone_widget.checks.games.classic.played_game import Deal, PlayedGame
 from twentyone_widget.checks.games.classic.results import LOSS, WIN, Results
 from twentyone_widget.classic import HouseRules
@@ -33,25 +33,25 @@ from twentyone_widget.classic.rules import LIMIT, hand_value, is_bust, is_soft
 # A rule is kept only when right decisions have shown all of these. See `_what_it_shows`.
 MUST_SHOW: dict[str, set[object]] = {
     "draw": {LIMIT},
-    "bust": {Choice.OFFER, Choice.RESULT},
+    "bust": {DecisionKind.OFFER, DecisionKind.RESULT},
     "after-bust": {"a low hand"},
     "dealer": {True, False},
     "dealer-bust": {"win"},
     "higher": {"win", "lose"},
-    "tie": {Choice.RESULT},
+    "tie": {DecisionKind.RESULT},
     "faces": {*FACES},
     "aces": {"as 11", "as 1", "two aces"},
-    "soft": {Choice.DRAW},
+    "soft": {DecisionKind.DRAW},
     "twenty-one": {"yours", "the dealer's"},
 }
 LONG_GAME = 24  # hands
 
 
-def shown_by(game: PlayedGame, words: str) -> Judgement:
+def shown_by(game: PlayedGame, words: str) -> RuleResult:
     """Return a broken rule, with the cards that bring the same game about."""
     hands = game.hands[: len(game.deals)]
     cards = [drawing.corner(card.rank) for hand in hands for card in hand.cards]
-    return Judgement.broken(words, " ".join(cards), is_a_crash=bool(game.run.error))
+    return RuleResult.broken(words, " ".join(cards), is_a_crash=bool(game.run.error))
 
 
 @dataclass(eq=False)
@@ -59,12 +59,12 @@ class HandJudge:
     driver: ClassicDriver
     results: Results
     house: HouseRules
-    broken: dict[str, Judgement] = field(default_factory=dict)
+    broken: dict[str, RuleResult] = field(default_factory=dict)
     crash_lines: set[object] = field(default_factory=set)  # each crash is told only once
     _in_doubt: set[str] = field(default_factory=set)  # wrong, but perhaps through another slip
     _decisions: dict[Deal, list[Decision]] = field(default_factory=dict)
 
-    def judge(self) -> dict[str, Judgement]:
+    def judge(self) -> dict[str, RuleResult]:
         """Play every deal as a first hand, and return the rules that are broken or kept."""
         found = [(deal, each) for deal in deals_for(self.house) for each in self._counted(deal)]
         shown: dict[str, set[object]] = defaultdict(set)
@@ -96,7 +96,7 @@ class HandJudge:
 
     def is_right(self, deal: Deal) -> bool:
         """Whether the hand was played rightly to its end, whatever it paid."""
-        decisions = [each for each in self.decisions(deal) if each.choice is not Choice.PAY]
+        decisions = [each for each in self.decisions(deal) if each.choice is not DecisionKind.PAY]
         return all(each.is_right for each in decisions) and not self.driver.play(deal).is_stuck
 
     def _counted(self, deal: Deal) -> Iterator[Decision]:
@@ -106,7 +106,9 @@ class HandJudge:
         """
         for each in self.decisions(deal):
             is_on_21 = hand_value(each.player) == LIMIT and not is_ace_and_ten(each.player)
-            follows = is_on_21 and each.choice is not Choice.OFFER and self._ends_the_hand_on_21
+            follows = (
+                is_on_21 and each.choice is not DecisionKind.OFFER and self._ends_the_hand_on_21
+            )
             if each.is_right or not follows:
                 yield each
 
@@ -114,14 +116,16 @@ class HandJudge:
     def _ends_the_hand_on_21(self) -> bool:
         """Whether you are not asked on 21, and the dealer then does not draw."""
         wrong = [each for each in self.decisions(Deal("10 5 6", "10 3 6")) if not each.is_right]
-        return {Choice.OFFER, Choice.DRAW} <= {each.choice for each in wrong if each.did is False}
+        return {DecisionKind.OFFER, DecisionKind.DRAW} <= {
+            each.choice for each in wrong if each.did is False
+        }
 
     def _rule_of(self, decision: Decision) -> str:
         if self._is_at_the_edge(decision):
             return "soft" if is_soft(decision.dealer) else "dealer"
         if decision.rule_of_cards:
             return decision.rule_of_cards
-        is_on_21 = decision.choice is Choice.OFFER and hand_value(decision.player) == LIMIT
+        is_on_21 = decision.choice is DecisionKind.OFFER and hand_value(decision.player) == LIMIT
         if is_on_21 and decision.did is False and self._loses_on_21():
             return "bust"
         return decision.rule_of_totals
@@ -135,7 +139,7 @@ class HandJudge:
         """Plain cards come first. A dealer who reacts to your cards makes the poorest example."""
         depth = [None, "faces", "aces", "twenty-one"].index(decision.rule_of_cards)
         is_plain = all(card.rank.isdigit() for card in decision.dealer)
-        is_indirect = decision.choice is Choice.DRAW and is_plain
+        is_indirect = decision.choice is DecisionKind.DRAW and is_plain
         return (4 if self._is_at_the_edge(decision) else depth), is_indirect
 
     def _loses_on_21(self) -> bool:
@@ -155,7 +159,7 @@ class HandJudge:
         ):
             self._in_doubt |= {rule} & {"soft"}
         elif twin and twin.did == decision.did and not twin.is_right:
-            return decision.choice is not Choice.RESULT or self._tells_a_win_from_a_loss()
+            return decision.choice is not DecisionKind.RESULT or self._tells_a_win_from_a_loss()
         elif has_faces and "faces" in self.broken:
             pass
         elif decision.rule_of_totals not in self.broken or (twin and rule != "twenty-one"):
@@ -191,11 +195,11 @@ class HandJudge:
     def _dealer_ever_draws(self) -> bool:
         """A dealer who never draws shows nothing by standing."""
         decisions = (each for deal in deals_for(self.house) for each in self.decisions(deal))
-        return any(each.choice is Choice.DRAW and each.did is True for each in decisions)
+        return any(each.choice is DecisionKind.DRAW and each.did is True for each in decisions)
 
     def _what_it_shows(self, decision: Decision, rule: str) -> Iterator[object]:
         """Yield the things in MUST_SHOW that a decision bears out."""
-        is_a_result = decision.choice is Choice.RESULT
+        is_a_result = decision.choice is DecisionKind.RESULT
         is_the_dealers = decision.rule_of_totals == "dealer"
         if rule == "twenty-one":
             if is_a_result and is_ace_and_ten(decision.player):
@@ -215,15 +219,15 @@ class HandJudge:
                 aces = sum(card.rank == "Ace" for card in hand)
                 yield from (card.rank for card in hand)
                 yield from ["as 11" if is_soft(hand) else "as 1", "two aces"][:aces]
-        elif decision.choice is not Choice.DRAW or self._dealer_ever_draws:
+        elif decision.choice is not DecisionKind.DRAW or self._dealer_ever_draws:
             yield from (decision.choice, decision.should, hand_value(decision.player))
             if is_bust(decision.player) and self.house.dealer_should_hit(decision.dealer):
                 yield "a low hand"
 
-    def faults_in_later_hands(self, deals: Sequence[Deal]) -> dict[str, Judgement]:
+    def faults_in_later_hands(self, deals: Sequence[Deal]) -> dict[str, RuleResult]:
         """Play hands that were right alone, one after another, and return the rules that break."""
         game = self._long_game(deals)
-        faults: dict[str, Judgement] = {}
+        faults: dict[str, RuleResult] = {}
         bankroll = self.results.start
         for number, hand in enumerate(game.hands[:-1][: len(game.deals)]):
             deal, so_far = game.deals[number], replace(game, deals=game.deals[: number + 1])

@@ -4,10 +4,10 @@ from itertools import accumulate
 
 from twentyone_widget.checks.design import Job
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
-from twentyone_widget.checks.games.classic.following import DEALER, PLAYER, PlayedHand
+from twentyone_widget.checks.games.classic.hand_follower import DEALER, PLAYER, PlayedHand
 from twentyone_widget.checks.games.classic.played_game import Deal
 from twentyone_widget.checks.games.job_map import JobMap, name_of, place_of, stack_of
-from twentyone_widget.checks.games.questions import Kind
+from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.student_code.running import Asked, Called, Drew, Recording
 
 BET, DEAL, PLAYERS_TURN, DEALERS_TURN = (
@@ -27,8 +27,12 @@ def classic_jobs(driver: ClassicDriver) -> list[Job]:
     game, recording = driver.watch(EVERY_JOB)
     hand = game.hands[0]
     questions = list(zip(game.asked, recording.every(Asked), strict=False))
-    bets = [event for asked, event in questions if asked.kind is Kind.BET and asked.hand == 0]
-    offers = [event for asked, event in questions if asked.kind is Kind.CARD and asked.hand == 0]
+    bets = [
+        event for asked, event in questions if asked.kind is QuestionKind.BET and asked.hand == 0
+    ]
+    offers = [
+        event for asked, event in questions if asked.kind is QuestionKind.CARD and asked.hand == 0
+    ]
     draws = list(zip(hand.owners, recording.every(Drew), strict=False))
     dealt = min(hand.opening or len(draws), len(driver.order))
     jobs = JobMap(

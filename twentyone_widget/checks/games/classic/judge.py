@@ -5,11 +5,11 @@ from dataclasses import replace
 from types import CodeType
 
 from twentyone_widget.checks.functions import SUPPLIED
-from twentyone_widget.checks.games.behaviour import KEPT, Behaviour, Judgement, crash, quoted_log
+from twentyone_widget.checks.games.behaviour import KEPT, Behaviour, RuleResult, crash, quoted_log
 from twentyone_widget.checks.games.classic.driver import QUIET, ClassicDriver
 from twentyone_widget.checks.games.classic.game_rules import GameJudge
 from twentyone_widget.checks.games.classic.results import LOSS, WIN, Results
-from twentyone_widget.checks.games.questions import Kind
+from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.checks.games.runner import CannotFollow
 from twentyone_widget.classic import Game, HouseRules
 
@@ -79,13 +79,13 @@ def judge_classic(driver: ClassicDriver, house: HouseRules) -> Behaviour:
     try:
         driver.begin()
         judge = GameJudge(driver, Results(driver), house)
-        found: dict[str, Judgement] = {}
+        found: dict[str, RuleResult] = {}
         first = driver.play(QUIET[0])
-        if driver.asks_for(Kind.BET) or driver.asks_for(Kind.CARD):
+        if driver.asks_for(QuestionKind.BET) or driver.asks_for(QuestionKind.CARD):
             found["start"] = judge.start()
         if first.follower.drawn:
             found |= {"shuffle": judge.shuffle(), "seed": judge.seed()}
-        if not driver.asks_for(Kind.CARD):
+        if not driver.asks_for(QuestionKind.CARD):
             seen = f"We found no question that offers you a card. {quoted_log(first.run.printed)}"
             stopped_short = crash(first.run.error) if first.run.error else seen
             return Behaviour.of("classic", rules_of(house), found, NEEDS, stopped_short)
@@ -101,7 +101,7 @@ def judge_classic(driver: ClassicDriver, house: HouseRules) -> Behaviour:
         return Behaviour.for_a_person("classic", rules_of(house), reason)
 
 
-def _add(found: dict[str, Judgement], more: dict[str, Judgement]) -> None:
+def _add(found: dict[str, RuleResult], more: dict[str, RuleResult]) -> None:
     """Add more verdicts. A rule keeps the first fault that was found with it."""
     found |= {rule: more[rule] for rule in more if found.get(rule, KEPT) == KEPT}
 
@@ -131,5 +131,5 @@ def own_work_only(found: Behaviour, ran: Collection[CodeType]) -> Behaviour:
     for rule in found.rules:
         used = borrowed & {*_SUPPLIED_FOR.get(rule.id, "").split(), "Game"}
         words = f"The package's own {min(used, default='')} does this. Write it yourself."
-        rules.append(replace(rule, judgement=Judgement.broken(words)) if used else rule)
+        rules.append(replace(rule, result=RuleResult.broken(words)) if used else rule)
     return replace(found, rules=rules)

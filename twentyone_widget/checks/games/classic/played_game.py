@@ -7,8 +7,14 @@ from functools import cached_property
 from typing import NoReturn
 
 from twentyone_widget.cards import Card, Deck, Hand
-from twentyone_widget.checks.games.classic.following import DEALER, PLAYER, Follower, PlayedHand
-from twentyone_widget.checks.games.questions import Kind, Place, Question, answers_to_try, place_of
+from twentyone_widget.checks.games.classic.hand_follower import DEALER, PLAYER, Follower, PlayedHand
+from twentyone_widget.checks.games.questions import (
+    Place,
+    Question,
+    QuestionKind,
+    answers_to_try,
+    place_of,
+)
 from twentyone_widget.student_code.running import Memory, MemoryReader, Run, stop, waiting_frames
 
 SPARE, SMALL = Card("10:spades"), Card("2:spades")
@@ -55,7 +61,7 @@ class Prompt:
     answer: str | None
 
     @property
-    def kind(self) -> Kind | None:
+    def kind(self) -> QuestionKind | None:
         return self.question.kind if self.question else None
 
 
@@ -166,11 +172,14 @@ class PlayedGame:
         self.is_stuck = self._repeats[place] > MOST_ASKED
         if question is None or self.is_stuck:
             return None
-        if question.kind in (Kind.AGAIN, Kind.OTHER):  # if it comes round again, try another way
+        if question.kind in (
+            QuestionKind.AGAIN,
+            QuestionKind.OTHER,
+        ):  # if it comes round again, try another way
             return question.yes[(self._repeats[place] - 1) % len(question.yes)]
         if len(self.hands) > len(self.deals):
             return None
-        if question.kind is Kind.BET:
+        if question.kind is QuestionKind.BET:
             return str(self._deal.bet or question.yes[0])
         wants_more = self.follower.hand.owners.count(PLAYER) < len(self._deal.cards[PLAYER])
         return question.yes[0] if wants_more else question.no[0]

@@ -16,30 +16,30 @@ from typing import Any
 from twentyone_widget.cards import Card, Deck
 from twentyone_widget.checks.functions import SUPPLIED
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
-from twentyone_widget.checks.games.classic.following import Follower, PlayedHand
-from twentyone_widget.checks.games.questions import Kind, Question, place_of
+from twentyone_widget.checks.games.classic.hand_follower import Follower, PlayedHand
+from twentyone_widget.checks.games.questions import Question, QuestionKind, place_of
 from twentyone_widget.checks.games.runner import STEPS
 from twentyone_widget.student_code.running import (
     Memory,
     MemoryReader,
     Recording,
     Run,
-    stacked,
     stop,
     waiting_frames,
+    with_chosen_cards,
 )
 
 STEPS_FOR_A_MOVE = 5_000
 MOST_MEMORIES = 60
 _DRAW, _SHUFFLE = Deck.draw, Deck.shuffle  # the real ones, which a run has replaced
-_UNKNOWN = Question(Kind.OTHER, ())
+_UNKNOWN = Question(QuestionKind.OTHER, ())
 
 
 @dataclass(frozen=True)
 class Move:
     """What the player meant. A card is taken with True, in whatever word the program wants."""
 
-    kind: Kind
+    kind: QuestionKind
     answer: str | bool
     prompt: str = ""  # what a typed answer was typed for
 
@@ -54,7 +54,7 @@ class Replay:
     follower: Follower = field(init=False)
     recording: Recording = field(default_factory=lambda: Recording([], Run()))
     made: int = 0  # of the moves. Changed code may not ask for them all
-    asks: Kind | None = None  # None once the program has ended
+    asks: QuestionKind | None = None  # None once the program has ended
     is_unknown: bool = False  # whether that question is yet to be learnt
     waiting: list[CodeType] = field(default_factory=list)  # outermost first
     answered_at: list[tuple[int, int]] = field(default_factory=list)  # hand, and position
@@ -69,11 +69,13 @@ class Replay:
         self.follower = self.driver.follower()
         self._reader, self._at_work = MemoryReader(), set[FrameType]()
         kinds = [move.kind for move in self.moves]
-        self._bets = [number for number, kind in enumerate(kinds) if kind is Kind.BET][-2:]
+        self._bets = [number for number, kind in enumerate(kinds) if kind is QuestionKind.BET][-2:]
         # A hand's last sight may come before a question such as "Play again?".
-        played = [number for number, kind in enumerate(kinds, start=1) if kind is not Kind.OTHER]
+        played = [
+            number for number, kind in enumerate(kinds, start=1) if kind is not QuestionKind.OTHER
+        ]
         steps = STEPS + STEPS_FOR_A_MOVE * len(self.moves)
-        with stacked(self._draw, self._shuffle):
+        with with_chosen_cards(self._draw, self._shuffle):
             self.recording = self.driver.runner.record(
                 self.seed,
                 self._answer,
@@ -127,7 +129,7 @@ class Replay:
         known = self.driver.questions.get(place_of(frames)) if self.follows else None
         question = known or _UNKNOWN
         self.follower.asking(question)
-        kind = Kind.OTHER if question.kind is Kind.AGAIN else question.kind
+        kind = QuestionKind.OTHER if question.kind is QuestionKind.AGAIN else question.kind
         move = self.moves[self.made] if self.made < len(self.moves) else None
         if self.made in self._bets:
             self.at_the_bet[len(self.follower.hands) - 1] = self._reader.read(frames)
@@ -148,11 +150,11 @@ class Replay:
         self.follower.answered(question, answer, len(printed))
         return answer
 
-    def _fits(self, move: Move, kind: Kind, printed: str) -> bool:
+    def _fits(self, move: Move, kind: QuestionKind, printed: str) -> bool:
         """After a change to the code, a typed answer must not go to some other question."""
         return (
             move.prompt == self._prompt_in(printed)
-            if move.kind is Kind.OTHER
+            if move.kind is QuestionKind.OTHER
             else move.kind is kind
         )
 

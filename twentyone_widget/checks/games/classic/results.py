@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
-from twentyone_widget.checks.games.classic.following import DEALER
+from twentyone_widget.checks.games.classic.hand_follower import DEALER
 from twentyone_widget.checks.games.classic.played_game import Deal, PlayedGame
-from twentyone_widget.checks.games.questions import Kind
+from twentyone_widget.checks.games.questions import QuestionKind
 
 WIN, LOSS, TIE = Deal("10 10", "10 9"), Deal("10 9", "10 10"), Deal("10 9", "10 9")
 DEALER_BUST, BUST = Deal("10 8", "10 6 10"), Deal("10 6 10", "10 8")
@@ -44,7 +44,7 @@ class Results:
 
     @cached_property
     def bets(self) -> list[int]:
-        question = self.driver.asks_for(Kind.BET)
+        question = self.driver.asks_for(QuestionKind.BET)
         return list(map(int, question.yes)) if question else []
 
     @cached_property
@@ -55,7 +55,7 @@ class Results:
     def takes_bets(self) -> bool:
         """A number that is asked for once, and moves nothing, may be how many hands to play."""
         asked = self.driver.play(TIE).asked
-        return self.start is not None or any(e.kind is Kind.BET and e.hand for e in asked)
+        return self.start is not None or any(e.kind is QuestionKind.BET and e.hand for e in asked)
 
     def pays(self, deal: Deal) -> float | None:
         """What a hand did to the bankroll, in bets."""

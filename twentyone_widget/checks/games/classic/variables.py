@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from twentyone_widget.cards import Card, Deck
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
-from twentyone_widget.checks.games.classic.following import DEALER, PLAYER, PlayedHand
+from twentyone_widget.checks.games.classic.hand_follower import DEALER, PLAYER, PlayedHand
 from twentyone_widget.checks.games.classic.results import (
     BUST,
     DEALER_BUST,
@@ -18,7 +18,7 @@ from twentyone_widget.checks.games.classic.results import (
     Results,
     numbers_in,
 )
-from twentyone_widget.checks.games.questions import DEALT, Kind
+from twentyone_widget.checks.games.questions import DEALT, QuestionKind
 from twentyone_widget.student_code.running import Memory, Pointer
 
 Variable = tuple[str, str]  # the name of a function, and code such as `self.money` inside it
@@ -86,7 +86,7 @@ def _printed_before_the_bet(driver: ClassicDriver) -> Variable | None:
     """No variable moves with the bet. Take the one with the largest number that is printed."""
     game = driver.play_with_memory(WIN)
     for asked, memory in zip(game.asked, game.memories or (), strict=False):
-        if asked.kind is Kind.BET:
+        if asked.kind is QuestionKind.BET:
             printed, held = numbers_in(game.run.printed[: asked.position]), numbers_held(memory)
             shown = [each for each in held if held[each] in printed and not each[1].isupper()]
             return max(

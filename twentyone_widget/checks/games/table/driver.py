@@ -8,9 +8,9 @@ from random import Random
 
 from twentyone_widget.checks.games.questions import (
     NONSENSE,
-    Kind,
     Place,
     Question,
+    QuestionKind,
     answers_to_try,
     place_of,
 )
@@ -24,7 +24,7 @@ OUR_NAME = "Ada"
 TAKES = 0.55  # how often we take a card, which makes us bust in about a third of the rounds
 MOST_ANSWERS = 20 * ROUNDS
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")  # of a printed object, which no seed fixes
-HOW_MANY = Kind.BET  # rounds, which is the one number that this game may ask for
+HOW_MANY = QuestionKind.BET  # rounds, which is the one number that this game may ask for
 
 
 # For lesson 08: a round that everyone loses, two that are tied, and one that a bust would win.
@@ -67,10 +67,10 @@ class TableRun:
             self.waiting, self.to_try = place, answers_to_try(printed[-100:], frames)
             stop()
         is_yes = True
-        if question.kind is Kind.CARD:
+        if question.kind is QuestionKind.CARD:
             is_yes = self._chance.random() < TAKES
-        elif question.kind is Kind.AGAIN:
-            is_yes = sum(each.kind is Kind.AGAIN for each in self.answers) + 1 < self.wanted
+        elif question.kind is QuestionKind.AGAIN:
+            is_yes = sum(each.kind is QuestionKind.AGAIN for each in self.answers) + 1 < self.wanted
         self.answers.append(Answer(len(printed), question.kind, is_yes))
         if question.kind is HOW_MANY:
             self.typed.append(str(self.wanted))
@@ -80,8 +80,12 @@ class TableRun:
 
     def _has_had_enough(self, question: Question) -> bool:
         """A program may play on, whatever we say."""
-        declined = any(each.kind is Kind.AGAIN and not each.is_yes for each in self.answers[-20:])
-        return len(self.answers) > MOST_ANSWERS or (declined and question.kind is not Kind.OTHER)
+        declined = any(
+            each.kind is QuestionKind.AGAIN and not each.is_yes for each in self.answers[-20:]
+        )
+        return len(self.answers) > MOST_ANSWERS or (
+            declined and question.kind is not QuestionKind.OTHER
+        )
 
     def rounds(self) -> list[Round]:
         rounds = rounds_in(self.run.printed, self.answers)
@@ -89,7 +93,9 @@ class TableRun:
             played.seed = self.seed
         if rounds:
             last = rounds[-1]
-            was_asked_again = any(e.answer and e.answer.kind is Kind.AGAIN for e in last.lines)
+            was_asked_again = any(
+                e.answer and e.answer.kind is QuestionKind.AGAIN for e in last.lines
+            )
             last.error = self.run.error
             last.is_whole = was_asked_again or not (self.run.error or self.waiting)
         return rounds
@@ -148,23 +154,23 @@ class TableDriver:
         ends = [each for each in taken if after(each).waiting is None]
         draws = [each for each in taken if _shows_a_card_first(after(each).followed)]
         known = {each.kind for each in self.questions.values()}
-        has_a_turn = Kind.CARD in known
-        if deals == taken and known & {Kind.AGAIN, HOW_MANY}:  # a pause before the deal
-            return Question(Kind.OTHER, (*taken,))
+        has_a_turn = QuestionKind.CARD in known
+        if deals == taken and known & {QuestionKind.AGAIN, HOW_MANY}:  # a pause before the deal
+            return Question(QuestionKind.OTHER, (*taken,))
         if deals or (has_a_turn and 0 < len(ends) < len(taken) and not {*draws} - {*ends}):
             going = deals or [each for each in taken if each not in ends]
             stopping = sorted((e for e in taken if e not in going), key=lambda e: e not in ends)
             offers_n = "n" in taken and re.search(r"\bn\b", game.run.printed[-30:])
-            return Question(Kind.AGAIN, (*going,), ("n",) if offers_n else (*stopping, "n"))
+            return Question(QuestionKind.AGAIN, (*going,), ("n",) if offers_n else (*stopping, "n"))
         # A question that offers y and n gets those, even if n gets us a card.
         offers_both = "y" in draws and re.search(r"\by */ *n\b", game.run.printed[-30:], re.I)
         if taken[:2] == ["y", "n"] and (offers_both or after("y").followed != after("n").followed):
-            return Question(Kind.CARD, ("y",), ("n",))
+            return Question(QuestionKind.CARD, ("y",), ("n",))
         if draws:
             passes = [each for each in taken if after(each).followed != after(draws[0]).followed]
             if passes or not has_a_turn:
-                return Question(Kind.CARD, (*draws,), (*passes, "n"))
-        return Question(Kind.OTHER, (*taken,))
+                return Question(QuestionKind.CARD, (*draws,), (*passes, "n"))
+        return Question(QuestionKind.OTHER, (*taken,))
 
 
 def _before_the_game(
@@ -178,7 +184,7 @@ def _before_the_game(
 
     if not goes_on(OUR_NAME) and goes_on("2"):
         return Question(HOW_MANY, ())
-    return Question(Kind.OTHER, (next(filter(goes_on, [OUR_NAME, *taken]), OUR_NAME),))
+    return Question(QuestionKind.OTHER, (next(filter(goes_on, [OUR_NAME, *taken]), OUR_NAME),))
 
 
 def _is_refused(after: Callable[[str], TableRun], answer: str, game: TableRun) -> bool:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from twentyone_widget.checks.games.questions import Kind
+from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.student_code.running import RunError
 from twentyone_widget.table.rules import COMPUTERS
 
@@ -41,7 +41,7 @@ class Answer:
     """What we typed, and how much had been printed by then."""
 
     position: int
-    kind: Kind
+    kind: QuestionKind
     is_yes: bool
 
 
@@ -111,9 +111,9 @@ def rounds_in(printed: str, answers: Sequence[Answer] = ()) -> list[Round]:
             played.moves.append(move)
         elif not _is_a_question(line) and not (played.moves and _read_ending(line, played)):
             played.unread.append(line)
-        if line.answer and line.answer.kind is Kind.CARD:
+        if line.answer and line.answer.kind is QuestionKind.CARD:
             played.answers.append((len(played.moves), line.answer.is_yes))
-        elif line.answer and line.answer.kind is Kind.AGAIN and played.moves:
+        elif line.answer and line.answer.kind is QuestionKind.AGAIN and played.moves:
             rounds.append(Round(len(rounds) + 1))
     return [played for played in rounds if played.moves]
 

@@ -10,12 +10,12 @@ from twentyone_widget.checks.games.behaviour import (
     KEPT,
     MOST_QUOTED,
     Behaviour,
-    Judgement,
-    Ruling,
+    RuleResult,
+    Verdict,
     crash,
     quoted_log,
 )
-from twentyone_widget.checks.games.questions import Kind
+from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.checks.games.runner import CannotFollow
 from twentyone_widget.checks.games.table.driver import HOW_MANY, TableDriver, cards_for
 from twentyone_widget.checks.games.table.log import NAME, YOU, Round
@@ -102,7 +102,7 @@ class Referee:
         whole = [judge for judge in self.judges if judge.played.is_whole]
         self.ended = [judge for judge in whole if judge.played.has_an_ending]
 
-    def judge(self) -> dict[str, Judgement]:
+    def judge(self) -> dict[str, RuleResult]:
         self._refuse_an_unclear_log()
         if not self.rounds:
             return {}
@@ -113,16 +113,16 @@ class Referee:
         elif found.get("deal") == KEPT:
             found |= self._cards_from_the_front()
         found |= self._crash(found)
-        broken = {rule for rule in found if found[rule].verdict is Ruling.BROKEN}
+        broken = {rule for rule in found if found[rule].verdict is Verdict.BROKEN}
         faults = (wording_fault(each, broken) for each in self.judges if each.played.is_whole)
         fault = next(filter(None, faults), "")
         if fault or self.ended:
-            found["wording"] = Judgement.broken(fault) if fault else KEPT
+            found["wording"] = RuleResult.broken(fault) if fault else KEPT
         return found
 
-    def _moves_and_totals(self) -> dict[str, Judgement]:
+    def _moves_and_totals(self) -> dict[str, RuleResult]:
         """Gather what each round shows. One round with a fault is enough to break a rule."""
-        found: dict[str, Judgement] = {}
+        found: dict[str, RuleResult] = {}
         broken_only_later = set()  # than in a game's first round
         for judge in self.judges:
             for rule, fault in judge.checks():
@@ -131,7 +131,7 @@ class Referee:
                     if judge.played.number > 1:
                         broken_only_later.add(rule)
         if "totals" in broken_only_later:  # totals that are not reset spoil all else in a round
-            found |= dict.fromkeys(broken_only_later - {"totals"}, Judgement.not_shown())
+            found |= dict.fromkeys(broken_only_later - {"totals"}, RuleResult.not_shown())
         return found
 
     def stopped_short(self) -> str:
@@ -169,7 +169,7 @@ class Referee:
                             f'"{line.text.strip()[:100]}". Print the lines of the sample run.'
                         )
 
-    def _results(self) -> dict[str, Judgement]:
+    def _results(self) -> dict[str, RuleResult]:
         """Judge who wins, and blame each wrong result on the one rule that explains it."""
         judges = [judge for judge in self.ended if judge.totals]
         if not any(judge.played.winners for judge in judges):
@@ -203,7 +203,7 @@ class Referee:
                 found.pop(rule, None)
         return found
 
-    def _leak(self) -> dict[str, Judgement]:
+    def _leak(self) -> dict[str, RuleResult]:
         """Find a line in mid-round that gives a computer's total, and so its hidden card."""
         leaks = []
         for judge in self.ended:
@@ -218,7 +218,7 @@ class Referee:
         played, text = leaks[0]
         return {"hidden": self._shown_by(played, f'"{text}" gives a hidden card away.')}
 
-    def _cards(self) -> Judgement:
+    def _cards(self) -> RuleResult:
         """A program that seeds `random` itself plays the same rounds again, which count once."""
         shown = [played.shown_cards for played in self.rounds]
         if len({cards[:5] for cards in shown[1:5]}) == 1 and self.rounds[:5][-1].number > 2:
@@ -229,18 +229,18 @@ class Referee:
             shown = [each.shown_cards for each in self.rounds if each.seed == 1]
         cards = Counter(card for each in set(shown) for card in each)
         if strays := sorted(cards.keys() - {*CARDS}):
-            return Judgement.broken(f"It dealt a card of {strays[0]}.")
+            return RuleResult.broken(f"It dealt a card of {strays[0]}.")
         count = cards.total()
         for card in sorted({*CARDS}, reverse=True):
             share = CARDS.count(card) / len(CARDS)
             if abs(cards[card] - share * count) > SURE * sqrt(count * share * (1 - share)):
                 words = f"Of {count:,} cards, {cards[card]:,} were a {card}."
-                return Judgement.broken(f"{words} About {share * count:,.0f} should be.")
+                return RuleResult.broken(f"{words} About {share * count:,.0f} should be.")
         if count < ENOUGH / 3:
-            return Judgement.not_shown("It dealt too few different rounds.")
+            return RuleResult.not_shown("It dealt too few different rounds.")
         return KEPT
 
-    def _cards_from_the_front(self) -> dict[str, Judgement]:
+    def _cards_from_the_front(self) -> dict[str, RuleResult]:
         for judge in self.judges:
             cards = [move.card for move in judge.played.moves if not move.is_pass]
             if cards != cards_for(judge.played.seed)[: len(cards)]:
@@ -248,18 +248,20 @@ class Referee:
                 return {"deal": self._shown_by(judge.played, words)}
         return {}
 
-    def _how_many(self) -> Judgement:
-        if not {Kind.AGAIN, HOW_MANY} & {each.kind for each in self.driver.questions.values()}:
-            return Judgement.broken("It never asks whether to play another round.")
+    def _how_many(self) -> RuleResult:
+        if not {QuestionKind.AGAIN, HOW_MANY} & {
+            each.kind for each in self.driver.questions.values()
+        }:
+            return RuleResult.broken("It never asks whether to play another round.")
         for wanted in (1, 2, 12):
             game = self.driver.play(wanted, rounds=wanted)
             count = len(game.rounds())
             if not game.run.error and (count != wanted or game.waiting):
                 did = "did not stop" if game.waiting else f"played {count}"
-                return Judgement.broken(f"You wanted to play {wanted} in all, and it {did}.")
+                return RuleResult.broken(f"You wanted to play {wanted} in all, and it {did}.")
         return KEPT
 
-    def _crash(self, found: dict[str, Judgement]) -> dict[str, Judgement]:
+    def _crash(self, found: dict[str, RuleResult]) -> dict[str, RuleResult]:
         """Tell a crash that only some rounds meet, under the rule that was due when it came."""
         rounds = [judge.played for judge in self.judges if judge.played.error]
         error = rounds[0].error if rounds else None
@@ -282,16 +284,16 @@ class Referee:
         hands = [played.takes_of(who) for who in self.driver.seats]
         return any(is_bust(sum(move.card or 10 for move in hand)) for hand in hands)
 
-    def _shown_by(self, played: Round, words: str, is_a_crash: bool = False) -> Judgement:
+    def _shown_by(self, played: Round, words: str, is_a_crash: bool = False) -> RuleResult:
         cards = "" if self.driver.has_our_seat else " ".join(map(str, cards_for(played.seed)))
-        return Judgement.broken(f"{words}\n{self._log_of(played)}", cards, is_a_crash)
+        return RuleResult.broken(f"{words}\n{self._log_of(played)}", cards, is_a_crash)
 
     def _log_of(self, played: Round) -> str:
         """Return the round as it was printed, with what we typed."""
         lines = []
         for line in played.lines:
             lines.append(line.text[:120])
-            if line.answer and line.answer.kind is Kind.CARD:
+            if line.answer and line.answer.kind is QuestionKind.CARD:
                 lines.append("(you take a card)" if line.answer.is_yes else "(you pass)")
         where = "the round"
         if self.driver.has_our_seat:

@@ -3,7 +3,7 @@
 import re
 
 from twentyone_widget.checks.functions import NO_WINNER, around
-from twentyone_widget.checks.games.questions import Kind
+from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.checks.games.table.log import YOU, LogLine
 from twentyone_widget.checks.games.table.round_rules import RoundJudge
 from twentyone_widget.table import events as ev
@@ -68,9 +68,9 @@ def _expected(line: LogLine, judge: RoundJudge, broken: set[str]) -> str | None:
         return "  " + transcript.totals(ev.Ended(names, hands))
     if line.text in (transcript.ROUND_QUESTION, transcript.CARD_QUESTION.format(number)):
         return line.text
-    if line.answer and line.answer.kind is Kind.CARD:
+    if line.answer and line.answer.kind is QuestionKind.CARD:
         return transcript.CARD_QUESTION.format(number)
-    if line.answer and line.answer.kind is Kind.AGAIN:
+    if line.answer and line.answer.kind is QuestionKind.AGAIN:
         return transcript.ROUND_QUESTION
     return None
 

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.grading.assignment import FILE_NAME, Assignment, from_tables, read_assignment
-from twentyone_widget.grading.intake import Choice, Download, Fit, System, some_of
+from twentyone_widget.grading.intake import Download, FileChoice, Fit, System, some_of
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.grading.submitted_file import SubmittedFile
 from twentyone_widget.grading.updating import HandIn
 from twentyone_widget.support.display import quoted_for_a_shell
 
 
 def refuse_merged_students(download: Download, hand_ins: list[HandIn], settings: Settings) -> None:
     """Stop if the file names may have put several students in one row, or one in several."""
-    crowded = [each for each in hand_ins if Choice(each.files, settings).has_rival_work]
+    crowded = [each for each in hand_ins if FileChoice(each.files, settings).has_rival_work]
     names = some_of([each.student.name for each in crowded])
     doubt = download.doubt
     if download.system is System.PLAIN and crowded:
@@ -57,7 +57,7 @@ def refuse_other_lessons(hand_ins: list[HandIn], settings: Settings) -> None:
     others: Counter[str] = Counter()
     students = 0
     for hand_in in hand_ins:
-        choice = Choice(hand_in.files, settings)
+        choice = FileChoice(hand_in.files, settings)
         lessons = {file.lesson for file in hand_in.files if file.lesson}
         if lessons and all(choice.best_fit(file) <= Fit.UNLIKELY for file in hand_in.files):
             others.update(lessons)
@@ -73,7 +73,7 @@ def refuse_other_lessons(hand_ins: list[HandIn], settings: Settings) -> None:
 
 def refuse_lessons_not_handed_in(hand_ins: list[HandIn], settings: Settings) -> None:
     """Stop if a course has lessons that most of the class has no file for, as next week's."""
-    choices = [Choice(hand_in.files, settings) for hand_in in hand_ins]
+    choices = [FileChoice(hand_in.files, settings) for hand_in in hand_ins]
     handed_in = [
         lesson.name
         for lesson in settings.chosen
@@ -88,7 +88,7 @@ def refuse_lessons_not_handed_in(hand_ins: list[HandIn], settings: Settings) -> 
         )
 
 
-def _has_work(choice: Choice, lesson: Lesson) -> bool:
+def _has_work(choice: FileChoice, lesson: Lesson) -> bool:
     """A student who hands in the whole folder has next week's lesson in it too, still blank."""
     return any(choice.fit(file, lesson) > Fit.BLANK for file in choice.files)
 

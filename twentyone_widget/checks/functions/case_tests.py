@@ -21,7 +21,7 @@ from typing import Any
 
 from twentyone_widget.checks.functions.mismatch import place_of_mismatch
 from twentyone_widget.student_code.reading import GIVEN, globals_of, read_names
-from twentyone_widget.student_code.running import RunError, name_of, snapshot, written
+from twentyone_widget.student_code.running import RunError, name_of, snapshot, student_repr
 
 CHANCE = 21  # each test starts from this seed for `random`, so that it says the same each time
 MOST_LINES = 14  # of a test, in a message
@@ -74,7 +74,7 @@ class Test:
     def why_it_failed(self, error: RunError) -> list[str]:
         """Return a sentence for each value in the `assert` that failed, and its own message."""
         values, (stop, _) = self.values_in(error) or {}, self._stop(error)
-        lines = [f"{code} is {written(snapshot(value))}." for code, value in values.items()]
+        lines = [f"{code} is {student_repr(snapshot(value))}." for code, value in values.items()]
         match stop:
             case ast.Assert(ast.Compare(left, [ast.Eq()], [right])):
                 lines.append(place_of_mismatch(_value_of(left, values), _value_of(right, values)))

@@ -8,7 +8,7 @@ from twentyone_widget.support.display import Feedback, Picture, Shown
 
 
 @dataclass(repr=False)
-class Verdict(Shown):
+class CheckResult(Shown):
     """What `check` found. It is true if the function passed."""
 
     passed: bool
@@ -24,7 +24,7 @@ class Verdict(Shown):
         return self.passed
 
     @classmethod
-    def borrowed(cls, name: str) -> "Verdict":
+    def borrowed(cls, name: str) -> "CheckResult":
         message = f"That runs the package's own answer to {name}. Write yours without it."
         return cls(False, message, Symptom.BORROWED)
 

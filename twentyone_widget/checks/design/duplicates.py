@@ -10,11 +10,11 @@ from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.student_code.reading.function import Function
 from twentyone_widget.student_code.reading.syntax import (
     called_name,
+    code_text,
+    count_statements,
     is_filler,
     is_string,
     movable_blocks_of,
-    size,
-    text,
     walk,
 )
 
@@ -39,12 +39,12 @@ class Copy(NamedTuple):
 def copies(functions: list[Function]) -> Iterator[Finding]:
     for original, *later in _pasted(functions):
         words = (
-            f"repeats the code that starts with `{text(original.code[0])}` in "
+            f"repeats the code that starts with `{code_text(original.code[0])}` in "
             f"{original.function.name} ({len(later) + 1} copies in all). "
             "Write it once, with a parameter for what differs."
         )
         function, code = later[0]
-        is_charged = len(later) * max(size(code), 1) >= FEWEST_CHARGED
+        is_charged = len(later) * max(count_statements(code), 1) >= FEWEST_CHARGED
         yield Finding.at("duplicate-code", function, code[0], words, 1 if is_charged else 0)
 
 
@@ -101,7 +101,7 @@ def _is_worth_a_function(run: list[ast.AST]) -> bool:
     """It is long enough, and does more than make calls."""
     steers = any(not isinstance(each, ast.Expr | ast.Assign) for each in run)
     computes = any(isinstance(node, ast.BinOp | ast.IfExp) for node in walk(run))
-    return (steers or computes) and size(run) >= FEWEST_STATEMENTS
+    return (steers or computes) and count_statements(run) >= FEWEST_STATEMENTS
 
 
 def _is_worth_a_name(expression: ast.AST) -> bool:

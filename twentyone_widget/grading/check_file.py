@@ -16,7 +16,7 @@ from twentyone_widget.grading.marking import mark
 from twentyone_widget.grading.marks import FileResult, Marks, Status
 from twentyone_widget.grading.reports import feedback_text
 from twentyone_widget.grading.settings import Settings, lessons_meant
-from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.grading.submitted_file import SubmittedFile
 from twentyone_widget.grading.supervisor import Supervisor
 from twentyone_widget.student_code.reading import Unreadable
 

@@ -6,11 +6,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from twentyone_widget.checks.functions.causes.cause import Cause
-from twentyone_widget.checks.functions.causes.evidence import Evidence, Moment
+from twentyone_widget.checks.functions.causes.evidence import Evidence, ExecutedLine
 from twentyone_widget.checks.functions.difference import Symptom
 from twentyone_widget.checks.functions.transcripts import are_alike
 from twentyone_widget.student_code.reading import Statement, statement_at
-from twentyone_widget.student_code.running import Asked, Called, Ending, Event, Shuffled, written
+from twentyone_widget.student_code.running import (
+    Asked,
+    Called,
+    Ending,
+    Event,
+    Shuffled,
+    student_repr,
+)
 
 STEPS = ("ask_bet", "play_hand", "deal", "wants_card")
 LAST_MOMENTS = 60  # of a run that was stopped, in which to look for its loop
@@ -72,7 +79,7 @@ def _return_that_was_skipped(evidence: Evidence) -> str:
     if not (statement and statement.outer and isinstance(statement.node, ast.Return)):
         return ""
     value = end.value_of(statement.node.value or statement.node)
-    if written(value) != written(evidence.failure.model.run.value):
+    if student_repr(value) != student_repr(evidence.failure.model.run.value):
         return ""
     return (
         f"The return on line {last.number} did not run. It is indented, in a branch of "
@@ -90,7 +97,7 @@ def _stop(evidence: Evidence) -> str:
         return (
             f"It stopped at {evidence.crash.moment.line}\n{_values(evidence.crash.moment)}".strip()
         )
-    error = evidence.failure.theirs.run.error
+    error = evidence.failure.actual.run.error
     line = error and error.line
     if line and evidence.is_sound(line):
         return ""
@@ -100,16 +107,16 @@ def _stop(evidence: Evidence) -> str:
 def _printer(evidence: Evidence) -> str:
     """The print itself, if it is the student's attempt at the expected line."""
     printed, difference = evidence.wrong_print, evidence.failure.difference
-    is_their_print = printed and printed.within and printed.within.is_theirs
+    is_their_print = printed and printed.within and printed.within.is_students
     if printed and is_their_print and are_alike(difference.got, difference.expected):
         return f"Your line was printed by {printed.line}"
     return ""
 
 
-def _values(moment: Moment) -> str:
+def _values(moment: ExecutedLine) -> str:
     names = dict.fromkeys(node.id for node in moment.statement.every(ast.Name))
     values = {name: moment.before[name] for name in names if name in moment.before}
-    held = [f"{name} is {written(value)}" for name, value in values.items() if name != "deck"]
+    held = [f"{name} is {student_repr(value)}" for name, value in values.items() if name != "deck"]
     return f"In that line, {' and '.join(held)}." if held else ""
 
 
@@ -127,19 +134,19 @@ def _endless_loop(evidence: Evidence) -> str:
     return "\n".join([start, *_never_changed(inside), *_answer_read_above(evidence, loops[0])])
 
 
-def _never_changed(rounds: list[Moment]) -> list[str]:
+def _never_changed(rounds: list[ExecutedLine]) -> list[str]:
     """Of the variables that a loop tests."""
     tests = [moment.statement for moment in rounds if hasattr(moment.statement.node, "test")]
     tested = dict.fromkeys(node.id for test in tests for node in test.every(ast.Name))
     steady = []
     for name in tested:
-        values = {written(moment.before.get(name)) for moment in rounds}
+        values = {student_repr(moment.before.get(name)) for moment in rounds}
         if name in rounds[0].before and len(values) == 1:
             steady.append(f"{name} was still {values.pop()}")
     return [f"Each time round, {' and '.join(steady)}."] if steady else []
 
 
-def _has_ended(evidence: Evidence, moment: Moment) -> bool:
+def _has_ended(evidence: Evidence, moment: ExecutedLine) -> bool:
     end = evidence.recording.ends.get(moment.call)
     return bool(end and end.finished)
 

@@ -4,10 +4,10 @@ import ast
 from itertools import groupby
 
 from twentyone_widget.cards import Deck
-from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Evidence, Moment
-from twentyone_widget.checks.functions.causes.filling_in import with_values
-from twentyone_widget.student_code.reading import is_stored, read_names, text
-from twentyone_widget.student_code.running import Asked, Called, Instance, written
+from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Evidence, ExecutedLine
+from twentyone_widget.checks.functions.causes.expression_values import with_values
+from twentyone_widget.student_code.reading import code_text, is_stored, read_names
+from twentyone_widget.student_code.running import Asked, Called, Instance, student_repr
 
 FIRST_ROWS, LAST_ROWS = 14, 10
 ALIGNED, LONGEST = 44, 120  # characters of a row's code
@@ -32,7 +32,7 @@ def told(evidence: Evidence) -> str:
     return "\n".join(rows)
 
 
-def _is_idle(moment: Moment) -> bool:
+def _is_idle(moment: ExecutedLine) -> bool:
     """Such as a `for` that has run out of items, unless that ends its function."""
     node = moment.statement.node
     if isinstance(node, ast.For):
@@ -40,13 +40,13 @@ def _is_idle(moment: Moment) -> bool:
     return isinstance(node, ast.Global | ast.Try | ast.Import | ast.ImportFrom | ast.Pass)
 
 
-def _enters(moment: Moment) -> bool:
+def _enters(moment: ExecutedLine) -> bool:
     """Whether the block under an `if` or a loop came next."""
     body = getattr(moment.statement.node, "body", [])
     return moment.next is not None and moment.next.statement.node in body
 
 
-def _rows(moments: list[Moment]) -> list[str]:
+def _rows(moments: list[ExecutedLine]) -> list[str]:
     """Each line with its number and its own indentation, under the name of its function."""
     codes = [_shortened(_code_of(moment)) for moment in moments]
     width = max([len(code) for code in codes if len(code) <= ALIGNED], default=0)
@@ -68,28 +68,28 @@ def _with_its_note(row: str, note: str) -> list[str]:
     return [row.rstrip(), f"{' ' * 16}# {note}"]
 
 
-def _code_of(moment: Moment) -> str:
+def _code_of(moment: ExecutedLine) -> str:
     margin = moment.statement.function.node.body[0].col_offset
     return " " * (moment.statement.node.col_offset - margin) + moment.line.text
 
 
-def _notes(moment: Moment) -> list[str]:
+def _notes(moment: ExecutedLine) -> list[str]:
     own_events = [event for event in moment.events if event.within is moment.call]
     typed = [f"the player typed {each.answer}" for each in own_events if isinstance(each, Asked)]
     decision = _decision(moment) if moment.after is not None else []
     return list(dict.fromkeys([*typed, *(decision or _results(moment)), *_changes(moment)]))
 
 
-def _results(moment: Moment) -> list[str]:
+def _results(moment: ExecutedLine) -> list[str]:
     results = {call: moment.result_of(call) for call in moment.made if _is_worth_telling(call)}
     return [
-        f"{_as_written(call)} gave {written(result)}"
+        f"{_as_written(call)} gave {student_repr(result)}"
         for call, result in results.items()
         if result is not None and result is not UNKNOWN
     ]
 
 
-def _decision(moment: Moment) -> list[str]:
+def _decision(moment: ExecutedLine) -> list[str]:
     """Which way a test or a loop went, with the values that decided it."""
     match moment.statement.node:
         case ast.While(ast.Constant()):
@@ -108,16 +108,16 @@ def _decision(moment: Moment) -> list[str]:
     return []
 
 
-def _test(moment: Moment, test: ast.expr, result: bool) -> str:
+def _test(moment: ExecutedLine, test: ast.expr, result: bool) -> str:
     filled_in, value = with_values(moment, test), moment.value_of(test)
-    if filled_in in (str(result), text(test, LONGEST)):
+    if filled_in in (str(result), code_text(test, LONGEST)):
         return f"the test is {result}"
     if value is not UNKNOWN and not isinstance(value, bool):
         return f"{filled_in} counts as {result}"
     return f"{filled_in} gives {result}"
 
 
-def _instead(moment: Moment) -> list[str]:
+def _instead(moment: ExecutedLine) -> list[str]:
     """What follows from an `if` that is false, where the next row does not show it."""
     node, after = moment.statement.node, moment.next
     if not isinstance(node, ast.If) or _enters(moment):
@@ -130,7 +130,7 @@ def _instead(moment: Moment) -> list[str]:
     return [f"so line {first} is skipped"] if isinstance(node.body[0], ast.Expr) else []
 
 
-def _changes(moment: Moment) -> list[str]:
+def _changes(moment: ExecutedLine) -> list[str]:
     """The variables that the statement assigns to, and those that it was seen to change."""
     assigned = {node.id for node in moment.statement.every(ast.Name) if is_stored(node)}
     read, changes = read_names(moment.statement.function.node), []
@@ -138,17 +138,23 @@ def _changes(moment: Moment) -> list[str]:
         before = moment.before.get(name)
         if isinstance(value, Instance) and isinstance(before, Instance) and name not in assigned:
             now, was = value.fields, before.fields
-            new = [key for key in now if key not in was or written(now[key]) != written(was[key])]
-            changes += [f"{name}.{key} is {written(now[key])}" for key in new]
+            new = [
+                key
+                for key in now
+                if key not in was or student_repr(now[key]) != student_repr(was[key])
+            ]
+            changes += [f"{name}.{key} is {student_repr(now[key])}" for key in new]
             continue
-        has_changed = name not in moment.before or written(value) != written(before)
+        has_changed = name not in moment.before or student_repr(value) != student_repr(before)
         if (has_changed or name in assigned) and not callable(value) and type(value) is not Deck:
             is_idle = name in assigned and name not in read and not _may_go_unread(moment)
-            changes.append(f"{name} is {written(value)}{', and is never used' if is_idle else ''}")
+            changes.append(
+                f"{name} is {student_repr(value)}{', and is never used' if is_idle else ''}"
+            )
     return changes
 
 
-def _may_go_unread(moment: Moment) -> bool:
+def _may_go_unread(moment: ExecutedLine) -> bool:
     """The top level of a script is read by its functions, and a counter need not be read."""
     return isinstance(moment.statement.node, ast.For) or not moment.line.function
 
@@ -158,7 +164,7 @@ def _is_worth_telling(call: Called) -> bool:
 
 
 def _as_written(call: Called) -> str:
-    given = [written(value) for name, value in call.arguments.items() if name != "self"]
+    given = [student_repr(value) for name, value in call.arguments.items() if name != "self"]
     return f"{call.name}({', '.join(given)})"
 
 

@@ -2,11 +2,18 @@
 
 import ast
 
-from twentyone_widget.checks.design import copies, flow, length, naming, sharing, unused
+from twentyone_widget.checks.design import (
+    chains,
+    duplicates,
+    global_variables,
+    length,
+    naming,
+    unused,
+)
 from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.student_code.reading.function import Function, total_load
 from twentyone_widget.student_code.reading.program import Program
-from twentyone_widget.student_code.reading.syntax import called_name, load, walk
+from twentyone_widget.student_code.reading.syntax import called_name, reading_effort, walk
 
 SMALLEST_PROGRAM = 16  # the load of code that is more than a trial of some functions
 # The load of a loose block in a notebook that is not yet a program.
@@ -20,11 +27,11 @@ def findings_in(program: Program, functions: list[Function], is_whole: bool) -> 
     return [
         *unused.blanks(functions),
         *length.long_functions(written),
-        *sharing.global_variables(program, written),
+        *global_variables.global_variables(program, written),
         *length.poor_sharing(program, written, is_whole),
-        *flow.chains(program, written),
-        *flow.recursion(program, written),
-        *copies.copies(written),
+        *chains.chains(program, written),
+        *chains.recursion(program, written),
+        *duplicates.copies(written),
         *naming.poor_function_names(written),
         *naming.poor_variable_names(written),
         *unused.tips(program, written),
@@ -55,7 +62,7 @@ def _loose_work(program: Program, top: Function) -> Function:
 
 def _is_an_experiment(statement: ast.stmt) -> bool:
     most = LONGEST_EXPERIMENT_THAT_ASKS if _asks(statement) else LONGEST_EXPERIMENT
-    return load([statement]) <= most
+    return reading_effort([statement]) <= most
 
 
 def _sets_a_constant(program: Program, top: Function, statement: ast.stmt) -> bool:

@@ -5,13 +5,13 @@ from copy import deepcopy
 from typing import cast
 
 from twentyone_widget.cards import Card, Hand
-from twentyone_widget.checks.functions.causes.evidence import Moment
-from twentyone_widget.student_code.running import written
+from twentyone_widget.checks.functions.causes.evidence import ExecutedLine
+from twentyone_widget.student_code.running import student_repr
 
 MOST_ITEMS = 10
 
 
-def with_values(moment: Moment, code: ast.expr) -> str:
+def with_values(moment: ExecutedLine, code: ast.expr) -> str:
     """Such as `19 > 21 or False`, for `total > 21 or is_bust(dealer)`."""
     if any(isinstance(node, ast.NamedExpr) for node in ast.walk(code)):
         return ast.unparse(code)  # whose values change as it runs
@@ -19,7 +19,7 @@ def with_values(moment: Moment, code: ast.expr) -> str:
 
 
 class _Filler(ast.NodeTransformer):
-    def __init__(self, moment: Moment) -> None:
+    def __init__(self, moment: ExecutedLine) -> None:
         self._moment = moment
 
     def visit(self, node: ast.AST) -> ast.AST:
@@ -29,7 +29,7 @@ class _Filler(ast.NodeTransformer):
         if isinstance(node, ast.Lambda | ast.JoinedStr):
             return node
         value = self._range(node) or self._moment.value_of(node)
-        return ast.Name(written(value)) if _is_plain(value) else self.generic_visit(node)
+        return ast.Name(student_repr(value)) if _is_plain(value) else self.generic_visit(node)
 
     def _range(self, node: ast.AST) -> list[int]:
         """A short range as its numbers, which shows where it ends."""

@@ -15,18 +15,18 @@ from textwrap import dedent
 from typing import Any, NamedTuple
 
 from twentyone_widget.checks.functions import (
+    AnyFunction,
     Attempt,
     Case,
-    Function,
-    General,
+    CheckResult,
+    GeneralExercise,
     Symptom,
     Test,
-    Verdict,
     attempt,
     in_a_test,
     plain,
 )
-from twentyone_widget.student_code.running import Guard, Run, brief
+from twentyone_widget.student_code.running import Guard, Run, short_repr
 
 MOST_CASES = 1000
 # Seconds of the processor's time. A student's call gets far longer than the teacher's needs.
@@ -34,7 +34,7 @@ QUICK, USUAL_BUDGET, LARGE_BUDGET = 0.01, 2, 12
 MOST_SECONDS = 4  # for the teacher's own answer, on all of an exercise's cases
 
 # By name: those that this kernel's notebook has set.
-OWN: dict[str, "Own"] = {}
+TEACHER_EXERCISES: dict[str, "TeacherExercise"] = {}
 
 
 class Example(NamedTuple):
@@ -50,7 +50,7 @@ OwnCase = Example | Test
 
 
 @dataclass(frozen=True)
-class Own:
+class TeacherExercise:
     """Two of these are equal if they mark on the same cases."""
 
     heading: str  # such as "initials(name)", or "Stack" for a class
@@ -66,11 +66,11 @@ class Own:
         return self.heading.partition("(")[0]
 
     @cached_property
-    def exercise(self) -> General:
+    def exercise(self) -> GeneralExercise:
         """The exercise on the cases that students see."""
         return self._on(self.seen)
 
-    def judge_unseen(self, answer: Function) -> Verdict:
+    def judge_unseen(self, answer: AnyFunction) -> CheckResult:
         """Judge an answer that is right on the seen cases. The message quotes no value at all."""
         cases = [*self.unseen, *self.seen]  # the seen ones again, as an answer may keep something
         whole, wrong = self._on(cases), []
@@ -82,7 +82,7 @@ class Own:
                 if wrong and time.process_time() > deadline:
                     break
         if not wrong:
-            return Verdict(True, f"{self.name} is right on all {len(cases):,} cases.")
+            return CheckResult(True, f"{self.name} is right on all {len(cases):,} cases.")
         count = len([case for case in wrong if case in self.unseen])
         message = (
             f"{self.name} is right on the cases in the notebook, but not on {count} of the "
@@ -93,7 +93,7 @@ class Own:
                 f"{self.name} was right at first, and then wrong. Each call must start afresh."
             )
         note = f"{self.name} fails {_in_words(self.name, wrong[0])}."
-        return Verdict(False, message, Symptom.UNSEEN_CASE, for_the_teacher=note)
+        return CheckResult(False, message, Symptom.UNSEEN_CASE, for_the_teacher=note)
 
     def for_students(self) -> str:
         """Return the call that sets it in the students' edition."""
@@ -122,7 +122,7 @@ class Own:
         return as_code((self.heading, seen, unseen, self.seconds))
 
     @classmethod
-    def from_text(cls, text: str) -> "Own":
+    def from_text(cls, text: str) -> "TeacherExercise":
         """Version 0.2.0 stored no seconds."""
         heading, *stored = ast.literal_eval(text)
         seen, unseen = (
@@ -131,14 +131,14 @@ class Own:
         )
         return cls(heading, seen, unseen, *stored[2:])
 
-    def _on(self, cases: Sequence[OwnCase]) -> General:
+    def _on(self, cases: Sequence[OwnCase]) -> GeneralExercise:
         trials = [
             Attempt(Case((), test=case), Run(), [])
             if isinstance(case, Test)
             else Attempt(Case(case.args), Run(case.result, case.printed), list(case.leaves))
             for case in cases
         ]
-        return General.of(self.heading, trials, seconds=self.seconds, more=self.more)
+        return GeneralExercise.of(self.heading, trials, seconds=self.seconds, more=self.more)
 
 
 def exercise(
@@ -167,7 +167,7 @@ def exercise(
         if len(results) != len(args):
             raise ValueError("Give exercise the function itself, with no quotes around its name.")
         seen = [next(examples) if isinstance(case, tuple) else _test(case) for case in given]
-        own = Own(
+        own = TeacherExercise(
             function, seen, [], seconds, advice, more=unseen if isinstance(unseen, int) else 0
         )
     elif inspect.isclass(function) or (
@@ -175,12 +175,14 @@ def exercise(
     ):
         answer = _TeachersAnswer(function)
         seen, hidden = answer.cases(cases), answer.cases(unseen)
-        own = Own(_heading(function), seen, hidden, answer.budget, advice, _texts(files))
+        own = TeacherExercise(
+            _heading(function), seen, hidden, answer.budget, advice, _texts(files)
+        )
     else:
         raise ValueError("Give exercise the function itself, written with def, and with no ( ).")
     if not own.seen:
         raise ValueError(f"{own.name} needs at least one case that students can see.")
-    OWN[own.name] = own
+    TEACHER_EXERCISES[own.name] = own
 
 
 def as_code(value: object) -> str:
@@ -200,7 +202,7 @@ def as_code(value: object) -> str:
 class _TeachersAnswer:
     """Runs the teacher's answer on each case, and times it."""
 
-    def __init__(self, answer: Function) -> None:
+    def __init__(self, answer: AnyFunction) -> None:
         self._answer, self._name, self._seconds = answer, answer.__name__, list[float]()
 
     @property
@@ -231,9 +233,9 @@ class _TeachersAnswer:
             raise ValueError(f"{self._name} is a class, so each of its cases is a test function.")
         if not isinstance(args, tuple):
             raise ValueError(
-                f"A case is a tuple of arguments. Write ({brief(args)},), with the comma."
+                f"A case is a tuple of arguments. Write ({short_repr(args)},), with the comma."
             )
-        call = f"{self._name}({', '.join(map(brief, args))})"
+        call = f"{self._name}({', '.join(map(short_repr, args))})"
         # The answer gets the arguments as they will be written, which is how students' get them.
         case, examples = Case(_as_written(args, call)), []
         for done in (self._timed(guard, case), attempt(guard, case)):
@@ -287,7 +289,7 @@ def _texts(given: Iterable[str]) -> list[str]:
     return texts
 
 
-def _heading(answer: Function) -> str:
+def _heading(answer: AnyFunction) -> str:
     if inspect.isclass(answer):
         return answer.__name__
     parameters = inspect.signature(answer).parameters
@@ -299,4 +301,4 @@ def _heading(answer: Function) -> str:
 def _in_words(name: str, case: OwnCase) -> str:
     if isinstance(case, Test):
         return f"the test {case.name}"
-    return f"the case {name}({', '.join(map(brief, case.args))})"
+    return f"the case {name}({', '.join(map(short_repr, case.args))})"

@@ -6,12 +6,12 @@ from typing import Any
 
 from twentyone_widget.cards import Card, Deck, Hand, drawing
 from twentyone_widget.checks.functions import hands, transcripts
+from twentyone_widget.checks.functions.case_tests import Test
 from twentyone_widget.checks.functions.cases import Case
 from twentyone_widget.checks.functions.difference import Attempt, Failure, Symptom
-from twentyone_widget.checks.functions.results import Returns
-from twentyone_widget.checks.functions.tests import Test
+from twentyone_widget.checks.functions.result_types import Returns
 from twentyone_widget.classic import rules
-from twentyone_widget.student_code.running import Ending, RunError, written
+from twentyone_widget.student_code.running import Ending, RunError, student_repr
 
 MOST_ANSWERS = 6  # to name in a sentence
 _AFTER_STANDING = ("dealer_should_hit", "outcome", "settle")
@@ -21,7 +21,7 @@ _HANDS_THAT = {"win": ("K 9", "10 7"), "lose": ("K 7", "10 9"), "push": ("K 8", 
 def what_happened(
     name: str, parameters: list[str], returns: Returns | None, failure: Failure
 ) -> str:
-    case, error = failure.model.case, failure.theirs.run.error
+    case, error = failure.model.case, failure.actual.run.error
     if case.test and error:
         return in_a_test(name, case.test, error)
     given = _given(parameters, case)
@@ -54,22 +54,25 @@ def _did(failure: Failure, given: str) -> str:
     got, expected = failure.difference.got, failure.difference.expected
     match failure.difference.kind:
         case Symptom.WRONG_TRANSCRIPT:
-            printed = failure.theirs.run.printed, failure.model.run.printed
+            printed = failure.actual.run.printed, failure.model.run.printed
             lines = transcripts.around(*printed, failure.difference.line)
             return f"printed something else{given}.\n{lines}"
         case Symptom.CHANGES_ARGUMENT | Symptom.HAND_NOT_CHANGED:
             return f"left the hand as {spoken(got)}{given}. It should be {spoken(expected)}."
         case Symptom.WRONG_ARGUMENT:
-            return f"left its argument as {written(got)}{given}. It should be {written(expected)}."
+            left, right = student_repr(got), student_repr(expected)
+            return f"left its argument as {left}{given}. It should be {right}."
         case Symptom.WRONG_DRAWS:
             return f"drew {_cards(got)}{given}. It should draw {_cards(expected)}."
         case Symptom.SHUFFLE_COUNT | Symptom.STRAY_SHUFFLE:
             return f"{_shuffles(got)}."
         case Symptom.WRONG_QUESTION:
             return f"asked the wrong question{given}.\n{transcripts.pair(got, expected)}"
-    if written(got) == written(expected):  # they differ in a part that is too long to show
+    if student_repr(got) == student_repr(
+        expected
+    ):  # they differ in a part that is too long to show
         return f"gave a wrong answer{given}."
-    return f"gave {written(got)}{given}, but the right answer is {written(expected)}."
+    return f"gave {student_repr(got)}{given}, but the right answer is {student_repr(expected)}."
 
 
 def _wanted(returns: Returns, failure: Failure) -> str:
@@ -98,7 +101,7 @@ def spoken(value: object) -> str:
     """A value as a person would say it."""
     if isinstance(value, Hand):
         return ", ".join(card.rank for card in value[:12]) or "no cards"
-    return f"the card {value.rank}" if isinstance(value, Card) else written(value)
+    return f"the card {value.rank}" if isinstance(value, Card) else student_repr(value)
 
 
 def pictures(named: dict[str, Any], model: Attempt) -> dict[str, list[str]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from twentyone_widget.cards import Hand
 from twentyone_widget.classic import transcript
-from twentyone_widget.student_code.running import truth
+from twentyone_widget.student_code.running import as_bool
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,6 @@ def _two_hands(value: Any) -> tuple[Hand, ...] | None:
 
 
 NUMBER = Returns("a whole number", _whole)
-TRUTH = Returns("True or False", truth)
+TRUTH = Returns("True or False", as_bool)
 RESULT = Returns('"win", "lose" or "push", spelt just so', _word)
 HANDS = Returns("two hands, each made with Hand()", _two_hands)

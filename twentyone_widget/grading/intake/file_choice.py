@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from twentyone_widget.course.lesson import GAMES, Lesson
 from twentyone_widget.grading.intake.names import is_code, restored, version
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.submitted import SubmittedFile, is_starter
+from twentyone_widget.grading.submitted_file import SubmittedFile, is_starter
 from twentyone_widget.student_code.reading import Damage, is_blank
 
 
@@ -32,7 +32,7 @@ _REASONS = {
 }
 
 
-class Choice:
+class FileChoice:
     """The choice among one student's files, which come newest first."""
 
     def __init__(self, files: list[SubmittedFile], settings: Settings) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from twentyone_widget.cards import Card
-from twentyone_widget.checks.games.questions import Kind, Place, Question
+from twentyone_widget.checks.games.questions import Place, Question, QuestionKind
 
 PLAYER, DEALER = "p", "d"
 RIGHT_ORDER = "pdpd"
@@ -63,20 +63,20 @@ class Follower:
 
     def asking(self, question: Question) -> None:
         hand = self.hand
-        if question.kind is Kind.BET:
+        if question.kind is QuestionKind.BET:
             is_played = hand.bet is not None and len(hand.cards) > self._dealt_before_the_bet
             if hand.cards and (is_played or hand.opening is not None):
                 self._begin()
-        elif question.kind is Kind.CARD and hand.opening is None:
+        elif question.kind is QuestionKind.CARD and hand.opening is None:
             hand.opening = len(hand.cards)
 
     def answered(self, question: Question, answer: str, position: int) -> None:
-        if question.kind is Kind.AGAIN:
+        if question.kind is QuestionKind.AGAIN:
             self._may_be_over = True
-        elif question.kind is Kind.BET:
+        elif question.kind is QuestionKind.BET:
             self._dealt_before_the_bet = len(self.hand.cards)
             self.hand.bet, self.hand.turn_ends_at = answer, position
-        elif question.kind is Kind.CARD:
+        elif question.kind is QuestionKind.CARD:
             self._wants_a_card, self._may_be_over = answer in question.yes, False
             self.hand.stood, self.hand.turn_ends_at = not self._wants_a_card, position
 

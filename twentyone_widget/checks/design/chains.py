@@ -7,7 +7,7 @@ from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.student_code.reading.call_site import CallSite
 from twentyone_widget.student_code.reading.function import Function, defs_among, total_load
 from twentyone_widget.student_code.reading.program import Program
-from twentyone_widget.student_code.reading.syntax import last_steps, size
+from twentyone_widget.student_code.reading.syntax import count_statements, last_steps
 
 FEWEST_IN_A_CHAIN = 3
 SMALLEST_PART = 3  # statements
@@ -46,7 +46,7 @@ def gives_nothing(program: Program, function: Function) -> bool:
 
 def _links(program: Program, functions: list[Function]) -> Links:
     parts = [each for each in defs_among(functions) if gives_nothing(program, each)]
-    large = {each for each in parts if size(each.node.body) >= SMALLEST_PART}
+    large = {each for each in parts if count_statements(each.node.body) >= SMALLEST_PART}
     links = {}
     for part in parts:
         others = large - {part}

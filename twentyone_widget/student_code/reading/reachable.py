@@ -8,13 +8,13 @@ from operator import setitem
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from twentyone_widget.student_code.reading.frames import is_students
+from twentyone_widget.student_code.reading.frames import is_students_file
 
 MOST_THINGS = 2000
 
 
 @dataclass(slots=True)  # a recording would take a NamedTuple's constructor for the student's
-class Holder:
+class Reference:
     """A variable, a default or an item: its name if it has one, its value, and how to set it."""
 
     name: object
@@ -22,7 +22,7 @@ class Holder:
     put: Callable[[Any], None]
 
 
-def holders(function: object) -> Iterator[Holder]:
+def references_from(function: object) -> Iterator[Reference]:
     """Every place in the student's own functions, classes and modules that leads from this one."""
     waiting, seen = [function], {id(function)}
     for thing in waiting:
@@ -35,9 +35,11 @@ def holders(function: object) -> Iterator[Holder]:
 
 def functions_reached(function: object) -> list[FunctionType]:
     """The student's own functions, starting with this one."""
-    values = [function, *(holder.value for holder in holders(function))]
+    values = [function, *(holder.value for holder in references_from(function))]
     found = (each for each in values if isinstance(each, FunctionType))
-    return list(dict.fromkeys(each for each in found if is_students(each.__code__.co_filename)))
+    return list(
+        dict.fromkeys(each for each in found if is_students_file(each.__code__.co_filename))
+    )
 
 
 def globals_of(thing: object) -> dict[str, Any]:
@@ -47,9 +49,9 @@ def globals_of(thing: object) -> dict[str, Any]:
     return functions[0].__globals__ if functions else getattr(module, "__dict__", {})
 
 
-def variables_of(function: object) -> list[Holder]:
+def variables_of(function: object) -> list[Reference]:
     """The global and class variables, and the defaults, that a call might leave changed."""
-    values = [function, *(holder.value for holder in holders(function))]
+    values = [function, *(holder.value for holder in references_from(function))]
     owners = [*functions_reached(function), *(each for each in values if isinstance(each, type))]
     found = [holder for owner in dict.fromkeys(owners) for holder in _inside(owner)]
     return [each for each in found if _is_data(each.value) and not str(each.name).startswith("__")]
@@ -60,32 +62,32 @@ def _is_data(value: object) -> bool:
     return not is_code and not isinstance(value, ModuleType)
 
 
-def _inside(thing: Any) -> Iterator[Holder]:
+def _inside(thing: Any) -> Iterator[Reference]:
     if isinstance(thing, FunctionType):
-        if is_students(thing.__code__.co_filename):
+        if is_students_file(thing.__code__.co_filename):
             yield from _of_function(thing)
     elif isinstance(thing, MethodType | staticmethod | classmethod):
-        yield Holder(None, thing.__func__, lambda _: None)
+        yield Reference(None, thing.__func__, lambda _: None)
     elif isinstance(thing, dict | list):
         keys = list(thing if isinstance(thing, dict) else range(len(thing)))[:MOST_THINGS]
-        yield from (Holder(key, thing[key], partial(setitem, thing, key)) for key in keys)
-    elif is_theirs(thing):
+        yield from (Reference(key, thing[key], partial(setitem, thing, key)) for key in keys)
+    elif is_students_object(thing):
         names = [name for name in vars(thing) if name != "__builtins__"]
-        yield from (Holder(n, vars(thing)[n], partial(setattr, thing, n)) for n in names)
-        yield Holder(None, type(thing), lambda _: None)
+        yield from (Reference(n, vars(thing)[n], partial(setattr, thing, n)) for n in names)
+        yield Reference(None, type(thing), lambda _: None)
 
 
-def _of_function(function: FunctionType) -> Iterator[Holder]:
+def _of_function(function: FunctionType) -> Iterator[Reference]:
     names = function.__globals__
     for name in names_mentioned(function.__code__):
         if name in names:
-            yield Holder(name, names[name], partial(setitem, names, name))
+            yield Reference(name, names[name], partial(setitem, names, name))
     for place, value in enumerate(function.__defaults__ or ()):
-        yield Holder(None, value, partial(_set_default, function, place))
+        yield Reference(None, value, partial(_set_default, function, place))
     yield from _inside(function.__kwdefaults__)
     for cell in function.__closure__ or ():
         try:
-            yield Holder(None, cell.cell_contents, partial(setattr, cell, "cell_contents"))
+            yield Reference(None, cell.cell_contents, partial(setattr, cell, "cell_contents"))
         except ValueError:  # it has no value yet
             continue
 
@@ -101,11 +103,11 @@ def names_mentioned(code: CodeType) -> list[str]:
     return [*code.co_names, *(name for each in inner for name in names_mentioned(each))]
 
 
-def is_theirs(thing: object) -> bool:
+def is_students_object(thing: object) -> bool:
     """Whether it is a student's module, one of their classes, or an object of one."""
     if isinstance(thing, ModuleType):
-        return is_students(vars(thing).get("__file__") or "<frozen")
+        return is_students_file(vars(thing).get("__file__") or "<frozen")
     members = vars(thing if isinstance(thing, type) else type(thing)).values()
     methods = (each.__code__.co_filename for each in members if isinstance(each, FunctionType))
-    is_written = any(is_students(file) and file != "<string>" for file in methods)
+    is_written = any(is_students_file(file) and file != "<string>" for file in methods)
     return is_written and hasattr(thing, "__dict__")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from twentyone_widget.checks.design.finding import Finding
 from twentyone_widget.student_code.reading.function import Function, defs_among
 from twentyone_widget.student_code.reading.program import Program
-from twentyone_widget.student_code.reading.syntax import changed_names, is_stored, text, walk
+from twentyone_widget.student_code.reading.syntax import changed_names, code_text, is_stored, walk
 
 _SIGNS_OF_STATE = {"input", "random", "randint", "choice", "randrange", "sample"}
 
@@ -55,7 +55,7 @@ def _variables(program: Program) -> set[str]:
     for module, name, statement in _global_assignments(program):
         value = statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
         if value:
-            values[module, name].add(text(value, 999))
+            values[module, name].add(code_text(value, 999))
         if not value or len(values[module, name]) > 1 or _holds_state(program, value):
             variables.add(name)
     defined = {name for _, name in values}.union(program.bases)
@@ -79,7 +79,7 @@ def _holds_state(program: Program, value: ast.expr) -> bool:
         match node:
             case ast.Name("argv") | ast.Attribute(_, "argv"):
                 return True
-            case ast.Call(called) if signs.intersection(text(called).split(".")):
+            case ast.Call(called) if signs.intersection(code_text(called).split(".")):
                 return True
     return False
 

@@ -15,7 +15,7 @@ from twentyone_widget.course.building import Built, Course, build_course
 from twentyone_widget.grading.marking import mark
 from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.grading.submitted import SubmittedFile
+from twentyone_widget.grading.submitted_file import SubmittedFile
 from twentyone_widget.grading.supervisor import Supervisor
 
 # A set of texts has another order under each of Python's hash seeds. Two orders of a small set are
