@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 __version__ = "0.3.0"
 
-_HOMES = {
+_MODULE_OF = {
     "play": "panel.play",
     "play_table": "panel.table",
     "extract": "panel.extractor",
@@ -31,7 +31,7 @@ _HOMES = {
     "convergence_chart": "strategy.charts",
     "bankroll_chart": "strategy.charts",
 }
-__all__ = list(_HOMES)
+__all__ = list(_MODULE_OF)
 
 if TYPE_CHECKING:  # editors and mypy see the real functions
     from twentyone_widget.classic import HouseRules as HouseRules
@@ -55,16 +55,18 @@ if TYPE_CHECKING:  # editors and mypy see the real functions
     from twentyone_widget.student_code.running import answers as answers
 else:
 
-    def _exercises() -> list[str]:
-        exercises = import_module(f"{__name__}.course.exercises")
-        return [*exercises.EXERCISES, *exercises.OWN]
-
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        if name not in _MODULE_OF:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         if "IPython" in sys.modules:
-            import_module(f"{__name__}.student_code.running.kernel").prepare(_exercises)
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+            import_module(f"{__name__}.student_code.running.kernel").prepare(_exercise_names)
+        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+
+def _exercise_names() -> list[str]:
+    from twentyone_widget.course.exercises import EXERCISES, TEACHER_EXERCISES
+
+    return [*EXERCISES, *TEACHER_EXERCISES]
 
 
 def __dir__() -> list[str]:

@@ -10,20 +10,20 @@ def outputs(*cells):
     notebook = nbformat.v4.new_notebook(
         cells=list(map(nbformat.v4.new_code_cell, [IMPORTS, *cells]))
     )
-    return [
-        cell.outputs for cell in NotebookClient(notebook, allow_errors=True).execute().cells[1:]
-    ]
+    # Without a time limit, a loop that we fail to stop would hang the test.
+    client = NotebookClient(notebook, allow_errors=True, timeout=60)
+    return [cell.outputs for cell in client.execute().cells[1:]]
 
 
 def test_our_errors_show_a_sentence_and_the_students_own_keep_their_traceback():
-    ours, theirs, stop = outputs(
+    ours, students, stop = outputs(
         "def mine(total, soft, upcard): return total < limit\nexpected_value(mine)",
         "int('x')",
         "def f():\n    return Card('Z')\nf()",
     )
     assert len("\n".join(ours[0].traceback).splitlines()) <= 4
     assert "limit" in ours[0].traceback[0]
-    assert "Traceback" in str(theirs[0].traceback)
+    assert "Traceback" in str(students[0].traceback)
     assert stop[0].traceback == [
         "ValueError: 'Z' is not a card. The ranks are A, 2 to 10, J, Q and K.",
         "Look at line 2, in f:\n    return Card('Z')",
@@ -54,17 +54,17 @@ def test_a_live_game_cannot_flood_the_notebook_but_other_cells_print_freely():
         "for _ in range(3000): print('x' * 99)",
     )
     assert "printed far too much" in game[-1].evalue
-    assert sum(len(each.get("text", "")) for each in game) <= 100_000
-    assert sum(len(each.text) for each in other) == 300_000
+    assert sum(len(output.get("text", "")) for output in game) <= 100_000
+    assert sum(len(output.text) for output in other) == 300_000
 
 
 def test_the_kernels_own_input_and_streams_under_other_names_do_not_wait():
-    _, (verdict,) = outputs(
+    _, (result,) = outputs(
         "from sys import stdout\nask = input",
         "def wants_card():\n    stdout.write('More?')\n    display(1)\n    return ask() == 'y'\n"
         "check(wants_card)",
     )
-    assert verdict.data["text/plain"].startswith("wants_card is right")
+    assert result.data["text/plain"].startswith("wants_card is right")
 
 
 def test_an_exercise_that_was_never_checked_is_stopped_too_even_past_a_bare_except():
@@ -73,7 +73,7 @@ def test_an_exercise_that_was_never_checked_is_stopped_too_even_past_a_bare_exce
     )
     _, stopped, after = outputs(flood, "ask_bet(100)", "print(sum(n for n in range(4)))")
     assert "printed far too much" in stopped[-1].traceback[0]
-    assert sum(len(each.get("text", "")) for each in stopped) <= 100_000
+    assert sum(len(output.get("text", "")) for output in stopped) <= 100_000
     assert after[0].text == "6\n"
 
 
