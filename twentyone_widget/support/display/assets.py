@@ -1,4 +1,4 @@
-"""The style sheets, scripts and templates that are kept beside the code."""
+"""Reading the package's style sheets, scripts and templates, and filling the templates."""
 
 import re
 from base64 import b64encode
@@ -16,24 +16,33 @@ PACKAGE = Path(__file__).parents[2]
 
 @cache
 def asset(name: str) -> str:
-    """The text of a file in this package."""
+    """Return the text of a file in this package."""
     return (PACKAGE / name).read_text("utf-8")
 
 
 def render(template: str, **values: object) -> str:
-    """A Jinja template of this package, filled. Text is escaped, except in Markdown and TOML."""
+    """Fill one of this package's Jinja templates. Text is escaped, except in Markdown and TOML."""
     return _templates().get_template(template).render(values)
 
 
-def image(picture: str, description: str) -> Markup:
-    """An SVG as an HTML image: the one form that JupyterLab shows in an untrusted notebook."""
-    data = b64encode(picture.encode()).decode()
+def image(svg: str, description: str) -> Markup:
+    """Return an SVG as an `<img>`, the only form that an untrusted notebook shows in JupyterLab."""
+    data = b64encode(svg.encode()).decode()
     return Markup('<img alt="{}" src="data:image/svg+xml;base64,{}">').format(description, data)
 
 
 def with_code(text: str) -> Markup:
-    """Return text as HTML, with each `name` in backticks set as code."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+    """Return text as HTML, with each `name` in backticks set as code.
+
+    A line with an odd number of backticks keeps them all, since we cannot tell which are pairs.
+    """
+    lines = []
+    for line in str(escape(text)).split("\n"):
+        if line.count("`") % 2 == 0:
+            line = re.sub(r"`([^`]*)`", r"<code>\1</code>", line)
+        # JupyterLab typesets what lies between two dollar signs in one run of text as mathematics.
+        lines.append(line.replace("$", "<span>$</span>"))
+    return Markup("\n".join(lines))
 
 
 @cache

@@ -10,6 +10,8 @@ def quoted_for_a_shell(word: str) -> str:
     cmd.exe knows only double quotes. A Unix shell still acts on a few characters inside those,
     so a word that has one gets single quotes.
     """
-    if shlex.quote(word) == word or re.search(r'[$`"!]|\\(\\|$)', word):
+    needs_no_quotes = shlex.quote(word) == word
+    needs_single_quotes = re.search(r'[$`"!]|\\(\\|$)', word)
+    if needs_no_quotes or needs_single_quotes:
         return shlex.quote(word)
     return f'"{word}"'

@@ -1,4 +1,4 @@
-"""What we tell a student, as a value, and the one place where it becomes text or HTML."""
+"""`Feedback`: what we tell a student, and the one place where that becomes text or HTML."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Code:
 
 @dataclass(frozen=True)
 class Picture:
-    """An SVG, such as a hand of cards. Words beside it must say what it shows."""
+    """An SVG, such as a hand of cards. The text form leaves it out, so say in words what it is."""
 
     svg: str
     description: str
@@ -41,6 +41,8 @@ class Diagram:
 
 @dataclass(frozen=True)
 class Table:
+    """A table with two columns. The text form has its `name`, and HTML has its `headings`."""
+
     name: str
     headings: tuple[str, str]
     rows: Sequence[tuple[str, str]]
@@ -48,7 +50,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Branch:
-    """A call, what it gave, and the calls that it made."""
+    """One call in a tree of calls, with its result and the calls that it made."""
 
     call: str
     result: str
@@ -56,13 +58,13 @@ class Branch:
     inner: Sequence["Branch"]
 
 
-# In plain words, each line is a paragraph, and indented lines are code.
+# In a string, each line is a paragraph, and indented lines are a block of code.
 Part = str | Heading | Code | Picture | Diagram | Table | Branch
 
 
 @dataclass(frozen=True)
 class Feedback:
-    """Its `tone` and `label` belong to the frame, which only HTML has."""
+    """A message made of parts. `tone` colours the box and `label` heads it, in HTML only."""
 
     parts: Sequence[Part]
     tone: Literal["plain", "pass", "fail"] = "plain"
@@ -72,15 +74,16 @@ class Feedback:
         return "\n".join(line for part in self.parts for line in _lines(part))
 
     def as_html(self) -> str:
-        """It still reads well where an untrusted notebook drops the style."""
+        """Return HTML that still reads well where an untrusted notebook drops the style."""
         blocks = [block for part in self.parts for block in _blocks(part)]
-        kinds = [(type(block).__name__, block) for block in blocks]
+        named_blocks = [(type(block).__name__, block) for block in blocks]
         return render(
-            "support/display/feedback.html", tone=self.tone, label=self.label, blocks=kinds
+            "support/display/feedback.html", tone=self.tone, label=self.label, blocks=named_blocks
         )
 
 
 def _lines(part: Part) -> Iterator[str]:
+    """Yield the lines of a part's text form."""
     match part:
         case str(text) | Heading(text) | Code(text):
             yield from text.splitlines()
@@ -98,7 +101,7 @@ def _lines(part: Part) -> Iterator[str]:
 
 
 def _blocks(part: Part) -> Iterator[Part]:
-    """Plain words as their paragraphs and their code. Any other part is one block."""
+    """Yield a string's paragraphs and blocks of code. Any other part is one block."""
     if not isinstance(part, str):
         yield part
         return

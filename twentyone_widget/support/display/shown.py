@@ -1,4 +1,4 @@
-"""A result that appears as soon as it is made."""
+"""The base class of a result that shows itself, as text or in a notebook."""
 
 import sys
 from typing import Any, Self
@@ -7,9 +7,13 @@ from twentyone_widget.support.display.feedback import Feedback
 
 
 class Shown:
-    """Appears as soon as it is made, so that a second `check` in a cell cannot hide the first."""
+    """A result that can show itself. A subclass provides `feedback`.
 
-    _shown_in_cell: int | None = None
+    A notebook shows only a cell's last value. So a tool calls `show` on its result, and then a
+    second `check` in a cell cannot hide the first.
+    """
+
+    _shown_in_cell: int | None = None  # so that a cell's last value is not shown twice
 
     def feedback(self) -> Feedback:
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""Files on disk: each is read as people save it and written whole, and no teacher's is lost."""
+"""Decoding a text file, and writing a file without losing it or a teacher's edits to it."""
 
 from twentyone_widget.support.files.text import NotText, decoded, decoded_code, encoding_of
 from twentyone_widget.support.files.writing import Ledger, remove_drafts, write_whole

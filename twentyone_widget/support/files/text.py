@@ -10,7 +10,7 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 class NotText(ValueError):
-    """Bytes that are in none of the encodings."""
+    """The error for bytes that are not text in any of the encodings."""
 
     problem = "is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8"
 
@@ -19,7 +19,7 @@ class NotText(ValueError):
 
 
 def decoded(content: bytes, name: str) -> str:
-    """The text, with every line ending as `\\n`. The name is for an error."""
+    """Return the text, with every line ending as `\\n`. `name` names the file in an error."""
     text = content.decode(encoding_of(content, name))
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -35,6 +35,7 @@ def decoded_code(content: bytes, name: str) -> str:
 
 
 def encoding_of(content: bytes, name: str) -> str:
+    """Return the encoding in which to read these bytes, or raise NotText."""
     # The library would also judge how much a sample looks like prose, which misreads code and
     # short files. With a sample of one byte, it takes the first encoding in which all is valid.
     match = from_bytes(
@@ -47,4 +48,4 @@ def encoding_of(content: bytes, name: str) -> str:
     ).best()
     if match is None:
         raise NotText(name)
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding  # which drops a BOM
+    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding  # "sig" drops a BOM

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """The file is either as it was or complete, and an error names it."""
+    """Write a file so that it is either complete or unchanged. Any error names the file."""
     draft = path.with_name(f".{uuid4().hex}.new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -29,20 +29,24 @@ def remove_drafts(folder: Path) -> None:
 
 
 class Ledger:
-    """A digest of each file that we wrote in a folder. Any other file there is the teacher's."""
+    """A saved list of the files that we wrote in a folder, each with a digest of its content.
+
+    Any other file there, or one whose content has changed since, is the teacher's.
+    """
 
     def __init__(self, path: Path) -> None:
-        self._path, self._folder = path, path.parent
+        self._path = path
+        self._folder = path.parent
         self._digests: dict[str, str] = {}
         with suppress(OSError, ValueError, TypeError):
             self._digests = dict(json.loads(path.read_bytes()))
 
     def wrote(self, name: str, content: bytes) -> bool:
-        """Whether this is what we last wrote under that name."""
+        """Return whether this content is what we last wrote under that name."""
         return _digest(content) in str(self._digests.get(name, "")).split()
 
     def is_free(self, name: str, new: bytes | None = None) -> bool:
-        """Whether removing the file, or writing `new` over it, would lose nothing of theirs."""
+        """Return whether the teacher loses nothing if the file is removed, or becomes `new`."""
         path = self._folder / name
         if not path.is_file():
             return True
@@ -50,18 +54,20 @@ class Ledger:
         return self.wrote(name, old) or (new is not None and _digest(old) == _digest(new))
 
     def expect(self, files: dict[str, bytes]) -> None:
-        """Save that these files are about to be written.
+        """Save a note that these files are about to be written.
 
-        Both the old and the new content then count as ours, wherever the writing stops.
+        Both the old and the new content then count as ours, even if the writing is interrupted.
         """
         for name, content in files.items():
             path = self._folder / name
-            old = [path.read_bytes()] if path.is_file() and self.is_free(name) else []
-            self._digests[name] = " ".join(map(_digest, [content, *old]))
+            digests = [_digest(content)]
+            if path.is_file() and self.is_free(name):
+                digests.append(_digest(path.read_bytes()))
+            self._digests[name] = " ".join(digests)
         self.save()
 
     def write(self, name: str, content: bytes) -> bool:
-        """Return whether that changed the file."""
+        """Write a file and note its digest. Return whether that changed the file."""
         path = self._folder / name
         is_current = path.is_file() and _digest(path.read_bytes()) == _digest(content)
         if not is_current:
@@ -74,5 +80,5 @@ class Ledger:
 
 
 def _digest(content: bytes) -> str:
-    """Git on Windows changes the ends of lines, which is no edit."""
+    """Return a hash that ignores line endings, since Git on Windows changes those."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()

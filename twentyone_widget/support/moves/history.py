@@ -1,13 +1,13 @@
 """A game's record of what has happened, which its views read and cannot change."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar, overload
+from typing import TypeVar, overload
 
 Event = TypeVar("Event")
 
 
-class History(Sequence[Event], Generic[Event]):
-    """A window on the game's own list of events. Each watcher is called after every move."""
+class History(Sequence[Event]):
+    """A read-only view of a game's list of events. Each watcher is called after every move."""
 
     def __init__(self, events: list[Event]) -> None:
         self._events = events
@@ -24,7 +24,7 @@ class History(Sequence[Event], Generic[Event]):
         return len(self._events)
 
     def since_last(self, kind: type) -> list[Event]:
-        """The events from the latest of this kind on, found without reading the whole game."""
+        """Return the latest event of this kind and all after it, without reading the whole game."""
         start = len(self) - 1
         while start > 0 and not isinstance(self[start], kind):
             start -= 1
