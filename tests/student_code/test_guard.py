@@ -138,7 +138,9 @@ def test_a_recording_has_what_happened_with_each_value_as_it_was():
     )
     recording = record(last_function(code), Deck.stacked("K"), Hand("2"), answers=["y"])
     kinds = Shuffled, Drew, Printed, Asked
-    events = [(type(each), each.line.number) for each in recording.events if type(each) in kinds]
+    events = [
+        (type(event), event.line.number) for event in recording.events if type(event) in kinds
+    ]
     assert events == [(Shuffled, 2), (Drew, 3), (Printed, 4), (Asked, 4)]
     assert [len(step.variables["hand"]) for step in recording.every(Stepped)] == [1, 1, 2]
     assert recording.ends[recording.events[0]].value == "y"
@@ -146,7 +148,7 @@ def test_a_recording_has_what_happened_with_each_value_as_it_was():
 
 def test_a_call_leaves_no_stream_behind_in_whose_cleaning_up_an_interrupt_could_be_lost():
     def streams():
-        return sum(isinstance(each, io.TextIOWrapper) for each in gc.get_objects())
+        return sum(isinstance(value, io.TextIOWrapper) for value in gc.get_objects())
 
     gc.collect()
     before = streams()

@@ -1,4 +1,7 @@
-"""From a student's code to its recording, safely: whatever the code does ends in a message.
+"""Running a student's code safely: whatever the code does, it ends in a result or a message.
+
+Start with `guard.py`, which makes one call. `recording.py` turns such a call into a list of events,
+and `programs.py` makes a whole program of a script or a notebook.
 
 Only this folder traces or patches. It needs no threads, so it also works in a browser.
 """

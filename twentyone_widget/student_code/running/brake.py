@@ -6,7 +6,7 @@ from types import FrameType
 
 from twentyone_widget.student_code.reading import is_students_frame, students_frames
 
-STEPS = ("line", "opcode")
+STEP_EVENTS = ("line", "opcode")
 
 
 class Stopped(BaseException):
@@ -14,40 +14,49 @@ class Stopped(BaseException):
 
 
 class Brake:
-    """Once pulled, every line of the student's raises `Stopped`, handlers included."""
+    """Once a brake is pulled, each line of the student's raises `Stopped`, even in a handler."""
 
     def __init__(self, outermost: FrameType, reason: str = "") -> None:
-        self.outermost, self._reason = outermost, reason
+        self.outermost = outermost
+        self._reason = reason
         self.pulled = False
-        # If that is a `with` line, it runs again to clean up, and must be left to finish.
-        self._spared = outermost, outermost.f_lineno
+        # If the outermost frame is on a `with` line, that line runs again to clean up.
+        # It must be left to finish.
+        self._spared_line = outermost, outermost.f_lineno
         self._old_trace = sys.gettrace()
-        self._wired: set[FrameType] = set()
+        self._armed_frames: set[FrameType] = set()
 
     def pull(self, innermost: FrameType) -> None:
+        """Stop the student's calls, from this frame out to the outermost one."""
         self.pulled = True
         for frame in students_frames(innermost, self.outermost):
             self.arm(frame)
 
     def release(self) -> None:
-        """The tripwires go now, since one that Python collects later swallows an interrupt."""
+        """Let code run again, and put back the earlier trace function.
+
+        The tripwires are dropped now. If Python collected one later, an interrupt that came during
+        its `__del__` would be lost.
+        """
         self.pulled = False
         sys.settrace(self._old_trace)
-        while self._wired:
-            self._wired.pop().f_trace = None
+        while self._armed_frames:
+            self._armed_frames.pop().f_trace = None
 
     def arm(self, frame: FrameType) -> None:
+        """Put a tripwire on a frame that is already running."""
         sys.settrace(self.on_call)
         frame.f_trace = self.on_call(frame)
 
     def on_call(self, frame: FrameType, *_: object) -> "_Tripwire | None":
+        """Return a tripwire for a frame of the student's. This is the global trace function."""
         if not is_students_frame(frame):
             return None
-        self._wired.add(frame)
+        self._armed_frames.add(frame)
         return _Tripwire(Brake._trip, self, frame)
 
     def _trip(self, frame: FrameType, _: FrameType, event: str, __: object) -> None:
-        if self.pulled and event in STEPS and (frame, frame.f_lineno) != self._spared:
+        if self.pulled and event in STEP_EVENTS and (frame, frame.f_lineno) != self._spared_line:
             raise Stopped(self._reason)
 
 

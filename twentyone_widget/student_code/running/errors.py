@@ -1,4 +1,4 @@
-"""What kept a student's code from giving an answer, and where."""
+"""`RunError`: what kept a student's code from giving an answer, and on which line."""
 
 import difflib
 import inspect
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import FrozenInstanceError, dataclass, replace
 from enum import StrEnum
 from traceback import walk_tb
+from types import TracebackType
 
 from twentyone_widget.student_code.reading import Line, is_students_file, is_students_frame
 from twentyone_widget.student_code.running.values import short_repr
@@ -30,17 +31,23 @@ class Ending(StrEnum):
 
 
 RUNAWAYS = (Ending.ENDLESS_LOOP, Ending.PRINT_FLOOD, Ending.RECURSION)
-_IN_PLAIN_WORDS: dict[type[BaseException], tuple[Ending, str, str]] = {
-    SystemExit: (Ending.EXIT, "tried to end the program.", "Use return instead."),
+# The kind, summary and detail of each exception that we explain in our own words.
+_KNOWN_EXCEPTIONS: dict[type[BaseException], tuple[Ending, str, str]] = {
+    SystemExit: (Ending.EXIT, "tried to end the program.", "Use `return` instead."),
     RecursionError: (Ending.RECURSION, "kept calling itself.", ""),
     OutOfCards: (Ending.OUT_OF_CARDS, "drew cards until the deck was empty.", ""),
-    FrozenInstanceError: (Ending.CHANGED_CARD, "tried to change a card.", "Only read it."),
+    FrozenInstanceError: (Ending.CHANGED_CARD, "tried to change a card.", "Cards cannot change."),
 }
 
 
 @dataclass(eq=False)
 class RunError(ValueError):
-    """Reads on from a function's name. Only `detail` may quote the values that it was given."""
+    """Why a call gave no answer.
+
+    `summary` is a sentence without its subject, such as "kept calling itself.", and `about` adds
+    the subject. Only `detail` may quote the call's values, so a panel can keep a card hidden by
+    leaving `detail` out.
+    """
 
     kind: Ending
     summary: str
@@ -58,56 +65,65 @@ class RunError(ValueError):
 
     @property
     def lacks_answers(self) -> bool:
+        """Return whether the call asked for input when there was no answer to give it."""
         return self.kind in (Ending.STRAY_INPUT, Ending.EXTRA_INPUT)
 
     def __str__(self) -> str:
         return f"{self.words}\nLook at {self.line}" if self.line else self.words
 
     def about(self, subject: str) -> "RunError":
-        """The same error, with what it happened to put in front."""
+        """Return the same error with a subject, such as "Your program", before its summary."""
         return replace(self, summary=f"{subject} {self.summary}")
 
 
 def did_you_mean(name: str, names: Iterable[str], cutoff: float = 0.6) -> str:
-    """A question that offers the most similar name, if any is similar."""
-    close = difflib.get_close_matches(name, list(map(str, names)), 1, cutoff)
-    return f" Did you mean {close[0]}?" if close else ""
+    """Return a space and a question that offers the most similar name, or "" if none is similar."""
+    matches = difflib.get_close_matches(name, list(map(str, names)), 1, cutoff)
+    return f" Did you mean `{matches[0]}`?" if matches else ""
 
 
 def definition(function: object) -> Line | None:
-    """Where a student's function starts."""
+    """Return the first line of a student's function, or None for anything else."""
     code = getattr(function, "__code__", None)
     if code is None or not is_students_file(code.co_filename):
         return None
     return Line(code.co_filename, code.co_firstlineno, code.co_name)
 
 
-def describe(
+def error_from_exception(
     raised: BaseException,
     function: Callable[..., object],
     args: Sequence[object],
     keywords: Mapping[str, object],
 ) -> RunError:
-    """What an exception from this call stands for."""
-    steps = [step for step in walk_tb(raised.__traceback__) if is_students_frame(step[0])]
-    if not steps and isinstance(raised, TypeError) and not _accepts(function, args, keywords):
+    """Return the RunError for an exception that this call of the function raised."""
+    line = last_students_line(raised.__traceback__)
+    if not line and isinstance(raised, TypeError) and not _accepts(function, args, keywords):
         count = len(args) + len(keywords)
-        wanted = "1 argument" if count == 1 else f"{count} arguments"
-        summary = f"is called with {wanted}, and its parameters do not fit that."
+        arguments = "1 argument" if count == 1 else f"{count} arguments"
+        summary = f"is called with {arguments}, but its parameters do not match that call."
         return RunError(Ending.WRONG_SIGNATURE, summary, line=definition(function))
-    line = Line.of(*steps[-1]) if steps else None
-    if type(raised) in _IN_PLAIN_WORDS:
-        return RunError(*_IN_PLAIN_WORDS[type(raised)], line, raised)
-    summary = f"raised {type(raised).__name__}."
-    return RunError(Ending.ERROR, summary, _message(raised), line, raised)
+    if type(raised) in _KNOWN_EXCEPTIONS:
+        return RunError(*_KNOWN_EXCEPTIONS[type(raised)], line, raised)
+    summary = f"stopped with the error {type(raised).__name__}."
+    return RunError(Ending.ERROR, summary, _pythons_message(raised), line, raised)
 
 
-def _message(raised: BaseException) -> str:
+def last_students_line(traceback: TracebackType | None) -> Line | None:
+    """Return the innermost line of the student's in a traceback, if it has one."""
+    for frame, line_number in reversed(list(walk_tb(traceback))):
+        if is_students_frame(frame):
+            return Line.of(frame, line_number)
+    return None
+
+
+def _pythons_message(raised: BaseException) -> str:
+    """Return the exception's own text as a sentence. For a wrong attribute, suggest a name."""
     try:
-        words = str(raised)[:300].rstrip(".")
+        text = str(raised)[:300].rstrip(".")
     except Exception:
-        words = short_repr(raised.args)
-    message = f"Python says: {words}." if words else ""
+        text = short_repr(raised.args)
+    message = f"Python says: {text}." if text else ""
     if isinstance(raised, AttributeError) and raised.name:
         message += did_you_mean(raised.name, object.__dir__(raised.obj), cutoff=0.75)
     return message

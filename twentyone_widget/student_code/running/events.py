@@ -1,4 +1,4 @@
-"""What can happen in a run. Each value in an event is as it was at that moment."""
+"""The events of a recording. Each value in an event is a copy of how it was at that moment."""
 
 from dataclasses import dataclass
 from types import CodeType
@@ -12,13 +12,16 @@ Variables = dict[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class Event:
+    """Something that happened in a run, and where."""
+
     line: Line | None  # the student's line that was running
-    within: "Called | None"
+    within: "Called | None"  # the innermost call that was in progress
 
     @property
     def stack(self) -> tuple["Called", ...]:
-        """The calls that were waiting, outermost first."""
-        calls, call = [], self.within
+        """Return the calls that were in progress, outermost first."""
+        calls = []
+        call = self.within
         while call:
             calls.append(call)
             call = call.within
@@ -27,13 +30,15 @@ class Event:
 
 @dataclass(frozen=True, eq=False)
 class Called(Event):
-    """A function of the student's, or one of ours that they called. `line` made the call."""
+    """A call began, of a student's function or of one of ours. `line` made the call."""
 
     code: CodeType
     is_students: bool
     arguments: Variables
     outside: Variables  # the global variables that it mentions
-    is_older: bool = False  # than the recording, which then has its variables as they were by then
+    # Whether the call began before the recording. If so, `arguments` has the values that the
+    # parameters had when the recording began.
+    is_older: bool = False
 
     @property
     def name(self) -> str:
@@ -42,9 +47,9 @@ class Called(Event):
 
 @dataclass(frozen=True, eq=False)
 class Returned(Event):
-    """The call that it is `within` has ended, with a value or else through an error."""
+    """The call in `within` has ended, with a value or with an error."""
 
-    finished: bool
+    finished: bool  # False if an error ended the call
     value: Any
     variables: Variables
 
@@ -59,7 +64,7 @@ class Stepped(Event):
 
 @dataclass(frozen=True, eq=False)
 class Raised(Event):
-    """An error has reached this line. There is one for each call that the error passes through."""
+    """An error has reached this line. Each call that the error passes through gets an event."""
 
     error: BaseException
     span: Span  # the part of the line that failed
@@ -68,6 +73,8 @@ class Raised(Event):
 
 @dataclass(frozen=True, eq=False)
 class Printed(Event):
+    """Some text was printed."""
+
     text: str
     start: int  # how many characters were printed before it
     is_prompt: bool  # whether `input` printed it
@@ -75,14 +82,18 @@ class Printed(Event):
 
 @dataclass(frozen=True, eq=False)
 class Asked(Event):
+    """The code read one line of input."""
+
     answer: str
 
 
 @dataclass(frozen=True, eq=False)
 class Drew(Event):
+    """A card was drawn from a deck."""
+
     card: Card
 
 
 @dataclass(frozen=True, eq=False)
 class Shuffled(Event):
-    pass
+    """A deck was shuffled."""

@@ -1,4 +1,4 @@
-"""Keeping an interrupt away from the moments at which we patch, or undo a patch."""
+"""Postponing an interrupt (Ctrl-C), so that it cannot leave a patch half made or half undone."""
 
 import signal
 import sys
@@ -13,42 +13,46 @@ Listener = Callable[[FrameType], None]
 
 
 @dataclass
-class _Held:
+class _State:
     listeners: list[Listener | None] = field(default_factory=list)  # one for each open block
-    handler: Any = None  # the one to put back
-    is_waiting: bool = False
+    old_handler: Any = None
+    is_pending: bool = False
 
 
-_held = _Held()
+_state = _State()
 
 
 @contextmanager
-def held(listener: Listener | None = None) -> Iterator[None]:
-    """An interrupt waits until the block ends or calls `let_through`. The listener hears it."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or not callable(signal.getsignal(signal.SIGINT)):
+def postponed(listener: Listener | None = None) -> Iterator[None]:
+    """Keep an interrupt waiting until the outermost such block ends, or `raise_if_pending` runs.
+
+    The listener is called as soon as the interrupt comes, with the frame that was running.
+    """
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    if not is_main_thread or not callable(signal.getsignal(signal.SIGINT)):
         yield
         return
-    if not _held.listeners:
-        _held.handler = signal.signal(signal.SIGINT, _hear)
-    _held.listeners.append(listener)
+    if not _state.listeners:
+        _state.old_handler = signal.signal(signal.SIGINT, _on_signal)
+    _state.listeners.append(listener)
     try:
         yield
     finally:
-        _held.listeners.remove(listener)
-        if not _held.listeners:
-            signal.signal(signal.SIGINT, _held.handler)
-            let_through()
+        _state.listeners.remove(listener)
+        if not _state.listeners:
+            signal.signal(signal.SIGINT, _state.old_handler)
+            raise_if_pending()
 
 
-def let_through() -> None:
+def raise_if_pending() -> None:
     """Raise the interrupt that has been waiting, if there is one."""
-    if _held.is_waiting and threading.current_thread() is threading.main_thread():
-        _held.is_waiting = False
+    if _state.is_pending and threading.current_thread() is threading.main_thread():
+        _state.is_pending = False
         raise KeyboardInterrupt
 
 
-def _hear(_: int, frame: FrameType | None) -> None:
-    _held.is_waiting = True
-    for listener in filter(None, _held.listeners[::-1]):
-        listener(frame or sys._getframe())
+def _on_signal(_: int, frame: FrameType | None) -> None:
+    _state.is_pending = True
+    for listener in _state.listeners[::-1]:
+        if listener:
+            listener(frame or sys._getframe())

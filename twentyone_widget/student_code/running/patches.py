@@ -20,67 +20,95 @@ from twentyone_widget.cards.java_random import JavaRandom
 from twentyone_widget.student_code.reading import Reference, references_from
 from twentyone_widget.student_code.running import interrupts
 
-_GAMES = tuple(f"twentyone_widget.{name}" for name in ("cards", "classic", "table", "supplied"))
+_GAME_MODULES = tuple(
+    f"twentyone_widget.{name}" for name in ("cards", "classic", "table", "supplied")
+)
+_OS_CALLS_WITH_EFFECTS = (
+    "remove",
+    "unlink",
+    "rename",
+    "replace",
+    "mkdir",
+    "rmdir",
+    "chdir",
+    "system",
+    "open",
+)
+
+
+def patch(undo: ExitStack, owner: object, name: str, new: object) -> None:
+    """Set an attribute of a module or a class, until `undo` closes."""
+    if name in vars(owner):
+        undo.callback(setattr, owner, name, vars(owner)[name])
+    else:
+        undo.callback(delattr, owner, name)
+    setattr(owner, name, new)
 
 
 @contextmanager
 def with_chosen_cards(
     draw: Callable[[Deck], Card], shuffle: Callable[[Deck], None]
 ) -> Iterator[None]:
-    """Every deck deals what `draw` gives, whatever its seed, and only tells of its shuffles."""
-    supply, real_draw, real_shuffle = Deck.stacked([]), Deck.draw, Deck.shuffle
+    """Make every deck deal what `draw` returns, and call `shuffle` in place of shuffling."""
+    one_card_deck = Deck.stacked([])
+    real_draw = Deck.draw
 
-    def draw_that(deck: Deck) -> Card:
-        supply.order, supply.drawn = (draw(deck),), 0
-        return real_draw(supply)  # which is what a recording looks for
+    def draw_chosen_card(deck: Deck) -> Card:
+        # A recording looks for the real `draw`, so the card must pass through it.
+        one_card_deck.order = (draw(deck),)
+        one_card_deck.drawn = 0
+        return real_draw(one_card_deck)
 
-    every_deck: Any = Deck
-    with interrupts.held():
-        every_deck.draw, every_deck.shuffle = draw_that, lambda deck: shuffle(deck)
-        try:
-            yield
-        finally:
-            every_deck.draw, every_deck.shuffle = real_draw, real_shuffle
+    with interrupts.postponed(), ExitStack() as undo:
+        patch(undo, Deck, "draw", draw_chosen_card)
+        # `shuffle` may be a bound method, which would not be given the deck.
+        patch(undo, Deck, "shuffle", lambda deck: shuffle(deck))
+        yield
 
 
 @contextmanager
 def with_fresh_globals(variables: Iterable[Reference], seed: int) -> Iterator[None]:
-    """The block gets copies of these variables, and seeded chance, so a run can be repeated."""
-    chance, copies = random.getstate(), dict[int, Any]()
-    with interrupts.held(), ExitStack() as undo:
-        undo.callback(random.setstate, chance)
-        for each in variables:
-            undo.callback(each.put, each.value)
-            with suppress(Exception):  # an open file, say, has no copy
-                each.put(deepcopy(each.value, copies))
+    """Give the block copies of these variables and seeded random numbers, so that it repeats."""
+    copies: dict[int, Any] = {}  # shared, so that two names for one list get one copy
+    with interrupts.postponed(), ExitStack() as undo:
+        undo.callback(random.setstate, random.getstate())
+        for variable in variables:
+            undo.callback(variable.put, variable.value)
+            with suppress(Exception):  # some values, such as an open file, cannot be copied
+                variable.put(deepcopy(variable.value, copies))
         random.seed(seed)
-        undo.callback(setattr, JavaRandom, "picker", JavaRandom.picker)
-        JavaRandom.picker = picker = random.Random(seed)
-        for owner, first in ((random.Random, 1), (random, 0)):
-            undo.callback(setattr, owner, "seed", vars(owner)["seed"])
-            setattr(owner, "seed", _repeatable(vars(owner)["seed"], first, picker))  # noqa: B010
+        picker = random.Random(seed)
+        patch(undo, JavaRandom, "picker", picker)
+        patch(undo, random.Random, "seed", _repeatable(random.Random.seed, 1, picker))
+        patch(undo, random, "seed", _repeatable(random.seed, 0, picker))
         yield
 
 
-def _repeatable(seed: Callable[..., None], place: int, picker: random.Random) -> Any:
-    """`seed`, with a number from the picker in place of no seed, or of the time of day."""
+def _repeatable(real_seed: Callable[..., None], position: int, picker: random.Random) -> Any:
+    """Wrap a `seed` function, so that no seed, or the time of day, becomes the picker's number.
 
-    def repeatable(*args: Any, a: Any = None, **_: Any) -> None:
-        given = [*args[place:], a][0]
-        is_the_time = isinstance(given, int | float) and abs(given - time.time()) < 60
-        seed(*args[:place], picker.getrandbits(32) if given is None or is_the_time else given)
+    `position` is the index of the seed among the arguments: 1 for a method, after `self`.
+    """
+
+    def repeatable(*args: Any, a: Any = None, **_: Any) -> None:  # `a` is the library's name
+        seed = args[position] if len(args) > position else a
+        is_the_time = isinstance(seed, int | float) and abs(seed - time.time()) < 60
+        if seed is None or is_the_time:
+            seed = picker.getrandbits(32)
+        real_seed(*args[:position], seed)
 
     return repeatable
 
 
 @contextmanager
 def swapped(function: object, old: Callable[..., Any], new: Callable[..., Any]) -> Iterator[None]:
-    """A student's function finds `new` wherever it holds `old`, or a function of that name."""
-    with interrupts.held(), ExitStack() as undo:
-        for each in list(references_from(function)):
-            if each.value is old or (callable(each.value) and each.name == old.__name__):
-                each.put(new)
-                undo.callback(each.put, each.value)
+    """Make a student's function use `new` wherever it has `old`, or a function of that name."""
+    with interrupts.postponed(), ExitStack() as undo:
+        for reference in list(references_from(function)):
+            has_the_same_name = callable(reference.value) and reference.name == old.__name__
+            if reference.value is old or has_the_same_name:
+                reference.put(new)
+                undo.callback(reference.put, reference.value)
         yield
 
 
@@ -90,42 +118,42 @@ def without_side_effects(allows_files: bool) -> Iterator[None]:
 
     A notebook's old cells are run again to find its program, and that must do no harm.
     """
+    real_open = io.open
 
     def refuse(*_: object, **__: object) -> None:
-        raise PermissionError("this statement is no part of the program")
+        raise PermissionError("this statement is not part of the program")
 
     def open_to_read(file: Any, mode: str = "r", *args: Any, **keywords: Any) -> Any:
-        return real_open(file, mode, *args, **keywords) if set(mode) <= set("rbt") else refuse()
+        if opens_to_write(mode):
+            refuse()
+        return real_open(file, mode, *args, **keywords)
 
-    package, real_open = sys.modules["twentyone_widget"], io.open
-    patches: list[tuple[Any, str, object]] = [
-        (package, tool, refuse) for tool in package.__all__ if tool != "HouseRules"
-    ]
-    if not allows_files:
-        calls = "remove unlink rename replace mkdir rmdir chdir system open"
-        patches += [(os, name, refuse) for name in calls.split()]
-        patches += [(builtins, "open", open_to_read), (io, "open", open_to_read)]
-        patches += [
-            (subprocess.Popen, "_execute_child", refuse),
-            (socket.socket, "connect", refuse),
-        ]
+    package = sys.modules["twentyone_widget"]
     with ExitStack() as undo:
-        for owner, name, new in patches:
-            if name in vars(owner):
-                undo.callback(setattr, owner, name, vars(owner)[name])
-            else:
-                undo.callback(delattr, owner, name)
-            setattr(owner, name, new)
+        for tool in set(package.__all__) - {"HouseRules"}:
+            patch(undo, package, tool, refuse)
+        if not allows_files:
+            for name in _OS_CALLS_WITH_EFFECTS:
+                patch(undo, os, name, refuse)
+            patch(undo, builtins, "open", open_to_read)
+            patch(undo, io, "open", open_to_read)
+            patch(undo, subprocess.Popen, "_execute_child", refuse)
+            patch(undo, socket.socket, "connect", refuse)
         yield
 
 
+def opens_to_write(mode: str = "r", *_: object, **__: object) -> bool:
+    """Return whether `open` may change its file, given the arguments that follow the file."""
+    return not set(mode) <= set("rbt")
+
+
 def pretend_kernel(shell: object) -> None:
-    """For good: the built-in names that a kernel provides."""
+    """Add the built-in names that a kernel provides. This is never undone."""
     vars(builtins).update(display=lambda *_, **__: None, get_ipython=lambda: shell)
 
 
 def silence_tools(result: object, but: Collection[str]) -> None:
-    """For good: `check`, `play` and the package's other tools then only give this result."""
+    """Make `check`, `play` and our other tools only return this result. This is never undone."""
     package = sys.modules["twentyone_widget"]
     for tool in set(package.__all__) - set(but):
         setattr(package, tool, lambda *_, **__: result)
@@ -134,40 +162,41 @@ def silence_tools(result: object, but: Collection[str]) -> None:
 @contextmanager
 def restoring_games() -> Iterator[None]:
     """Put back what the block replaces in our games or Python's built-ins. What it adds stays."""
-    before = [(owner, vars(owner).copy()) for owner in _owners()]
-    tables = [(table, dict(table)) for table in _tables()]
-    depth = sys.getrecursionlimit()
+    old_builtins = vars(builtins).copy()
+    old_namespaces = [(owner, vars(owner).copy()) for owner in _game_namespaces()]
+    old_dicts = [(constant, dict(constant)) for constant in _constant_dicts()]
+    old_recursion_limit = sys.getrecursionlimit()
     try:
         yield
     finally:
-        vars(builtins).update(before[0][1])  # first, as the next lines use them
-        for owner, names in before:
-            _put_back(owner, names)
-        for table, items in tables:
-            table.update(items)
-        sys.setrecursionlimit(depth)
+        vars(builtins).update(old_builtins)  # first, because the next lines use built-ins
+        for owner, old_names in old_namespaces:
+            _put_back(owner, old_names)
+        for constant, old_items in old_dicts:
+            constant.update(old_items)
+        sys.setrecursionlimit(old_recursion_limit)
 
 
-def _put_back(owner: object, names: dict[str, Any]) -> None:
-    now = vars(owner)
-    if all(map(is_, now.values(), names.values())) and len(now) >= len(names):
-        return  # as nearly always, and this way of telling is much quicker
-    for name, value in names.items():
-        if now.get(name) is not value:
+def _put_back(owner: object, old_names: dict[str, Any]) -> None:
+    names = vars(owner)
+    if all(map(is_, names.values(), old_names.values())) and len(names) >= len(old_names):
+        return  # nearly always nothing has changed, and this test is much quicker than the loop
+    for name, value in old_names.items():
+        if names.get(name) is not value:
             setattr(owner, name, value)
 
 
 @cache
-def _owners() -> list[object]:
-    """The built-ins, and the games' modules and classes."""
-    modules = [module for name, module in sys.modules.items() if name.startswith(_GAMES)]
+def _game_namespaces() -> list[object]:
+    """Return the games' modules and their classes."""
+    modules = [module for name, module in sys.modules.items() if name.startswith(_GAME_MODULES)]
     values = [value for module in modules for value in vars(module).values()]
-    classes = {each for each in values if isinstance(each, type)}
-    return [builtins, *modules, *(each for each in classes if each.__module__.startswith(_GAMES))]
+    classes = {value for value in values if isinstance(value, type)}
+    return [*modules, *(cls for cls in classes if cls.__module__.startswith(_GAME_MODULES))]
 
 
 @cache
-def _tables() -> list[dict[object, object]]:
-    """Such as each rank's points."""
-    named = [pair for owner in _owners() for pair in vars(owner).items()]
-    return [value for name, value in named if name.isupper() and isinstance(value, dict)]
+def _constant_dicts() -> list[dict[object, object]]:
+    """Return the dicts that the games keep as constants, such as each rank's points."""
+    members = [pair for owner in _game_namespaces() for pair in vars(owner).items()]
+    return [value for name, value in members if name.isupper() and isinstance(value, dict)]

@@ -1,7 +1,8 @@
-"""From a student's work to a whole program that can be started afresh, again and again.
+"""`WholeProgram`: a student's game, which can be started from the beginning again and again.
 
 The marker, a notebook's own check and the panel all get their program here. So a script, a
-notebook and its export are played in the same way, and get the same mark.
+notebook and its export are played in the same way, and get the same mark. Start with
+`program_in_file` and `program_of`.
 """
 
 import inspect
@@ -27,35 +28,36 @@ from twentyone_widget.student_code.reading import (
 from twentyone_widget.student_code.running import stand_ins
 from twentyone_widget.student_code.running.notebook_program import NotebookProgram, register_source
 from twentyone_widget.student_code.running.patches import restoring_games, with_fresh_globals
-from twentyone_widget.student_code.running.scratch_files import leaving_no_trace
+from twentyone_widget.student_code.running.scratch_files import with_scratch_files
 from twentyone_widget.student_code.running.terminal import flush
 
 
 @dataclass
 class WholeProgram:
-    """Call `play(seed)` under guard to play one game. No game leaves anything for the next."""
+    """A student's program. Call `play(seed)` under guard for one game. No game affects the next."""
 
     play: Callable[[int], None]
     sources: dict[str, Source] = field(default_factory=dict)  # its code, by the names of its files
     main: Callable[..., Any] | None = None  # the function that starts it, unless it starts itself
-    syntax_error: str = ""  # in a cell that it needs
+    syntax_error: str = ""  # the error in a cell that the program needs, if there is one
 
 
 def program_in_file(path: Path, source: Source, in_a_kernel: bool = False) -> WholeProgram:
     """Return the program in a script, a notebook or an export. A script gets the seed in argv."""
     if source.is_notebook:
         return _program_in_cells(source.cells, "main", path)
-    script, own_modules = source.cells[0], _modules_below(path.parent)
+    script = source.cells[0]
+    students_modules = _modules_below(path.parent)
     code = compile(script.tree, register_source(path.name, script.text), "exec", dont_inherit=True)
     _import_display_for([script])
 
     def play(seed: int) -> None:
         with ExitStack() as stack:
             if in_a_kernel:
-                stack.enter_context(leaving_no_trace())
-            else:  # a script may use descriptors 0 and 1, which a kernel needs
+                stack.enter_context(with_scratch_files())
+            else:  # a script may use descriptors 0 and 1, but a kernel needs those for itself
                 stack.enter_context(stand_ins.current.guard.terminal.on_descriptors())
-            exec(code, stack.enter_context(_new_main_module(path, seed, own_modules)))
+            exec(code, stack.enter_context(_new_main_module(path, seed, students_modules)))
 
     return WholeProgram(play, with_imports(path, source))
 
@@ -69,13 +71,13 @@ def program_of(function: Callable[..., Any]) -> WholeProgram:
         cells = [notebook_cell(text) for text in reversed(latest_first) if text]
         program = _program_in_cells(cells, aliases[0], Path("notebook.ipynb").absolute())
         if program.main:
-            return _with_no_trace(program)
-    return _with_no_trace(program_that_calls(function))
+            return _using_scratch_files(program)
+    return _using_scratch_files(program_that_calls(function))
 
 
-def _with_no_trace(program: WholeProgram) -> WholeProgram:
+def _using_scratch_files(program: WholeProgram) -> WholeProgram:
     def play(seed: int) -> None:
-        with leaving_no_trace():
+        with with_scratch_files():
             program.play(seed)
 
     return replace(program, play=play)
@@ -92,53 +94,62 @@ def program_that_calls(
 
     def play(seed: int) -> None:
         with (
-            stand_ins.in_place(function),
+            stand_ins.installed(function),
             with_fresh_globals(variables, seed),
             suppress(SystemExit),
         ):
-            _call(function, argument(seed))
+            _call_main(function, argument(seed))
 
     return WholeProgram(play, main=function)
 
 
 def _program_in_cells(cells: list[Cell], main: str, path: Path) -> WholeProgram:
-    own_modules = _modules_below(path.parent)
+    students_modules = _modules_below(path.parent)
     _import_display_for(cells)
-    notebook = NotebookProgram(cells, main, lambda: _new_main_module(path, 0, own_modules))
+    notebook = NotebookProgram(cells, main, lambda: _new_main_module(path, 0, students_modules))
 
     def play(seed: int) -> None:
-        with _new_main_module(path, seed, own_modules) as names:
+        with _new_main_module(path, seed, students_modules) as names:
             notebook.run(names)
             if notebook.main:
-                _call(names[main], seed)
+                _call_main(names[main], seed)
 
     sources = with_imports(path, notebook.source)
     return WholeProgram(play, sources, notebook.main, notebook.syntax_error)
 
 
-def _call(main: Callable[..., Any], seed: object) -> None:
-    """A `main` may do without a seed."""
-    main(*[seed] if inspect.signature(main).parameters else [])
+def _call_main(main: Callable[..., Any], seed: object) -> None:
+    """Call `main` with the seed, or with nothing if it has no parameter."""
+    if inspect.signature(main).parameters:
+        main(seed)
+    else:
+        main()
 
 
 def _import_display_for(cells: list[Cell]) -> None:
-    """Import it before any run, so that every run finds our stand-ins in it."""
+    """Import `IPython.display` now if a cell uses it, so that each run has its stand-ins."""
     if any("IPython.display" in cell.text for cell in cells):
         import_module("IPython.display")
 
 
 @contextmanager
-def _new_main_module(path: Path, seed: int, own_modules: list[str]) -> Iterator[dict[str, Any]]:
-    """Give the names of a new `__main__`, as `python FILE SEED` would, and then undo all of it.
+def _new_main_module(
+    path: Path, seed: int, students_modules: list[str]
+) -> Iterator[dict[str, Any]]:
+    """Yield the globals of a new `__main__`, as `python FILE SEED` makes it. Then undo it all.
 
-    `own_modules` are the student's, which a kernel has already imported. The game gets new ones.
+    `students_modules` are those that a kernel has already imported. The game imports them again.
     """
-    before, real_exit, argv, search_path = dict(sys.modules), os._exit, sys.argv, sys.path
-    handlers = {logger: list(logger.handlers) for logger in _loggers()}
-    for name in own_modules:
+    old_modules = dict(sys.modules)
+    old_exit = os._exit
+    old_argv = sys.argv
+    old_path = sys.path
+    old_handlers = {logger: list(logger.handlers) for logger in _loggers()}
+    for name in students_modules:
         sys.modules.pop(name, None)
     module = sys.modules["__main__"] = ModuleType("__main__")
-    module.__file__, sys.argv = str(path), [path.name, str(seed)]
+    module.__file__ = str(path)
+    sys.argv = [path.name, str(seed)]
     sys.path = [str(path.parent), *sys.path]
     if stand_ins.current.guard:
         vars(os)["_exit"] = stand_ins.current.guard.end
@@ -148,33 +159,43 @@ def _new_main_module(path: Path, seed: int, own_modules: list[str]) -> Iterator[
     finally:
         flush()
         for value in list(vars(module).values()):
-            if isinstance(value, IOBase):  # left open, `open(1)` would close it in a later game
+            # If an `open(1)` were collected later, it would close a later game's output.
+            if isinstance(value, IOBase):
                 with suppress(ValueError, OSError):
                     value.close()
         for logger in _loggers():
-            logger.handlers = handlers.get(logger, [])
-        for name in [name for name in sys.modules.keys() - before.keys() if _is_own(name)]:
+            logger.handlers = old_handlers.get(logger, [])
+        # Test them all before deleting any, since a package's path needs its parent module.
+        imported = sys.modules.keys() - old_modules.keys()
+        for name in list(filter(_is_students_module, imported)):
             del sys.modules[name]
-        sys.modules.update({name: before[name] for name in {"__main__", *own_modules} & {*before}})
-        vars(os)["_exit"], sys.argv, sys.path = real_exit, argv, search_path
+        for name in ("__main__", *students_modules):
+            if name in old_modules:
+                sys.modules[name] = old_modules[name]
+        vars(os)["_exit"] = old_exit
+        sys.argv = old_argv
+        sys.path = old_path
 
 
 def _modules_below(folder: Path) -> list[str]:
     """Return the names of the student's modules that are already imported from this folder."""
-    files = {
-        name: str(getattr(module, "__file__", "")) for name, module in list(sys.modules.items())
-    }
-    return [name for name in files if files[name].startswith(str(folder)) and _is_own(name)]
+    return [
+        name
+        for name, module in list(sys.modules.items())
+        if str(getattr(module, "__file__", "")).startswith(str(folder))
+        and _is_students_module(name)
+    ]
 
 
-def _is_own(name: str) -> bool:
-    """Whether a module is the student's. A folder of modules has a path but no file."""
+def _is_students_module(name: str) -> bool:
+    """Return whether a module is the student's. A folder of modules has a path but no file."""
     names = getattr(sys.modules[name], "__dict__", {})
-    places = [names["__file__"]] if names.get("__file__") else list(names.get("__path__", []))
-    return name != "__main__" and any(map(is_students_file, places))
+    paths = [names["__file__"]] if names.get("__file__") else list(names.get("__path__", []))
+    return name != "__main__" and any(map(is_students_file, paths))
 
 
 def _loggers() -> list[Any]:
+    """Return every logger, without importing `logging` if nothing else has."""
     logging: Any = sys.modules.get("logging")
     loggers = [logging.root, *logging.root.manager.loggerDict.values()] if logging else []
     return [logger for logger in loggers if hasattr(logger, "handlers")]

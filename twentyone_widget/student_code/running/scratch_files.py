@@ -16,70 +16,73 @@ from tempfile import TemporaryDirectory
 from threading import get_ident
 from typing import Any
 
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
+from twentyone_widget.student_code.running.patches import opens_to_write, patch
+
+_WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 
 
 @contextmanager
-def leaving_no_trace() -> Iterator[None]:
-    """Send the block's changes to files elsewhere, and put back the current folder after it."""
+def with_scratch_files() -> Iterator[None]:
+    """Send the block's changes to files to a scratch folder. Restore the current folder after."""
     with ExitStack() as folders, ExitStack() as undo:
-        copies = _Copies(folders)
+        redirect = _ScratchCopies(folders).redirect
         undo.callback(os.chdir, os.getcwd())
-        patches: list[tuple[Any, str, object]] = [
-            (sys, "dont_write_bytecode", True),
-            (builtins, "open", copies.redirect(builtins.open, _opens_to_write)),
-            (io, "open", copies.redirect(io.open, _opens_to_write)),
-            (os, "open", copies.redirect(os.open, lambda flags, *_, **__: flags & _WRITING)),
-            (os, "stat", copies.redirect(os.stat, lambda *_, **__: False)),
-        ]
+        patch(undo, sys, "dont_write_bytecode", True)
+        patch(undo, builtins, "open", redirect(builtins.open, opens_to_write))
+        patch(undo, io, "open", redirect(io.open, opens_to_write))
+        patch(undo, os, "open", redirect(os.open, lambda flags, *_, **__: flags & _WRITE_FLAGS))
+        patch(undo, os, "stat", redirect(os.stat, lambda *_, **__: False))
         for name in ("remove", "unlink", "mkdir", "rmdir", "utime", "chmod"):
-            patches.append((os, name, copies.redirect(getattr(os, name))))
+            patch(undo, os, name, redirect(getattr(os, name)))
         for name in ("rename", "replace"):
-            patches.append((os, name, copies.redirect(getattr(os, name), paths=2)))
+            patch(undo, os, name, redirect(getattr(os, name), path_count=2))
         if sqlite := sys.modules.get("sqlite3"):
-            patches.append((sqlite, "connect", copies.redirect(sqlite.connect)))
-        for owner, name, new in patches:
-            undo.callback(setattr, owner, name, getattr(owner, name))
-            setattr(owner, name, new)
+            patch(undo, sqlite, "connect", redirect(sqlite.connect))
         yield
 
 
-def _opens_to_write(mode: str = "r", *_: object, **__: object) -> bool:
-    return not set(mode) <= set("rbt")
-
-
-class _Copies:
+class _ScratchCopies:
     """The scratch copy of each file that the program has changed. A missing copy is a deletion."""
 
     def __init__(self, folders: ExitStack) -> None:
-        self._folders, self._thread, self._is_busy = folders, get_ident(), False
+        self._folders = folders
+        self._thread = get_ident()
+        self._is_copying = False  # our own calls must reach the real files
         self._folder: Path | None = None
         self._copies: dict[Path, Path] = {}
 
     def redirect(
         self,
         call: Callable[..., Any],
-        changes: Callable[..., object] = lambda *_, **__: True,
-        paths: int = 1,
+        is_a_change: Callable[..., object] = lambda *_, **__: True,
+        path_count: int = 1,
     ) -> Callable[..., Any]:
-        """Wrap a call whose first arguments are paths. `changes` is given the other arguments."""
+        """Wrap a function whose first arguments are paths, so that it uses the scratch copies.
+
+        `is_a_change` gets the other arguments, and returns whether this call will change the file.
+        """
 
         def redirected(*args: Any, **keywords: Any) -> Any:
             if not args and "file" in keywords:
                 args = (keywords.pop("file"),)
-            if get_ident() != self._thread or self._is_busy or keywords.get("dir_fd") is not None:
+            if (
+                get_ident() != self._thread
+                or self._is_copying
+                or keywords.get("dir_fd") is not None
+            ):
                 return call(*args, **keywords)
-            will_change = bool(changes(*args[paths:], **keywords))
-            self._is_busy = True
+            will_change = bool(is_a_change(*args[path_count:], **keywords))
+            self._is_copying = True
             try:
-                places = [self._place_of(path, will_change) for path in args[:paths]]
+                new_paths = [self._path_to_use(path, will_change) for path in args[:path_count]]
             finally:
-                self._is_busy = False
-            return call(*places, *args[paths:], **keywords)
+                self._is_copying = False
+            return call(*new_paths, *args[path_count:], **keywords)
 
         return redirected
 
-    def _place_of(self, path: Any, will_change: bool) -> Any:
+    def _path_to_use(self, path: Any, will_change: bool) -> Any:
+        """Return the path's scratch copy, if it has one or is about to change. Else return it."""
         if not (will_change or self._copies) or not isinstance(path, str | os.PathLike):
             return path
         real = Path(os.path.abspath(path))
@@ -90,11 +93,8 @@ class _Copies:
         if not will_change or is_special or not real.parent.is_dir():
             return path
         if self._folder is None:
-            self._folder = Path(
-                self._folders.enter_context(
-                    TemporaryDirectory(prefix="twentyone-", ignore_cleanup_errors=True)
-                )
-            )
+            folder = TemporaryDirectory(prefix="twentyone-", ignore_cleanup_errors=True)
+            self._folder = Path(self._folders.enter_context(folder))
         copy = self._copies[real] = self._folder / str(len(self._copies))
         if real.exists():
             shutil.copyfile(real, copy)

@@ -1,4 +1,4 @@
-"""`with answers(...)`: typing for the player."""
+"""`with answers(...)`: prepared answers for `input()`, so that no one has to type."""
 
 import builtins
 import sys
@@ -6,11 +6,11 @@ from collections import deque
 
 from twentyone_widget.student_code.running.brake import Brake, Stopped
 
-RAN_OUT = "input() was called again after the last answer. Give answers(...) one more."
+RAN_OUT = "`input()` was called again after the last answer. Add one more answer to `answers(...)`."
 
 
 class ScriptedAnswers:
-    """Stands in for `input` within a `with` block."""
+    """A context manager that takes the place of `input` inside its `with` block."""
 
     __name__ = "input"
 
@@ -35,18 +35,18 @@ class ScriptedAnswers:
         if self.left:
             print(f"{prompt}{self.left[0]}")
             return self.left.popleft()
-        if self._ran_out:  # the first error was swallowed, so this is a loop that would never end
+        if self._ran_out:  # the code caught the first error and asked again, so it may never end
             self._brake.pull(sys._getframe())
         self._ran_out = True
         raise EOFError(RAN_OUT)
 
 
 def answers_left() -> deque[str]:
-    """Those of the `with answers(...)` that is open. Whoever uses one takes it out."""
+    """Return the unused answers of the open `with answers(...)`. Remove each one that you use."""
     script: object = builtins.input
     return script.left if isinstance(script, ScriptedAnswers) else deque()
 
 
 def answers(*lines: object) -> ScriptedAnswers:
-    """In `with answers("10", "y"):`, each `input()` takes the next answer and prints it."""
+    """Prepare answers. In `with answers("10", "y"):`, each `input()` takes and prints the next."""
     return ScriptedAnswers(lines)

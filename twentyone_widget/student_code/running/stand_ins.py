@@ -1,7 +1,8 @@
 """What `input`, `sleep`, `exit`, `display` and the standard streams become under guard.
 
-A stand-in serves the call that is running in its thread, and is the real thing when there is none.
-So guards can overlap, and code that has kept a stand-in under another name goes on working.
+A stand-in works for the guarded call that is running in its thread. When there is no such call, it
+acts as the real thing. So guards can overlap, and code that has kept a stand-in under another name
+goes on working. Start with `installed`.
 """
 
 import builtins
@@ -17,20 +18,21 @@ from twentyone_widget.student_code.reading import is_students_file, references_f
 
 
 class _Current(threading.local):
-    guard: Any = None  # the one whose call is in progress
+    guard: Any = None  # the guard whose call is in progress in this thread
 
 
 current = _Current()
-_real: dict[str, Any] = {}
-_users: list[object] = []
-_replaced: list[tuple[object, str, object]] = []
+_real: dict[str, Any] = {}  # by name, what each stand-in has replaced
+_open_blocks: list[object] = []  # the function of each `installed` block that is open
+_replaced: list[tuple[object, str, object]] = []  # each module, name and value to put back
 
 
 class _Stream(threading.local):
-    """A standard stream. Its attributes are each thread's own."""
+    """The stand-in for a standard stream. Each thread has its own attributes."""
 
     def __init__(self, name: str) -> None:
-        self._name, self._stream = name, name.strip("_")
+        self._name = name
+        self._stream = name.strip("_")  # `__stdout__` is the terminal's `stdout` too
 
     def _target(self) -> Any:
         guard = current.guard
@@ -39,8 +41,8 @@ class _Stream(threading.local):
     def __getattr__(self, name: str) -> Any:
         value = getattr(self._target(), name)
         if current.guard and (self._name, name) == ("stdout", "write"):
-            # Most of a game's time goes on `print`. Until `serve` is next called, it can now
-            # find this method without running any of our Python.
+            # A game spends most of its time in `print`. Keeping `write` here lets `print` skip
+            # `__getattr__`, until `set_current_guard` removes it.
             self.write = value
         return value
 
@@ -51,7 +53,9 @@ class _Stream(threading.local):
         return next(self._target())
 
 
-def _function(name: str, guarded: Callable[..., Any]) -> Callable[..., Any]:
+def _stand_in_function(name: str, guarded: Callable[..., Any]) -> Callable[..., Any]:
+    """Return a function that calls `guarded` during a guarded call, and else the real function."""
+
     def stand_in(*args: Any, **keywords: Any) -> Any:
         return (guarded if current.guard else _real[name])(*args, **keywords)
 
@@ -64,38 +68,40 @@ def _do_nothing(*_: object, **__: object) -> None:
 
 
 def _system(command: str) -> Any:
-    """There is no screen to clear."""
+    """Run a command as `os.system` does, unless it would clear the screen."""
     return 0 if str(command).strip().lower() in ("clear", "cls") else _real["system"](command)
 
 
 STAND_INS: dict[str, Any] = {
-    "system": _function("system", _system),
-    "input": _function("input", lambda prompt="": current.guard.answer(prompt)),
-    **{name: _function(name, sys.exit) for name in ("exit", "quit")},
-    **{name: _function(name, _do_nothing) for name in ("sleep", "display", "clear_output")},
+    "system": _stand_in_function("system", _system),
+    "input": _stand_in_function("input", lambda prompt="": current.guard.answer(prompt)),
+    **{name: _stand_in_function(name, sys.exit) for name in ("exit", "quit")},
+    **{
+        name: _stand_in_function(name, _do_nothing) for name in ("sleep", "display", "clear_output")
+    },
     **{name: _Stream(name) for name in ("stdin", "stdout", "stderr", "__stdin__", "__stdout__")},
 }
 
 
-def serve(guard: Any) -> None:
-    """Make the stand-ins of this thread serve this guard's call, or with None, no call."""
+def set_current_guard(guard: Any) -> None:
+    """Make this thread's stand-ins work for this guard. With None, they act as the real things."""
     current.guard = guard
     vars(STAND_INS["stdout"]).pop("write", None)
 
 
 @contextmanager
-def in_place(function: object) -> Iterator[None]:
-    """Put the stand-ins in their modules, and wherever a function holds the real things."""
-    if not _users:
+def installed(function: object) -> Iterator[None]:
+    """Put the stand-ins in their modules, and wherever the function has kept the real things."""
+    if not _open_blocks:
         _replace_in_modules()
-    _users.append(function)
+    _open_blocks.append(function)
     with ExitStack() as undo:
-        undo.callback(_leave)
-        for each in list(references_from(function)):
-            stand_in = _stand_in_for(each.name, each.value)
+        undo.callback(_close_block)
+        for reference in list(references_from(function)):
+            stand_in = _stand_in_for(reference.name, reference.value)
             if stand_in:
-                each.put(stand_in)
-                undo.callback(each.put, each.value)
+                reference.put(stand_in)
+                undo.callback(reference.put, reference.value)
         yield
 
 
@@ -109,26 +115,28 @@ def _replace_in_modules() -> None:
                 setattr(module, name, stand_in)
 
 
-def _leave() -> None:
-    _users.pop()
-    while _replaced and not _users:
+def _close_block() -> None:
+    """Put the real things back in their modules, if this was the last open block."""
+    _open_blocks.pop()
+    while _replaced and not _open_blocks:
         module, name, real = _replaced.pop()
-        if getattr(module, name) is STAND_INS[name]:  # or a kernel has put a newer one there
+        if getattr(module, name) is STAND_INS[name]:  # a kernel may have put a newer one there
             setattr(module, name, real)
 
 
 def _stand_in_for(name: object, value: object) -> object:
+    """Return the stand-in for the value of this variable, or None if it needs none."""
     for real_name, real in _real.items():
         if value is real and real is not None:
             return STAND_INS[real_name]
-    # A kernel makes its input anew for each cell, and gives a notebook an exit of its own.
+    # A kernel makes a new `input` for each cell, and has its own `exit`, so look at names too.
     if callable(value) and getattr(value, "__name__", "") in ("raw_input", "input"):
-        return None if _is_students(value) else STAND_INS["input"]
-    if name in ("exit", "quit") and callable(value) and not _is_students(value):
+        return None if _is_students_function(value) else STAND_INS["input"]
+    if name in ("exit", "quit") and callable(value) and not _is_students_function(value):
         return STAND_INS[name]
     return None
 
 
-def _is_students(function: object) -> bool:
+def _is_students_function(function: object) -> bool:
     code = getattr(function, "__code__", None)
     return code is not None and is_students_file(code.co_filename)

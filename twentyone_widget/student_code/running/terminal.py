@@ -1,4 +1,7 @@
-"""The standard streams of one guarded call."""
+"""`Terminal`: the standard streams of one guarded call.
+
+Every `print` and `input` of a check passes through here, so one more call slows down every check.
+"""
 
 import io
 import os
@@ -14,42 +17,46 @@ from twentyone_widget.student_code.running.stand_ins import STAND_INS
 MAX_PRINTED = 100_000  # bytes
 
 Listener = Callable[[bytes], None]
-# What is typed: a list, or a player, who is shown all that is printed so far at each question.
+# A list of answers, or a player: a function from all the output so far to the next answer.
 Answers = Sequence[str] | Callable[[str], str]
 
 
 class Terminal:
-    """Real text streams, over a keyboard that types one answer at a time and a screen."""
+    """Real text streams, over a keyboard that gives one answer at a time, and a screen.
+
+    `on_flood` is called when too much has been printed.
+    """
 
     def __init__(self, answers: Answers, on_flood: Callable[[], None]) -> None:
-        """`on_flood` is called when too much has been printed."""
         self.on_write: Listener | None = None
         self.on_read: Listener | None = None
         self._player = answers if callable(answers) else None
-        # A player's keyboard has one line, which only code that goes round `sys.stdin` can take.
+        # A player does not use the keyboard. Its one line is there to notice code that reads
+        # descriptor 0 directly, and not through `sys.stdin`.
         lines = ["0"] if callable(answers) else answers
         self.keyboard: IO[bytes] = io.BytesIO("\n".join([*lines, ""]).encode())
-        self.reads: list[int] = []  # how many characters were out when each answer was read
+        self.reads: list[int] = []  # how many characters were printed when each answer was read
         self.read_to_the_end = False
         self.length = 0  # of all that was written, in bytes
         self._screen: IO[bytes] = io.BytesIO()
-        self._text, self._bytes_taken = "", 0
+        self._text = ""  # what `printed` has decoded so far
+        self._bytes_taken = 0
         self._on_flood = on_flood
 
     @cached_property
     def stdin(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BufferedReader(_Device(0, self._type)), "utf-8")
+        return io.TextIOWrapper(io.BufferedReader(_Device(0, self._read_answer)), "utf-8")
 
     @cached_property
     def stdout(self) -> io.TextIOWrapper:
-        return _text(_Device(1, self._show))
+        return _text_stream(_Device(1, self._write_to_screen))
 
     @cached_property
     def stderr(self) -> io.TextIOWrapper:
-        return _text(_Device(2, self._discard))
+        return _text_stream(_Device(2, self._discard))
 
     def printed(self) -> str:
-        """All that is on the screen by now."""
+        """Return all that has been printed so far."""
         self._screen.seek(self._bytes_taken)
         new = self._screen.read(MAX_PRINTED - self._bytes_taken)
         self._screen.seek(0, os.SEEK_END)
@@ -57,39 +64,43 @@ class Terminal:
         self._text += new.decode(errors="replace").replace(os.linesep, "\n")
         return self._text
 
-    def switch_off(self) -> None:
-        """Let the streams go now. A stream that Python collects later swallows an interrupt."""
+    def drop_streams(self) -> None:
+        """Drop the streams now. If Python collected one later, it could lose an interrupt."""
         for name in ("stdin", "stdout", "stderr"):
             vars(self).pop(name, None)
 
     @contextmanager
     def on_descriptors(self) -> Iterator[None]:
-        """Also serve descriptors 0 and 1, as `open(0)` needs. Not for a kernel, which uses them."""
-        before = os.dup(0), os.dup(1)
+        """Also take over file descriptors 0 and 1, which `open(0)` uses. Never in a kernel."""
+        old_descriptors = os.dup(0), os.dup(1)
         with TemporaryFile(buffering=0) as keyboard, TemporaryFile(buffering=0) as screen:
             keyboard.write(self.keyboard.read())
             keyboard.seek(0)
             os.dup2(keyboard.fileno(), 0)
             os.dup2(screen.fileno(), 1)
-            self.keyboard, self._screen = keyboard, screen
+            self.keyboard = keyboard
+            self._screen = screen
             try:
                 yield
             finally:
                 flush()
-                self.printed()
+                self.printed()  # take the last text before the file closes
                 self._screen = io.BytesIO()
-                self.read_to_the_end |= bool(self._player and keyboard.tell())
-                for number, old in enumerate(before):
+                if self._player and keyboard.tell():
+                    self.read_to_the_end = True
+                for number, old in enumerate(old_descriptors):
                     os.dup2(old, number)
                     os.close(old)
 
-    def _type(self, space: Any) -> int:
+    def _read_answer(self, buffer: Any) -> int:
+        """Put the next answer in the buffer, and return its length. That is 0 if none is left."""
         flush()
         if self._player:
-            line = f"{self._player(self.printed())}\n".encode(errors="replace")[-len(space) :]
+            answer = self._player(self.printed())
+            line = f"{answer}\n".encode(errors="replace")[-len(buffer) :]
         else:
-            line = self.keyboard.readline(len(space))
-        space[: len(line)] = line
+            line = self.keyboard.readline(len(buffer))
+        buffer[: len(line)] = line
         if line:
             self.reads.append(len(self.printed()))
             if self.on_read:
@@ -97,7 +108,7 @@ class Terminal:
         self.read_to_the_end = not line
         return len(line)
 
-    def _show(self, data: bytes) -> int:
+    def _write_to_screen(self, data: bytes) -> int:
         self.length += len(data)
         if self.length > MAX_PRINTED:
             self._on_flood()
@@ -113,21 +124,25 @@ class Terminal:
 
 
 def flush() -> None:
-    """A program may have put a buffer of its own in front of the screen."""
+    """Flush `sys.stdout`, if the program has replaced ours with a stream of its own."""
     if sys.stdout is not STAND_INS["stdout"]:
         with suppress(AttributeError, ValueError, OSError):
             sys.stdout.flush()
 
 
-def _text(device: Any) -> io.TextIOWrapper:
+def _text_stream(device: Any) -> io.TextIOWrapper:
     return io.TextIOWrapper(device, "utf-8", "backslashreplace", "\n", write_through=True)
 
 
 class _Device(io.RawIOBase):
-    """Descriptor 0, 1 or 2. `transfer` fills a buffer with input, or takes the output in one."""
+    """A raw stream for descriptor 0, 1 or 2.
+
+    `transfer` fills a buffer with input, or takes a buffer of output, and returns how many bytes.
+    """
 
     def __init__(self, number: int, transfer: Callable[[Any], int]) -> None:
         self._number = number
+        # As attributes, and not methods that call `transfer`, these save a call on each print.
         vars(self).update(readinto=transfer, write=transfer)
 
     def readable(self) -> bool:
@@ -140,4 +155,4 @@ class _Device(io.RawIOBase):
         return self._number
 
     def close(self) -> None:
-        """It outlives any wrapper that a program puts around it."""
+        """Stay open, even when a program closes a wrapper that it has put around this stream."""
