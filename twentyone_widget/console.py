@@ -1,4 +1,4 @@
-"""The games in a terminal."""
+"""The two games in a terminal. Start with `play_classic` or `play_table`."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -10,24 +10,24 @@ from twentyone_widget.classic.answers import parse_dollars, parse_yes
 from twentyone_widget.support.files import encoding_of
 from twentyone_widget.table import transcript as table_transcript
 
-LONGEST_LINE = 1000
+MAX_LINE_LENGTH = 1000
 T = TypeVar("T")
 
 
 def read_answers(stream: io.BufferedReader) -> Iterator[str]:
-    """Each line that is not blank. Nothing is read until the first answer is wanted."""
+    """Yield each line that is not blank. Nothing is read until the first answer is wanted."""
     text = io.TextIOWrapper(stream, encoding_of(stream.peek(), "The input"), errors="replace")
-    while line := text.readline(LONGEST_LINE + 1):
-        if len(line.rstrip("\n")) > LONGEST_LINE:
-            yield "(too long)"
+    while line := text.readline(MAX_LINE_LENGTH + 1):
+        if len(line.rstrip("\n")) > MAX_LINE_LENGTH:
+            yield "(too long)"  # no question accepts this, so it is asked again
             while line and not line.endswith("\n"):
-                line = text.readline(LONGEST_LINE)
+                line = text.readline(MAX_LINE_LENGTH)
         elif line.strip():
             yield line.strip()
 
 
 def play_classic(game: classic.Game, answers: Iterator[str]) -> None:
-    """Play until the player quits, goes broke, or has no answer to the question of a bet."""
+    """Play until the player quits or has no money, or the input ends between hands."""
 
     def bet(answer: str) -> None:
         amount = parse_dollars(answer)
@@ -36,14 +36,14 @@ def play_classic(game: classic.Game, answers: Iterator[str]) -> None:
         else:
             game.quit()
 
-    shown = 0
+    events_shown = 0
     while True:
-        news = transcript.printed(game.events[shown:])
-        shown = len(game.events)
+        new_text = transcript.printed(game.events[events_shown:])
+        events_shown = len(game.events)
         if not (game.can_bet or game.can_hit):
-            print(news, end="")
+            print(new_text, end="")
             return
-        *lines, question = news.splitlines()
+        *lines, question = new_text.splitlines()
         print(*lines, sep="\n")
         if game.can_bet:
             _ask(question, bet, answers, at_end="0")
@@ -69,9 +69,9 @@ def play_table(game: table.Game, rounds: int | None, answers: Iterator[str]) -> 
 def _play_round(game: table.Game, answers: Iterator[str]) -> None:
     move = game.deal
     while True:
-        shown = len(game.events)
+        events_shown = len(game.events)
         move()
-        print(table_transcript.printed(game.events[shown:]), end="")
+        print(table_transcript.printed(game.events[events_shown:]), end="")
         if game.can_deal:
             return
         if game.can_step:
@@ -84,7 +84,10 @@ def _play_round(game: table.Game, answers: Iterator[str]) -> None:
 def _ask(
     question: str, accept: Callable[[str], T], answers: Iterator[str], at_end: str | None = None
 ) -> T:
-    """Ask until `accept` takes an answer. `at_end` is the answer once the input has ended."""
+    """Ask until `accept` raises no ValueError for an answer, and return what `accept` returns.
+
+    `at_end` is the answer to use once the input has ended.
+    """
     while True:
         print(question, flush=True)
         answer = next(answers, at_end)

@@ -90,7 +90,7 @@ def test_a_move_that_runs_out_of_cards_is_undone():
         ({"seed": 0, "deck": Deck(1)}, "not both"),
         ({"bankroll": 0}, "bankroll"),
         ({"bankroll": 2.5}, "bankroll"),
-        ({"deck": "A K"}, "must be a Deck"),
+        ({"deck": "A K"}, "must be a `Deck`"),
     ],
 )
 def test_bad_arguments_name_their_cause(arguments, cause):

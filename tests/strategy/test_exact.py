@@ -25,9 +25,9 @@ def sutton_and_barto(total, soft, upcard):
 
 @pytest.mark.parametrize(("hand", "upcard", "stand", "hit", "bust", "best"), KNOWN)
 def test_odds_match_the_reference(hand, upcard, stand, hit, bust, best):
-    found = odds(Hand(hand), Card(upcard))
-    assert (found.stand, found.hit, found.bust) == pytest.approx((stand, hit, bust), abs=1e-8)
-    assert found.best == best
+    actual = odds(Hand(hand), Card(upcard))
+    assert (actual.stand, actual.hit, actual.bust) == pytest.approx((stand, hit, bust), abs=1e-8)
+    assert actual.best == best
 
 
 @pytest.mark.parametrize(

@@ -78,11 +78,11 @@ def dithers(total, soft, upcard):
 
 
 @pytest.mark.parametrize(
-    ("strategy", "said"),
+    ("strategy", "phrase"),
     [(raises, "ZeroDivision"), (loops, "too long"), (forgets, "None"), (dithers, "different")],
 )
-def test_a_faulty_strategy_is_told_the_situation(strategy, said):
-    with pytest.raises(ValueError, match=rf"\(total=16, soft=False, upcard=1\) .*{said}"):
+def test_a_faulty_strategy_is_told_the_situation(strategy, phrase):
+    with pytest.raises(ValueError, match=rf"\(total=16, soft=False, upcard=1\)` .*{phrase}"):
         simulate(strategy, 10)
 
 
@@ -115,12 +115,12 @@ def test_a_tournament_agrees_with_the_game_for_a_strategy_that_looks_round():
 
 def test_the_tournaments_winner_is_the_rules():
     totals = list(product([4, 20, 21, 22, 23], repeat=3))
-    expected = [[rules.winner(each) == seat for each in totals] for seat in range(3)]
+    expected = [[rules.winner(three) == seat for three in totals] for seat in range(3)]
     assert sole_winners(np.array(totals).T).tolist() == expected
 
 
 def test_a_tournament_names_the_strategy_that_fails():
-    with pytest.raises(ValueError, match=r"b\(total=\d+, showing=\(\d+, \d+\)\) returned None"):
+    with pytest.raises(ValueError, match=r"b\(total=\d+, showing=\(\d+, \d+\)\)` returned `None`"):
         simulate_table({"a": below(17), "b": lambda t, s: None, "c": below(17)}, 10)
     with pytest.raises(ValueError, match="exactly three"):
         simulate_table({"a": below(17)}, 10)

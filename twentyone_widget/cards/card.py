@@ -56,7 +56,7 @@ def _least_used_suit(rank: str, used: Counter[tuple[str, str]]) -> str:
 
 
 def _split(name: str) -> tuple[str, str]:
-    """The rank and suit in a card's name. The suit is empty if the name gives none."""
+    """Return the rank and suit in a card's name. The suit is empty if the name gives none."""
     if not isinstance(name, str):
         raise TypeError(f'Name a card in quotes, such as "Q" or "10:hearts", not {name!r}.')
     rank, colon, suit = name.strip().lower().partition(":")

@@ -19,11 +19,11 @@ class Deck:
         self._random: JavaRandom | None = JavaRandom(seed)
         self.order = NEW_DECK
         self.drawn = 0
-        self.shuffles: list[int] = []  # how many cards were out at each shuffle of a stacked deck
+        self.shuffles: list[int] = []  # for a stacked deck, `drawn` at each shuffle
 
     @classmethod
     def stacked(cls, cards: str | Iterable[Card]) -> "Deck":
-        """A deck that deals these cards in order, hand after hand, whatever is shuffled."""
+        """Return a deck that deals these cards in order, and ignores every shuffle."""
         deck = cls(0)
         deck._random = None
         deck.order = tuple(Hand(cards))
@@ -49,8 +49,8 @@ class Deck:
     def draw(self) -> Card:
         """Take the next card."""
         if self.drawn == len(self.order):
-            which = "deck" if self._random else "stacked deck"
-            raise OutOfCards(f"The {which} is empty: it has run out after {self.drawn} cards.")
+            kind = "deck" if self._random else "stacked deck"
+            raise OutOfCards(f"The {kind} is empty: it has run out after {self.drawn} cards.")
         self.drawn += 1
         return self.order[self.drawn - 1]
 

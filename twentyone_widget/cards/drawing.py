@@ -18,12 +18,12 @@ _CROWN = "M27 44L24 29L32 35L38 25L44 35L52 29L49 44Z"
 
 
 def corner(rank: str) -> str:
-    """How a rank is written in the corner of a card."""
+    """Return a rank as it is written in the corner of a card, such as "Q" or "10"."""
     return rank if rank.isdigit() else rank[0]
 
 
 def face(rank: str, suit: str) -> str:
-    """A playing card, face up."""
+    """Draw a playing card, face up."""
     ink = RED if suit in ("diamonds", "hearts") else BLACK
     art = text(corner(rank), 13, 20, 17, ink) + _pip(suit, 13, 32, 0.6, ink)
     if rank in ("Jack", "Queen", "King"):
@@ -34,7 +34,7 @@ def face(rank: str, suit: str) -> str:
 
 
 def number(value: int, hidden: bool = False) -> str:
-    """A card of the table game. A hidden one is marked so, for whoever may see it."""
+    """Draw a card of the table game. A hidden card has the word "hidden" on it."""
     art = text(str(value), 13, 20, 17, BLUE) + text(str(value), 34, 62, 36, BLUE)
     if hidden:
         return _card(f"{value}, the hidden card", art + text("hidden", 32, 81, 12, BLACK))
@@ -42,7 +42,7 @@ def number(value: int, hidden: bool = False) -> str:
 
 
 def back() -> str:
-    """Any card, face down."""
+    """Draw a card face down."""
     art = (
         f'<rect x="5" y="5" width="54" height="80" rx="4" fill="{BLUE}"/>'
         f'<path d="{_LOZENGES}" fill="none" stroke="#b9c8f0"/>'
@@ -58,7 +58,7 @@ def text(words: str, x: float, y: float, size: int, ink: str, anchor: str = "mid
 
 
 def svg(label: str, width: int, height: int, art: str) -> str:
-    """A picture, with a name for those who cannot see it."""
+    """Return a whole picture, with a label for screen readers."""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(label)}" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}">{art}</svg>'
@@ -70,7 +70,7 @@ def moved(art: str, x: float, y: float) -> str:
 
 
 def row(cards: Sequence[str]) -> str:
-    """Drawn cards, side by side in one picture."""
+    """Put drawn cards side by side in one picture."""
     art = "".join(moved(card, place * STEP, 0) for place, card in enumerate(cards))
     return svg("cards", max(len(cards), 1) * STEP, HEIGHT, art)
 

@@ -20,22 +20,23 @@ class Hand(Sequence[Card]):
         """Put one more card in the hand."""
         if not isinstance(card, Card):
             raise TypeError(
-                f"A hand holds cards, such as the result of deck.draw(), not {type(card).__name__}."
+                "A hand holds cards, such as the result of `deck.draw()`. "
+                f"It cannot hold a value of type `{type(card).__name__}`."
             )
         self._cards.append(card)
 
     def show_one(self) -> str:
-        """The first card alone, as the dealer shows it."""
+        """Return the first card alone, as the dealer shows it."""
         if not self._cards:
             raise ValueError("This hand is empty, so it has no card to show.")
         return f"{self._cards[0]} "
 
     def value_ace1(self) -> int:
-        """The total with every ace as 1."""
+        """Return the total with every ace as 1."""
         return sum(POINTS[card.rank] for card in self._cards)
 
     def value_ace11(self) -> int:
-        """The total with one ace as 11, even if that passes 21."""
+        """Return the total with one ace as 11, even if that passes 21."""
         has_ace = any(card.rank == "Ace" for card in self._cards)
         return self.value_ace1() + (10 if has_ace else 0)
 
@@ -56,9 +57,9 @@ class Hand(Sequence[Card]):
         return isinstance(other, Hand) and self._cards == other._cards
 
     def __copy__(self) -> "Hand":
-        twin = Hand([])
-        twin._cards = list(self._cards)
-        return twin
+        hand = Hand([])
+        hand._cards = list(self._cards)
+        return hand
 
     def __str__(self) -> str:
         return "".join([f"{card}  " for card in self._cards])

@@ -6,7 +6,7 @@ _DOLLARS = re.compile(r"\$?\s*(\d+|\d{1,3}(?:,\d{3})+)")
 
 
 def parse_dollars(answer: str) -> int:
-    """The amount in an answer such as "10" or "$10"."""
+    """Return the amount in an answer such as "10" or "$10"."""
     match = _DOLLARS.fullmatch(answer.strip())
     if not match:
         raise ValueError("Please type a whole number of dollars that you have, or 0 to quit.")
@@ -14,7 +14,7 @@ def parse_dollars(answer: str) -> int:
 
 
 def parse_yes(answer: str) -> bool:
-    """Whether an answer such as "Y" or "no" means yes."""
+    """Return whether an answer such as "Y" or "no" means yes."""
     word = answer.strip().lower()
     if word not in ("y", "yes", "n", "no"):
         raise ValueError("Please type y or n.")

@@ -24,7 +24,7 @@ class Dealt:
     bet: int
     player: Seen
     dealer: Seen
-    bust: bool  # only a faulty is_bust says so of two cards
+    bust: bool  # two cards are never bust, but a student's wrong `is_bust` may say so
 
 
 @dataclass(frozen=True)

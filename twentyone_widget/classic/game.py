@@ -43,15 +43,19 @@ class Game:
         if seed is not None and deck is not None:
             raise ValueError("Give a seed or a deck, not both: a deck has its own order.")
         if deck is not None and not isinstance(deck, Deck):
-            raise TypeError(f'deck must be a Deck, such as Deck.stacked("A 9 K 7"), not {deck!r}.')
+            raise TypeError(
+                f'`deck` must be a `Deck`, such as `Deck.stacked("A 9 K 7")`, not {deck!r}.'
+            )
         if not _is_whole(bankroll) or not 1 <= bankroll <= MAX_BANKROLL:
             raise ValueError(f"A bankroll is a whole number of dollars from 1 to {MAX_BANKROLL:,}.")
         if not isinstance(rules, HouseRules):
-            raise TypeError(f'rules must be such as HouseRules(ties="dealer"), not {rules!r}.')
+            raise TypeError(
+                f'`rules` must be house rules, such as `HouseRules(ties="dealer")`, not {rules!r}.'
+            )
         self._deck = Deck(seed) if deck is None else deck
         self.rules = rules
         house = RuleFunctions(dealer_should_hit=rules.dealer_should_hit, outcome=rules.outcome)
-        self._rules = replace(house, **functions)
+        self._functions = replace(house, **functions)
         self._events: list[ev.Event] = [ev.Started(int(bankroll))]
         self._bankrolls = [int(bankroll)]
         self.events = History(self._events)
@@ -70,7 +74,7 @@ class Game:
         return self._bankrolls[-1]
 
     def last_bankrolls(self, count: int) -> list[int]:
-        """Your money between the latest hands, oldest first."""
+        """Return the last `count` bankrolls between hands, oldest first."""
         return self._bankrolls[-count:]
 
     @property
@@ -110,21 +114,22 @@ class Game:
             self._values.clear()
             self._deck.shuffle()
             self._player, self._dealer = rules.deal(self._deck)
-            player, shown = self._see(self._player), self._dealer[:1]
+            player = self._see(self._player)
+            shown = self._dealer[:1]
             upcard = ev.Seen(tuple(shown), self._card_values(shown), rules.hand_value(shown))
-            self._record(ev.Dealt(self._bet, player, upcard, self._rules.is_bust(self._player)))
+            self._record(ev.Dealt(self._bet, player, upcard, self._functions.is_bust(self._player)))
 
     def hit(self) -> None:
         """Take a card. Going bust ends the hand, and the dealer draws nothing."""
         with self._move(self.can_hit, "Place a bet first."):
             self._player = Hand([*self._player, self._deck.draw()])
-            self._record(ev.Hit(self._see(self._player), self._rules.is_bust(self._player)))
+            self._record(ev.Hit(self._see(self._player), self._functions.is_bust(self._player)))
 
     def stand(self) -> None:
         """Take no more cards. The dealer plays, and the bet is settled."""
         with self._move(self.can_hit, "Place a bet first."):
             self._events += [ev.Stood(), ev.Revealed(self._see(self._dealer))]
-            while self._rules.dealer_should_hit(self._dealer):
+            while self._functions.dealer_should_hit(self._dealer):
                 self._dealer = Hand([*self._dealer, self._deck.draw()])
                 self._events.append(ev.DealerDrew(self._see(self._dealer)))
             self._settle()
@@ -135,24 +140,25 @@ class Game:
             self._events.append(ev.Quit())
 
     def _record(self, event: ev.Dealt | ev.Hit) -> None:
+        """Add an event that gave the player cards, and end the hand if they are bust."""
         self._events.append(event)
         if event.bust:
             self._events.append(ev.Revealed(self._see(self._dealer)))
             self._settle()
 
     def _see(self, hand: Hand) -> ev.Seen:
-        return ev.Seen(tuple(hand), self._card_values(hand), self._rules.hand_value(hand))
+        return ev.Seen(tuple(hand), self._card_values(hand), self._functions.hand_value(hand))
 
     def _card_values(self, hand: Hand) -> tuple[int, ...]:
-        """Asks about each card once in a hand, since the panel lists every call."""
+        """Return the cards' values. Ask about each card once, since the panel lists every call."""
         for card in hand:
             if card not in self._values:
-                self._values[card] = self._rules.card_value(card)
+                self._values[card] = self._functions.card_value(card)
         return tuple(self._values[card] for card in hand)
 
     def _settle(self) -> None:
-        result = self._rules.outcome(self._player, self._dealer)
-        self._bankrolls.append(self._rules.settle(self.bankroll, self._bet, result))
+        result = self._functions.outcome(self._player, self._dealer)
+        self._bankrolls.append(self._functions.settle(self.bankroll, self._bet, result))
         self._events.append(ev.Settled(result, self.bankroll))
 
     @contextmanager

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from twentyone_widget.cards import Hand
 from twentyone_widget.classic import rules
 
-TIES = {"push": "push", "dealer": "lose"}  # and what each means for the player
+TIES = {"push": "push", "dealer": "lose"}  # for each choice of `ties`, the player's outcome
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,15 @@ class HouseRules:
 
     @property
     def changes(self) -> str:
-        """In words, how these differ from the assignment's rules."""
-        total = self.dealer_stands_on
-        changed = {
-            f"The dealer stands on {total}.": total != rules.DEALER_STANDS_ON,
-            f"The dealer draws on a soft {total}.": self.dealer_hits_soft,
-            "Ties go to the dealer.": self.ties == "dealer",
-        }
-        return " ".join(words for words in changed if changed[words])
+        """Return a sentence for each way in which these differ from the assignment's rules."""
+        sentences = []
+        if self.dealer_stands_on != rules.DEALER_STANDS_ON:
+            sentences.append(f"The dealer stands on {self.dealer_stands_on}.")
+        if self.dealer_hits_soft:
+            sentences.append(f"The dealer draws on a soft {self.dealer_stands_on}.")
+        if self.ties == "dealer":
+            sentences.append("Ties go to the dealer.")
+        return " ".join(sentences)
 
     def dealer_should_hit(self, hand: Hand) -> bool:
         return self.draws_on(rules.hand_value(hand), rules.is_soft(hand))

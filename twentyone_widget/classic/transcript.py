@@ -18,12 +18,12 @@ BROKE = "You are out of money."
 
 
 def printed(events: Iterable[ev.Event]) -> str:
-    """What the console prints for these events."""
+    """Return what the console prints for these events."""
     return "".join(f"{line}\n" for event in events for line in _lines(event))
 
 
 def typed(events: Iterable[ev.Event]) -> str:
-    """What a player types into the console to bring these events about."""
+    """Return what a player types into the console to cause these events."""
     return "".join(f"{answer}\n" for answer in map(_answer, events) if answer)
 
 

@@ -1,4 +1,7 @@
-"""Pictures of strategies. Blue and orange stay apart in colour blindness, and letters back them."""
+"""The three charts of a strategy.
+
+They use blue and orange, which colour-blind readers can tell apart, and each move has a letter too.
+"""
 
 from base64 import b64encode
 from io import BytesIO
@@ -23,7 +26,7 @@ from twentyone_widget.strategy.solver import Ints
 from twentyone_widget.support.display.assets import render
 
 BLUE, ORANGE, PALE_BLUE, PALE_ORANGE = "#0072b2", "#d55e00", "#c6e2f5", "#f9cf8f"
-MOST_HANDS = 10_000_000  # each is kept in memory, to be drawn
+MAX_HANDS = 10_000_000  # each is kept in memory, to be drawn
 PLAYERS = 5000
 BET = 10
 
@@ -41,7 +44,7 @@ class ChartFigure(Figure):
         return image.getvalue()
 
     def _repr_html_(self) -> str:
-        """Unlike a bare image, this can follow the theme and be read aloud."""
+        """Return HTML, which can follow the theme and be read aloud, unlike a bare image."""
         data = b64encode(self._repr_png_()).decode()
         return render("strategy/chart.html", title=self.get_suptitle(), data=data)
 
@@ -50,89 +53,106 @@ class ChartFigure(Figure):
 
 
 def strategy_chart(strategy: Strategy | None = None) -> Figure:
-    """The best move for each total and upcard, or a strategy's moves marked where they differ."""
+    """Draw the best move for each total and upcard, or a strategy's moves and where they differ."""
     best = best_chart()
     chart = best if strategy is None else chart_of(strategy)
-    loss, differences = -100 * value_of(chart), int((chart != best).sum())
+    loss = -100 * value_of(chart)
     title = f"The best chart by totals loses {loss:.2f}¢ for each $1 bet"
     if strategy is not None:
+        extra_loss = loss + 100 * value_of(best)
         title = (
-            f"Yours loses {loss:.2f}¢ for each $1 bet, {loss + 100 * value_of(best):.2f}¢ more "
-            f"than the best chart. Boxes that differ: {differences}.\n"
-            "Each shows what it alone costs, in cents for each $100 bet."
+            f"Your strategy loses {loss:.2f}¢ for each $1 bet, "
+            f"{extra_loss:.2f}¢ more than the best chart.\n"
+            f"Moves that differ (in boxes): {np.count_nonzero(chart != best)}.\n"
+            "Each box shows what that one move costs, in cents for each $100 bet."
         )
-    picture = ChartFigure(title, height=6.4)
-    for soft in (False, True):
-        _draw_moves(picture.add_subplot(1, 2, 1 + soft), chart, soft)
-    picture.supxlabel("Dealer's upcard.  H: hit,  S: stand", fontsize="medium")
-    return picture
+    figure = ChartFigure(title, height=6.4)
+    _draw_moves(figure.add_subplot(1, 2, 1), chart, soft=False)
+    _draw_moves(figure.add_subplot(1, 2, 2), chart, soft=True)
+    figure.supxlabel("Dealer's upcard.  H: hit,  S: stand", fontsize="medium")
+    return figure
 
 
 def convergence_chart(
     strategy: Strategy, hands: float = 1_000_000, seed: int | None = None
 ) -> Figure:
-    """The simulated mean, hand after hand, closing in on the exact value."""
+    """Draw how a simulation's average win gets closer to the exact value, hand after hand."""
     count = whole_count(hands, "hands")
-    if count > MOST_HANDS:
-        raise ValueError(f"This chart draws at most {MOST_HANDS:,} hands. simulate has no limit.")
-    results, exact = _results(strategy, count, seed), expected_value(strategy)
+    if count > MAX_HANDS:
+        raise ValueError(f"This chart draws at most {MAX_HANDS:,} hands. `simulate` has no limit.")
+    results = _hand_results(strategy, count, seed)
+    exact = expected_value(strategy)
     played = np.unique(np.geomspace(min(count, 100), count, 400).round().astype(int))
     means = results.cumsum()[played - 1] / played
     spread = Z_95 * results.std() / np.sqrt(played)
-    picture = ChartFigure(
-        f"After {counted(count, 'hand')} the mean is {means[-1]:+.4f}. Exactly, it is {exact:+.4f}."
+    figure = ChartFigure(
+        f"After {counted(count, 'hand')}, the average win is {means[-1]:+.4f}. "
+        f"The exact value is {exact:+.4f}."
     )
-    axes = picture.add_subplot(xscale="log", xlabel="Hands played", ylabel="Mean win for $1 bet")
+    axes = figure.add_subplot(
+        xscale="log", xlabel="Hands played", ylabel="Average win for a $1 bet"
+    )
     band = "where 95% of runs fall"
     axes.fill_between(played, exact - spread, exact + spread, color=PALE_BLUE, label=band)
     axes.plot(played, means, color=BLUE, label="this run")
     axes.axhline(exact, color=ORANGE, linestyle="--", label="exact value")
     axes.legend()
-    return picture
+    return figure
 
 
 def bankroll_chart(strategy: Strategy, hands: float = 200, seed: int | None = None) -> Figure:
-    """The spread of many players' bankrolls, from $100 at $10 a hand, and how many go broke."""
+    """Draw the bankrolls of many players who bet $10 from $100, and how many lose it all."""
     count = whole_count(hands, "hands")
-    if count * PLAYERS > MOST_HANDS:
-        raise ValueError(f"This chart draws at most {MOST_HANDS // PLAYERS:,} hands.")
-    results = _results(strategy, count * PLAYERS, seed).reshape(PLAYERS, count)
+    if count * PLAYERS > MAX_HANDS:
+        raise ValueError(f"This chart draws at most {MAX_HANDS // PLAYERS:,} hands.")
+    results = _hand_results(strategy, count * PLAYERS, seed).reshape(PLAYERS, count)
     bankrolls = STARTING_BANKROLL + BET * np.insert(results, 0, 0, axis=1).cumsum(axis=1)
     broke = np.logical_or.accumulate(bankrolls <= 0, axis=1)
     bankrolls[broke] = 0
-    picture = ChartFigure(
-        f"{broke[:, -1].mean():.0%} of {PLAYERS:,} players go broke "
-        f"within {counted(count, 'hand')}, betting ${BET} from ${STARTING_BANKROLL}"
+    figure = ChartFigure(
+        f"{broke[:, -1].mean():.0%} of {PLAYERS:,} players lose all their money "
+        f"within {counted(count, 'hand')}.\n"
+        f"Each player starts with ${STARTING_BANKROLL}, and bets ${BET} on every hand."
     )
     played = np.arange(count + 1)
     lowest, low, median, high, highest = np.percentile(bankrolls, [5, 25, 50, 75, 95], axis=0)
-    money = picture.add_subplot(1, 2, 1, xlabel="Hands played", ylabel="Bankroll in dollars")
+    money = figure.add_subplot(1, 2, 1, xlabel="Hands played", ylabel="Bankroll in dollars")
     money.fill_between(played, lowest, highest, color=PALE_BLUE, label="middle 90%")
     money.fill_between(played, low, high, color=BLUE, alpha=0.5, label="middle half")
     money.plot(played, median, color="black", label="median")
     money.legend(loc="upper left")
-    ruin = picture.add_subplot(1, 2, 2, xlabel="Hands played", ylabel="Broke, %", ylim=(0, 100))
+    ruin = figure.add_subplot(
+        1, 2, 2, xlabel="Hands played", ylabel="Players with no money, %", ylim=(0, 100)
+    )
     ruin.plot(played, 100 * broke.mean(axis=0), color=ORANGE)
-    return picture
+    return figure
 
 
-def _results(strategy: Strategy, hands: int, seed: int | None) -> Ints:
-    """Each hand's win. Hands are independent, so any order of them is as likely as another."""
+def _hand_results(strategy: Strategy, hands: int, seed: int | None) -> Ints:
+    """Return -1, 0 or 1 for each simulated hand.
+
+    `simulate` only counts the results. Hands are independent, so a random order is a fair one.
+    """
     run = simulate(strategy, hands, seed)
     return generator(seed).permutation(np.repeat([-1, 0, 1], [run.losses, run.pushes, run.wins]))
 
 
 def _draw_moves(axes: Axes, chart: Chart, soft: bool) -> None:
-    best, totals = best_chart(), [total for total, is_soft in TOTALS if is_soft == soft]
-    moves, best_moves = (each[:, int(soft), totals].T for each in (chart, best))
+    """Draw the grid of hard or of soft totals, and box each move that is not the best."""
+    best = best_chart()
+    totals = [total for total, is_soft in TOTALS if is_soft == soft]
+    moves = chart[:, int(soft), totals].T
+    best_moves = best[:, int(soft), totals].T
     colours = ListedColormap([PALE_BLUE, PALE_ORANGE])
     axes.pcolormesh(moves, cmap=colours, vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
     for row, total in enumerate(totals):
         costs = -10_000 * gain_from_switching(best, total, soft)
         for column, hits in enumerate(moves[row]):
-            text, size = "H" if hits else "S", 9
+            text = "H" if hits else "S"
+            size = 9
             if hits != best_moves[row, column]:
-                text, size = f"{text}\n{costs[column]:.1f}", 7
+                text += f"\n{costs[column]:.1f}"
+                size = 7
                 axes.add_patch(Rectangle((column, row), 1, 1, fill=False, linewidth=1.5))
             axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", fontsize=size)
     axes.set_xticks(np.arange(10) + 0.5, ["A", *map(str, range(2, 11))])

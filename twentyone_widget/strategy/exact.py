@@ -31,23 +31,26 @@ class Odds:
 
 
 def odds(hand: Iterable[Card] | str, upcard: Card | str) -> Odds:
-    """The exact odds of a hand against the dealer's card. A hit is followed by perfect play."""
+    """Return a hand's exact odds against the dealer's card. Perfect play follows a hit."""
     if not isinstance(hand, Iterable):
         raise TypeError(
-            'odds takes the cards, not their total, as in odds(Hand("10 6"), Card("K")).'
+            '`odds` takes the cards, not their total, as in `odds(Hand("10 6"), Card("K"))`.'
         )
     return odds_under(STANDARD, hand, upcard if isinstance(upcard, Card) else Card(upcard))
 
 
 def odds_under(house: HouseRules, cards: Iterable[Card] | str, upcard: Card) -> Odds:
+    """Return the odds as `odds` does, but under these house rules."""
     hand = Hand(cards)
     if len(hand) < 2:
         raise ValueError(f"A hand starts with two cards, and this one has {len(hand)}.")
     [(rank, count)] = Counter(card.rank for card in (*hand, upcard)).most_common(1)
     if count > 4:
-        raise ValueError(f"That is impossible: it has {count} {rank}s, and a deck has only four.")
+        raise ValueError(f"These cards include {count} {rank}s, but a deck has only four.")
     if rules.is_bust(hand):
-        raise ValueError(f"That hand is bust at {rules.hand_value(hand)}: no move is left.")
+        raise ValueError(
+            f"That hand is bust at {rules.hand_value(hand)}, so it cannot hit or stand."
+        )
     solver = solved(house)
     index = solver.find([rules.card_value(card) for card in hand])
     position = rules.card_value(upcard) - 1, index
@@ -56,16 +59,20 @@ def odds_under(house: HouseRules, cards: Iterable[Card] | str, upcard: Card) -> 
 
 
 def expected_value(strategy: Strategy | None = None) -> float:
-    """What `strategy(total, soft, upcard)`, or else perfect play, wins on average for $1 bet."""
+    """Return what `strategy(total, soft, upcard)` wins on average for a $1 bet.
+
+    With no strategy, return what perfect play wins.
+    """
     return value_of(None if strategy is None else chart_of(strategy))
 
 
 def value_of(chart: Chart | None) -> float:
+    """Return what a chart, or with None, perfect play, wins on average for a $1 bet."""
     return float(solved(STANDARD).value_by_upcard(chart).sum())
 
 
 def gain_from_switching(chart: Chart, total: int, soft: bool) -> Floats:
-    """For each upcard, what the other move on this one total would add to a chart's value."""
+    """Return, for each upcard, what the other move on this one total adds to a chart's value."""
     switched = chart.copy()
     switched[:, int(soft), total] ^= True
     return solved(STANDARD).value_by_upcard(switched) - solved(STANDARD).value_by_upcard(chart)
@@ -73,7 +80,7 @@ def gain_from_switching(chart: Chart, total: int, soft: bool) -> Floats:
 
 @cache
 def best_chart() -> Chart:
-    """Start by playing like the dealer, and switch moves until no switch gains anything."""
+    """Return the best chart: start as the dealer plays, and switch moves until none gains."""
     chart = chart_of(lambda total, soft, upcard: total < rules.DEALER_STANDS_ON)
     while True:
         before = chart.copy()

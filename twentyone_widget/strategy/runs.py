@@ -11,38 +11,43 @@ from tqdm import tqdm
 from twentyone_widget.cards.java_random import JavaRandom
 from twentyone_widget.student_code.running import short_repr
 
-Z_95 = 1.959964
+Z_95 = 1.959964  # 95% of a normal distribution is within this many standard deviations
 
 
-def whole_count(count: object, what: str) -> int:
+def whole_count(count: object, unit: str) -> int:
+    """Return a count such as 1e7 as an int. Raise a ValueError unless it is whole and positive."""
     number: Any = count if isinstance(count, Real) and not isinstance(count, bool) else 0
     if not (1 <= number < float("inf") and number % 1 == 0):
         raise ValueError(
-            f"The number of {what} must be a positive whole number, not {short_repr(count)}."
+            f"The number of {unit} must be a positive whole number, not {short_repr(count)}."
         )
     return int(number)
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+def counted(count: int, noun: str) -> str:
+    """Return "1 hand", or "1,000 hands"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def generator(seed: int | None) -> np.random.Generator:
-    """NumPy's generator, from any seed that a game takes."""
+    """Return NumPy's random generator, for any seed that a game takes."""
     return np.random.default_rng(None if seed is None else JavaRandom(seed).seed % 2**64)
 
 
-def batches(count: int, size: int, what: str, quiet_up_to: int) -> Iterator[int]:
-    """The size of each batch, so that memory does not grow with the count."""
-    starts = range(0, count, size)
-    if count <= quiet_up_to:
-        yield from (min(size, count - start) for start in starts)
+def batches(count: int, size: int, unit: str, no_bar_up_to: int) -> Iterator[int]:
+    """Yield the size of each batch, with a progress bar if the count is large.
+
+    Working in batches keeps memory from growing with the count.
+    """
+    sizes = (min(size, count - start) for start in range(0, count, size))
+    if count <= no_bar_up_to:
+        yield from sizes
         return
-    with _Bar(total=count, unit=f" {what}", unit_scale=True, file=sys.stdout) as bar:
-        for start in starts:
-            yield min(size, count - start)
-            bar.update(min(size, count - start))
+    with _ProgressBar(total=count, unit=f" {unit}", unit_scale=True, file=sys.stdout) as bar:
+        for batch_size in sizes:
+            yield batch_size
+            bar.update(batch_size)
 
 
-class _Bar(tqdm):  # type: ignore[misc]
+class _ProgressBar(tqdm):  # type: ignore[misc]
     monitor_interval = 0  # no thread, which a kernel in a browser cannot start

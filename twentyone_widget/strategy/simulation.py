@@ -36,17 +36,19 @@ class Simulation:
         return self.losses + self.pushes + self.wins
 
     def __repr__(self) -> str:
-        low, high = max(self.mean - Z_95 * self.stderr, -1), min(self.mean + Z_95 * self.stderr, 1)
+        low = max(self.mean - Z_95 * self.stderr, -1)
+        high = min(self.mean + Z_95 * self.stderr, 1)
         return (
             f"{counted(self._hands, 'hand')}: "
             f"{self.wins:,} won, {self.pushes:,} pushed, {self.losses:,} lost\n"
-            f"Mean for $1 bet: {self.mean:+.4f} (95% interval {low:+.4f} to {high:+.4f})"
+            f"Average win for a $1 bet: {self.mean:+.4f} (95% interval {low:+.4f} to {high:+.4f})"
         )
 
 
 def simulate(strategy: Strategy, hands: float, seed: int | None = None) -> Simulation:
     """Play `strategy(total, soft, upcard)` on that many hands, each from a fairly shuffled deck."""
-    count, rng = whole_count(hands, "hands"), generator(seed)
+    count = whole_count(hands, "hands")
+    rng = generator(seed)
     moves = table_of_moves(chart_of(strategy))
     counts = np.zeros(len(RESULTS), dtype=np.int64)
     for size in batches(count, BATCH, "hands", NO_BAR_UP_TO):

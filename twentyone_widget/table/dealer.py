@@ -8,7 +8,7 @@ _BY_NAME = {str(card): card for card in CARDS}
 
 
 class Dealer:
-    """Makes up cards without limit from a seed, or deals scripted `cards` such as "5 2 9"."""
+    """A dealer who makes up cards from a seed, or deals scripted `cards` such as "5 2 9"."""
 
     def __init__(self, seed: int | None = None, *, cards: str | None = None) -> None:
         if seed is not None and cards is not None:
@@ -18,7 +18,7 @@ class Dealer:
         self.seed = self._random.seed if cards is None else None
 
     def deal(self, count: int) -> list[int]:
-        """The next cards: all that are asked for, or none."""
+        """Return the next `count` cards. If too few are left, raise an error and deal none."""
         if self._script is None:
             return [CARDS[place] for place in self._random.next_ints(count, bound=len(CARDS))]
         if count > len(self._script):

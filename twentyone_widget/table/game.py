@@ -110,6 +110,7 @@ class Game:
         self._play(self._whose_turn(self.can_take), takes=False)
 
     def _whose_turn(self, legal: bool) -> Player:
+        """Return the player whose turn it is, or raise IllegalMove if the move is not legal."""
         if self._turn is None:
             raise IllegalMove("Deal a round first.")
         if not legal:

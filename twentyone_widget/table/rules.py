@@ -21,12 +21,12 @@ def is_bust(total: int) -> bool:
 
 
 def leaders(totals: Sequence[int]) -> list[int]:
-    """The seats with the best total that is not bust."""
+    """Return the seats with the best total that is not bust."""
     best = max((total for total in totals if not is_bust(total)), default=None)
     return [seat for seat, total in enumerate(totals) if total == best]
 
 
 def winner(totals: Sequence[int]) -> int | None:
-    """The seat that leads alone. On a tie, or if all are bust, no one wins."""
+    """Return the seat that leads alone. On a tie, or if all are bust, return None."""
     seats = leaders(totals)
     return seats[0] if len(seats) == 1 else None

@@ -11,7 +11,7 @@ _FOR_YOU = {"takes": "take", "passes": "pass", "wins": "win", "has": "have"}
 
 
 def printed(events: Iterable[ev.Event]) -> str:
-    """What the console prints for these events."""
+    """Return what the console prints for these events."""
     return "".join(f"{line}\n" for event in events for line in lines(event))
 
 
