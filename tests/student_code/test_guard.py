@@ -1,10 +1,13 @@
 import builtins
 import gc
 import io
+import shutil
 import signal
 import sys
 from functools import partial
 from itertools import count
+from tempfile import TemporaryDirectory
+from unittest import mock
 
 import pytest
 
@@ -23,6 +26,7 @@ from twentyone_widget.student_code.running import (
     run,
     with_chosen_cards,
 )
+from twentyone_widget.student_code.running.patches import without_side_effects
 
 SWALLOWS = "while True:\n        try:\n            {}\n        except:\n            {}"
 BODIES = [
@@ -163,3 +167,14 @@ def test_a_comprehension_that_shares_a_name_with_a_closure_can_be_watched():
     low = [n for n in (5, 6) if n not in high]
     return low == [5]"""
     assert "low" in check(cell(code)["is_bust"]).message
+
+
+def test_a_temporary_folder_is_not_retried_while_a_notebook_is_tried(tmp_path):
+    """Python may collect an earlier program, and so its folder of modules, at any moment."""
+    folder = TemporaryDirectory(dir=tmp_path, ignore_cleanup_errors=True)
+    with (
+        mock.patch("shutil.rmtree", wraps=shutil.rmtree) as rmtree,
+        without_side_effects(allows_files=False),
+    ):
+        folder.cleanup()
+    assert rmtree.call_count == 1

@@ -121,7 +121,8 @@ def without_side_effects(allows_files: bool) -> Iterator[None]:
     real_open = io.open
 
     def refuse(*_: object, **__: object) -> None:
-        raise PermissionError("this statement is not part of the program")
+        # Not PermissionError: if Python collects a temporary folder now, it retries that forever.
+        raise OSError("this statement is not part of the program")
 
     def open_to_read(file: Any, mode: str = "r", *args: Any, **keywords: Any) -> Any:
         if opens_to_write(mode):
