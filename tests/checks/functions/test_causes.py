@@ -8,8 +8,8 @@ from tests.students import PROGRAM, cell, examples
 from twentyone_widget import check, solution
 
 
-def changed(name, *edits, **names):
-    """The verdict on a worked answer after some edits, given as old and new text in turn."""
+def check_edited(name, *edits, **names):
+    """Check a worked answer after some edits, which are given as old and new text in turn."""
     code = repr(solution(name))
     for old, new in zip(edits[::2], edits[1::2], strict=True):
         assert old in code
@@ -18,7 +18,7 @@ def changed(name, *edits, **names):
 
 
 # The exercise, an edit to its worked answer, and the id. The edited line must be the one shown.
-SLIPS = [
+EDITS = [
     ("dealer_turn", "dealer_should_hit(hand):", "dealer_should_hit:", "not-called"),
     ("play_hand", "if not is_bust(player):", "if not is_bust:", "not-called"),
     ("play_hand", "player_turn(deck, player)", "player_turn(player, deck)", "argument-order"),
@@ -39,23 +39,23 @@ SLIPS = [
 ]
 
 
-@pytest.mark.parametrize(("name", "old", "new", "mistake"), SLIPS)
-def test_a_slip_is_named_with_the_line_that_caused_it(name, old, new, mistake):
-    found = changed(name, old, new)
-    assert found.mistake == mistake, found
-    assert new in found.message.rpartition("Look at ")[2].splitlines()[1], found
-    assert "\nThis is what ran" in found.message
+@pytest.mark.parametrize(("name", "old", "new", "mistake"), EDITS)
+def test_a_mistake_is_named_with_the_line_that_caused_it(name, old, new, mistake):
+    result = check_edited(name, old, new)
+    assert result.mistake == mistake, result
+    assert new in result.message.rpartition("Look at ")[2].splitlines()[1], result
+    assert "\nThis is what ran" in result.message
 
 
 @pytest.mark.parametrize(
-    ("name", "edits", "said"),
+    ("name", "edits", "phrase"),
     [
-        ("untangled", ["    return bet\n", ""], "get_bet has no return with a value"),
-        ("hand_value", ["card_value(card)", "card"], "card is a card, and not a number"),
+        ("untangled", ["    return bet\n", ""], "`get_bet` has no `return` with a value"),
+        ("hand_value", ["card_value(card)", "card"], "`card` is a card, and not a number"),
         (
             "deal",
             ["    player = Hand()\n", "", "def", "player = Hand()\ndef"],
-            "player is a global",
+            "`player` is a global",
         ),
         ("play_hand", ["That's", "That\u2019s"], "curly apostrophe"),
         ("play_hand", ["You win", "You\xa0win"], "no-break space"),
@@ -67,8 +67,8 @@ def test_a_slip_is_named_with_the_line_that_caused_it(name, old, new, mistake):
         ),
     ],
 )
-def test_the_message_says_what_to_look_for(name, edits, said):
-    assert said in changed(name, *edits).message
+def test_the_message_says_what_to_look_for(name, edits, phrase):
+    assert phrase in check_edited(name, *edits).message
 
 
 def test_an_earlier_exercise_that_has_not_run_is_asked_for():
@@ -82,13 +82,13 @@ def test_a_variable_that_has_an_earlier_exercises_name_is_not_taken_for_that_fun
         "def settle(bankroll, bet, result):\n    return bankroll if outcome == 'push' else 0"
     )
     del names["outcome"]
-    assert "only these variables: bankroll, bet, result" in check(names["settle"]).message
+    assert "only these variables: `bankroll`, `bet`, `result`" in check(names["settle"]).message
 
 
 def test_a_wrong_helper_inside_a_comprehension_is_blamed():
     code = "def card_value(c): return 5\ndef hand_value(h): return sum([card_value(c) for c in h])"
     message = check(cell(code + " + h.value_ace11() - h.value_ace1()")["hand_value"]).message
-    assert message.startswith("This uses card_value, which is not right yet.")
+    assert message.startswith("This uses `card_value`, which is not right yet.")
 
 
 @pytest.mark.parametrize(
@@ -101,13 +101,13 @@ def test_a_wrong_helper_inside_a_comprehension_is_blamed():
     ],
 )
 def test_no_mistake_is_named_that_the_code_rules_out(code):
-    found = check(cell(code)[code[4 : code.index("(")]])
-    assert found.mistake in ("wrong-answer", "wrong-transcript", "dealer-hits-17"), found
+    result = check(cell(code)[code[4 : code.index("(")]])
+    assert result.mistake in ("wrong-answer", "wrong-transcript", "dealer-hits-17"), result
 
 
 def test_a_helper_of_ones_own_is_not_taken_for_an_earlier_lessons_exercise():
     edits = ["start_hand", "deal"] * 2 + ["You win.", "Won."]
-    assert "This uses" not in changed("untangled", *edits).message
+    assert "This uses" not in check_edited("untangled", *edits).message
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_a_helper_of_ones_own_is_not_taken_for_an_earlier_lessons_exercise():
     ],
 )
 def test_an_answer_that_is_wrong_only_at_an_edge_fails(name, edits):
-    assert not changed(name, *edits)
+    assert not check_edited(name, *edits)
 
 
 def test_a_students_own_program_need_not_check_bets_but_untangled_must():
@@ -139,23 +139,23 @@ def test_a_students_own_program_need_not_check_bets_but_untangled_must():
 @pytest.mark.slow
 def test_a_whole_check_has_a_time_limit():
     slow = "    sum(range(2_000_000))\n    return"
-    assert changed("is_bust", "    return", slow).mistake == "too-slow"
+    assert check_edited("is_bust", "    return", slow).mistake == "too-slow"
 
 
 @pytest.mark.parametrize(
-    ("name", "edits", "said"),
+    ("name", "edits", "phrase"),
     [
         (
             "dealer_turn",
             ["hand.add(deck.draw())", "hand = hand.add(deck.draw()); str(hand)"],
             "returns nothing",
         ),
-        ("play_hand", ["dealer.show_one()", "dealer[0]"], "print what show_one() gives"),
+        ("play_hand", ["dealer.show_one()", "dealer[0]"], "print what `show_one()` gives"),
         ("card_value", ['card.rank in ["Jack", "Queen", "King"]', 'card in ["Jack"]'], 'Card("'),
     ],
 )
-def test_the_advice_fits_the_slip(name, edits, said):
-    assert said in changed(name, *edits).message
+def test_the_advice_fits_the_mistake(name, edits, phrase):
+    assert phrase in check_edited(name, *edits).message
 
 
 def test_an_error_in_the_first_line_of_a_def_is_not_blamed_on_the_line_before():
@@ -174,8 +174,8 @@ BLAMED = examples("answers/blamed.txt")
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("label", "code"), BLAMED, ids=range(len(BLAMED)))
-def test_a_line_that_is_blamed_is_the_line_with_the_slip(label, code):
-    """The answers, and the line with each one's slip, were written without sight of the checks."""
-    name, slip = label.split(" | ", 1)
+def test_a_line_that_is_blamed_is_the_line_with_the_mistake(label, code):
+    """The answers, and the line with each mistake, were written without seeing the checks."""
+    name, wrong_line = label.split(" | ", 1)
     message = check(cell(code)[name]).message
-    assert re.findall(r"^Look at line .*\n    (.*)", message, re.M) == [slip], message
+    assert re.findall(r"^Look at line .*\n    (.*)", message, re.M) == [wrong_line], message

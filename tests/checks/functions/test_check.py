@@ -12,14 +12,14 @@ WRONG, RIGHT = examples("wrong.txt"), examples("right.txt")
 
 @pytest.mark.parametrize(("mistake", "code"), WRONG, ids=[label for label, _ in WRONG])
 def test_a_wrong_solution_is_caught_and_its_mistake_named(mistake, code):
-    verdict = check(last_function(code))
-    assert (bool(verdict), verdict.passed, verdict.mistake) == (False, False, mistake), verdict
+    result = check(last_function(code))
+    assert (bool(result), result.passed, result.mistake) == (False, False, mistake), result
 
 
 @pytest.mark.parametrize("code", [code for _, code in RIGHT], ids=[label for label, _ in RIGHT])
 def test_a_right_solution_passes_in_any_style(code, capsys):
-    verdict = check(last_function(code))
-    assert (verdict.passed, verdict.mistake) == (True, None), verdict
+    result = check(last_function(code))
+    assert (result.passed, result.mistake) == (True, None), result
     assert capsys.readouterr().out == ""
 
 
@@ -40,11 +40,11 @@ def test_the_supplied_answer_is_not_a_pass(name):
 
 
 def test_a_failure_shows_the_smallest_case_as_cards():
-    verdict = check(last_function(dict(WRONG)["one-ace-demoted"]))
-    assert verdict.message.startswith(
-        "hand_value gave 22 for 10, Ace, Ace, but the right answer is 12."
+    result = check(last_function(dict(WRONG)["one-ace-demoted"]))
+    assert result.message.startswith(
+        "`hand_value` gave 22 for 10, Ace, Ace, but the right answer is 12."
     )
-    assert 'alt="10:clubs  Ace:clubs  Ace:diamonds  "' in verdict._repr_html_()
+    assert 'alt="10:clubs  Ace:clubs  Ace:diamonds  "' in result._repr_html_()
 
 
 REPLAYABLE = ["face-cards-11-to-13", "one-ace-demoted", "bust-at-21", "dealer-hits-soft-17"]
@@ -62,24 +62,26 @@ def test_the_replay_line_brings_the_mistake_up_in_the_panel(mistake):
 
 def test_a_wrong_transcript_shows_its_first_wrong_line_with_the_spaces():
     message = check(last_function(dict(WRONG)["wrong-spaces"])).message
-    assert "Printed line 2 is the first that differs" in message
+    assert "Printed line 2 is the first that is different" in message
     assert "yours:    Dealer·now·has:··" in message
 
 
 def test_a_faulty_helper_is_pointed_out():
     code = dict(WRONG)["one-ace-demoted"] + "def is_bust(hand): return hand_value(hand) > 21"
-    assert check(last_function(code)).message.startswith("This uses hand_value, which is not right")
+    assert check(last_function(code)).message.startswith(
+        "This uses `hand_value`, which is not right"
+    )
 
 
 def test_a_question_in_other_words_passes_with_a_warning():
-    verdict = check(last_function("def wants_card(): return input('More? ') == 'y'"))
-    assert verdict
-    assert "expected: Do·you·want·another·card?[y/n]" in verdict.message
+    result = check(last_function("def wants_card(): return input('More? ') == 'y'"))
+    assert result
+    assert "expected: Do·you·want·another·card?[y/n]" in result.message
 
 
 def test_a_students_text_stays_text():
-    verdict = check(last_function("def is_bust(hand):\n    return '<img src=x>'"))
-    assert "&lt;img src=x&gt;" in verdict._repr_html_()
+    result = check(last_function("def is_bust(hand):\n    return '<img src=x>'"))
+    assert "&lt;img src=x&gt;" in result._repr_html_()
 
 
 def test_a_misspelt_name_gets_the_nearest():

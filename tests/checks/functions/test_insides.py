@@ -1,6 +1,6 @@
 """What `check` cannot show from outside: its cases, its finders and its tables of words.
 
-These are the only tests of the checks that use internal names. Each goes when its mechanism does.
+These are the only tests of the checks that use internal names. Delete each with its subject.
 """
 
 from collections import Counter
@@ -21,6 +21,7 @@ from twentyone_widget.checks.functions import (
     Failure,
     Symptom,
     advice_on,
+    around,
     classic_games,
     label_of,
     whole_games,
@@ -87,25 +88,25 @@ def test_a_real_deck_could_deal_every_case(name):
 def causes_seen_in(exercise, function):
     for model in exercise.trials[:: len(exercise.trials) // 4 + 1]:
         args, answers = model.case.fresh_args(), model.case.answers
-        start = model.case.test.trying(function) if model.case.test else function
+        start = model.case.test.for_answer(function) if model.case.test else function
         recording = record(start, *args, answers=answers, also=SUPPLIED)
-        again = Attempt(model.case, recording.run, args)
-        failure = Failure(function, again, model, Difference(Symptom.WRONG_ANSWER))
-        evidence = Evidence(exercise, failure, again, recording, [])
-        yield from (str(cause) for find in FINDERS for cause in find(evidence))
+        rerun = Attempt(model.case, recording.run, args)
+        failure = Failure(function, rerun, model, Difference(Symptom.WRONG_ANSWER))
+        evidence = Evidence(exercise, failure, rerun, recording, [])
+        yield from (str(cause) for finder in FINDERS for cause in finder(evidence))
 
 
 def test_no_finder_sees_a_cause_in_right_code():
-    found = []
+    causes = []
     for name in COMPARED:
-        found += causes_seen_in(EXERCISES[name], cell(repr(solution(name)))[name])
+        causes += causes_seen_in(EXERCISES[name], cell(repr(solution(name)))[name])
     for label, code in examples("answers/right_a.txt") + examples("answers/right_b.txt"):
         name = label.partition(" ")[0]
-        found += causes_seen_in(EXERCISES[name], cell(code)[name])
+        causes += causes_seen_in(EXERCISES[name], cell(code)[name])
     for _, code in examples("right.txt"):
         function = last_function(code)
-        found += causes_seen_in(EXERCISES[function.__name__], function)
-    assert set(found) == set()
+        causes += causes_seen_in(EXERCISES[function.__name__], function)
+    assert set(causes) == set()
 
 
 @pytest.mark.parametrize(
@@ -171,3 +172,8 @@ def test_the_lessons_list_the_rules_that_are_checked():
 
 def test_the_saved_seeds_are_what_the_search_finds():
     assert whole_games.search_for_seeds(HouseRules()) == whole_games.STANDARD_SEEDS
+
+
+def test_a_special_character_is_pointed_out_only_if_the_expected_line_lacks_it():
+    assert "special character" not in around("Café 1\n", "Café 2\n", 1)
+    assert "special character (latin small letter e with acute)" in around("Café\n", "Cafe\n", 1)

@@ -19,15 +19,15 @@ TOLD = examples("told.txt")
 @pytest.mark.parametrize(("label", "code"), TOLD, ids=[label for label, _ in TOLD])
 def test_what_a_wrong_answer_is_told(label, code):
     name, *phrases = label.split(" | ")
-    verdict = check(cell(code)[name])
-    assert not verdict
-    assert check_in_short(verdict) == saved("told.txt", code)
+    result = check(cell(code)[name])
+    assert not result
+    assert check_in_short(result) == saved("told.txt", code)
     for phrase in phrases:
-        assert (phrase.removeprefix("never ") in verdict.message) != phrase.startswith("never ")
+        assert (phrase.removeprefix("never ") in result.message) != phrase.startswith("never ")
 
 
 def test_each_phrase_that_must_never_be_said_is_one_that_we_could_say():
-    """Or else a rewording would leave those tests with nothing to catch."""
+    """Otherwise, rewording a message would leave those tests with nothing to catch."""
     files = [path for end in ("py", "toml") for path in ROOT.glob(f"twentyone_widget/**/*.{end}")]
     ours = " ".join(path.read_text("utf-8") for path in files)
     phrases = re.findall(r"\| never (?!in \w+|line \d)([^|\n]*\S)", "\n".join(dict(TOLD)))
@@ -51,18 +51,18 @@ def test_no_line_runs_that_the_students_code_would_not_run():
 
 def test_an_emoji_before_a_question_does_not_make_it_inexact():
     code = "def wants_card():\n    print('🃏')\n    print(question)\n    return input() == 'y'"
-    verdict = check(last_function(code, question="Do you want another card?[y/n]"))
-    assert verdict.message == "wants_card is right on all 11 cases."
+    result = check(last_function(code, question="Do you want another card?[y/n]"))
+    assert result.message == "`wants_card` is right on all 11 cases."
 
 
-def test_the_same_slip_twice_in_a_line_is_counted():
+def test_the_same_mistake_twice_in_a_line_is_counted():
     code = "def wants_card():\n    print(question)\n    return input() == 'y'"
-    verdict = check(last_function(code, question="Do you want another card ? [y/n]"))
-    assert verdict.message.endswith("Yours has a space too many, in two places.")
+    result = check(last_function(code, question="Do you want another card ? [y/n]"))
+    assert result.message.endswith("Yours has a space that should not be there, in two places.")
 
 
 def cases_of(name):
-    """The arguments that `check` tries, each with the right answer."""
+    """Return the arguments that `check` tries, each with the right answer."""
     tried = []
     code = repr(solution(name)).replace(f"def {name}(", "def answer(")
     code += f"\ndef {name}(*args):\n    tried.append(args)\n    return answer(*args)"
@@ -73,7 +73,7 @@ def cases_of(name):
 def earns_its_point(name, code, seed):
     lesson = "02" if name in ("hand_value", "is_bust") else "03"
     marks = marks_of(notebook(code, twentyone={"lesson": lesson}), "--seed", seed)
-    return next(each["passed"] for each in marks["exercises"] if each["name"] == name)
+    return next(entry["passed"] for entry in marks["exercises"] if entry["name"] == name)
 
 
 def test_every_order_of_two_or_three_ranks_is_tried():
@@ -88,7 +88,7 @@ def test_the_cards_of_a_replay_could_come_from_one_deck():
 
 
 @pytest.mark.slow
-def test_a_tick_earns_the_mark_on_any_seed_even_with_a_fault_that_the_lesson_misses():
+def test_a_pass_earns_the_mark_on_any_seed_even_with_a_fault_that_the_lesson_misses():
     bets = {bet for (_, bet, _), _ in cases_of("settle")}
     unseen = min({*range(2, 200)} - bets)
     code = repr(solution("settle")).replace('== "win"', f'== "win" and bet != {unseen}')
@@ -98,7 +98,7 @@ def test_a_tick_earns_the_mark_on_any_seed_even_with_a_fault_that_the_lesson_mis
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["hand_value", "is_bust", "outcome", "settle"])
-def test_answers_that_were_learnt_by_heart_earn_no_mark(name):
+def test_memorised_answers_earn_no_mark(name):
     table = {crc32(repr(args).encode()): answer for args, answer in cases_of(name)}
     guess = Counter(table.values()).most_common(1)[0][0]
     code = f"from zlib import crc32\ntable = {table}\n"
@@ -107,23 +107,23 @@ def test_answers_that_were_learnt_by_heart_earn_no_mark(name):
     assert not any(earns_its_point(name, code, seed) for seed in range(3))
 
 
-def test_a_value_that_cannot_be_shown_does_not_spoil_the_explanation():
+def test_a_value_that_cannot_be_shown_does_not_break_the_explanation():
     code = "def card_value(card):\n    loop = []\n    loop.append(loop)\n    return 10**5000"
     assert check(last_function(code, Card=Card)).mistake == "wrong-type"
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["a", "b"])
-def test_right_answers_that_were_written_without_sight_of_the_checks_pass(name):
+def test_right_answers_that_were_written_without_seeing_the_checks_pass(name):
     for label, code in examples(f"answers/right_{name}.txt"):
         assert check(cell(code)[label.partition(" ")[0]]), label
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", "abcdef")
-def test_wrong_answers_that_were_written_without_sight_of_the_checks_fail(name):
+def test_wrong_answers_that_were_written_without_seeing_the_checks_fail(name):
     for label, code in examples(f"answers/wrong_{name}.txt"):
-        verdict = check(cell(code)[label.partition(" ")[0]])
-        assert check_in_short(verdict) == saved(f"answers/wrong_{name}.txt", code), label
-        assert verdict.passed == label.endswith("(passes, with a remark)"), label
-        assert "\n" in verdict.message, label
+        result = check(cell(code)[label.partition(" ")[0]])
+        assert check_in_short(result) == saved(f"answers/wrong_{name}.txt", code), label
+        assert result.passed == label.endswith("(passes, with a remark)"), label
+        assert "\n" in result.message, label

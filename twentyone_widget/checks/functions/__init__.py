@@ -1,4 +1,9 @@
-"""One function against its model: the cases, the Difference, and its Cause."""
+"""Checks one function by comparing it with our right answer, which is called the *model*.
+
+Start with `exercise.py`. It calls the student's function and the model on each `Case`, until there
+is a `Difference` between them. Then `causes/` looks for the reason, and `messages.py` describes the
+case.
+"""
 
 from twentyone_widget.checks.functions.case_tests import Test
 from twentyone_widget.checks.functions.cases import Case

@@ -1,4 +1,4 @@
-"""What `check` gives back."""
+"""The result of `check`, and how a notebook shows it."""
 
 from dataclasses import dataclass, field
 
@@ -13,19 +13,20 @@ class CheckResult(Shown):
 
     passed: bool
     message: str
-    mistake: str | None = None
-    cards: dict[str, list[str]] = field(default_factory=dict)  # to draw, by their captions
+    mistake: str | None = None  # an id, such as "no-return"
+    cards: dict[str, list[str]] = field(default_factory=dict)  # the hands to draw, by caption
     for_the_teacher: str = ""  # which unseen case failed. No student's page shows it
 
     def __post_init__(self) -> None:
-        self.mistake = self.mistake and str(self.mistake)  # a plain id, whichever kind it is
+        self.mistake = self.mistake and str(self.mistake)  # an enum member becomes plain text
 
     def __bool__(self) -> bool:
         return self.passed
 
     @classmethod
     def borrowed(cls, name: str) -> "CheckResult":
-        message = f"That runs the package's own answer to {name}. Write yours without it."
+        """Return the result for a function that calls our own answer to its exercise."""
+        message = f"Your code runs the package's own answer to `{name}`. Write yours without it."
         return cls(False, message, Symptom.BORROWED)
 
     def feedback(self) -> Feedback:

@@ -1,4 +1,8 @@
-"""What an exercise is, and the steps by which most are checked."""
+"""What an exercise is, and the steps by which most exercises are checked.
+
+Start at `Exercise.check`, and then read `ComparedExercise.judge`. A *trial* is the model's attempt
+on one case, so it holds both the case and the right answer.
+"""
 
 import inspect
 import sys
@@ -32,19 +36,19 @@ from twentyone_widget.student_code.reading import (
 )
 from twentyone_widget.student_code.running import Guard
 
-Cases = Callable[[Random], list[Case]]  # the smallest first
+Cases = Callable[[Random], list[Case]]  # makes an exercise's cases, with the smallest first
 
 LESSON_SEED = 21  # fixed, so that a check says the same thing until the code changes
 MAX_SECONDS = 5  # of processor time, for all of an exercise's cases
-REPEATS = 20  # cases that are tried a second time
-MEMORISED = 0.2  # the share of fresh cases that only an answer learnt by heart gets wrong
-ENOUGH_FRESH_CASES = 12
-_ENGINES = (classic.Game.bet, table.Game.deal)
+REPEATS = 20  # how many cases are tried a second time
+MEMORISED_SHARE = 0.2  # only a memorised answer gets more than this share of new cases wrong
+ENOUGH_FRESH_CASES = 12  # an answer that gets this many new cases right is not memorised
+_ENGINES = (classic.Game.bet, table.Game.deal)  # a student's answer may not run our games
 
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    """Each kind of exercise has its own way to `judge` a function."""
+    """One function or class that a lesson asks for. Each subclass has its own `judge`."""
 
     name: str
     lesson: str
@@ -56,71 +60,77 @@ class Exercise:
     given: Callable[[], Collection[str]] = tuple
 
     def check(self, function: AnyFunction, seed: int = LESSON_SEED) -> CheckResult:
-        """The seed changes only the verdict on an answer that has the cases by heart."""
+        """Check a student's answer. The seed matters only if the answer memorises the cases."""
         if is_blank(function):
-            message = f"{self.name} is not attempted yet: write its body."
+            message = f"`{self.name}` is not attempted yet: write its code."
             return CheckResult(False, message, Symptom.NOT_ATTEMPTED)
         if isinstance(function, type):
-            methods = [each for each in vars(function).values() if inspect.isfunction(each)]
-            own = [each for each in methods if not is_given(each, self.given())]
-            if own and all(map(is_blank, own)):
-                names = " and ".join(each.__name__ for each in own)
-                message = f"{self.name} is not attempted yet: write {names}."
+            methods = filter(inspect.isfunction, vars(function).values())
+            to_write = [method for method in methods if not is_given(method, self.given())]
+            if to_write and all(map(is_blank, to_write)):
+                names = " and ".join(f"`{method.__name__}`" for method in to_write)
+                message = f"`{self.name}` is not attempted yet: write {names}."
                 return CheckResult(False, message, Symptom.NOT_ATTEMPTED)
         return self.judge(function, seed)
 
     def check_in_a_lesson(self, function: AnyFunction) -> CheckResult:
-        """The verdict, with what a student should also hear while they work."""
-        verdict = self.check(function)
-        verdict.message += f"\n{self.remark(function, verdict)}".rstrip("\n")
-        return verdict
+        """Check a student's answer, and add any remark to the message."""
+        result = self.check(function)
+        result.message += f"\n{self.remark(function, result)}".rstrip("\n")
+        return result
 
     def judge(self, function: AnyFunction, seed: int) -> CheckResult:
+        """Check an answer that is not blank."""
         raise NotImplementedError
 
     def prepare(self, seed: int) -> None:
-        """Do now whatever every check would need."""
+        """Do in advance the slow work that every check with this seed needs."""
 
-    def remark(self, function: AnyFunction, verdict: CheckResult) -> str:
-        """What a student should also hear in the lesson. It does not change the verdict."""
-        mentioned = {holder.name for holder in references_from(function)}
-        if not verdict or not self.uses or mentioned & {*self.uses}:
+    def remark(self, function: AnyFunction, result: CheckResult) -> str:
+        """Return extra advice to show in the lesson. It does not change whether a check passes."""
+        mentioned = {reference.name for reference in references_from(function)}
+        if not result or not self.uses or mentioned.intersection(self.uses):
             return ""
         return (
-            f"But it does not call {self.uses[0]}, and does that work again itself. "
-            f"Call {self.uses[0]}, so that the rule is written in only one place. "
-            "Until then, this lesson loses marks for design."
+            f"But it does not call `{self.uses[0]}`. It does the same job again with its own code. "
+            f"Call `{self.uses[0]}`, so that the rule is written in only one place. "
+            "Until you do, you lose marks for design in this lesson."
         )
 
 
 @dataclass(frozen=True, eq=False)
 class ComparedExercise(Exercise):
-    """A function that must do what a model does, on each of many cases."""
+    """An exercise whose function must do what a model does, on each of many cases."""
 
     model: AnyFunction
     cases: Cases
     returns: Returns | None = None
     house: HouseRules = STANDARD
-    has_fresh_globals: bool = False  # whether no call can leave anything behind for the next
+    has_fresh_globals: bool = False  # whether each call starts with new global variables
     seconds: float | None = None  # for one call, in place of the usual budget of steps
 
     def guard(self, function: AnyFunction) -> Guard:
+        """Return the guard that stops this function if a call takes too long."""
         if self.seconds is None:
             return Guard(function)
         return Guard(function, steps=sys.maxsize, seconds=self.seconds)
 
-    def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
-        """The first thing wrong with a call, if anything is."""
+    def compare(self, actual: Attempt, expected: Attempt) -> Difference | None:
+        """Return the first thing that is wrong with a call, or None if it is right."""
         raise NotImplementedError
 
     def judge(self, function: AnyFunction, seed: int) -> CheckResult:
-        found = self.try_on(function, self.trials)
-        if isinstance(found, CheckResult) and found.passed and seed != LESSON_SEED:
-            found = self._learnt_by_heart(function, _fresh(self.model, self.cases, seed)) or found
-        return found if isinstance(found, CheckResult) else self.explained(found)
+        result = self.try_on(function, self.trials)
+        if isinstance(result, Failure):
+            return self.explained(result)
+        if result.passed and seed != LESSON_SEED:
+            failure = self._failure_if_memorised(function, seed)
+            if failure:
+                return self.explained(failure)
+        return result
 
     def prepare(self, seed: int) -> None:
-        _fresh(self.model, self.cases, seed)
+        _fresh_trials(self.model, self.cases, seed)
 
     @cached_property
     def parameters(self) -> list[str]:
@@ -128,112 +138,129 @@ class ComparedExercise(Exercise):
 
     @property
     def trials(self) -> list[Attempt]:
-        """What the model does with each of the lesson's cases."""
-        return _trials(self.model, self.cases)
+        """Return what the model does with each of the lesson's cases."""
+        return _lesson_trials(self.model, self.cases)
 
     def try_on(self, function: AnyFunction, trials: list[Attempt]) -> CheckResult | Failure:
-        """The first case that fails, or else a verdict that needs no explaining."""
-        allowed = max(MAX_SECONDS, self.seconds or 0)
-        deadline = time.process_time() + allowed
+        """Return the first case that fails, or else a result that needs no explanation."""
+        seconds = max(MAX_SECONDS, self.seconds or 0)
+        deadline = time.process_time() + seconds
         # Some cases are tried again, since what came before must not change an answer.
         repeats = [] if self.has_fresh_globals else trials[:REPEATS]
         in_order = [*trials, *reversed(repeats)]
         with self.guard(function) as guard:
-            for done, model in enumerate(in_order):
-                theirs = attempt(guard, model.case)
-                if not self._our_answers.isdisjoint(theirs.run.borrowed):
+            for index, expected in enumerate(in_order):
+                actual = attempt(guard, expected.case)
+                if not self._our_answers.isdisjoint(actual.run.borrowed):
                     return CheckResult.borrowed(self.name)
-                difference = self.compare(theirs, model)
+                difference = self.compare(actual, expected)
                 if difference:
-                    passed_before = model.case in [trial.case for trial in in_order[:done]]
-                    return Failure(function, theirs, model, difference, passed_before)
+                    passed_before = expected.case in [trial.case for trial in in_order[:index]]
+                    return Failure(function, actual, expected, difference, passed_before)
                 if time.process_time() > deadline:
-                    if done >= len(trials) - 1:  # only the repeats are left
+                    if index >= len(trials) - 1:  # only the repeats are left
                         break
-                    return CheckResult(
-                        False, messages.too_slow(self.name, allowed), Symptom.TOO_SLOW
+                    message = (
+                        f"`{self.name}` took over {seconds} seconds. "
+                        "Does it do much more work than it needs to?"
                     )
-        return CheckResult(True, messages.is_right(self.name, len(trials)))
+                    return CheckResult(False, message, Symptom.TOO_SLOW)
+        on_all = f" on all {len(trials):,} cases" if len(trials) > 1 else ""
+        return CheckResult(True, f"`{self.name}` is right{on_all}.")
 
     def explained(self, failure: Failure) -> CheckResult:
-        """A helper that is not ready comes first. One that is ready is never blamed."""
+        """Return the result for a failure, with its cause if we can find one.
+
+        If a helper is blank or fails its own check, the student hears about that helper instead.
+        A helper that passes its own check is never blamed.
+        """
         helpers = helpers_of(failure.function)
         test = failure.model.case.test
         for name, helper in helpers.items():
             if is_blank(helper) and (test is None or name in test.code or name == "__init__"):
-                return CheckResult(
-                    False, messages.no_body(self.name, name), Symptom.HELPER_NOT_WRITTEN
+                message = (
+                    f"`{self.name}` uses `{name}`, which has no code yet. "
+                    f"Write `{name}` first, and run its cell."
                 )
-        earlier = [each for each in self.builds_on if each.name in helpers]
-        for each in earlier:
-            verdict = each.check(helpers[each.name])
-            if not verdict and verdict.mistake != Symptom.BORROWED:
-                verdict.message = f"{messages.start_with(each.name)}\n{verdict.message}"
-                return verdict
-        return self.result_for(explain(self, failure, [helpers[each.name] for each in earlier]))
+                return CheckResult(False, message, Symptom.HELPER_NOT_WRITTEN)
+        ready = []
+        for earlier in self.builds_on:
+            if earlier.name not in helpers:
+                continue
+            result = earlier.check(helpers[earlier.name])
+            if not result and result.mistake != Symptom.BORROWED:
+                start = f"This uses `{earlier.name}`, which is not right yet. Fix that first."
+                result.message = f"{start}\n{result.message}"
+                return result
+            ready.append(helpers[earlier.name])
+        return self.result_for(explain(self, failure, ready))
 
-    def result_for(self, found: Explanation) -> CheckResult:
-        failure = found.failure
-        named = dict(zip(self.parameters, failure.model.case.args, strict=False))
-        lines = [self.what_happened(failure), found.cause, found.lines_that_ran]
-        message = "\n".join(filter(None, [*lines, self.replay(failure.model.case)]))
-        return CheckResult(False, message, found.mistake, messages.pictures(named, failure.model))
+    def result_for(self, explanation: Explanation) -> CheckResult:
+        """Return the whole message: the case, the cause, the lines that ran, and the replay."""
+        expected = explanation.failure.model
+        parts = [
+            self.what_happened(explanation.failure),
+            explanation.cause,
+            explanation.lines_that_ran,
+            self.replay(expected.case),
+        ]
+        cards = messages.cards_to_draw(self.parameters, expected)
+        return CheckResult(False, "\n".join(filter(None, parts)), explanation.mistake, cards)
 
     def what_happened(self, failure: Failure) -> str:
         return messages.what_happened(self.name, self.parameters, self.returns, failure)
 
     def replay(self, case: Case) -> str:
-        """Code that runs the case again, without freezing the notebook."""
-        return messages.as_a_trace(self.name, case)
+        """Return instructions for running the case again, in a way that stops an endless loop."""
+        return messages.replay_with_trace(self.name, case)
 
     @cached_property
     def _our_answers(self) -> set[int]:
-        """The code that would do the exercise for a student."""
+        """Return the ids of our code objects that would do this exercise for a student."""
         own_answer = getattr(supplied, self.model.__name__, self.model)
-        return {id(each.__code__) for each in (own_answer, *_ENGINES)}
+        return {id(function.__code__) for function in (own_answer, *_ENGINES)}
 
-    def _learnt_by_heart(self, function: AnyFunction, fresh: list[Attempt]) -> Failure | None:
-        """Return a failure if the function is wrong on many of the cases that are new to it.
+    def _failure_if_memorised(self, function: AnyFunction, seed: int) -> Failure | None:
+        """Return a failure if the function is wrong on many cases that the lesson does not have.
 
-        An answer that has the lesson's cases by heart fails most others. So a function that is
-        right on the first few needs no more.
+        An answer that memorises the lesson's cases fails most other cases. So we can stop early if
+        the function is right on the first few.
         """
+        fresh = _fresh_trials(self.model, self.cases, seed)
         failures: list[Failure] = []
         with self.guard(function) as guard:
-            for done, model in enumerate(fresh):
-                if done == ENOUGH_FRESH_CASES and not failures:
+            for index, expected in enumerate(fresh):
+                if index == ENOUGH_FRESH_CASES and not failures:
                     break
-                theirs = attempt(guard, model.case)
-                difference = self.compare(theirs, model)
+                actual = attempt(guard, expected.case)
+                difference = self.compare(actual, expected)
                 if difference:
-                    failures.append(Failure(function, theirs, model, difference))
-                if len(failures) > MEMORISED * len(fresh):
+                    failures.append(Failure(function, actual, expected, difference))
+                if len(failures) > MEMORISED_SHARE * len(fresh):
                     return failures[0]
         return None
 
 
 def helpers_of(function: AnyFunction) -> dict[str, AnyFunction]:
-    """The student's other functions, methods and classes that this one uses, by their names."""
-    classes = [each.value for each in references_from(function) if isinstance(each.value, type)]
-    helpers: list[AnyFunction] = [
-        *filter(is_students_object, classes),
-        *functions_reached(function),
-    ]
-    return {each.__name__: each for each in helpers if each is not function}
+    """Return the student's other functions, methods and classes that this one uses, by name."""
+    values = [reference.value for reference in references_from(function)]
+    classes = [value for value in values if isinstance(value, type) and is_students_object(value)]
+    helpers: list[AnyFunction] = [*classes, *functions_reached(function)]
+    return {helper.__name__: helper for helper in helpers if helper is not function}
 
 
-def by_the_model(model: AnyFunction, cases: Sequence[Case]) -> list[Attempt]:
+def run_model(model: AnyFunction, cases: Sequence[Case]) -> list[Attempt]:
     with Guard(model, steps=None) as guard:
         return [attempt(guard, case) for case in cases]
 
 
 @cache
-def _trials(model: AnyFunction, cases: Cases) -> list[Attempt]:
-    return by_the_model(model, cases(Random(LESSON_SEED)))
+def _lesson_trials(model: AnyFunction, cases: Cases) -> list[Attempt]:
+    return run_model(model, cases(Random(LESSON_SEED)))
 
 
 @cache
-def _fresh(model: AnyFunction, cases: Cases, seed: int) -> list[Attempt]:
-    """The trials from another seed that are not among the lesson's."""
-    seen = {repr(trial.case) for trial in _trials(model, cases)}
-    return by_the_model(model, [case for case in cases(Random(seed)) if repr(case) not in seen])
+def _fresh_trials(model: AnyFunction, cases: Cases, seed: int) -> list[Attempt]:
+    """Return the trials from another seed that are not among the lesson's trials."""
+    seen = {repr(trial.case) for trial in _lesson_trials(model, cases)}
+    return run_model(model, [case for case in cases(Random(seed)) if repr(case) not in seen])

@@ -1,4 +1,8 @@
-"""An exercise on any topic. Each case is a test, or a call with what the teacher's answer did."""
+"""An exercise on any topic, such as one that a teacher writes.
+
+It has no model to run. Each case is a test, or a call together with a record of what the teacher's
+answer did.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,8 +21,8 @@ from twentyone_widget.checks.functions.variants import AnyFunction
 from twentyone_widget.student_code.running import snapshot
 
 ROUNDING = 1e-12  # how far from 0 a sum of floats near 1 may be, when its true value is 0
-_KINDS = {
-    bool: "True or False",
+_TYPE_NAMES = {
+    bool: "`True` or `False`",
     int: "a number",
     float: "a number",
     str: "text",
@@ -30,26 +34,29 @@ _KINDS = {
 
 
 def _no_model() -> None:
-    """Stands where the course's own exercises have their answer."""
+    """Do nothing. A `ComparedExercise` needs a model, and a `GeneralExercise` never runs it."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GeneralExercise(ComparedExercise):
-    """Its result counts, and its arguments afterwards. So do its lines, if the answer prints."""
+    """An exercise that compares the result and the arguments after the call.
+
+    It also compares the printed lines, if the teacher's answer prints anything.
+    """
 
     names: list[str]  # of its parameters
-    recorded: list[Attempt]
-    more: int = 0  # cases that only the teacher has
+    recorded: list[Attempt]  # what the teacher's answer did on each case
+    more: int = 0  # the number of unseen cases, which only the teacher has
 
     @classmethod
     def of(
         cls, heading: str, trials: list[Attempt], lesson: str = "", **others: Any
     ) -> "GeneralExercise":
-        """`heading` is such as "initials(name)", or "Stack" for a class."""
+        """Return the exercise for a heading such as "initials(name)", or "Stack" for a class."""
         name, _, rest = heading.removesuffix(")").partition("(")
         names = rest.replace(",", " ").split()
-        results = [each.run.value for each in trials if each.run.value is not None]
-        returns = Returns(_KINDS.get(type(results[0]), ""), plain) if results else None
+        results = [trial.run.value for trial in trials if trial.run.value is not None]
+        returns = Returns(_TYPE_NAMES.get(type(results[0]), ""), plain) if results else None
         return cls(
             name, lesson, _no_model, lambda _: [], returns, names=names, recorded=trials, **others
         )
@@ -62,26 +69,27 @@ class GeneralExercise(ComparedExercise):
     def trials(self) -> list[Attempt]:
         return self.recorded
 
-    def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
-        if model.case.test:
-            return _in_a_test(theirs)
-        printed = theirs.run.printed, model.run.printed
+    def compare(self, actual: Attempt, expected: Attempt) -> Difference | None:
+        if expected.case.test:
+            return _in_a_test(actual)
+        printed = actual.run.printed, expected.run.printed
         return (
-            differ.in_ending(theirs)
-            or self._in_result(theirs, model)
+            differ.in_ending(actual)
+            or self._in_result(actual, expected)
             or (transcripts.first_difference(*printed) if self._prints else None)
-            or self._in_arguments(theirs, model)
+            or self._in_arguments(actual, expected)
         )
 
-    def remark(self, function: AnyFunction, verdict: CheckResult) -> str:
-        is_due = verdict and self.more
-        return f"Your teacher has {self.more} more, which you cannot see." if is_due else ""
+    def remark(self, function: AnyFunction, result: CheckResult) -> str:
+        if result.passed and self.more:
+            return f"Your teacher has {self.more} more, which you cannot see."
+        return ""
 
     def replay(self, case: Case) -> str:
         call = ", ".join([self.name, *map(repr, case.args)])
         if case.test or len(call) > 300:
             return ""
-        return f"To watch it, line by line:\n    step_through({call})"
+        return f"To watch it line by line, run this:\n    step_through({call})"
 
     @cached_property
     def _prints(self) -> bool:
@@ -89,41 +97,52 @@ class GeneralExercise(ComparedExercise):
 
     @cached_property
     def _near_zero(self) -> float:
-        """Where every right answer is tiny, as in physics, a tiny error is still an error."""
+        """Return the largest error that counts as rounding when the right answer is about 0.
+
+        If every right answer is tiny, as in physics, then a tiny error is still an error.
+        """
         values = [
-            [each.run.value, each.args] if each.run.value is None else each.run.value
-            for each in self.recorded
+            [trial.run.value, trial.args] if trial.run.value is None else trial.run.value
+            for trial in self.recorded
         ]
-        return ROUNDING * min(max(map(abs, _floats_in(values)), default=0) or 1, 1)
+        largest = max(map(abs, _floats_in(values)), default=0)
+        return ROUNDING * largest if 0 < largest < 1 else ROUNDING
 
-    def _in_result(self, theirs: Attempt, model: Attempt) -> Difference | None:
-        got, expected = plain(theirs.run.value), model.run.value
-        if matches(got, expected, self._near_zero):
+    def _in_result(self, actual: Attempt, expected: Attempt) -> Difference | None:
+        value = plain(actual.run.value)
+        expected_value = expected.run.value
+        if matches(value, expected_value, self._near_zero):
             return None
-        kind, wanted = Symptom.WRONG_ANSWER, self.returns.wanted if self.returns else ""
-        if got is None:
-            printed_it = theirs.run.printed.strip() and not model.run.printed
-            kind = Symptom.PRINTS_INSTEAD if printed_it else Symptom.NO_RETURN
-        elif (
-            not isinstance(got, type(expected))
-            and _KINDS.get(type(got)) != _KINDS.get(type(expected)) == wanted
-        ):
+        if value is None:
+            kind = differ.symptom_of_none(actual, expected)
+        elif self._has_wrong_type(value, expected_value):
             kind = Symptom.WRONG_TYPE
-        return self._difference(kind, got, expected)
+        else:
+            kind = Symptom.WRONG_ANSWER
+        return self._difference(kind, value, expected_value)
 
-    def _in_arguments(self, theirs: Attempt, model: Attempt) -> Difference | None:
-        for mine, right in zip(theirs.args, model.args, strict=True):
-            if not matches(mine, right, self._near_zero):
-                return self._difference(Symptom.WRONG_ARGUMENT, mine, right)
+    def _has_wrong_type(self, value: object, expected_value: object) -> bool:
+        """Return whether a sentence such as "The result must be a list" explains the failure."""
+        if not self.returns or isinstance(value, type(expected_value)):
+            return False
+        type_name = _TYPE_NAMES.get(type(expected_value))
+        return type_name == self.returns.wanted and _TYPE_NAMES.get(type(value)) != type_name
+
+    def _in_arguments(self, actual: Attempt, expected: Attempt) -> Difference | None:
+        for argument, expected_argument in zip(actual.args, expected.args, strict=True):
+            if not matches(argument, expected_argument, self._near_zero):
+                return self._difference(Symptom.WRONG_ARGUMENT, argument, expected_argument)
         return None
 
-    def _difference(self, kind: Symptom, got: object, expected: object) -> Difference:
-        place = place_of_mismatch(got, expected, self._near_zero)
-        return Difference(kind, snapshot(got), expected, place=place)
+    def _difference(self, kind: Symptom, value: object, expected_value: object) -> Difference:
+        place = place_of_mismatch(value, expected_value, self._near_zero)
+        return Difference(kind, snapshot(value), expected_value, place=place)
 
 
-def _in_a_test(theirs: Attempt) -> Difference | None:
-    test, error = theirs.case.test, theirs.run.error
+def _in_a_test(actual: Attempt) -> Difference | None:
+    """Return how the case's test failed, or None if it passed."""
+    test = actual.case.test
+    error = actual.run.error
     if not test or not error:
         return None
     values = test.values_in(error)

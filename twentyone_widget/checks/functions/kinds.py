@@ -15,7 +15,7 @@ from twentyone_widget.checks.functions.difference import (
     Symptom,
     attempt_once,
 )
-from twentyone_widget.checks.functions.exercise import ComparedExercise, by_the_model
+from twentyone_widget.checks.functions.exercise import ComparedExercise, run_model
 from twentyone_widget.checks.functions.variants import AnyFunction
 from twentyone_widget.checks.functions.whole_games import GOES_BROKE
 from twentyone_widget.classic.transcript import BROKE
@@ -24,115 +24,126 @@ from twentyone_widget.support.display import quoted_for_a_shell
 
 
 class RuleExercise(ComparedExercise):
-    """It works out a result. What it prints does not count."""
+    """A function that calculates a result. What it prints is ignored."""
 
-    def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
+    def compare(self, actual: Attempt, expected: Attempt) -> Difference | None:
         return (
-            differ.in_ending(theirs)
-            or differ.in_hands(theirs, model)
-            or differ.in_result(theirs, model, self.returns)
-            or differ.in_decks(theirs, model)
+            differ.in_ending(actual)
+            or differ.in_hands(actual, expected)
+            or differ.in_result(actual, expected, self.returns)
+            or differ.in_decks(actual, expected)
         )
 
     def replay(self, case: Case) -> str:
-        return messages.in_the_panel(self.name, case) or super().replay(case)
+        return messages.replay_in_the_panel(self.name, case) or super().replay(case)
 
 
 class QuestionExercise(ComparedExercise):
-    """It asks the player something, in any words, and returns the answer."""
+    """A function that asks the player something, in any words, and returns the answer."""
 
-    def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
-        after_something_new = [position + 1 for position in [0, *theirs.run.reads]]
+    def compare(self, actual: Attempt, expected: Attempt) -> Difference | None:
+        # At least one new character must be printed before each answer is read.
+        earliest = [position + 1 for position in [0, *actual.run.reads]]
         return (
-            differ.in_ending(theirs)
-            or differ.in_result(theirs, model, self.returns)
-            or differ.in_timing(theirs.run, after_something_new)
-            or _in_amount(theirs, model)
+            differ.in_ending(actual)
+            or differ.in_result(actual, expected, self.returns)
+            or differ.in_timing(actual.run, earliest)
+            or _in_amount(actual, expected)
         )
 
-    def remark(self, function: AnyFunction, verdict: CheckResult) -> str:
-        """Other words pass here, but would spoil a whole game."""
-        for model in self.trials if verdict else []:
-            run, question = attempt_once(function, model.case).run, _first_question(model)
+    def remark(self, function: AnyFunction, result: CheckResult) -> str:
+        """Warn about a question in other words, which passes here but fails in a whole game."""
+        if not result:
+            return ""
+        for trial in self.trials:
+            run = attempt_once(function, trial.case).run
+            question = _first_question(trial)
             for start, end in pairwise([0, *run.reads]):
-                if not run.printed[start:end].endswith(question):
-                    return transcripts.inexact(run.printed[start:end], question, again=start > 0)
+                printed = run.printed[start:end]
+                if not printed.endswith(question):
+                    return transcripts.inexact_question(printed, question, again=start > 0)
         return ""
 
 
 class PrintingExercise(ComparedExercise):
-    """It draws, asks or prints, and every printed line counts."""
+    """A function that draws, asks or prints. Every printed line is compared."""
 
-    def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
-        """After a wrong line, the answers no longer fit the questions, and errors follow."""
-        line, error = self.compare_lines(theirs.run.printed, model.run.printed), theirs.run.error
-        if line and not (error and (error.ran_away or line.got is None)):
-            return line
+    def compare(self, actual: Attempt, expected: Attempt) -> Difference | None:
+        """Report a wrong line before an error, since the error often follows from that line.
+
+        After a wrong line, the prepared answers no longer fit the questions. But the error comes
+        first if the code ran away, or if the error is the reason that a line is missing.
+        """
+        wrong_line = self.compare_lines(actual.run.printed, expected.run.printed)
+        error = actual.run.error
+        if wrong_line and not (error and (error.ran_away or wrong_line.got is None)):
+            return wrong_line
         return (
-            differ.in_ending(theirs)
-            or differ.in_hands(theirs, model)
-            or differ.in_result(theirs, model, self.returns)
-            or differ.in_decks(theirs, model)
-            or self.compare_timing(theirs, model)
+            differ.in_ending(actual)
+            or differ.in_hands(actual, expected)
+            or differ.in_result(actual, expected, self.returns)
+            or differ.in_decks(actual, expected)
+            or self.compare_timing(actual, expected)
         )
 
-    def remark(self, function: AnyFunction, verdict: CheckResult) -> str:
-        if verdict and self.returns is None:
-            result = attempt_once(function, self.trials[0].case).run.value
-            if result is not None:
-                return f"But it returns {student_repr(result)}, where it should return nothing."
-        return super().remark(function, verdict)
+    def remark(self, function: AnyFunction, result: CheckResult) -> str:
+        if result and self.returns is None:
+            value = attempt_once(function, self.trials[0].case).run.value
+            if value is not None:
+                return f"But it returns {student_repr(value)}, and it should return nothing."
+        return super().remark(function, result)
 
     def compare_lines(self, printed: str, expected: str) -> Difference | None:
         return transcripts.first_difference(printed, expected)
 
-    def compare_timing(self, theirs: Attempt, model: Attempt) -> Difference | None:
-        """A question's newline may come after its answer."""
-        return differ.in_timing(theirs.run, [position - 1 for position in model.run.reads])
+    def compare_timing(self, actual: Attempt, expected: Attempt) -> Difference | None:
+        """Check that each question is printed before its answer is read, apart from its newline."""
+        return differ.in_timing(actual.run, [position - 1 for position in expected.run.reads])
 
 
 @dataclass(frozen=True, eq=False)
 class GameExercise(PrintingExercise):
-    """It plays the classic game from a seed."""
+    """A function that plays the whole classic game from a seed."""
 
-    ending_is_open: bool = True  # the assignment does not say what going broke prints
+    ending_is_open: bool = True  # whether any last line will do when the money is gone
 
     def as_played(self, function: AnyFunction) -> "GameExercise":
-        """The game whose rules this function is held to."""
+        """Return the exercise whose rules apply to this function. A subclass may have several."""
         return self
 
-    def compare(self, theirs: Attempt, model: Attempt) -> Difference | None:
-        """A whole game may end itself with `sys.exit()`, as a script may."""
-        if theirs.run.error and theirs.run.error.kind is Ending.EXIT:
-            theirs.run.error = None
-        return super().compare(theirs, model)
+    def compare(self, actual: Attempt, expected: Attempt) -> Difference | None:
+        """Compare as usual, but let the game end with `sys.exit()`, as a script may."""
+        if actual.run.error and actual.run.error.kind is Ending.EXIT:
+            actual.run.error = None
+        return super().compare(actual, expected)
 
     def compare_lines(self, printed: str, expected: str) -> Difference | None:
         return transcripts.first_difference(printed, expected, self.ending_is_open)
 
-    def remark(self, function: AnyFunction, verdict: CheckResult) -> str:
-        """The lessons ask for the line that the assignment leaves open."""
-        if verdict and not attempt_once(function, GOES_BROKE).run.printed.endswith(f"{BROKE}\n"):
-            return f'But when the money is gone, it should end by printing "{BROKE}"'
+    def remark(self, function: AnyFunction, result: CheckResult) -> str:
+        """Warn if the last line is missing. The lessons ask for it, but the homework does not."""
+        if result and not attempt_once(function, GOES_BROKE).run.printed.endswith(f"{BROKE}\n"):
+            return f'But when the money is gone, its last line should be "{BROKE}"'
         return ""
 
     def explained(self, failure: Failure) -> CheckResult:
         return super().explained(self._shortened(failure))
 
     def _shortened(self, failure: Failure) -> Failure:
-        """A game that quits after the hand that goes wrong, if it still goes wrong then."""
-        case, run = failure.model.case, failure.actual.run
+        """Return a game that quits after the hand that goes wrong, if it fails the same way."""
+        case = failure.model.case
+        run = failure.actual.run
         start = transcripts.start_of(run.printed, failure.difference.line)
-        read = len([position for position in run.reads if position <= start])
-        rest_of_hand = takewhile(str.isalpha, case.answers[read:])
-        answers = (*case.answers[:read], *rest_of_hand, "0")
+        answers_read = len([position for position in run.reads if position <= start])
+        rest_of_hand = takewhile(str.isalpha, case.answers[answers_read:])
+        answers = (*case.answers[:answers_read], *rest_of_hand, "0")
         if not failure.difference.line or len(answers) >= len(case.answers):
             return failure
-        (model,) = by_the_model(self.model, [Case(case.args, answers)])
-        theirs = attempt_once(failure.function, model.case)
-        if self.compare(theirs, model) != failure.difference:
+        (expected,) = run_model(self.model, [Case(case.args, answers)])
+        actual = attempt_once(failure.function, expected.case)
+        if self.compare(actual, expected) != failure.difference:
             return failure
-        return Failure(failure.function, theirs, model, failure.difference)
+        return Failure(failure.function, actual, expected, failure.difference)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,28 +152,32 @@ class HomeworkExercise(GameExercise):
 
     is_notebook: bool = False
 
-    def compare_timing(self, theirs: Attempt, model: Attempt) -> Difference | None:
-        """A program that buffers its own output shows nothing of the order."""
-        return super().compare_timing(theirs, model) if any(theirs.run.reads[:3]) else None
+    def compare_timing(self, actual: Attempt, expected: Attempt) -> Difference | None:
+        """Check the order of questions and answers, unless the program buffers its own output."""
+        return super().compare_timing(actual, expected) if any(actual.run.reads[:3]) else None
 
     def replay(self, case: Case) -> str:
+        seed = case.args[0]
+        answers = " ".join(case.answers)
         if self.is_notebook:
-            return (
-                f"To try it yourself, run main({case.args[0]}) and type {' '.join(case.answers)}."
-            )
-        command = f"python {quoted_for_a_shell(self.name)} {case.args[0]}"
-        return f"To try it yourself, run this and type {' '.join(case.answers)}:\n    {command}"
+            return f"To try it yourself, run `main({seed})` and type {answers}."
+        command = f"python {quoted_for_a_shell(self.name)} {seed}"
+        return f"To try it yourself, run this and type {answers}:\n    {command}"
 
 
-def _first_question(asking: Attempt) -> str:
-    return asking.run.printed[: asking.run.reads[0]] if asking.run.reads else ""
+def _first_question(attempt: Attempt) -> str:
+    return attempt.run.printed[: attempt.run.reads[0]] if attempt.run.reads else ""
 
 
-def _in_amount(theirs: Attempt, model: Attempt) -> Difference | None:
-    """If a question shows amounts, the one that the function was given must be among them."""
-    question = _first_question(theirs)
+def _in_amount(actual: Attempt, expected: Attempt) -> Difference | None:
+    """Check that a question with amounts in it shows the amount that the function was given.
+
+    A "{" is a sign of an f-string without its f. Any question may mention 0 and 1, as the lowest
+    bets.
+    """
+    question = _first_question(actual)
     amounts = set(re.findall(r"\d+", question.replace(",", "")))
-    for given in model.case.args:
-        if "{" in question or (amounts - {"0", "1"} and str(given) not in amounts):
-            return Difference(Symptom.WRONG_QUESTION, question, _first_question(model))
+    for amount in expected.case.args:
+        if "{" in question or (amounts - {"0", "1"} and str(amount) not in amounts):
+            return Difference(Symptom.WRONG_QUESTION, question, _first_question(expected))
     return None

@@ -1,12 +1,11 @@
-"""Whether a student's value is the right one, and where in a list, a dict or a text it is not."""
+"""Compares a student's value with the right one, and finds where two long values differ."""
 
 import math
-from itertools import takewhile
 from typing import Any
 
 from twentyone_widget.student_code.running import student_repr
 
-SHORT = 12  # characters. In a text that is no longer, anyone can see the difference
+SHORT = 12  # characters. In a text of this length or less, the difference is easy to see
 
 
 def plain(value: Any) -> Any:
@@ -15,60 +14,82 @@ def plain(value: Any) -> Any:
     return value.item() if is_numpys else value
 
 
-def matches(got: Any, right: Any, near_zero: float = 0) -> bool:
-    """Floats agree to nine digits, or else to within `near_zero`. 2.0 is 2, but True is not 1."""
-    got, kind = plain(got), type(right)
+def matches(actual: Any, expected: Any, near_zero: float = 0) -> bool:
+    """Return whether two values count as equal, at every depth.
+
+    Floats must agree to nine digits, or else to within `near_zero`. 2.0 matches 2, but True does
+    not match 1.
+    """
+    actual = plain(actual)
+    kind = type(expected)
     if kind in (int, float):
-        if not isinstance(got, int | float) or isinstance(got, bool):
+        if not isinstance(actual, int | float) or isinstance(actual, bool):
             return False
-        may_be_rounded = float in (type(got), kind) and max(abs(got), abs(right)) < 1e300
-        return got == right or (may_be_rounded and math.isclose(got, right, abs_tol=near_zero))
-    if not isinstance(got, kind):
+        may_be_rounded = float in (type(actual), kind) and max(abs(actual), abs(expected)) < 1e300
+        return actual == expected or (
+            may_be_rounded and math.isclose(actual, expected, abs_tol=near_zero)
+        )
+    if not isinstance(actual, kind):
         return False
     if kind is dict:
-        keys = got.keys() == right.keys()
-        return keys and all(matches(got[key], right[key], near_zero) for key in right)
+        has_same_keys = actual.keys() == expected.keys()
+        return has_same_keys and all(
+            matches(actual[key], expected[key], near_zero) for key in expected
+        )
     if kind in (list, tuple):
-        pairs = zip(got, right, strict=False)
-        return len(got) == len(right) and all(matches(*pair, near_zero) for pair in pairs)
+        pairs = zip(actual, expected, strict=False)
+        return len(actual) == len(expected) and all(matches(*pair, near_zero) for pair in pairs)
     if kind is set:
-        return len(got) == len(right) and not _lacking(got, right, near_zero)
-    return bool(got == right)
+        return len(actual) == len(expected) and not _lacking(actual, expected, near_zero)
+    return bool(actual == expected)
 
 
-def place_of_mismatch(got: Any, right: Any, near_zero: float = 0, path: str = "") -> str:
-    """Return a sentence such as "At [2], yours has 5, and it should have 6."
+def place_of_mismatch(actual: Any, expected: Any, near_zero: float = 0, path: str = "") -> str:
+    """Return a sentence such as "At `[2]`, yours has 5, and it should have 6."
 
-    It is empty if the values match, or if they are too small to need one.
+    The sentence is empty if the values match, or if they are so small that it is not needed.
     """
-    kind, at = type(right), f"At {path}, yours" if path else "Yours"
-    if kind in (dict, list, tuple, set, str) and isinstance(got, kind):
-        if matches(got, right, near_zero):
+    kind = type(expected)
+    yours = f"At `{path}`, yours" if path else "Yours"
+    if kind in (dict, list, tuple, set, str) and isinstance(actual, kind):
+        if matches(actual, expected, near_zero):
             return ""
         if kind in (dict, set):
             noun = "key" if kind is dict else "item"
-            for item in _lacking(got, right, near_zero):
-                return f"{at} lacks the {noun} {student_repr(item)}."
-            for item in _lacking(right, got, near_zero):
-                return f"{at} has the {noun} {student_repr(item)}, which it should not have."
-        if kind is str and max(len(got), len(right)) > SHORT:
-            place = len([*takewhile(bool, map(str.__eq__, got, right))])
-            yours, due = (repr(text[max(place - 5, 0) : place + SHORT]) for text in (got, right))
-            return f"{at} has {yours} around character {place + 1}, and it should have {due}."
+            if missing := _lacking(actual, expected, near_zero):
+                return f"{yours} is missing the {noun} {student_repr(missing[0])}."
+            if extra := _lacking(expected, actual, near_zero):
+                return f"{yours} has the {noun} {student_repr(extra[0])}, which it should not have."
+        if kind is str and max(len(actual), len(expected)) > SHORT:
+            index = length_in_common(actual, expected)
+            part = slice(max(index - 5, 0), index + SHORT)
+            return (
+                f"{yours} has {actual[part]!r} around character {index + 1}, "
+                f"and it should have {expected[part]!r}."
+            )
         if kind in (dict, list, tuple):
-            for key in right if kind is dict else range(min(len(got), len(right))):
-                if kind is dict and key not in got:
-                    return f"{at} lacks the key {student_repr(key)}."
-                if not matches(got[key], right[key], near_zero):
-                    inner = f"{path}[{student_repr(key)}]"
-                    return place_of_mismatch(got[key], right[key], near_zero, inner)
-            return f"{at} has a length of {len(got)}, and it should be {len(right)}."
-    return (
-        f"{at} has {student_repr(got)}, and it should have {student_repr(right)}." if path else ""
-    )
+            keys = expected if kind is dict else range(min(len(actual), len(expected)))
+            for key in keys:
+                if kind is dict and key not in actual:
+                    return f"{yours} is missing the key {student_repr(key)}."
+                if not matches(actual[key], expected[key], near_zero):
+                    inner_path = f"{path}[{student_repr(key)}]"
+                    return place_of_mismatch(actual[key], expected[key], near_zero, inner_path)
+            return f"{yours} has a length of {len(actual)}, and it should be {len(expected)}."
+    if not path:
+        return ""
+    return f"{yours} has {student_repr(actual)}, and it should have {student_repr(expected)}."
+
+
+def length_in_common(actual: str, expected: str) -> int:
+    """Return how many characters are the same at the start of two texts."""
+    for index, (char, expected_char) in enumerate(zip(actual, expected, strict=False)):
+        if char != expected_char:
+            return index
+    return min(len(actual), len(expected))
 
 
 def _lacking(items: Any, wanted: Any, near_zero: float) -> list[Any]:
-    """Return what is wanted and is not among the items."""
-    absent = [each for each in wanted if each not in items]
-    return [each for each in absent if not any(matches(item, each, near_zero) for item in items)]
+    """Return the keys or items in `wanted` that match nothing in `items`."""
+    absent = [key for key in wanted if key not in items]
+    return [key for key in absent if not any(matches(item, key, near_zero) for item in items)]

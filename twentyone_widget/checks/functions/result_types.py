@@ -12,20 +12,20 @@ from twentyone_widget.student_code.running import as_bool
 
 @dataclass(frozen=True)
 class Returns:
-    """`read` gives a result's plain form, or None if it is of another kind."""
+    """A kind of result, such as a whole number."""
 
-    wanted: str
-    read: Callable[[Any], Any]
+    wanted: str  # completes the sentence "The result must be ..."
+    read: Callable[[Any], Any]  # returns a result in its plain form, or None for another kind
 
 
-def _whole(value: Any) -> int | None:
+def _whole_number(value: Any) -> int | None:
     is_number = isinstance(value, int | Real)
     if is_number and not isinstance(value, bool) and abs(value) < 10**18 and value % 1 == 0:
         return int(value)
     return None
 
 
-def _word(value: Any) -> str | None:
+def _outcome(value: Any) -> str | None:
     return value if isinstance(value, str) and value in transcript.RESULTS else None
 
 
@@ -34,7 +34,7 @@ def _two_hands(value: Any) -> tuple[Hand, ...] | None:
     return tuple(value) if is_pair and all(isinstance(hand, Hand) for hand in value) else None
 
 
-NUMBER = Returns("a whole number", _whole)
-TRUTH = Returns("True or False", as_bool)
-RESULT = Returns('"win", "lose" or "push", spelt just so', _word)
-HANDS = Returns("two hands, each made with Hand()", _two_hands)
+NUMBER = Returns("a whole number", _whole_number)
+TRUTH = Returns("`True` or `False`", as_bool)
+RESULT = Returns('exactly `"win"`, `"lose"` or `"push"`', _outcome)
+HANDS = Returns("two hands, each made with `Hand()`", _two_hands)

@@ -1,4 +1,7 @@
-"""Whole games to try a program on. The sample run alone lets many wrong rules through."""
+"""Whole games to try a program on, because the sample run alone misses many wrong rules.
+
+Start at `classic_games`. Each case is a seed, and all the answers that the player types.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -25,36 +28,40 @@ STANDARD_SEEDS = [
     212, 252, 396, 454, 684, 697, 842, 868, 949, 1068, 1081, 1296, 1569, 2192,
 ]
 # fmt: on
-# Seeds whose first hand is too rare to search for, each with where the player stops.
-RAREST = {
+# Seeds whose first hand is too rare to search for, each with the total that the player stands on.
+RARE_SEEDS = {
     "the player holds four aces, or three": {36957: 22, 125: 22},
     "the dealer's aces drop to 1": {3828: 0},
     "the player holds eight cards": {267805: 22},
     "the dealer draws seven cards": {404189: 0},
 }
 
-Stake = Callable[[int, str], int]  # a bet, from the bankroll and from how the hand will end
+BetChooser = Callable[[int, str], int]  # returns a bet, given the bankroll and the hand's outcome
 
 
 def classic_games(rng: Random, house: HouseRules = STANDARD) -> list[Case]:
-    """Short games first, so that a failure is shown on a short one."""
-    stakes: list[tuple[int, Stake]] = [
-        *[(2, lambda money, result: rng.randint(1, min(money, 40)))] * 12,
-        (8, lambda money, result: money),  # until it is all gone
-        (12, lambda money, result: max(money - 1, 1) if result == "lose" else 1),  # down to $1
-        (LONG_GAME, lambda money, result: 1),
-        (30, lambda money, result: 1 if result == "lose" else money),  # up to many thousands
+    """Return games with short ones first, so that a student is shown a short game that fails."""
+    # Each plan is a number of hands, and a way to bet on them.
+    plans: list[tuple[int, BetChooser]] = [
+        *[(2, lambda bankroll, result: rng.randint(1, min(bankroll, 40)))] * 12,
+        (8, lambda bankroll, result: bankroll),  # until it is all gone
+        (
+            12,
+            lambda bankroll, result: max(bankroll - 1, 1) if result == "lose" else 1,
+        ),  # down to $1
+        (LONG_GAME, lambda bankroll, result: 1),
+        (30, lambda bankroll, result: 1 if result == "lose" else bankroll),  # up to many thousands
     ]
     quits = Case((9,), ("0",))
-    low = [Case((9,), (bet, "n", "1", "y", "n", "0")) for bet in ("60", "99")]
-    by_chance = [_game(rng, count, stake, house) for count, stake in stakes]
-    return [quits, *_every_kind_of_hand(house), GOES_BROKE, *low, SAMPLE, *by_chance]
+    low_on_money = [Case((9,), (bet, "n", "1", "y", "n", "0")) for bet in ("60", "99")]
+    random_games = [_random_game(rng, count, choose_bet, house) for count, choose_bet in plans]
+    return [quits, *_every_kind_of_hand(house), GOES_BROKE, *low_on_money, SAMPLE, *random_games]
 
 
 def careless_games(rng: Random) -> list[Case]:
-    """Also answers that lesson 07's tangled program refuses or takes for no."""
+    """Return the classic games, and some with bad answers for lesson 07's tangled program."""
     careless = ["101 10 n 0", "-1 10 n 0", "10 n 91 500 -5 -1 95 90 no 0"]
-    return [*classic_games(rng), *(Case((9,), tuple(each.split())) for each in careless)]
+    return [*classic_games(rng), *(Case((9,), tuple(answers.split())) for answers in careless)]
 
 
 @cache
@@ -62,7 +69,7 @@ def _every_kind_of_hand(house: HouseRules) -> list[Case]:
     """Return games of one hand each, which together show every kind of hand."""
     seeds = STANDARD_SEEDS if house == STANDARD else search_for_seeds(house)
     stop_for_seed = {seed: STOPS[seed % len(STOPS)] for seed in seeds}
-    for rare_games in RAREST.values():
+    for rare_games in RARE_SEEDS.values():
         stop_for_seed |= rare_games
     games = [_one_hand(seed, stop_at, house) for seed, stop_at in stop_for_seed.items()]
     return sorted(games, key=lambda case: len(case.answers))
@@ -71,18 +78,21 @@ def _every_kind_of_hand(house: HouseRules) -> list[Case]:
 def search_for_seeds(house: HouseRules) -> list[int]:
     """Return a few seeds whose first hands show all that the first 3,000 seeds' hands show.
 
-    We start with the seed 0, and then keep adding the seed that shows the most new things.
+    We start with the seed 0, and then keep adding the seed that shows the most new situations.
     """
-    new_things = {}
+    unseen_by_seed = {}
     for seed in range(SEEDS_TO_SEARCH):
         player, dealer = _first_hands(seed, STOPS[seed % len(STOPS)], house)
-        new_things[seed] = set(_what_it_shows(player, dealer, house))
-    chosen, best = [], 0
-    while new_things:
+        unseen_by_seed[seed] = set(_situations_in(player, dealer, house))
+    chosen = []
+    best = 0
+    while unseen_by_seed:
         chosen.append(best)
-        seen = new_things[best]
-        new_things = {seed: new - seen for seed, new in new_things.items() if not new <= seen}
-        best = max(new_things, key=lambda seed: len(new_things[seed]), default=best)
+        seen = unseen_by_seed[best]
+        unseen_by_seed = {
+            seed: new - seen for seed, new in unseen_by_seed.items() if not new <= seen
+        }
+        best = max(unseen_by_seed, key=lambda seed: len(unseen_by_seed[seed]), default=best)
     return chosen
 
 
@@ -97,59 +107,75 @@ def _first_hands(seed: int, stop_at: int, house: HouseRules) -> tuple[Hand, Hand
     return player, dealer
 
 
-def _what_it_shows(player: Hand, dealer: Hand, house: HouseRules) -> Iterator[object]:
-    """Each moment of a hand at which a program could have a rule wrong."""
-    mine, theirs = rules.hand_value(player), rules.hand_value(dealer)
+def _situations_in(player: Hand, dealer: Hand, house: HouseRules) -> Iterator[object]:
+    """Yield a key for each situation in this hand that a program could get wrong."""
+    player_total = rules.hand_value(player)
+    dealer_total = rules.hand_value(dealer)
     for stage in hands.each_stage(player):
         yield "the player holds", rules.hand_value(stage), rules.is_soft(stage)
     if rules.is_bust(player):
-        yield "a bust against", _near(theirs, house.dealer_stands_on), rules.is_soft(dealer)
+        yield (
+            "a bust against",
+            _gap_if_close(dealer_total, house.dealer_stands_on),
+            rules.is_soft(dealer),
+        )
         return
     for stage in hands.each_stage(dealer):
-        yield from _what_a_dealer_decides(stage, mine, house)
-    yield "the player stands on", mine, rules.is_bust(dealer)
-    yield "a close result", _near(mine, theirs), theirs
-    if rules.LIMIT in (mine, theirs):
-        yield "a 21", _near(mine, theirs) == 0, mine > theirs, len(player) > 2, len(dealer) > 2
+        yield from _dealer_situations(stage, player_total, house)
+    yield "the player stands on", player_total, rules.is_bust(dealer)
+    yield "a close result", _gap_if_close(player_total, dealer_total), dealer_total
+    if rules.LIMIT in (player_total, dealer_total):
+        yield (
+            "a 21",
+            _gap_if_close(player_total, dealer_total) == 0,
+            player_total > dealer_total,
+            len(player) > 2,
+            len(dealer) > 2,
+        )
 
 
-def _what_a_dealer_decides(hand: Hand, against: int, house: HouseRules) -> Iterator[object]:
-    """Near the edge, it matters how the total was made."""
+def _dealer_situations(hand: Hand, player_total: int, house: HouseRules) -> Iterator[object]:
+    """Yield a key for each choice that the dealer makes. Near 17, the kind of hand matters too."""
     total = rules.hand_value(hand)
     yield "the dealer holds", total, rules.is_soft(hand)
-    if _near(total, house.dealer_stands_on) is not None:
+    if _gap_if_close(total, house.dealer_stands_on) is not None:
         yield "made so", hands.kind_of(hand), hand[0].rank == "Ace", len(hand) > 3
         if house.dealer_hits_soft:
             yield "ending in an ace", total, rules.is_soft(hand), hand[-1].rank == "Ace"
         if house.dealer_hits_soft and rules.is_soft(hand):
-            aces = [place for place, card in enumerate(hand) if card.rank == "Ace"]
+            aces = [index for index, card in enumerate(hand) if card.rank == "Ace"]
             yield "with aces in these places", total, *aces[:2]
-        yield "ahead or not", total, total > against
+        yield "ahead or not", total, total > player_total
 
 
-def _near(total: int, other: int) -> int | None:
+def _gap_if_close(total: int, other: int) -> int | None:
     return total - other if abs(total - other) <= 1 else None
 
 
 def _one_hand(seed: int, stop_at: int, house: HouseRules) -> Case:
     played = Game(seed, rules=house)
     _play(played, 10, stop_at)
-    return _finished(played)
+    return _as_case(played)
 
 
-def _game(rng: Random, count: int, stake: Stake, house: HouseRules) -> Case:
-    """A seed, and valid answers for at most that many hands. A scout sees each hand first."""
+def _random_game(rng: Random, count: int, choose_bet: BetChooser, house: HouseRules) -> Case:
+    """Return a random seed, and valid answers for at most `count` hands.
+
+    A second game, the scout, plays each hand first, so that the bet can depend on the outcome.
+    """
     seed = rng.randrange(1_000_000)
-    scout, played = Game(seed, bankroll=count + 1, rules=house), Game(seed, rules=house)
+    scout = Game(seed, bankroll=count + 1, rules=house)
+    played = Game(seed, rules=house)
     for _ in range(count):
         stop_at = rng.choice([12, 15, 17, 17, 18, 20, 22])
         result = _play(scout, 1, stop_at)
         if played.can_bet:
-            _play(played, stake(played.bankroll, result), stop_at)
-    return _finished(played)
+            _play(played, choose_bet(played.bankroll, result), stop_at)
+    return _as_case(played)
 
 
 def _play(game: Game, bet: int, stop_at: int) -> str:
+    """Play one hand, and return its outcome."""
     game.bet(bet)
     while game.can_hit and rules.hand_value(game.hand) < stop_at:
         game.hit()
@@ -160,7 +186,8 @@ def _play(game: Game, bet: int, stop_at: int) -> str:
     return settled.result
 
 
-def _finished(played: Game) -> Case:
+def _as_case(played: Game) -> Case:
+    """Quit the game if it is still going, and return its seed and answers."""
     if played.can_bet:
         played.quit()
     return Case((played.seed,), tuple(played.inputs.split()))

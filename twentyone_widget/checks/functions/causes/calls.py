@@ -1,4 +1,4 @@
-"""Causes in a call, or in what becomes of its result."""
+"""Finders for causes in a call, or in what is done with its result."""
 
 import ast
 from collections.abc import Iterator
@@ -6,9 +6,9 @@ from types import BuiltinMethodType, FunctionType, MethodType
 
 from twentyone_widget import supplied
 from twentyone_widget.cards import Card, Deck, Hand
-from twentyone_widget.checks.functions.causes.cause import Cause, seen
+from twentyone_widget.checks.functions.causes.cause import Cause, seen_cause
 from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Evidence, ExecutedLine
-from twentyone_widget.checks.functions.causes.state import never_used
+from twentyone_widget.checks.functions.causes.state import unused_variable_remark
 from twentyone_widget.student_code.reading import (
     called_method,
     called_name,
@@ -26,197 +26,213 @@ from twentyone_widget.student_code.running import (
     student_repr,
 )
 
-_KINDS = {Card: "a card", Hand: "a hand", Deck: "a deck", int: "a number", str: "text"}
-_GIVE_NOTHING = {"print", "append", "sort", "remove"}
-_ONLY_GIVE = {"int", "str", "lower", "strip", "max", "sum", "len", "sorted"}
-_RETURN_NOTHING = {"dealer_turn", "player_turn", "main"}
+_TYPE_NAMES = {Card: "a card", Hand: "a hand", Deck: "a deck", int: "a number", str: "text"}
+_BUILTINS_WITHOUT_A_RESULT = {"print", "append", "sort", "remove"}
+_BUILTINS_WITH_ONLY_A_RESULT = {"int", "str", "lower", "strip", "max", "sum", "len", "sorted"}
+_EXERCISES_WITHOUT_A_RESULT = {"dealer_turn", "player_turn", "main"}
+# A function's name inside one of these nodes was surely meant to be a call.
 _USE_A_VALUE = (ast.Expr, ast.Compare, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.If, ast.While)
 _PASS_A_VALUE_ON = (ast.IfExp, ast.Return, ast.FormattedValue, ast.AugAssign, ast.Attribute)
 
 
 def not_called(evidence: Evidence) -> Iterator[Cause]:
-    """A function that is named where its result is needed."""
-    for moment in evidence.firsts:
-        for node in moment.statement.parts:
-            if isinstance(node, ast.Name | ast.Attribute) and _stands_for_its_result(
-                evidence, moment, node
-            ):
-                spare = never_used(evidence, moment)
-                is_compared = isinstance(moment.statement.user_of(node), ast.Compare)
-                slip = "function-for-variable" if spare and is_compared else "not-called"
-                slip = "class-not-called" if isinstance(moment.value_of(node), type) else slip
-                yield seen(slip, moment.line, name=code_text(node), spare=spare)
+    """Find a function that is only named where its result is needed."""
+    for executed in evidence.first_executions:
+        for node in executed.statement.parts:
+            if not isinstance(node, ast.Name | ast.Attribute):
+                continue
+            if not _is_used_as_a_value(evidence, executed, node):
+                continue
+            unused = unused_variable_remark(evidence, executed)
+            if isinstance(executed.value_of(node), type):
+                entry = "class-not-called"
+            elif unused and isinstance(executed.statement.user_of(node), ast.Compare):
+                entry = "function-for-variable"
+            else:
+                entry = "not-called"
+            yield seen_cause(entry, executed.line, name=code_text(node), unused=unused)
 
 
 def none_used(evidence: Evidence) -> Iterator[Cause]:
-    """A call that gave None, where that None went on to do harm."""
-    for moment in evidence.moments:
-        for node in moment.statement.every(ast.Call):
-            if _gave_none(moment, node) and _is_needed(evidence, moment, node):
-                yield _why_none(evidence, moment, node)
+    """Find a call that gave None, where that None was then used as a value."""
+    for executed in evidence.executed_lines:
+        for node in executed.statement.every(ast.Call):
+            if _gave_none(executed, node) and _is_needed(evidence, executed, node):
+                yield _why_none(evidence, executed, node)
 
 
 def wrong_kinds(evidence: Evidence) -> Iterator[Cause]:
-    """Only where the lesson fixes a function's parameters: a student's own may take anything."""
-    for moment, call in _fixed_calls(evidence):
+    """Find an argument of the wrong type for a lesson's function. A helper may take any type."""
+    for executed, call in _calls_from_a_lesson(evidence):
         hints = getattr(supplied, call.name).__annotations__
-        kinds = [kind for name, kind in hints.items() if kind in _KINDS and name != "return"]
+        kinds = [kind for name, kind in hints.items() if kind in _TYPE_NAMES and name != "return"]
         values = list(call.arguments.values())
+        has_every_kind = all(any(_fits(value, kind) for value in values) for kind in kinds)
         for kind, value in zip(kinds, values, strict=False):
             if _fits(value, kind):
                 continue
-            if all(any(_fits(other, each) for other in values) for each in kinds):
-                yield seen("argument-order", moment.line, wanted=_first_line(call))
-            facts = {"name": call.name, "kind": _KINDS[kind], "value": student_repr(value)}
-            yield seen("argument-kind", moment.line, **facts)
+            if has_every_kind:
+                signature = f"{call.name}({', '.join(call.arguments)})"
+                yield seen_cause("argument-order", executed.line, signature=signature)
+            facts = {"name": call.name, "kind": _TYPE_NAMES[kind], "value": student_repr(value)}
+            yield seen_cause("argument-kind", executed.line, **facts)
 
 
-def dropped(evidence: Evidence) -> Iterator[Cause]:
-    """A statement that only works something out."""
-    for moment in evidence.firsts:
-        match moment.statement.node:
+def dropped_result(evidence: Evidence) -> Iterator[Cause]:
+    """Find a statement that calculates a value and does not keep it."""
+    for executed in evidence.first_executions:
+        match executed.statement.node:
             case ast.Expr(ast.Compare(ops=[ast.Eq()])):
-                yield seen("compared-not-assigned", moment.line)
+                yield seen_cause("compared-not-assigned", executed.line)
             case ast.Expr(ast.BinOp() | ast.Compare()):
-                yield seen("value-dropped", moment.line)
-            case ast.Expr(ast.Call(ast.Attribute(attr="draw")) as call) if moment.calls_at(call):
-                yield seen("card-dropped", moment.line, code=code_text(call))
-            case ast.Expr(ast.Call() as call) if _is_for_its_result(evidence, moment, call):
-                yield seen("result-dropped", moment.line, code=code_text(call))
+                yield seen_cause("value-dropped", executed.line)
+            case ast.Expr(ast.Call(ast.Attribute(attr="draw")) as call) if executed.calls_at(call):
+                yield seen_cause("card-dropped", executed.line, code=code_text(call))
+            case ast.Expr(ast.Call() as call) if _is_for_its_result(evidence, executed, call):
+                yield seen_cause("result-dropped", executed.line, code=code_text(call))
 
 
-def crossed(evidence: Evidence) -> Iterator[Cause]:
-    """A call that the model makes too, with the same arguments in another order."""
-    right = [(call.name, _given(call)) for call in evidence.of_the_model.every(Called)]
-    in_any_order = [(name, sorted(given)) for name, given in right]
-    for moment, call in _fixed_calls(evidence):
-        is_right = (call.name, _given(call)) in right
-        if not is_right and (call.name, sorted(_given(call))) in in_any_order:
-            given = " and ".join(
-                f"{name} = {student_repr(v)}" for name, v in call.arguments.items()
-            )
-            yield seen("values-crossed", moment.line, name=call.name, given=given)
+def swapped_arguments(evidence: Evidence) -> Iterator[Cause]:
+    """Find a call that the model makes too, but with the arguments in another order."""
+    model_calls = evidence.model_recording.every(Called)
+    expected = [(call.name, _argument_texts(call)) for call in model_calls]
+    in_any_order = [(name, sorted(texts)) for name, texts in expected]
+    for executed, call in _calls_from_a_lesson(evidence):
+        texts = _argument_texts(call)
+        if (call.name, texts) not in expected and (call.name, sorted(texts)) in in_any_order:
+            pairs = zip(call.arguments, texts, strict=True)
+            arguments = " and ".join(f"`{name}` = {text}" for name, text in pairs)
+            yield seen_cause("values-crossed", executed.line, name=call.name, arguments=arguments)
 
 
-def _stands_for_its_result(evidence: Evidence, moment: ExecutedLine, node: ast.expr) -> bool:
-    value = moment.value_of(node)
+def _is_used_as_a_value(evidence: Evidence, executed: ExecutedLine, node: ast.expr) -> bool:
+    """Return whether the node names a function, in a place where its result is needed."""
+    value = executed.value_of(node)
     if isinstance(node, ast.Attribute) and node.attr in ("lower", "upper", "strip"):
-        value = getattr("", node.attr)  # whatever text it belongs to
+        value = getattr("", node.attr)  # take it for a method of text, even if its owner is unknown
     is_function = isinstance(value, FunctionType | MethodType | BuiltinMethodType)
     if is_stored(node) or not (is_function or value is Hand or value is Deck):
         return False
-    user = moment.statement.user_of(node)
-    if isinstance(user, ast.Assign):  # it may be another name for the function
-        is_inside = moment.call.name != "<module>" and isinstance(user.targets[0], ast.Name)
-        return is_inside and code_text(user.targets[0]) not in moment.statement.function.calls
-    if isinstance(user, ast.Call):
-        takes_a_value = _name(user) in {*_GIVE_NOTHING, "add", "int", "str", *supplied.__all__}
-        if isinstance(node, ast.Attribute) and isinstance(moment.value_of(user.func), FunctionType):
-            # A method may be passed on to be called later. Then it runs, and this line is sound.
+    parent = executed.statement.user_of(node)
+    if isinstance(parent, ast.Assign):  # it may be another name for the function
+        is_inside = executed.call.name != "<module>" and isinstance(parent.targets[0], ast.Name)
+        return is_inside and code_text(parent.targets[0]) not in executed.statement.function.calls
+    if isinstance(parent, ast.Call):
+        takes_a_value = _callee_name(parent) in {
+            *_BUILTINS_WITHOUT_A_RESULT,
+            "add",
+            "int",
+            "str",
+            *supplied.__all__,
+        }
+        if isinstance(node, ast.Attribute) and isinstance(
+            executed.value_of(parent.func), FunctionType
+        ):
+            # A method may be passed on to be called later. If it then ran, this line is right.
             ran = [call.code for call in evidence.recording.every(Called)]
-            is_at_fault = bool(evidence.crash and evidence.crash.moment.line == moment.line)
+            is_at_fault = bool(evidence.crash and evidence.crash.executed.line == executed.line)
             takes_a_value |= is_at_fault or getattr(value, "__code__", None) not in ran
-        return node in user.args and takes_a_value
-    return is_function and isinstance(user, _USE_A_VALUE + _PASS_A_VALUE_ON)
+        return node in parent.args and takes_a_value
+    return is_function and isinstance(parent, _USE_A_VALUE + _PASS_A_VALUE_ON)
 
 
-def _gave_none(moment: ExecutedLine, node: ast.Call) -> bool:
-    if moment.calls_at(node):
-        return moment.value_of(node) is None
-    return _name(node) in _GIVE_NOTHING and isinstance(
-        moment.value_of(node.func), BuiltinMethodType
-    )
+def _gave_none(executed: ExecutedLine, node: ast.Call) -> bool:
+    if executed.calls_at(node):
+        return executed.value_of(node) is None
+    is_builtin = isinstance(executed.value_of(node.func), BuiltinMethodType)
+    return is_builtin and _callee_name(node) in _BUILTINS_WITHOUT_A_RESULT
 
 
-def _is_needed(evidence: Evidence, moment: ExecutedLine, node: ast.Call) -> bool:
-    """Whether the None is the exercise's result, or is used as if it were a value."""
-    user = moment.statement.user_of(node)
-    if isinstance(user, ast.Return):
-        is_outermost = moment.call.within is None
+def _is_needed(evidence: Evidence, executed: ExecutedLine, node: ast.Call) -> bool:
+    """Return whether a call's None is the exercise's result, or is used as a value."""
+    parent = executed.statement.user_of(node)
+    if isinstance(parent, ast.Return):
+        is_outermost = executed.call.within is None
         return is_outermost and evidence.exercise.returns is not None
-    if isinstance(user, ast.Assign) and code_text(node.func).startswith(
-        f"{code_text(user.targets[0])}."
-    ):
-        return True  # `hand = hand.add(card)` loses the hand
-    if isinstance(user, ast.Assign) and isinstance(user.targets[0], ast.Name):
-        return _is_used_later(moment, user.targets[0].id)
-    return _needs_a_value(user)
+    if isinstance(parent, ast.Assign):
+        target = parent.targets[0]
+        if code_text(node.func).startswith(f"{code_text(target)}."):
+            return True  # `hand = hand.add(card)` loses the hand
+        if isinstance(target, ast.Name):
+            return _is_used_later(executed, target.id)
+    return _needs_a_value(parent)
 
 
-def _is_used_later(moment: ExecutedLine, name: str) -> bool:
-    later = moment.next
+def _is_used_later(executed: ExecutedLine, name: str) -> bool:
+    """Return whether a later line uses this variable as a value while it still holds None."""
+    later = executed.next
     while later and later.before.get(name, UNKNOWN) is None:
         reads = [node for node in later.statement.every(ast.Name) if node.id == name]
-        users = [later.statement.user_of(node) for node in reads if not is_stored(node)]
-        if any(_needs_a_value(user) or isinstance(user, ast.Return) for user in users):
+        parents = [later.statement.user_of(node) for node in reads if not is_stored(node)]
+        if any(_needs_a_value(parent) or isinstance(parent, ast.Return) for parent in parents):
             return True
         later = later.next
     return False
 
 
-def _needs_a_value(user: ast.AST) -> bool:
-    """`if winner:` and `winner is None` take None for an answer, and so does a bare call."""
-    if isinstance(user, ast.Compare):
-        sides = [code_text(side) for side in [user.left, *user.comparators]]
+def _needs_a_value(parent: ast.AST) -> bool:
+    """Return whether None is wrong inside this node. It is fine in `if winner:`, for example."""
+    if isinstance(parent, ast.Compare):
+        sides = [code_text(side) for side in [parent.left, *parent.comparators]]
         return "None" not in sides
     harmless = (ast.Expr, ast.If, ast.While, ast.IfExp, ast.BoolOp, ast.UnaryOp, ast.Return)
-    return not isinstance(user, (*harmless, ast.ListComp, ast.Lambda))
+    return not isinstance(parent, (*harmless, ast.ListComp, ast.Lambda))
 
 
-def _why_none(evidence: Evidence, moment: ExecutedLine, node: ast.Call) -> Cause:
-    calls = moment.calls_at(node)
-    end = moment.made[calls[0]] if calls else None
+def _why_none(evidence: Evidence, executed: ExecutedLine, node: ast.Call) -> Cause:
+    """Return the cause that fits the function that gave None."""
+    calls = executed.calls_at(node)
+    end = executed.calls_made[calls[0]] if calls else None
     last = statement_at(end.line) if end and calls[0].is_students else None
     if last is None or calls[0].code in evidence.ready:
-        slip = "print-returned" if _name(node) == "print" else "none-caught"
-        return seen(slip, moment.line, name=_name(node))
+        entry = "print-returned" if _callee_name(node) == "print" else "none-caught"
+        return seen_cause(entry, executed.line, name=_callee_name(node))
     if not last.function.results:
-        return seen("helper-no-return", moment.line, name=_name(node))
-    call = f"{calls[0].name}({', '.join(_given(calls[0]))})"
-    return seen("path-no-return", moment.line, call=call, name=_name(node), last=last.line.number)
+        return seen_cause("helper-no-return", executed.line, name=_callee_name(node))
+    call = f"{calls[0].name}({', '.join(_argument_texts(calls[0]))})"
+    return seen_cause(
+        "path-no-return", executed.line, call=call, name=_callee_name(node), last=last.line.number
+    )
 
 
-def _is_for_its_result(evidence: Evidence, moment: ExecutedLine, node: ast.Call) -> bool:
-    """Whether the lesson says that the result matters, or the call was seen to do nothing else."""
-    calls, result = moment.calls_at(node), moment.value_of(node)
+def _is_for_its_result(evidence: Evidence, executed: ExecutedLine, node: ast.Call) -> bool:
+    """Return whether a lesson says that the result matters, or the call did nothing else."""
+    calls = executed.calls_at(node)
+    result = executed.value_of(node)
     if not calls:
-        return _name(node) in _ONLY_GIVE
-    end = moment.made[calls[0]]
+        return _callee_name(node) in _BUILTINS_WITH_ONLY_A_RESULT
+    end = executed.calls_made[calls[0]]
     if end is None or result is None or result is UNKNOWN:
         return False
-    if evidence.is_fixed(calls[0]):
-        return calls[0].name not in _RETURN_NOTHING
+    if evidence.is_from_a_lesson(calls[0]):
+        return calls[0].name not in _EXERCISES_WITHOUT_A_RESULT
     last = statement_at(end.line) if calls[0].is_students else None
     changes_things = last and (last.function.shared or changed_names(last.function.nodes))
-    return not changes_things and _only_works_out_or_asks(moment)
+    return not changes_things and _only_calculates_or_asks(executed)
 
 
-def _only_works_out_or_asks(moment: ExecutedLine) -> bool:
-    kinds = {type(event) for event in moment.events}
+def _only_calculates_or_asks(executed: ExecutedLine) -> bool:
+    kinds = {type(event) for event in executed.events}
     return not kinds & {Drew, Shuffled} and (Asked in kinds or Printed not in kinds)
 
 
-def _fixed_calls(evidence: Evidence) -> Iterator[tuple[ExecutedLine, Called]]:
-    for moment in evidence.moments:
-        for call in moment.made:
-            if evidence.is_fixed(call) and call.name in supplied.__all__:
-                yield moment, call
+def _calls_from_a_lesson(evidence: Evidence) -> Iterator[tuple[ExecutedLine, Called]]:
+    for executed in evidence.executed_lines:
+        for call in executed.calls_made:
+            if evidence.is_from_a_lesson(call) and call.name in supplied.__all__:
+                yield executed, call
 
 
 def _fits(value: object, kind: type) -> bool:
     if kind is Hand and isinstance(value, list | tuple):
-        return all(isinstance(each, Card) for each in value)
+        return all(isinstance(item, Card) for item in value)
     return isinstance(value, int | float if kind is int else kind)
 
 
-def _given(call: Called) -> list[str]:
+def _argument_texts(call: Called) -> list[str]:
     return [student_repr(value) for value in call.arguments.values()]
 
 
-def _first_line(call: Called) -> str:
-    return f"{call.name}({', '.join(call.arguments)})"
-
-
-def _name(node: ast.Call) -> str:
-    """Of a function or of a method."""
+def _callee_name(node: ast.Call) -> str:
+    """Return the name of the function or method that is called."""
     return called_name(node) or called_method(node) or ""

@@ -1,4 +1,4 @@
-"""A cause and its words, which are kept in mistakes.toml and seen.toml."""
+"""A cause of a failure, and the messages for causes in mistakes.toml and seen.toml."""
 
 import tomllib
 from dataclasses import dataclass
@@ -10,34 +10,34 @@ from twentyone_widget.support.display.assets import asset
 
 @dataclass(frozen=True)
 class Cause:
-    """The id of a mistake, what the student is told, and where to look if that is known."""
+    """A mistake's id, its message for the student, and the line to look at if that is known."""
 
     mistake: str
-    words: str
+    message: str
     line: Line | None = None
 
     def __str__(self) -> str:
-        return f"{self.words}\nLook at {self.line}" if self.line else self.words
+        return f"{self.message}\nLook at {self.line}" if self.line else self.message
 
 
-def seen(name: str, line: Line | None, /, **facts: object) -> Cause:
-    """A cause from seen.toml, with its gaps filled."""
+def seen_cause(name: str, line: Line | None, /, **facts: object) -> Cause:
+    """Return the cause with this name in seen.toml, with the facts filled in."""
     return Cause(id_of(name), _entries()[name][1].format(**facts), line)
 
 
 def id_of(name: str) -> str:
-    """The mistake that an entry counts as."""
+    """Return the id of the mistake that an entry counts as. Most entries count as themselves."""
     first = _entries()[name][0]
     return first if first in _entries() else name
 
 
 def advice_on(mistake: str) -> str:
-    """Some mistakes need none."""
+    """Return the message for a mistake in mistakes.toml. It is empty if the entry has none."""
     return " ".join(_entries()[mistake][1:])
 
 
 def label_of(mistake: str) -> str:
-    """What students with this mistake do. An id from an earlier release stands for itself."""
+    """Return the end of the sentence "Students ...". An id from an earlier release works too."""
     return _entries().get(mistake, [f"have the mistake {mistake}"])[0]
 
 

@@ -1,4 +1,4 @@
-"""Python's commonest errors here, each turned into the next step."""
+"""Finders that turn beginners' most common errors into advice on what to do next."""
 
 import ast
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from types import FunctionType, ModuleType
 
 from twentyone_widget import supplied
 from twentyone_widget.cards import Card, Deck, Hand
-from twentyone_widget.checks.functions.causes.cause import Cause, seen
+from twentyone_widget.checks.functions.causes.cause import Cause, seen_cause
 from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Crash, Evidence
 from twentyone_widget.student_code.reading import (
     called_name,
@@ -18,47 +18,51 @@ from twentyone_widget.student_code.running import student_repr
 
 
 def bad_call(evidence: Evidence) -> Iterator[Cause]:
-    """A call that could not be made as it is written."""
+    """Find a call or an attribute that cannot work as it is written."""
     crash = evidence.crash
     if crash and isinstance(crash.error, AttributeError):
         yield from _no_such_attribute(evidence, crash, crash.error)
     if crash and isinstance(crash.error, TypeError) and isinstance(crash.node, ast.Call):
-        yield from _not_callable_so(crash, crash.node)
+        yield from _impossible_call(crash, crash.node)
 
 
 def misplaced_bracket(evidence: Evidence) -> Iterator[Cause]:
+    """Find `hand_value(hand < 17)` written for `hand_value(hand) < 17`."""
     crash = evidence.crash
     if crash and isinstance(crash.node, ast.Compare):
-        name = called_name(crash.moment.statement.user_of(crash.node))
+        name = called_name(crash.executed.statement.user_of(crash.node))
         if name in supplied.__all__:
-            yield seen("misplaced-bracket", crash.moment.line, name=name)
+            yield seen_cause("misplaced-bracket", crash.executed.line, name=name)
 
 
 def wrong_operands(evidence: Evidence) -> Iterator[Cause]:
-    """A card, a hand or some text, where a number is needed."""
+    """Find a card, a hand or text that is used where a number is needed."""
     crash = evidence.crash
     if crash is None or not isinstance(crash.error, TypeError | ValueError):
         return
-    values = {code_text(each): crash.moment.value_of(each) for each in _operands(crash.node)}
+    values = {
+        code_text(operand): crash.executed.value_of(operand) for operand in _operands(crash.node)
+    }
     kinds = [type(value) for value in values.values()]
     for code, value in values.items():
-        name = _misuse_of_text(crash, kinds) if type(value) is str else None
+        entry = _misuse_of_text(crash, kinds) if type(value) is str else None
         if isinstance(value, Card | Hand):
-            name = _misuse_of_cards(type(value), kinds, evidence.exercise.name)
-        if name:
-            yield seen(name, crash.moment.line, code=code, value=student_repr(value))
+            entry = _misuse_of_cards(type(value), kinds, evidence.exercise.name)
+        if entry:
+            yield seen_cause(entry, crash.executed.line, code=code, value=student_repr(value))
 
 
 def missing_item(evidence: Evidence) -> Iterator[Cause]:
+    """Find a key that is not in its dict, or an index outside its list."""
     crash = evidence.crash
     if crash and isinstance(crash.node, ast.Subscript):
-        name, owner = code_text(crash.node.value), crash.moment.value_of(crash.node.value)
+        name = code_text(crash.node.value)
+        owner = crash.executed.value_of(crash.node.value)
         if isinstance(crash.error, KeyError) and crash.error.args:
-            yield seen(
-                "no-entry", crash.moment.line, name=name, key=student_repr(crash.error.args[0])
-            )
+            key = student_repr(crash.error.args[0])
+            yield seen_cause("no-entry", crash.executed.line, name=name, key=key)
         elif isinstance(crash.error, IndexError) and isinstance(owner, Hand | list) and owner:
-            yield seen("past-the-end", crash.moment.line, name=name, last=len(owner) - 1)
+            yield seen_cause("past-the-end", crash.executed.line, name=name, last=len(owner) - 1)
 
 
 def _misuse_of_text(crash: Crash, kinds: list[type]) -> str | None:
@@ -68,7 +72,7 @@ def _misuse_of_text(crash: Crash, kinds: list[type]) -> str | None:
 
 
 def _misuse_of_cards(kind: type, kinds: list[type], exercise: str) -> str:
-    """The advice never names the function that the student is writing."""
+    """Return the entry in seen.toml. It never tells a student to call their own exercise."""
     if kinds == [Hand, Card]:
         return "card-added-with-plus"
     if str in kinds:
@@ -78,59 +82,66 @@ def _misuse_of_cards(kind: type, kinds: list[type], exercise: str) -> str:
     return "hand-for-cards" if exercise in ("low_total", "hand_value") else "hand-for-number"
 
 
-def _not_callable_so(crash: Crash, call: ast.Call) -> Iterator[Cause]:
-    moment, name = crash.moment, code_text(call.func)
-    function = moment.value_of(call.func)
+def _impossible_call(crash: Crash, call: ast.Call) -> Iterator[Cause]:
+    executed = crash.executed
+    name = code_text(call.func)
+    function = executed.value_of(call.func)
     if function is not UNKNOWN and not callable(function):
-        is_global = name.isidentifier() and moment.is_global(name)
-        slip = "function-replaced" if is_global else "not-a-function"
-        yield seen(slip, moment.line, name=name, value=student_repr(function))
+        is_global = name.isidentifier() and executed.is_global(name)
+        entry = "function-replaced" if is_global else "not-a-function"
+        yield seen_cause(entry, executed.line, name=name, value=student_repr(function))
     elif function is Hand:
-        yield seen("hand-made-wrongly", moment.line)
+        yield seen_cause("hand-made-wrongly", executed.line)
     elif name.startswith(("Hand.", "Deck.")):
-        yield seen("class-for-object", moment.line, kind=name[:4], own=name.lower())
-    elif isinstance(function, FunctionType) and not moment.calls_at(call):
+        yield seen_cause("class-for-object", executed.line, kind=name[:4], call=name.lower())
+    elif isinstance(function, FunctionType) and not executed.calls_at(call):
         yield from _wrong_number_of_arguments(crash, call, function)
 
 
 def _no_such_attribute(evidence: Evidence, crash: Crash, error: AttributeError) -> Iterator[Cause]:
-    outside = globals_of(evidence.failure.function)
+    student_globals = globals_of(evidence.failure.function)
     if not isinstance(crash.node, ast.Attribute) or crash.node.attr != error.name:
         return
-    line, code, owner = crash.moment.line, code_text(crash.node.value), error.obj
-    if isinstance(outside.get(error.name), FunctionType):
-        yield seen("not-a-method", line, name=error.name)
+    line = crash.executed.line
+    code = code_text(crash.node.value)
+    owner = error.obj
+    if isinstance(student_globals.get(error.name), FunctionType):
+        yield seen_cause("not-a-method", line, name=error.name)
     elif isinstance(owner, Card | Hand | Deck):
-        facts = {"kind": type(owner).__name__.lower(), "offers": _offers(owner)}
-        yield seen("no-method", line, code=code, name=error.name, **facts)
+        facts = {"kind": type(owner).__name__.lower(), "members": _members_of(owner)}
+        yield seen_cause("no-method", line, code=code, name=error.name, **facts)
     elif is_students_object(owner) and not isinstance(owner, type | ModuleType):
-        has = [name for name in [*vars(owner), *vars(type(owner))] if not name.startswith("_")]
-        facts = {"kind": type(owner).__name__, "offers": ", ".join(has) or "nothing yet"}
-        yield seen("no-method", line, code=code, name=error.name, **facts)
+        names = [*vars(owner), *vars(type(owner))]
+        members = ", ".join(f"`{name}`" for name in names if not name.startswith("_"))
+        facts = {"kind": f"`{type(owner).__name__}`", "members": members or "nothing yet"}
+        yield seen_cause("no-method", line, code=code, name=error.name, **facts)
     elif owner is not None:
-        yield seen("no-attribute", line, code=code, name=error.name, value=student_repr(owner))
+        yield seen_cause(
+            "no-attribute", line, code=code, name=error.name, value=student_repr(owner)
+        )
 
 
-def _offers(owner: Card | Hand | Deck) -> str:
+def _members_of(owner: Card | Hand | Deck) -> str:
     if isinstance(owner, Card):
-        return "rank and suit"
+        return "`rank` and `suit`"
     members = vars(type(owner)).items()
     methods = [name for name, value in members if isinstance(value, FunctionType)]
-    return ", ".join(f"{name}()" for name in methods if not name.startswith("_"))
+    return ", ".join(f"`{name}()`" for name in methods if not name.startswith("_"))
 
 
 def _wrong_number_of_arguments(
     crash: Crash, call: ast.Call, function: FunctionType
 ) -> Iterator[Cause]:
-    code, given = function.__code__, len(call.args) + len(call.keywords)
+    code = function.__code__
+    count = len(call.args) + len(call.keywords)
     names = code.co_varnames[: code.co_argcount]
     if isinstance(call.func, ast.Attribute):  # a method, whose first parameter is for its object
         names = names[1:]
     needed = len(names) - len(function.__defaults__ or ())
-    is_plain = not any(isinstance(each, ast.Starred) for each in call.args)
-    if is_plain and not needed <= given <= len(names):
-        wanted = f"{function.__name__}({', '.join(names)})"
-        yield seen("argument-count", crash.moment.line, wanted=wanted, given=given)
+    is_plain = not any(isinstance(argument, ast.Starred) for argument in call.args)
+    if is_plain and not needed <= count <= len(names):
+        signature = f"{function.__name__}({', '.join(names)})"
+        yield seen_cause("argument-count", crash.executed.line, signature=signature, count=count)
 
 
 def _operands(node: ast.AST) -> list[ast.expr]:

@@ -1,4 +1,7 @@
-"""Functions that are wrong on purpose, in the ways that beginners' are. See `mistakes`."""
+"""Functions that are wrong on purpose, in the ways that beginners' functions are wrong.
+
+`mistakes.py` gives each one an id. Lesson 03b also uses some as the bugs that examples must catch.
+"""
 
 from collections.abc import Callable
 
@@ -19,6 +22,7 @@ from twentyone_widget.classic.rules import (
 
 
 def value_by_position(card: Card) -> int:
+    """Count a jack as 11, a queen as 12 and a king as 13."""
     return RANKS.index(card.rank) + 1
 
 
@@ -33,6 +37,7 @@ def ace_is_11(card: Card) -> int:
 
 
 def demoting_aces(hand: Hand, most: int) -> int:
+    """Count every ace as 11, and change at most `most` of them to 1 if the hand is bust."""
     total = sum(map(ace_is_11, hand))
     for _ in range(most):
         if total > max(21, hard_total(hand)):
@@ -41,11 +46,13 @@ def demoting_aces(hand: Hand, most: int) -> int:
 
 
 def demoting_all_aces(hand: Hand) -> int:
+    """Count every ace as 11, or every ace as 1 if the hand would be bust."""
     total = sum(map(ace_is_11, hand))
     return total if total <= 21 else hard_total(hand)
 
 
 def deciding_aces_in_turn(hand: Hand) -> int:
+    """Choose each ace's value from only the cards before it."""
     total = 0
     for card in hand:
         total += ace_is_11(card) if total <= 10 else card_value(card)
@@ -53,11 +60,13 @@ def deciding_aces_in_turn(hand: Hand) -> int:
 
 
 def seeing_aces_in(part: slice, hand: Hand) -> int:
+    """Let an ace count 11 only if it is in this part of the hand."""
     has_ace = any(card.rank == "Ace" for card in hand[part])
     return hand_value(hand) if has_ace else hard_total(hand)
 
 
 def upgrading_below_21(hand: Hand) -> int:
+    """Count an ace as 11 only if the total stays below 21."""
     return hand_value(hand) if hand_value(hand) < 21 else hard_total(hand)
 
 
@@ -77,10 +86,11 @@ def dealer_bust_first(player: Hand, dealer: Hand) -> str:
     return "win" if is_bust(dealer) else outcome(player, dealer)
 
 
-def ignoring_busts(players: bool, dealers: bool, player: Hand, dealer: Hand) -> str:
-    if is_bust(player) and not players:
+def ignoring_busts(ignores_player: bool, ignores_dealer: bool, player: Hand, dealer: Hand) -> str:
+    """Compare the totals even if the player is bust, or the dealer, or either."""
+    if is_bust(player) and not ignores_player:
         return "lose"
-    if is_bust(dealer) and not dealers:
+    if is_bust(dealer) and not ignores_dealer:
         return "win"
     if hand_value(player) == hand_value(dealer):
         return "push"
@@ -88,6 +98,7 @@ def ignoring_busts(players: bool, dealers: bool, player: Hand, dealer: Hand) -> 
 
 
 def blackjack_wins(player: Hand, dealer: Hand) -> str:
+    """Let the player's 21 of two cards beat the dealer's 21 of more cards."""
     natural = len(player) == 2 < len(dealer) and hand_value(player) == 21
     return "win" if natural else outcome(player, dealer)
 
@@ -106,6 +117,7 @@ def push_empties(bankroll: int, bet: int, result: str) -> int:
 
 
 def deal_in_order(order: str, deck: Deck) -> tuple[Hand, Hand]:
+    """Deal in an order such as "ppdd", where "p" is the player and "d" is the dealer."""
     hands = {"p": Hand(), "d": Hand()}
     for who in order:
         hands[who].add(deck.draw())
@@ -117,6 +129,7 @@ def dealer_draws_at_most(most: int, deck: Deck, hand: Hand) -> None:
 
 
 def ask_until(accept: Callable[[int, int], bool], bankroll: int) -> int:
+    """Ask for a bet until `accept(bet, bankroll)` is true."""
     while True:
         print(transcript.BET_QUESTION.format(bankroll))
         bet = int(input())
@@ -130,6 +143,7 @@ def ask_twice(bankroll: int) -> int:
 
 
 def retry_and_forget(bankroll: int, keep_first: bool) -> int | None:
+    """Ask again after a bad bet, but return the first answer or None."""
     bet = ask_until(lambda *_: True, bankroll)
     if 0 <= bet <= bankroll:
         return bet
@@ -154,6 +168,7 @@ def player_draws_below(limit: int, deck: Deck, hand: Hand, most: int = 52) -> No
 def play_hand(
     deck: Deck, dealer_plays: Callable[..., None] | None = None, shuffles: int = 1
 ) -> str:
+    """Play a hand, but with another dealer's turn or another number of shuffles."""
     for _ in range(shuffles):
         deck.shuffle()
     player, dealer = supplied.deal(deck)
@@ -172,7 +187,7 @@ def dealer_always_plays(deck: Deck, player: Hand, dealer: Hand) -> None:
     supplied.dealer_turn(deck, dealer)
 
 
-def chases(deck: Deck, player: Hand, dealer: Hand) -> None:
+def dealer_chases_player(deck: Deck, player: Hand, dealer: Hand) -> None:
     _draw_while(lambda: hand_value(dealer) < hand_value(player) <= 21, deck, dealer)
 
 

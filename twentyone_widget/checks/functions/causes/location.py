@@ -1,4 +1,4 @@
-"""Where a failed run went wrong, which is true whatever the cause."""
+"""Says where a failed run went wrong. These are facts, which are true whatever the cause is."""
 
 import ast
 from collections import Counter
@@ -19,12 +19,12 @@ from twentyone_widget.student_code.running import (
     student_repr,
 )
 
-STEPS = ("ask_bet", "play_hand", "deal", "wants_card")
-LAST_MOMENTS = 60  # of a run that was stopped, in which to look for its loop
+GAME_STEPS = ("ask_bet", "play_hand", "deal", "wants_card")
+LAST_LINES = 60  # how much of the end of a stopped run is searched for its endless loop
 
 
-def place(evidence: Evidence) -> str:
-    """Where the run was seen to go wrong."""
+def where_it_went_wrong(evidence: Evidence) -> str:
+    """Return a sentence on where the run went wrong, or "" if the recording does not show it."""
     difference = evidence.failure.difference
     match difference.kind:
         case Symptom.STRAY_SHUFFLE:
@@ -34,46 +34,56 @@ def place(evidence: Evidence) -> str:
         case Symptom.NO_RETURN:
             return _return_that_was_skipped(evidence)
         case Ending.EXTRA_INPUT if evidence.crash:
-            return f"It asked again at {evidence.crash.moment.line}"
+            return f"It asked again at {evidence.crash.executed.line}"
         case Ending():
-            return (evidence.failure.ran_away and _endless_loop(evidence)) or _stop(evidence)
-    return _printer(evidence)
+            loop = _endless_loop(evidence) if evidence.failure.ran_away else ""
+            return loop or _where_it_stopped(evidence)
+    return _where_it_printed(evidence)
 
 
 def with_its_line(evidence: Evidence, cause: Cause) -> str:
-    """Return a cause, and the line at which the run stopped if that is another.
+    """Return a cause's message, with the line to look at and the line where the run stopped.
 
-    A wrong or missing value may come from an earlier line, so the line that meets it is not blamed.
+    A wrong or missing value may come from an earlier line. So the line that crashes on such a value
+    is not blamed: we say only that the run stopped there.
     """
-    stop = evidence.crash and evidence.crash.moment.line
+    stop = evidence.crash and evidence.crash.executed.line
     if stop and stop == cause.line and cause.mistake in (Ending.ERROR, "no-value-yet"):
-        return f"{cause.words}\nIt stopped at {stop}"
+        return f"{cause.message}\nIt stopped at {stop}"
     return f"{cause}\nIt stopped at {stop}" if stop and stop != cause.line else str(cause)
 
 
-def miscounted(evidence: Evidence) -> str:
-    """A step of the game that it took too often or too seldom, up to the wrong line."""
+def miscounted_step(evidence: Evidence) -> str:
+    """Return a sentence on a step of the game that ran too often or too seldom, if any did."""
     if not evidence.wrong_print:
         return ""
-    calls = [each for each in evidence.events if isinstance(each, Called)]
-    theirs = Counter(call.name for call in calls if evidence.is_fixed(call))
-    right = Counter(each.name for each in evidence.model_up_to_the_line if isinstance(each, Called))
+    calls = [event for event in evidence.events if isinstance(event, Called)]
+    actual = Counter(call.name for call in calls if evidence.is_from_a_lesson(call))
+    expected = Counter(
+        event.name for event in evidence.model_events_before_the_line if isinstance(event, Called)
+    )
     rest = evidence.recording.run.printed[evidence.wrong_print.start :]
     comes_later = (evidence.failure.difference.expected or "") in rest
-    for name in STEPS:
-        is_too_few = 0 < theirs[name] < right[name] and not comes_later
-        if theirs[name] > right[name] or is_too_few:
-            need = f"the rules need {right[name] or 'none'}"
-            return f"Calls of {name} up to this line: yours made {theirs[name]}, and {need}."
+    for name in GAME_STEPS:
+        is_too_few = 0 < actual[name] < expected[name] and not comes_later
+        if actual[name] > expected[name] or is_too_few:
+            return (
+                f"Calls of `{name}` up to this line: your code made {actual[name]}, "
+                f"and the rules need {expected[name] or 'none'}."
+            )
     return ""
 
 
 def _return_that_was_skipped(evidence: Evidence) -> str:
-    """The function's last line, if that is a return inside a block, and has the right answer."""
-    own = [each for each in evidence.moments if each.call is evidence.moments[0].call]
-    if not own:
+    """Return a sentence if the last line would return the right answer, but is inside a block."""
+    outermost = [
+        executed
+        for executed in evidence.executed_lines
+        if executed.call is evidence.executed_lines[0].call
+    ]
+    if not outermost:
         return ""
-    end = replace(own[-1], before=own[-1].after or own[-1].before)
+    end = replace(outermost[-1], before=outermost[-1].after or outermost[-1].before)
     last = replace(end.line, number=end.statement.function.node.end_lineno or 0)
     statement = statement_at(last)
     if not (statement and statement.outer and isinstance(statement.node, ast.Return)):
@@ -82,7 +92,7 @@ def _return_that_was_skipped(evidence: Evidence) -> str:
     if student_repr(value) != student_repr(evidence.failure.model.run.value):
         return ""
     return (
-        f"The return on line {last.number} did not run. It is indented, in a branch of "
+        f"The `return` on line {last.number} did not run. It is indented under "
         f"line {statement.outer.line.number}, so it runs only in some cases."
     )
 
@@ -91,72 +101,80 @@ def _look_at(events: Sequence[Event]) -> str:
     return f"Look at {events[0].line}" if events and events[0].line else ""
 
 
-def _stop(evidence: Evidence) -> str:
-    """A line in code that is given, or is ready, gives way to the student's line that led there."""
+def _where_it_stopped(evidence: Evidence) -> str:
+    """Return the student's line at which the run stopped. A trusted line is never named."""
     if evidence.crash:
-        return (
-            f"It stopped at {evidence.crash.moment.line}\n{_values(evidence.crash.moment)}".strip()
-        )
+        executed = evidence.crash.executed
+        return f"It stopped at {executed.line}\n{_variables_in(executed)}".strip()
     error = evidence.failure.actual.run.error
-    line = error and error.line
-    if line and evidence.is_sound(line):
-        return ""
-    return f"It stopped at {line}" if line else ""
-
-
-def _printer(evidence: Evidence) -> str:
-    """The print itself, if it is the student's attempt at the expected line."""
-    printed, difference = evidence.wrong_print, evidence.failure.difference
-    is_their_print = printed and printed.within and printed.within.is_students
-    if printed and is_their_print and are_alike(difference.got, difference.expected):
-        return f"Your line was printed by {printed.line}"
+    if error and error.line and not evidence.is_trusted(error.line):
+        return f"It stopped at {error.line}"
     return ""
 
 
-def _values(moment: ExecutedLine) -> str:
-    names = dict.fromkeys(node.id for node in moment.statement.every(ast.Name))
-    values = {name: moment.before[name] for name in names if name in moment.before}
-    held = [f"{name} is {student_repr(value)}" for name, value in values.items() if name != "deck"]
-    return f"In that line, {' and '.join(held)}." if held else ""
+def _where_it_printed(evidence: Evidence) -> str:
+    """Return the line of the wrong print, if it is the student's attempt at the expected text."""
+    printed = evidence.wrong_print
+    difference = evidence.failure.difference
+    is_students_print = printed and printed.within and printed.within.is_students
+    if printed and is_students_print and are_alike(difference.got, difference.expected):
+        return f"That text was printed by {printed.line}"
+    return ""
+
+
+def _variables_in(executed: ExecutedLine) -> str:
+    names = dict.fromkeys(node.id for node in executed.statement.every(ast.Name))
+    values = {name: executed.before[name] for name in names if name in executed.before}
+    phrases = [
+        f"`{name}` is {student_repr(value)}" for name, value in values.items() if name != "deck"
+    ]
+    return f"In that line, {' and '.join(phrases)}." if phrases else ""
 
 
 def _endless_loop(evidence: Evidence) -> str:
-    """The loop that was going round when the run was stopped, and what never changed in it."""
-    last = [
-        moment for moment in evidence.moments[-LAST_MOMENTS:] if not _has_ended(evidence, moment)
-    ]
-    counts = Counter(loop for moment in last for loop in moment.statement.loops)
+    """Describe the loop that was running when the run was stopped, and what never changed in it."""
+    last_lines = evidence.executed_lines[-LAST_LINES:]
+    running = [executed for executed in last_lines if not _has_ended(evidence, executed)]
+    counts = Counter(loop for executed in running for loop in executed.statement.loops)
     loops = [loop for loop, _ in counts.most_common() if isinstance(loop.node, ast.While)]
     if not loops:
         return ""
-    inside = [moment for moment in last if loops[0] in moment.statement.loops]
-    start = f"The loop that was still going round starts at {loops[0].line}"
-    return "\n".join([start, *_never_changed(inside), *_answer_read_above(evidence, loops[0])])
+    loop = loops[0]
+    inside = [executed for executed in running if loop in executed.statement.loops]
+    start = f"The loop that was still running starts at {loop.line}"
+    return "\n".join([start, *_never_changed(inside), *_answer_read_above(evidence, loop)])
 
 
-def _never_changed(rounds: list[ExecutedLine]) -> list[str]:
-    """Of the variables that a loop tests."""
-    tests = [moment.statement for moment in rounds if hasattr(moment.statement.node, "test")]
+def _never_changed(in_the_loop: list[ExecutedLine]) -> list[str]:
+    """Return a sentence on the variables that the loop tests and that never changed, if any."""
+    tests = [
+        executed.statement for executed in in_the_loop if hasattr(executed.statement.node, "test")
+    ]
     tested = dict.fromkeys(node.id for test in tests for node in test.every(ast.Name))
-    steady = []
+    unchanged = []
     for name in tested:
-        values = {student_repr(moment.before.get(name)) for moment in rounds}
-        if name in rounds[0].before and len(values) == 1:
-            steady.append(f"{name} was still {values.pop()}")
-    return [f"Each time round, {' and '.join(steady)}."] if steady else []
+        values = {student_repr(executed.before.get(name)) for executed in in_the_loop}
+        if name in in_the_loop[0].before and len(values) == 1:
+            unchanged.append(f"`{name}` was still {values.pop()}")
+    return [f"Each time that the loop repeated, {' and '.join(unchanged)}."] if unchanged else []
 
 
-def _has_ended(evidence: Evidence, moment: ExecutedLine) -> bool:
-    end = evidence.recording.ends.get(moment.call)
+def _has_ended(evidence: Evidence, executed: ExecutedLine) -> bool:
+    end = evidence.recording.ends.get(executed.call)
     return bool(end and end.finished)
 
 
 def _answer_read_above(evidence: Evidence, loop: Statement) -> list[str]:
-    own = [each for each in evidence.moments if each.statement.function is loop.function]
-    asking = [each for each in own if any(isinstance(event, Asked) for event in each.events)]
-    if not asking or any(loop in moment.statement.loops for moment in asking):
+    """Return a sentence if the loop's function reads answers only outside the loop."""
+    asking = [
+        executed
+        for executed in evidence.executed_lines
+        if executed.statement.function is loop.function
+        and any(isinstance(event, Asked) for event in executed.events)
+    ]
+    if not asking or any(loop in executed.statement.loops for executed in asking):
         return []
-    number = asking[-1].line.number
     return [
-        f"The answer is read on line {number}, outside the loop, so the loop never gets another."
+        f"The answer is read on line {asking[-1].line.number}, outside the loop, "
+        "so the loop never gets a new answer."
     ]

@@ -1,7 +1,7 @@
-"""Known mistakes, each as one faulty function.
+"""The known mistakes, each of which is one faulty function in the supplied game.
 
-A student's function has a mistake when, on every case, it does what the supplied game does with
-that faulty function put in. So an ace scored wrongly is recognised even from a transcript.
+A student's function has a mistake if, on every case, it does what the supplied game does with that
+faulty function in it. So we can recognise a wrongly scored ace even from printed lines.
 """
 
 from collections.abc import Callable
@@ -13,26 +13,29 @@ from twentyone_widget.checks.functions.causes import faulty
 from twentyone_widget.checks.functions.variants import variant
 from twentyone_widget.classic import STANDARD, HouseRules, rules
 
-# Under house rules, a fault in one of these may be right, and its advice would name the old rule.
+# House rules change these functions. A known "mistake" in one of them may then be right.
 HOUSE_PARTS = ("dealer_should_hit", "dealer_turn", "outcome", "play_hand")
 
 
 @dataclass(frozen=True)
 class Mistake:
+    """A mistake's id in mistakes.toml, and a faulty function to replace a supplied one."""
+
     id: str
     replaces: str
     function: Callable[..., Any]
 
     def game(self, house: HouseRules = STANDARD) -> dict[str, Callable[..., Any]]:
-        """The game's functions, by name, with this mistake in them."""
+        """Return the game's functions, by name, with this mistake in them."""
         return variant(house, **{self.replaces: self.function})
 
 
 def suspects(name: str, house: HouseRules) -> list[Mistake]:
-    """Those that lie in the function of this name come first."""
+    """Return the mistakes to try, starting with those in the function of this name."""
     possible = MISTAKES
     if house != STANDARD:
-        possible = OLD_RULES + [each for each in MISTAKES if each.replaces not in HOUSE_PARTS]
+        still_wrong = [mistake for mistake in MISTAKES if mistake.replaces not in HOUSE_PARTS]
+        possible = OLD_RULES + still_wrong
     return sorted(possible, key=lambda mistake: mistake.replaces != name)
 
 
@@ -40,6 +43,7 @@ def _dealer_who(plays: Callable[..., None]) -> Callable[..., Any]:
     return partial(faulty.play_hand, dealer_plays=plays)
 
 
+# Under house rules, it is a mistake to keep a standard rule.
 OLD_RULES = [
     Mistake("old-dealer-rule", "dealer_should_hit", rules.dealer_should_hit),
     Mistake("old-tie-rule", "outcome", rules.outcome),
@@ -83,7 +87,9 @@ MISTAKES = [
     Mistake("draws-limited", "dealer_turn", partial(faulty.dealer_draws_at_most, 3)),
     Mistake("negative-bet", "ask_bet", partial(faulty.ask_until, lambda bet, most: bet <= most)),
     Mistake("bet-unchecked", "ask_bet", partial(faulty.ask_until, lambda bet, most: True)),
-    Mistake("all-in-refused", "ask_bet", partial(faulty.ask_until, lambda b, most: 0 <= b < most)),
+    Mistake(
+        "all-in-refused", "ask_bet", partial(faulty.ask_until, lambda bet, most: 0 <= bet < most)
+    ),
     Mistake("zero-refused", "ask_bet", partial(faulty.ask_until, rules.is_legal_bet)),
     Mistake("asks-twice-only", "ask_bet", faulty.ask_twice),
     Mistake("retry-result-lost", "ask_bet", partial(faulty.retry_and_forget, keep_first=True)),
@@ -94,7 +100,7 @@ MISTAKES = [
     Mistake("stops-at-21", "player_turn", partial(faulty.player_draws_below, 21)),
     Mistake("draws-limited", "player_turn", partial(faulty.player_draws_below, 22, most=1)),
     Mistake("dealer-draws-after-bust", "play_hand", _dealer_who(faulty.dealer_always_plays)),
-    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.chases)),
+    Mistake("dealer-chases", "play_hand", _dealer_who(faulty.dealer_chases_player)),
     Mistake("shuffle-count", "play_hand", partial(faulty.play_hand, shuffles=0)),
     Mistake("shuffle-count", "play_hand", partial(faulty.play_hand, shuffles=2)),
     Mistake("plays-when-broke", "is_broke", lambda bankroll: False),

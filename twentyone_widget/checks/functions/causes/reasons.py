@@ -1,4 +1,4 @@
-"""Why the right answer is what it is, by the rule that decides this case."""
+"""Explains the right answer to a case by the rule of the game that decides it."""
 
 from collections.abc import Callable
 
@@ -10,9 +10,10 @@ from twentyone_widget.student_code.running import Called, Printed
 
 
 def by_the_rules(evidence: Evidence) -> str:
-    """For a wrong answer, its own rule. For a wrong line, those that the model went by."""
-    exercise, difference = evidence.exercise, evidence.failure.difference
-    if not exercise.lesson:  # a teacher's own, whatever it is called
+    """Return the rule behind the right answer, or the rules behind the expected printed line."""
+    exercise = evidence.exercise
+    difference = evidence.failure.difference
+    if not exercise.lesson:  # a teacher's exercise may have the name of one of ours
         return ""
     if exercise.name in _REASONS and difference.expected is not None:
         return _REASONS[exercise.name](*evidence.failure.model.case.args)
@@ -25,9 +26,9 @@ def by_the_rules(evidence: Evidence) -> str:
 
 
 def _decisions(evidence: Evidence) -> list[Called]:
-    """The rules that the model went by between the last right line and the expected one."""
+    """Return the rules that the model used between the last right line and the expected line."""
     calls: list[Called] = []
-    for event in evidence.model_up_to_the_line:
+    for event in evidence.model_events_before_the_line:
         if isinstance(event, Printed):
             calls.clear()
         elif isinstance(event, Called) and _is_a_decision(event):
@@ -36,8 +37,8 @@ def _decisions(evidence: Evidence) -> list[Called]:
 
 
 def _is_a_decision(call: Called) -> bool:
-    """A rule that the game asks, and not one that another rule does."""
-    return call.name in _REASONS and not any(each.name in _REASONS for each in call.stack)
+    """Return whether this is a rule that the game calls, and not one that another rule calls."""
+    return call.name in _REASONS and not any(caller.name in _REASONS for caller in call.stack)
 
 
 def _hand_value(hand: Hand) -> str:
@@ -52,19 +53,21 @@ def _low_total(hand: Hand) -> str:
 
 
 def _is_bust(hand: Hand) -> str:
-    verdict = "bust" if rules.is_bust(hand) else "not bust"
-    return f"The player has {rules.hand_value(hand)}, and is {verdict}."
+    state = "bust" if rules.is_bust(hand) else "not bust"
+    return f"The player has {rules.hand_value(hand)}, and is {state}."
 
 
 def _dealer_should_hit(hand: Hand) -> str:
     if rules.is_bust(hand):
-        return f"On {rules.hand_value(hand)}, the dealer is bust and draws no more."
-    verdict = "draws" if rules.dealer_should_hit(hand) else "stands"
-    return f"On {rules.hand_value(hand)}, the dealer {verdict}."
+        return f"With {rules.hand_value(hand)}, the dealer is bust and takes no more cards."
+    action = "draws" if rules.dealer_should_hit(hand) else "stands"
+    return f"With {rules.hand_value(hand)}, the dealer {action}."
 
 
 def _outcome(player: Hand, dealer: Hand) -> str:
-    totals = f"The player has {rules.hand_value(player)} and the dealer {rules.hand_value(dealer)}."
+    totals = (
+        f"The player has {rules.hand_value(player)} and the dealer has {rules.hand_value(dealer)}."
+    )
     if rules.is_bust(player):
         return f"{totals} A bust player loses, whatever the dealer has."
     if rules.is_bust(dealer):
@@ -74,10 +77,10 @@ def _outcome(player: Hand, dealer: Hand) -> str:
 
 def _watchful(total: int, soft: bool, upcard: int) -> str:
     if soft:
-        return "A soft total goes by the first row of the table, whatever the upcard is."
+        return "For a soft total, use the first row of the table. The upcard does not matter."
     if 2 <= upcard <= 6:
-        return "A hard total against 2 to 6 goes by the second row of the table, and by no other."
-    return f"An upcard of {upcard} is not from 2 to 6, so this goes by the last row of the table."
+        return "For a hard total and an upcard from 2 to 6, use only the second row of the table."
+    return f"An upcard of {upcard} is not from 2 to 6, so use the last row of the table."
 
 
 _REASONS: dict[str, Callable[..., str]] = {
