@@ -30,6 +30,7 @@ _TYPE_NAMES = {Card: "a card", Hand: "a hand", Deck: "a deck", int: "a number", 
 _BUILTINS_WITHOUT_A_RESULT = {"print", "append", "sort", "remove"}
 _BUILTINS_WITH_ONLY_A_RESULT = {"int", "str", "lower", "strip", "max", "sum", "len", "sorted"}
 _EXERCISES_WITHOUT_A_RESULT = {"dealer_turn", "player_turn", "main"}
+_NEVER_TAKE_A_FUNCTION = {*_BUILTINS_WITHOUT_A_RESULT, "add", "int", "str", *supplied.__all__}
 # A function's name inside one of these nodes was surely meant to be a call.
 _USE_A_VALUE = (ast.Expr, ast.Compare, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.If, ast.While)
 _PASS_A_VALUE_ON = (ast.IfExp, ast.Return, ast.FormattedValue, ast.AugAssign, ast.Attribute)
@@ -118,16 +119,9 @@ def _is_used_as_a_value(evidence: Evidence, executed: ExecutedLine, node: ast.ex
         is_inside = executed.call.name != "<module>" and isinstance(parent.targets[0], ast.Name)
         return is_inside and code_text(parent.targets[0]) not in executed.statement.function.calls
     if isinstance(parent, ast.Call):
-        takes_a_value = _callee_name(parent) in {
-            *_BUILTINS_WITHOUT_A_RESULT,
-            "add",
-            "int",
-            "str",
-            *supplied.__all__,
-        }
-        if isinstance(node, ast.Attribute) and isinstance(
-            executed.value_of(parent.func), FunctionType
-        ):
+        takes_a_value = _callee_name(parent) in _NEVER_TAKE_A_FUNCTION
+        callee = executed.value_of(parent.func)
+        if isinstance(node, ast.Attribute) and isinstance(callee, FunctionType):
             # A method may be passed on to be called later. If it then ran, this line is right.
             ran = [call.code for call in evidence.recording.every(Called)]
             is_at_fault = bool(evidence.crash and evidence.crash.executed.line == executed.line)
