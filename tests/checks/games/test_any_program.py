@@ -181,7 +181,7 @@ def test_a_deck_of_its_own_goes_to_a_person_and_stays_out_of_the_gradebook(tmp_p
     said = twentyone(*command, cwd=tmp_path).stdout
     assert re.search(r"need your attention.*Ada", said, re.S)
     assert "Ada" not in (tmp_path / "out/gradebook.csv").read_text()
-    assert "twentyone_widget's Deck" in (tmp_path / "out/grades.csv").read_text()
+    assert "the `Deck` of `twentyone_widget`" in (tmp_path / "out/grades.csv").read_text()
     page = (tmp_path / "out/class.html").read_text()
     assert page.index("need your attention") < page.index("<h2>Students")
 

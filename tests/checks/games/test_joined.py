@@ -110,7 +110,7 @@ def test_a_mark_repeats_whatever_seeds_the_program_uses():
 
 def test_cards_that_cannot_be_seeded_go_to_a_person():
     marks = table_marks(changed("random.choice", "random.SystemRandom().choice"))
-    assert "other cards on each run" in marks["attention"][0]
+    assert "different cards on each run" in marks["attention"][0]
 
 
 def test_the_packages_own_game_earns_nothing():

@@ -1,7 +1,11 @@
 """Judging a whole game of any design by playing it: rule by rule, and job by job.
 
-`classic/` and `table/` each have one judge. `behaviour.py` turns its verdicts into a mark, and
-`job_map.py` finds which function does each job.
+We do not know the names of the student's functions, or the words of the program's questions. So
+a *driver* runs the program many times, and learns what each question is for by trying answers.
+A *judge* then plays games through the driver, and gives each rule a verdict.
+
+Start at `classic/judge.py` or `table/referee.py`. `behaviour.py` turns the verdicts into a mark,
+and `job_map.py` finds which function does each job.
 """
 
 from twentyone_widget.checks.games.behaviour import (

@@ -1,8 +1,8 @@
 """The mark for behaviour. It starts at 10, and each rule that is not kept takes its cost away.
 
-A rule is kept only if a run shows it. One slip can hide another, and no marker that only watches
-can see through that. So a rule that is not judged costs as much as a broken one, and a further slip
-cannot raise the mark.
+A rule is kept only if a game shows that it is. One mistake can hide another: if the dealer never
+draws, no game can show what happens when the dealer goes bust. That rule is then "not judged".
+It costs as much as a broken rule, because otherwise one more mistake could raise the mark.
 """
 
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ FULL_MARKS = 10
 OTHER = "Rarer hands and longer games are right too."
 MOST_QUOTED = 26  # lines of a log
 
-# Costs follow harm: 3 for a slip that spoils most hands, down to 0.5 for a rare or harmless one.
+# A mistake costs 3 if it makes most hands go wrong, and as little as 0.5 if it is rare or harmless.
 # "round" is lesson 08, which is one round of the table game.
 COSTS: dict[str, dict[str, float]] = {
     "classic": {
@@ -53,7 +53,7 @@ class RuleResult:
     """What the games showed of one rule."""
 
     verdict: Verdict
-    message: str = ""  # a game that shows it broken, or why it is not judged
+    message: str = ""  # a game that breaks the rule, or why the rule is not judged
     cards: str = ""  # that game's deck, to play it again
     is_a_crash: bool = False
 
@@ -62,7 +62,7 @@ class RuleResult:
         return cls(Verdict.BROKEN, message, cards, is_a_crash)
 
     @classmethod
-    def not_shown(cls, why: str = "No game got far enough to show it.") -> "RuleResult":
+    def not_shown(cls, why: str = "No game got far enough to test this rule.") -> "RuleResult":
         return cls(Verdict.NOT_JUDGED, why)
 
 
@@ -71,8 +71,10 @@ KEPT = RuleResult(Verdict.KEPT)
 
 @dataclass(frozen=True)
 class JudgedRule:
-    id: str
-    words: str
+    """One rule of a game, with its cost and its result."""
+
+    id: str  # such as "dealer-bust"
+    words: str  # the sentence that states the rule
     cost: float
     result: RuleResult = KEPT
 
@@ -83,6 +85,8 @@ class JudgedRule:
 
 @dataclass(frozen=True)
 class Behaviour:
+    """The verdict on every rule of a game, for one program."""
+
     rules: list[JudgedRule]
     stopped_short: str = ""  # the crash or the log, if every game stops before some of the rules
     attention: str = ""  # why a person must mark it
@@ -91,26 +95,32 @@ class Behaviour:
     def of(
         cls,
         game: str,
-        words: Mapping[str, str],
-        found: Mapping[str, RuleResult],
-        needs: Mapping[str, str],
+        sentences: Mapping[str, str],
+        results: Mapping[str, RuleResult],
+        hidden_by: Mapping[str, str],
         stopped_short: str = "",
     ) -> "Behaviour":
-        """Gather the judgements. `needs` gives, for each rule, the others that can hide it."""
+        """Join each rule's sentence, cost and result. A rule with no result is not judged.
+
+        `hidden_by` names, for each rule, the other rules that can hide it. If a rule is not judged
+        and one of those is broken, the student is told to fix that one first.
+        """
+        broken = {name for name, result in results.items() if result.verdict is Verdict.BROKEN}
         rules = []
-        for name in words:
-            judgement = found.get(name, RuleResult.not_shown())
-            hiding = [each for each in needs.get(name, "").split() if each in found]
-            broken = [each for each in hiding if found[each].verdict is Verdict.BROKEN]
-            if judgement.verdict is Verdict.NOT_JUDGED and broken:
-                judgement = RuleResult.not_shown(f'First fix the rule "{words[broken[0]]}"')
-            rules.append(JudgedRule(name, words[name], COSTS[game][name], judgement))
+        for name, sentence in sentences.items():
+            result = results.get(name, RuleResult.not_shown())
+            causes = [other for other in hidden_by.get(name, "").split() if other in broken]
+            if result.verdict is Verdict.NOT_JUDGED and causes:
+                result = RuleResult.not_shown(f'First fix the rule "{sentences[causes[0]]}"')
+            rules.append(JudgedRule(name, sentence, COSTS[game][name], result))
         return cls(rules, stopped_short)
 
     @classmethod
-    def for_a_person(cls, game: str, words: Mapping[str, str], reason: object) -> "Behaviour":
-        found = dict.fromkeys(words, RuleResult.not_shown("The program could not be followed."))
-        return replace(cls.of(game, words, found, {}), attention=str(reason))
+    def for_a_person(cls, game: str, sentences: Mapping[str, str], reason: object) -> "Behaviour":
+        """Return a mark with no rule judged, for a program that a person must look at."""
+        not_judged = RuleResult.not_shown("We could not follow what the program does.")
+        behaviour = cls.of(game, sentences, dict.fromkeys(sentences, not_judged), {})
+        return replace(behaviour, attention=str(reason))
 
     def costing(self, costs: Mapping[str, float]) -> "Behaviour":
         """Return the same verdicts, with other costs for some rules."""
@@ -130,12 +140,12 @@ class Behaviour:
 
     @property
     def score(self) -> float:
-        """A game that keeps no rule earns nothing, however cheap the rules are."""
+        """Return the mark out of 10. It is 0 if no rule is kept, however little the rules cost."""
         lost = sum(rule.cost for rule in self.broken + self.not_judged)
         return max(FULL_MARKS - lost, 0) if self.having(Verdict.KEPT) else 0
 
 
-def crash(error: RunError) -> str:
+def describe_crash(error: RunError) -> str:
     """Return the error and its line, as a sentence about the program."""
     return str(error.about("Your program"))
 

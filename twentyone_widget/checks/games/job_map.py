@@ -1,8 +1,14 @@
-"""Which of a program's functions does each job, from a recording of one game.
+"""Finding which of a program's functions does each job, from a recording of one game.
 
-A job that acts, such as dealing, is done by the calls that are waiting when it acts. A job that
-only decides is done where two values are first compared after the last move. Neither depends on
-whether the program decides rightly, so a wrong rule does not move a job.
+There are two kinds of job. An *acting* job leaves events in the recording. For example, the deal
+draws four cards, so we look at which functions were running at those four draws. If `deal` was
+running at all four, and during no other job, then dealing has a function of its own.
+
+A *deciding* job, such as finding the winner, leaves no event. So we look for the first line that
+compares two values after the last move.
+
+Neither search depends on whether the program decides rightly, so a broken rule does not change
+the mark for design.
 """
 
 import ast
@@ -10,7 +16,8 @@ import linecache
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from functools import cache
+from itertools import chain, pairwise
 
 from twentyone_widget.checks.design import Job
 from twentyone_widget.checks.functions import SUPPLIED
@@ -29,34 +36,37 @@ from twentyone_widget.student_code.running import (
     short_repr,
 )
 
-MOST_PARTS = 2  # functions that may share a job, such as a hidden deal and a face-up one
-_ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
-_SORTERS = ("max", "min", "sorted", "sort")
+MOST_FUNCTIONS_FOR_A_JOB = 2  # such as one that deals hidden cards, and one for face-up cards
+_ORDER_OPERATORS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_SORTING_FUNCTIONS = ("max", "min", "sorted", "sort")
 
 Stack = tuple[Called, ...]  # outermost first
 
 
-def name_of(call: Called) -> str:
+def function_name(call: Called) -> str:
+    """Return a name such as `Game.deal`, without the name of any function around it."""
     return call.code.co_qualname.rpartition("<locals>.")[2]
 
 
 def stack_of(event: Event) -> Stack:
-    """Return the student's functions, and our supplied ones, that were waiting at this event."""
+    """Return the calls of the student's and the supplied functions that were running then."""
     return tuple(filter(_is_a_function, event.stack))
 
 
-def place_of(stack: Stack) -> str:
-    return name_of(stack[-1]) if stack else TOP_LEVEL
+def innermost_name(stack: Stack) -> str:
+    return function_name(stack[-1]) if stack else TOP_LEVEL
 
 
 def _is_a_function(call: Called) -> bool:
+    """Return whether the student's or a supplied function was called. A lambda does not count."""
     return call.code in SUPPLIED or (call.is_students and not call.name.startswith("<"))
 
 
 class JobMap:
-    """`moments` gives the events at which each job acted, such as the draws of the deal.
+    """Which functions were running during each job of one recorded game.
 
-    With `has_seats`, a function may do a job for one player, and be called for each.
+    `moments` gives the events at which each acting job acted, such as the draws of the deal. With
+    `has_seats`, a function may do a job for one player, and be called once for each player.
     """
 
     def __init__(
@@ -67,79 +77,101 @@ class JobMap:
         self._jobs_of_call: dict[Called, set[str]] = defaultdict(set)
         self._jobs_of_function: dict[str, set[str]] = defaultdict(set)
         for job, stacks in self.moments.items():
-            for call in (call for stack in stacks for call in stack):
+            for call in chain.from_iterable(stacks):
                 self._jobs_of_call[call].add(job)
-                self._jobs_of_function[name_of(call)].add(job)
+                self._jobs_of_function[function_name(call)].add(job)
 
     def is_free(self, name: str) -> bool:
-        """Whether this is a function that was at work in none of the jobs that act."""
+        """Return whether this is a function that takes part in none of the acting jobs."""
         return name != TOP_LEVEL and not self._jobs_of_function[name]
 
-    def alone(self, job: str, places: list[str]) -> Job:
-        """Return a job that has a function of its own, which may be one of ours."""
-        theirs = {name_of(call) for call in self._recording.every(Called) if call.is_students}
-        return Job(job, places, is_alone=True, is_supplied=places[0] not in theirs)
+    def alone(self, job: str, names: list[str]) -> Job:
+        """Return a job that has a function of its own, which may be a supplied function."""
+        calls = self._recording.every(Called)
+        students_functions = {function_name(call) for call in calls if call.is_students}
+        return Job(job, names, is_alone=True, is_supplied=names[0] not in students_functions)
 
     def numbers_from(self, call: Called) -> set[int]:
-        """Return the numbers that a function gave, alone or in a tuple or a dict."""
+        """Return the numbers that a call returned, alone or in a tuple or a dict."""
         end = self._recording.ends.get(call)
         if not end or not _is_a_function(call) or not isinstance(end.value, int | tuple | dict):
             return set()
         return set(map(int, re.findall(r"\b\d+\b", short_repr(end.value))))
 
-    def acting(self, job: str, decided: Job) -> Job:
-        """Find a job that acts. A function in which `decided` is done has another job."""
-        stacks, busy = self.moments[job], [] if decided.is_alone else decided.places
-        own = [
-            [call for call in stack if self._does_only(call, job) and name_of(call) not in busy]
-            for stack in stacks
-        ]
-        parts = list(dict.fromkeys(calls[0] for calls in own if calls))
-        names = list(dict.fromkeys(map(name_of, parts)))
-        is_in_a_loop = len({call.line for call in parts}) < len(parts)
-        are_whole = self._has_seats or (len(parts) <= MOST_PARTS and not is_in_a_loop)
-        if stacks and all(own) and are_whole and len(names) <= MOST_PARTS:
+    def acting(self, job: str, deciding_job: Job) -> Job:
+        """Return where an acting job is done.
+
+        The job has a function of its own if, at each of its moments, a call that does only this
+        job is running. Two such calls in a row may share the job. Calls from one line of a loop may
+        not: if `main` calls `take_card` four times in a loop, then `main` is what deals.
+        """
+        stacks = self.moments[job]
+        deciders = [] if deciding_job.is_alone else deciding_job.places  # these have a second job
+
+        def is_for_this_job(call: Called) -> bool:
+            return self._does_only(call, job) and function_name(call) not in deciders
+
+        outermost = [next(filter(is_for_this_job, stack), None) for stack in stacks]
+        calls = list(dict.fromkeys(filter(None, outermost)))
+        names = list(dict.fromkeys(map(function_name, calls)))
+        is_in_a_loop = len({call.line for call in calls}) < len(calls)
+        has_few_calls = len(calls) <= MOST_FUNCTIONS_FOR_A_JOB and not is_in_a_loop
+        has_few_functions = len(names) <= MOST_FUNCTIONS_FOR_A_JOB
+        if stacks and all(outermost) and has_few_functions and (self._has_seats or has_few_calls):
             return self.alone(job, names)
-        places = []
-        for stack in stacks:  # the innermost call that does more than this job
-            mixed = [c for c in stack if len(self._jobs_of_call[c]) > 1 or name_of(c) in busy]
-            places.append(place_of(tuple(mixed) or stack[:1]))
+
+        def has_another_job(call: Called) -> bool:
+            return len(self._jobs_of_call[call]) > 1 or function_name(call) in deciders
+
+        places = [
+            innermost_name(tuple(filter(has_another_job, stack)) or stack[:1]) for stack in stacks
+        ]
         return Job(job, list(dict.fromkeys(places)), is_alone=False)
 
     def deciding(self, job: str, after: Sequence[Event]) -> Job:
-        """Find the first new line that compares two values, between these moves and a question."""
+        """Return where a deciding job is done: at the first comparison after the given events.
+
+        A line that also ran earlier does not count, since it belongs to the turns.
+        """
         events = self._recording.events
         start = max(map(events.index, after), default=len(events))
-        in_play = {event.line for event in events[:start] if isinstance(event, Stepped)}
-        comparing: dict[str, set[int]] = {}
+        earlier_lines = {event.line for event in events[:start] if isinstance(event, Stepped)}
+        lines_that_compare = cache(_lines_that_compare)
         for event in events[start + 1 :]:
             if isinstance(event, Called) and SUPPLIED.get(event.code) == "outcome":
                 return self.alone(job, ["outcome"])
             if isinstance(event, Asked) and event.answer.isdigit():  # the next hand's bet
                 break
-            if isinstance(event, Stepped) and event.line and event.line not in in_play:
-                file = event.line.filename
-                if file not in comparing:
-                    comparing[file] = _lines_that_compare(file)
-                if event.line.number in comparing[file]:
-                    stack = stack_of(event)
-                    free = [name for name in map(name_of, stack) if self.is_free(name)]
-                    return (
-                        self.alone(job, free[-1:]) if free else Job(job, [place_of(stack)], False)
-                    )
+            if not isinstance(event, Stepped) or not event.line or event.line in earlier_lines:
+                continue
+            if event.line.number in lines_that_compare(event.line.filename):
+                stack = stack_of(event)
+                free = list(filter(self.is_free, map(function_name, stack)))
+                if free:
+                    return self.alone(job, free[-1:])
+                return Job(job, [innermost_name(stack)], is_alone=False)
         return Job(job, [], is_alone=False)
 
     def _does_only(self, call: Called, job: str) -> bool:
-        """One function may take both turns, if each of its calls spans several moments."""
-        if not any(map(_is_a_function, call.stack)):  # the whole game, however little is written
-            return self._jobs_of_function[name_of(call)] == {job} and call.name != "main"
-        spans = sum(call in stack for stack in self.moments[job]) > 1
-        is_its_job = self._jobs_of_function[name_of(call)] == {job}
-        return is_its_job or (spans and self._jobs_of_call[call] == {job})
+        """Return whether this call does this job and no other.
+
+        One function may serve two jobs in separate calls, such as `take_turn(you)` and then
+        `take_turn(dealer)`. Each call must then last for several of the job's moments, so that a
+        helper which draws one card does not count as a whole turn.
+        """
+        is_the_functions_only_job = self._jobs_of_function[function_name(call)] == {job}
+        is_outermost = not any(map(_is_a_function, call.stack))
+        if is_outermost:  # `main` stands for the whole game, even if only one job is written yet
+            return is_the_functions_only_job and call.name != "main"
+        lasts = sum(call in stack for stack in self.moments[job]) > 1
+        return is_the_functions_only_job or (lasts and self._jobs_of_call[call] == {job})
 
 
 def _lines_that_compare(file: str) -> set[int]:
-    """Return the lines that ask which of two values is larger. A limit such as 21 is no value."""
+    """Return the lines that ask which of two values is larger.
+
+    `yours > dealers` and `max(totals)` count. `total > 21` does not, as it tests a fixed limit.
+    """
     tree = notebook_cell("".join(linecache.getlines(file))).tree
     limits = {
         ast.unparse(node.targets[0])
@@ -155,9 +187,14 @@ def _lines_that_compare(file: str) -> set[int]:
     lines = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Compare):
-            for sign, sides in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
-                if isinstance(sign, _ORDERS) and all(map(is_a_value, sides)):
+            for operator, sides in zip(
+                node.ops, pairwise([node.left, *node.comparators]), strict=True
+            ):
+                if isinstance(operator, _ORDER_OPERATORS) and all(map(is_a_value, sides)):
                     lines.add(node.lineno)
-        elif isinstance(node, ast.Call) and (called_name(node) or called_method(node)) in _SORTERS:
+        elif (
+            isinstance(node, ast.Call)
+            and (called_name(node) or called_method(node)) in _SORTING_FUNCTIONS
+        ):
             lines.add(node.lineno)
     return lines

@@ -8,21 +8,27 @@ from typing import Any
 
 from twentyone_widget.student_code.running import Answers, Guard, Recording, Run, record
 
-STEPS = 60_000  # for one hand
+STEPS = 60_000  # that a program may take for one hand, before we stop it as an endless loop
 MOST_SECONDS = 12  # of processor time, for all of one program's games
 MOST_QUESTIONS = 30  # different ones, in one program
 
 
 class CannotFollow(Exception):
-    """The program needs a person. The message says only what was seen, in whole sentences."""
+    """We cannot tell what the program is doing, so a person must mark it.
+
+    The message says only what was seen, in whole sentences.
+    """
 
 
 class Runner:
-    """`play` is that of a `WholeProgram`, so each run starts afresh."""
+    """Runs one program many times, and adds up the processor time that the runs take.
+
+    `play` is the `play` of a `WholeProgram`, so no run leaves anything behind for the next.
+    """
 
     def __init__(self, play: Callable[[int], None]) -> None:
         self.play = play
-        self.borrowed: set[CodeType] = set()  # all that ran and is not the student's
+        self.borrowed: set[CodeType] = set()  # all the code that ran and is not the student's
         self._seconds = 0.0
 
     def run(self, seed: int, answers: Answers, steps: int) -> Run:
@@ -32,11 +38,12 @@ class Runner:
         return run
 
     def record(self, seed: int, answers: Answers, **options: Any) -> Recording:
-        """Record a game. A person's game at the panel comes here, so it is not on the clock."""
+        """Record a game. This is not timed, because a person at the panel may play without end."""
         return record(self.play, seed, answers=answers, **options)
 
     @contextmanager
     def on_the_clock(self) -> Iterator[None]:
+        """Count the time that the block takes. Raise `CannotFollow` if no time is left."""
         if self._seconds > MOST_SECONDS:
             raise CannotFollow(f"It needed more than {MOST_SECONDS} seconds for its games.")
         start = time.process_time()

@@ -7,13 +7,14 @@ from twentyone_widget.checks.games.classic.played_game import Deal
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.classic.rules import hand_value
 
-# Each of these is played against 19, so that a wrong total shows in the result.
-_PLAYERS = """\
+# The player's hands. Each is played against 19, so that a wrong total changes the result.
+_PLAYER_HANDS = """\
 10 10, 10 8, 10 9, 5 4, 10 7 3, 10 5 6, 2 3 2 3 4 2, 2 3 5 4 6, 10 6 6, 10 6 10,
 J 10, 8 J, Q 10, 8 Q, K 10, 8 K, 5 4 Q,
 A 9, 9 A, A 7, A A, 5 4 A, 6 4 A, 10 9 A, A 5 10, A A 8, A A 9, A A 10, 2 3 A 4, A 5 10 4,
 A 5 10 10, A A 10 8, A 4 A 10 4, A 5 5 A 8, 10 5 A A 3, A 2 A A 10 5, A 10, K A"""
-_DEALERS = """\
+# The dealer's hands, which are also played against 19.
+_DEALER_HANDS = """\
 10 4 7, 2 3 4 10, 10 2 10, J 10, Q 10, K 10, 5 4 J, 5 4 Q, 5 4 K,
 A 9, 9 A, 5 4 A, 6 4 A, A 3 10 6, 10 3 A 6, A 3 10 10, A A 8, 2 A A 6,
 A A 10 8, 2 A A 10 6, A 10, 10 A"""
@@ -28,24 +29,30 @@ A 10 v 10 3 6, A 10 v 10 4 7, A 10 v A 10, 10 5 6 v A 10, 10 5 6 v 10 A,
 @cache
 def deals_for(house: HouseRules) -> list[Deal]:
     """Return the hands, with the plainest first. Some depend on where the dealer stands."""
-    edge = house.dealer_stands_on
-    deals = [Deal(player.strip(), "10 9") for player in _PLAYERS.split(",")]
-    deals += [Deal("10 9", dealer.strip()) for dealer in _DEALERS.split(",")]
+    limit = house.dealer_stands_on
+    deals = [Deal(player.strip(), "10 9") for player in _PLAYER_HANDS.split(",")]
+    deals += [Deal("10 9", dealer.strip()) for dealer in _DEALER_HANDS.split(",")]
     for pair in _PAIRS.split(","):
         player, dealer = pair.strip().split(" v ")
         deals.append(Deal(player, dealer))
-    for total in range(edge, 22):  # every close result
-        close = [each for each in (total - 1, total, total + 1) if each <= 21]
-        deals += [Deal(plain_cards(each, 2), plain_cards(total, 2)) for each in close]
+    for total in range(limit, 22):  # the player loses by one, ties, and wins by one
+        for player_total in range(total - 1, min(total + 1, 21) + 1):
+            deals.append(Deal(plain_cards(player_total, 2), plain_cards(total, 2)))
 
-    # On each side of the edge, the dealer may be ahead of the player or behind.
-    near = [f"10 {edge - 11} {21 - edge}", f"10 {edge - 10}", f"2 2 2 3 2 3 {edge - 13}"]
-    near += [f"10 2 {edge - 12}", f"A 2 10 {edge - 13}", f"{edge - 11} A 2"]
+    # The dealer reaches the total to stand on, or one less, with and without aces. Each such hand
+    # is played against 20 and against 10, since a wrong dealer may look at the player's total.
+    near_the_limit = [
+        f"10 {limit - 11} {21 - limit}",
+        f"10 {limit - 10}",
+        f"2 2 2 3 2 3 {limit - 13}",
+    ]
+    near_the_limit += [f"10 2 {limit - 12}", f"A 2 10 {limit - 13}", f"{limit - 11} A 2"]
     for start in ("A", "A 2", "2 A", "A A", "A A A"):
-        last = edge - hand_value(Hand(start))
-        near += [f"{start} {last} 2"] if last >= 2 else []
-    deals += [Deal(player, dealer) for dealer in near for player in ("10 10", "6 4")]
-    deals += [Deal(f"10 {edge - 11}", f"10 {edge - 11} 2"), Deal("10 8 10", f"A {edge - 11}")]
+        last = limit - hand_value(Hand(start))
+        if last >= 2:
+            near_the_limit.append(f"{start} {last} 2")
+    deals += [Deal(player, dealer) for dealer in near_the_limit for player in ("10 10", "6 4")]
+    deals += [Deal(f"10 {limit - 11}", f"10 {limit - 11} 2"), Deal("10 8 10", f"A {limit - 11}")]
     return list(dict.fromkeys(deals))
 
 

@@ -22,15 +22,15 @@ CRASH = "crash"  # what a program did, if it stopped with an error where a decis
 class DecisionKind(Enum):
     """What a decision is about."""
 
-    OFFER = auto()
-    DRAW = auto()
-    RESULT = auto()
-    PAY = auto()
+    OFFER = auto()  # whether to offer the player a card
+    DRAW = auto()  # whether the dealer draws
+    RESULT = auto()  # who won
+    PAY = auto()  # how much the bankroll changes, in bets
 
 
 @dataclass(frozen=True)
 class HandEnd:
-    """How a hand ended, by the program's own account. None stands for what it does not show."""
+    """How a hand ended, going by what the program printed. None means that it did not show."""
 
     result: str | None = None  # "win", "lose", "push" or CRASH
     pays: float | None = None  # in bets
@@ -38,38 +38,46 @@ class HandEnd:
 
 @dataclass(frozen=True)
 class Decision:
-    choice: DecisionKind
+    """One thing that a program decided, with the two hands as they were at that moment.
+
+    For a dealer who stands on 10, 6, the `kind` is DRAW, `actual` is False and `expected` is True.
+    """
+
+    kind: DecisionKind
     player: Hand
     dealer: Hand
-    did: object
-    should: object
+    actual: object
+    expected: object
 
     @property
     def is_right(self) -> bool:
-        return self.did == self.should
+        return self.actual == self.expected
 
     @property
     def hands_that_matter(self) -> list[Hand]:
-        if self.choice is DecisionKind.OFFER or is_bust(self.player):
+        """Return the hands that the decision should depend on."""
+        if self.kind is DecisionKind.OFFER or is_bust(self.player):
             return [self.player]
         return [self.player, self.dealer]
 
     @property
     def rule_of_totals(self) -> str:
-        """The rule that settles this decision, once the two totals are known."""
-        if self.choice is DecisionKind.PAY:
+        """Return the rule that settles this decision, once the two totals are known."""
+        if self.kind is DecisionKind.PAY:
             return "money"
         if is_bust(self.player):
-            return "after-bust" if self.choice is DecisionKind.DRAW else "bust"
-        if self.choice is not DecisionKind.RESULT:
-            return "draw" if self.choice is DecisionKind.OFFER else "dealer"
+            return "after-bust" if self.kind is DecisionKind.DRAW else "bust"
+        if self.kind is DecisionKind.OFFER:
+            return "draw"
+        if self.kind is DecisionKind.DRAW:
+            return "dealer"
         if is_bust(self.dealer):
             return "dealer-bust"
         return "tie" if hand_value(self.player) == hand_value(self.dealer) else "higher"
 
     @property
     def rule_of_cards(self) -> str | None:
-        """The rule about special cards that it also rests on, or None if its cards are plain."""
+        """Return the rule about aces or faces that also applies, or None for plain cards."""
         ranks = {card.rank for hand in self.hands_that_matter for card in hand}
         if is_ace_and_ten(self.player) or is_ace_and_ten(self.dealer):
             return "twenty-one"
@@ -79,18 +87,23 @@ class Decision:
 
     @property
     def complaint(self) -> str:
-        """Say what a wrong decision did."""
-        if self.choice is DecisionKind.OFFER and self.did:
-            return f"It offered you another card on {told(self.player)}."
-        if self.choice is DecisionKind.OFFER:
-            return f"It ended your turn on {told(self.player)}, without asking you."
-        if self.choice is DecisionKind.DRAW and is_bust(self.player):
-            return "The dealer drew, though you were bust."
-        if self.choice is DecisionKind.DRAW:
-            return f"The dealer {'drew' if self.did else 'did not draw'} on {told(self.dealer)}."
-        if self.choice is DecisionKind.RESULT:
-            return f"You should {VERBS[str(self.should)]}, but it made you {VERBS[str(self.did)]}."
-        return f"Your bankroll moved by {self.did:+.3g} times the bet, and not by {self.should:+g}."
+        """Return a sentence that says what was wrong with this decision."""
+        if self.kind is DecisionKind.OFFER and self.actual:
+            return f"It offered you another card on {with_total(self.player)}."
+        if self.kind is DecisionKind.OFFER:
+            return f"It ended your turn on {with_total(self.player)}, without asking you."
+        if self.kind is DecisionKind.DRAW and is_bust(self.player):
+            return "The dealer drew, but you were already bust."
+        if self.kind is DecisionKind.DRAW:
+            did = "drew" if self.actual else "did not draw"
+            return f"The dealer {did} on {with_total(self.dealer)}."
+        if self.kind is DecisionKind.RESULT:
+            expected, actual = VERBS[str(self.expected)], VERBS[str(self.actual)]
+            return f"You should {expected}, but it made you {actual}."
+        return (
+            f"Your bankroll changed by {self.actual:+.3g} times the bet. "
+            f"It should change by {self.expected:+g} times the bet."
+        )
 
 
 def decisions_in(hand: PlayedHand, house: HouseRules, end: HandEnd | None) -> Iterator[Decision]:
@@ -99,12 +112,12 @@ def decisions_in(hand: PlayedHand, house: HouseRules, end: HandEnd | None) -> It
     has_crashed = end is not None and end.result == CRASH
 
     for count in range(2, len(player)):
-        yield Decision(
-            DecisionKind.OFFER, player[:count], dealer[:2], True, not is_bust(player[:count])
-        )
-    if has_crashed and not (hand.stood or is_bust(player) or dealer[2:]):
+        so_far = player[:count]
+        yield Decision(DecisionKind.OFFER, so_far, dealer[:2], True, not is_bust(so_far))
+    if has_crashed and not (hand.stood or is_bust(player) or len(dealer) > 2):
         yield Decision(DecisionKind.OFFER, player, dealer, CRASH, True)
         return
+    # A player who stood was offered one more card. If the hand just ended, there was no offer.
     if hand.stood or (end and not has_crashed):
         yield Decision(DecisionKind.OFFER, player, dealer[:2], hand.stood, not is_bust(player))
 
@@ -131,18 +144,20 @@ def is_ace_and_ten(hand: Hand) -> bool:
     return len(hand) == 2 and hand_value(hand) == LIMIT
 
 
-def told(cards: Hand) -> str:
-    """Return, for example, "Ace, 6, which is a soft 17"."""
-    return f"{ranks(cards)}, which is {'a soft ' if is_soft(cards) else ''}{hand_value(cards)}"
+def with_total(cards: Hand) -> str:
+    """Return the cards and their total, such as "Ace, 6, which is a soft 17"."""
+    return f"{rank_names(cards)}, which is {'a soft ' if is_soft(cards) else ''}{hand_value(cards)}"
 
 
-def ranks(cards: Hand | list[Card]) -> str:
+def rank_names(cards: Hand | list[Card]) -> str:
     return ", ".join(card.rank for card in cards) or "no cards"
 
 
-def story_of(hand: PlayedHand) -> str:
-    """Say which cards each side really got."""
+def describe_hand(hand: PlayedHand) -> str:
+    """Return two sentences that say which cards each side really got."""
     player, dealer = hand.held_by(PLAYER), hand.held_by(DEALER)
-    hits = f" and take {ranks(player[2:])}" if player[2:] else ""
-    draws = f" and draws {ranks(dealer[2:8])}" if dealer[2:] else ""
-    return f"You get {ranks(player[:2])}{hits}. The dealer has {ranks(dealer[:2])}{draws}."
+    hits = f" and take {rank_names(player[2:])}" if len(player) > 2 else ""
+    draws = f" and draws {rank_names(dealer[2:8])}" if len(dealer) > 2 else ""
+    return (
+        f"You get {rank_names(player[:2])}{hits}. The dealer has {rank_names(dealer[:2])}{draws}."
+    )

@@ -1,4 +1,9 @@
-"""Playing a classic program of any design, and learning its questions as they come."""
+"""Playing a classic program of any design, and learning its questions as they come.
+
+A run stops at the first question that we do not know. We learn that question by trying answers
+(see `questions.py`), and then play the same game again from the start. After a few such runs, we
+know enough to play a whole hand. Start at `ClassicDriver.begin` and `ClassicDriver.play`.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,56 +16,62 @@ from twentyone_widget.checks.games.classic.hand_follower import (
     DEALER,
     PLAYER,
     RIGHT_ORDER,
-    Follower,
+    HandFollower,
 )
 from twentyone_widget.checks.games.classic.played_game import MOST_CARDS, Deal, PlayedGame
 from twentyone_widget.checks.games.questions import (
     BETS,
-    CHIPS,
+    CARDS_IN_A_DEAL,
+    STARTING_MONEY,
     Place,
     Question,
     QuestionKind,
-    Trial,
+    QuestionLearner,
     WhatFollowed,
 )
 from twentyone_widget.checks.games.runner import MOST_QUESTIONS, STEPS, CannotFollow, Runner
 from twentyone_widget.student_code.running import Recording, with_chosen_cards
 
 SEED = 2112
-# In whatever order these are dealt, the dealer stands, and the player has room for a 2.
-QUIET = Deal("9 9", "9 9"), Deal("9 9 2", "9 9"), Deal("9 9 2 10", "9 9")
-_OPENING, _LOWER, _TWOS = ("9", "10", "8", "7"), "5", "2 2 2 2 2 2 2 2"
+# The first hands that we play. In whatever order they are dealt, the dealer stands on 18, and the
+# player has room for a 2. So a card that is drawn after the deal must be the player's.
+QUIET_DEALS = Deal("9 9", "9 9"), Deal("9 9 2", "9 9"), Deal("9 9 2 10", "9 9")
+_FIRST_CARDS = ("9", "10", "8", "7")  # of the hands from which we learn the order of the deal
 OWN_DECK = (
-    "It asked its questions, but drew no card from twentyone_widget's Deck, so we could not choose "
-    "its cards. Make one Deck(seed), and get each card from its draw()."
+    "It asked its questions, but drew no card from the `Deck` of `twentyone_widget`. So we could "
+    "not choose its cards. Make one `Deck(seed)`, and get each card from its `draw()` method."
 )
 
 
 @dataclass(eq=False)
 class ClassicDriver:
-    """`main` is the `play` of a `WholeProgram`."""
+    """Plays one program on cards that we choose, and remembers what it has learnt about it.
+
+    `main` is the `play` of a `WholeProgram`.
+    """
 
     main: Callable[[int], None]
     questions: dict[Place, Question] = field(default_factory=dict)
-    order: str = RIGHT_ORDER
-    has_begun: bool = False
+    order: str = RIGHT_ORDER  # who gets each card of the deal
+    has_begun: bool = False  # whether the quiet deals have been played
     _played: dict[tuple[Deal, ...], PlayedGame] = field(default_factory=dict)
-    _starts: list[Place] = field(default_factory=list)
-    _obstacle: str = ""
+    _deal_places: list[Place] = field(default_factory=list)
+    _obstacle: str = ""  # why we cannot follow the program
 
     def __post_init__(self) -> None:
         self.runner = Runner(self.main)
 
     def asks_for(self, kind: QuestionKind) -> Question | None:
-        return next((each for each in self.questions.values() if each.kind is kind), None)
+        """Return the first known question of this kind, or None."""
+        return next((known for known in self.questions.values() if known.kind is kind), None)
 
-    def follower(self) -> Follower:
-        return Follower(self.order, self._starts)
+    def follower(self) -> HandFollower:
+        return HandFollower(self.order, self._deal_places)
 
     def begin(self) -> None:
-        """Learn the usual questions, and who gets which card of the deal."""
+        """Learn the usual questions and the order of the deal. This may raise `CannotFollow`."""
         if not self.has_begun:
-            for deal in QUIET:
+            for deal in QUIET_DEALS:
                 self.play(deal)
             self._look_for_a_deal_ahead()
             self.has_begun = True
@@ -71,6 +82,7 @@ class ClassicDriver:
             raise CannotFollow(self._obstacle)
 
     def play(self, *deals: Deal) -> PlayedGame:
+        """Return a game of these hands, one after another. A game that was played is remembered."""
         while deals not in self._played:
             game = self.run_once(deals)
             if not self._learn_from(game):
@@ -78,14 +90,14 @@ class ClassicDriver:
         return self._played[deals]
 
     def play_on(self, game: PlayedGame, number: int, answer: str) -> PlayedGame:
-        """The same game, but for the answer to one question."""
+        """Return the same game, but with another answer to the question of this number."""
         while True:
-            other = self.run_once(game.deals, (number, [answer]), stops_after_trying=False)
-            if not self._learn_from(other):
-                return other
+            changed = self.run_once(game.deals, (number, [answer]), stops_after_trying=False)
+            if not self._learn_from(changed):
+                return changed
 
     def watch(self, deal: Deal, lines: bool = True) -> tuple[PlayedGame, Recording]:
-        """The game with its recording, which takes longer."""
+        """Return a game of one hand with its recording, which takes longer than `play`."""
         self.play(deal)
         game = PlayedGame([deal], self.questions, self.follower())
         with self.runner.on_the_clock(), with_chosen_cards(game.draw, game.shuffle):
@@ -110,15 +122,15 @@ class ClassicDriver:
         stops_after_trying: bool = True,
         seed: int = SEED,
     ) -> PlayedGame:
-        """One run, which learns nothing."""
+        """Run the program once, without learning its questions or remembering the game."""
         game = PlayedGame(deals, self.questions, self.follower(), trying, stops_after_trying)
         with with_chosen_cards(game.draw, game.shuffle):
             game.run = self.runner.run(seed, game.answer, STEPS * len(deals))
         return game
 
     def _learn_from(self, game: PlayedGame) -> bool:
-        """Whether it showed something new, so that it must be played again."""
-        if not self.has_begun and self._unlearn(game):
+        """Learn the question at which a game stopped. Return whether to play the game again."""
+        if not self.has_begun and self._correct_a_question(game):
             self._played.clear()
             return True
         if not game.waiting or game.waiting.question:
@@ -126,136 +138,164 @@ class ClassicDriver:
         if len(self.questions) >= MOST_QUESTIONS:
             raise CannotFollow(f"It asked more than {MOST_QUESTIONS} different questions.")
         hand = game.follower.hand
-        trial = Trial(
+        learner = QuestionLearner(
             game.waiting.place,
             game.to_try,
             cache(partial(self._what_followed, game)),
             self.questions,
             has_cards=bool(hand.cards),
-            has_bet=bool(hand.cards) and (hand.bet is not None or hand.opening is not None),
-            is_players_turn=bool(hand.cards) and hand.opening is None,
+            is_past_the_bet=bool(hand.cards) and (hand.bet is not None or hand.opening is not None),
+            is_before_the_turn=bool(hand.cards) and hand.opening is None,
             is_quiet=not self.has_begun,
         )
-        self.questions[trial.place] = trial.question()
+        self.questions[learner.place] = learner.learn()
         return True
 
-    def _unlearn(self, game: PlayedGame) -> bool:
+    def _correct_a_question(self, game: PlayedGame) -> bool:
         """Correct a question that we mistook for the bet or a card. Return whether there was one.
 
         When two bets come in a row, the first is really the money to start with. When two offers
         of a card come in a row, the first is really an offer to double the bet.
         """
-        for one, other in pairwise(game.asked):
-            first, second = one.question, other.question
-            is_in_a_row = one.drawn == other.drawn and one.place != other.place
-            if first and second and first.kind is second.kind and is_in_a_row:
-                if first.kind is QuestionKind.BET and one.drawn == 0 and one.answer == first.yes[0]:
-                    self.questions[one.place] = Question(QuestionKind.OTHER, (CHIPS, *first.yes))
-                    return True
-                if first.kind is QuestionKind.CARD and one.answer in first.no:
-                    self.questions[one.place] = Question(QuestionKind.OTHER, first.no)
-                    return True
+        for prompt, following in pairwise(game.asked):
+            question = prompt.question
+            is_in_a_row = prompt.drawn == following.drawn and prompt.place != following.place
+            if not question or prompt.kind is not following.kind or not is_in_a_row:
+                continue
+            is_a_bet = question.kind is QuestionKind.BET and prompt.answer == question.yes[0]
+            if is_a_bet and prompt.drawn == 0:
+                answers = (STARTING_MONEY, *question.yes)
+                self.questions[prompt.place] = Question(QuestionKind.OTHER, answers)
+                return True
+            if question.kind is QuestionKind.CARD and prompt.answer in question.no:
+                self.questions[prompt.place] = Question(QuestionKind.OTHER, question.no)
+                return True
         return False
 
     def _what_followed(self, game: PlayedGame, *answers: str) -> WhatFollowed:
+        """Play the game again, type these answers where it stopped, and return what they did."""
         *earlier, waiting = game.asked
-        typed = [each.answer or "" for each in earlier]
+        typed = [prompt.answer or "" for prompt in earlier]
         start = game.trying[0] if game.trying else len(typed)
         tried = self.run_once(game.deals, (start, [*typed[start:], *answers]))
-        hand, later = tried.hands[: waiting.hand + 1][-1], tried.hands[waiting.hand + 1 :]
+        hand = tried.hands[: waiting.hand + 1][-1]
         error = tried.run.error
         return WhatFollowed(
             cards=hand.first_card + len(hand.cards) - waiting.drawn,
-            deals=any(each.cards for each in later),
-            next=tried.waiting.place if tried.waiting else None,
+            deals=any(later.cards for later in tried.hands[waiting.hand + 1 :]),
+            next_place=tried.waiting.place if tried.waiting else None,
             crash=f"{type(error.raised)} {error.line}" if error else "",
             printed=tried.run.printed[waiting.position :],
         )
 
     def _look_for_a_deal_ahead(self) -> None:
-        """If a second hand is played without a card drawn, it was dealt at the first one's end."""
-        first, second, *_ = [*self.play(QUIET[0], QUIET[0]).hands, None]
-        if first and second and first.opening and second.opening == 0:
-            self._starts.append(first.places[-first.opening][-2:])
+        """Notice a program that deals the next hand at the end of this one, before the next bet.
+
+        Its second hand seems to start with no cards, because we took them for the dealer's last
+        draws. We note where they were drawn, so that a draw there starts a new hand from now on.
+        """
+        first, *later = self.play(QUIET_DEALS[0], QUIET_DEALS[0]).hands
+        if later and first.opening and later[0].opening == 0:
+            self._deal_places.append(first.places[-first.opening][-2:])
             self._played.clear()
 
     def _look_for_a_bet(self) -> None:
-        """One that is turned into a number only later: it opens each hand, and it matters."""
-        game, bets = self.play(Deal("10 10", "10 8"), QUIET[0]), tuple(map(str, BETS[0]))
-        for number, asked in enumerate(game.asked):
-            if asked.kind is QuestionKind.CARD:
+        """Find a bet that the program turns into a number only later.
+
+        Such a question seems to accept any answer, so it was not learnt as the bet. It is the bet
+        if it comes before each hand, and two different numbers make the hand end differently.
+        """
+        game = self.play(Deal("10 10", "10 8"), QUIET_DEALS[0])
+        bets = tuple(map(str, BETS[0]))
+        for number, prompt in enumerate(game.asked):
+            if prompt.kind is QuestionKind.CARD:
                 return
-            is_repeated = any(each.place == asked.place for each in game.asked[number + 1 :])
-            endings = (self.play_on(game, number, bet).ending() for bet in bets)
-            if is_repeated and len(set(endings)) > 1:
-                self.questions[asked.place] = Question(QuestionKind.BET, bets, ("0",))
+            is_repeated = any(later.place == prompt.place for later in game.asked[number + 1 :])
+            if is_repeated and len({self.play_on(game, number, bet).ending() for bet in bets}) > 1:
+                self.questions[prompt.place] = Question(QuestionKind.BET, bets, ("0",))
                 self._played.clear()
                 return
 
     def _find_obstacle(self) -> str:
-        """Why a program that seems to play a whole game cannot be followed, with the remedy."""
-        first, offers_cards = self.play(QUIET[0]), self.asks_for(QuestionKind.CARD)
-        is_silent = first.is_stuck and first.asked[0].position == first.asked[-1].position
-        if first.run.read_ahead or (is_silent and attempt_once(self.main, SAMPLE).run.read_ahead):
-            return "It read all of its answers at once. Ask for each one with input()."
-        if not first.follower.drawn and first.asked and not first.run.error:
-            printed = {self.run_once([QUIET[0]], seed=seed).run.printed for seed in (1, 2, 3)}
-            return OWN_DECK if len(printed) > 1 or len(self.questions) > 2 else ""
-        if len(first.hands[0].cards) > MOST_CARDS and not offers_cards:
+        """Return why we cannot follow a program that seems to play a whole game, or else ""."""
+        game = self.play(QUIET_DEALS[0])
+        offers_cards = self.asks_for(QuestionKind.CARD)
+        is_silent = game.is_stuck and game.asked[0].position == game.asked[-1].position
+        if game.run.read_ahead or (is_silent and attempt_once(self.main, SAMPLE).run.read_ahead):
+            return "It read all of its answers at once. Ask for each one with `input()`."
+        if not game.follower.drawn and game.asked and not game.run.error:
+            # A program that has no cards at all is only unfinished, and gets its mark as usual.
+            logs = {self.run_once([QUIET_DEALS[0]], seed=seed).run.printed for seed in (1, 2, 3)}
+            return OWN_DECK if len(logs) > 1 or len(self.questions) > 2 else ""
+        if len(game.hands[0].cards) > MOST_CARDS and not offers_cards:
             return f"It drew over {MOST_CARDS} cards before your turn. Draw cards one by one."
-        in_the_hand = [each.question for each in first.asked if each.drawn and not each.hand]
-        deals_on = len(self.play(Deal("5 7", "6 7")).hands[0].cards) > len(self.order)
-        if in_the_hand and deals_on and not offers_cards:
-            log = quoted_log(first.run.printed[: first.end_of(0)])
+
+        # A program that asks during a hand, and draws after the deal, must mean to offer cards.
+        in_the_hand = [prompt.question for prompt in game.asked if prompt.drawn and not prompt.hand]
+        draws_after_the_deal = len(self.play(Deal("5 7", "6 7")).hands[0].cards) > len(self.order)
+        if in_the_hand and draws_after_the_deal and not offers_cards:
+            log = quoted_log(game.run.printed[: game.end_of_hand(0)])
             if not any(question and question.no for question in in_the_hand):
                 return f"Every answer that we tried did the same thing, even y and n. {log}"
-            return f"We found no pair of answers of which one takes a card and one stops. {log}"
-        if first.is_stuck:
-            prompt = first.run.printed.strip().rpartition("\n")[2][-80:]
-            return f'It kept asking "{prompt}", whatever we typed.'
+            return f"We could not find one answer that takes a card and another that stops. {log}"
+        if game.is_stuck:
+            last_line = game.run.printed.strip().rpartition("\n")[2][-80:]
+            return f'It kept asking "{last_line}", whatever we typed.'
         return ""
 
     def _learn_the_order(self) -> str:
-        """A card is the player's if a lower one in its place leaves room for more cards.
+        """Find which cards of the deal are the player's. Return why we could not, or else "".
 
-        If the program never notices a bust, it is one that shows again after the player's draw.
-        Failing that, a card is the dealer's if a 2 in its place makes the dealer draw.
+        We deal 9, 10, 8, 7, and the player then takes 2s for as long as the program allows. We play
+        that hand again with a 5 in each of the four places in turn. There are three clues, and we
+        use the first that works:
+
+        1. The 5 is the player's if it lets the player take more cards before going bust.
+        2. A program may never notice a bust. Then the 5 is the player's if it changes what is
+           printed after the player's first draw, where the player's hand is usually shown again.
+        3. Among 10s, a 2 is the dealer's if it makes the dealer draw.
         """
         if not self.asks_for(QuestionKind.CARD):
             return ""
-        self.order = DEALER * len(_OPENING)  # so that a deal's cards for the dealer come first
+        # While all four cards count as the dealer's, a `Deal` gives them in just the order we list.
+        self.order = DEALER * CARDS_IN_A_DEAL
         self._played.clear()
-        usual = self.play(Deal(_TWOS, " ".join(_OPENING)))
-        lowered = [
-            self.play(Deal(_TWOS, " ".join([*_OPENING[:place], _LOWER, *_OPENING[place + 1 :]])))
-            for place in range(min(usual.hands[0].opening or 0, len(_OPENING)))
-        ]
+        twos = "2 2 2 2 2 2 2 2"
+        usual = self.play(Deal(twos, " ".join(_FIRST_CARDS)))
+        places = range(min(usual.hands[0].opening or 0, CARDS_IN_A_DEAL))
+        lowered = [self.play(Deal(twos, _with_card(_FIRST_CARDS, place, "5"))) for place in places]
         self._played.clear()
-        # A program may show every card again, so that clue must leave one to the dealer.
-        clues = {_hits: 2, _shown_after_a_card: min(2, len(lowered) - 1)}
-        for clue, most in clues.items():
-            owners = [PLAYER if clue(each) != clue(usual) else DEALER for each in lowered]
+        # A program may show every card again, so the second clue must leave one to the dealer.
+        for clue, most in ((_hits, 2), (_printed_after_a_hit, min(2, len(places) - 1))):
+            owners = [PLAYER if clue(game) != clue(usual) else DEALER for game in lowered]
             if 1 <= owners.count(PLAYER) <= most:
-                self.order = "".join(owners).ljust(len(_OPENING), DEALER)
+                self.order = "".join(owners).ljust(CARDS_IN_A_DEAL, DEALER)
                 return ""
+
         owners = []
-        for place in range(len(lowered)):
-            cards = " ".join("2" if each == place else "10" for each in range(len(_OPENING)))
-            hand = self.play(Deal("", cards)).hands[0]
-            owners.append(DEALER if len(hand.cards) > len(_OPENING) else PLAYER)
+        for place in places:
+            hand = self.play(Deal("", _with_card(["10"] * CARDS_IN_A_DEAL, place, "2"))).hands[0]
+            owners.append(DEALER if len(hand.cards) > CARDS_IN_A_DEAL else PLAYER)
         self._played.clear()
         if owners.count(PLAYER) == 2:
-            self.order = "".join(owners).ljust(len(_OPENING), DEALER)
+            self.order = "".join(owners).ljust(CARDS_IN_A_DEAL, DEALER)
             return ""
-        log = quoted_log(usual.run.printed[: usual.end_of(0)])
+        log = quoted_log(usual.run.printed[: usual.end_of_hand(0)])
         return f"We could not tell which cards of the deal are yours. {log}"
+
+
+def _with_card(cards: Sequence[str], place: int, card: str) -> str:
+    """Return the cards as text, with the one at `place` replaced."""
+    return " ".join([*cards[:place], card, *cards[place + 1 :]])
 
 
 def _hits(game: PlayedGame) -> object:
     return game.hands[0].hits
 
 
-def _shown_after_a_card(game: PlayedGame) -> object:
-    offers = [each.position for each in game.asked if each.kind is QuestionKind.CARD]
-    start, end, *_ = [*offers, None, None]
+def _printed_after_a_hit(game: PlayedGame) -> object:
+    """Return what was printed from the first offer of a card up to the second."""
+    offers = [prompt.position for prompt in game.asked if prompt.kind is QuestionKind.CARD]
+    start = offers[0] if offers else None
+    end = offers[1] if len(offers) > 1 else None
     return game.run.printed[start:end]

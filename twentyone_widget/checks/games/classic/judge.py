@@ -5,16 +5,22 @@ from dataclasses import replace
 from types import CodeType
 
 from twentyone_widget.checks.functions import SUPPLIED
-from twentyone_widget.checks.games.behaviour import KEPT, Behaviour, RuleResult, crash, quoted_log
-from twentyone_widget.checks.games.classic.driver import QUIET, ClassicDriver
+from twentyone_widget.checks.games.behaviour import (
+    KEPT,
+    Behaviour,
+    RuleResult,
+    describe_crash,
+    quoted_log,
+)
+from twentyone_widget.checks.games.classic.driver import QUIET_DEALS, ClassicDriver
 from twentyone_widget.checks.games.classic.game_rules import GameJudge
-from twentyone_widget.checks.games.classic.results import LOSS, WIN, Results
+from twentyone_widget.checks.games.classic.results import LOSS, WIN, ResultReader
 from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.checks.games.runner import CannotFollow
 from twentyone_widget.classic import Game, HouseRules
 
 # For each rule, the others that can hide it when they are broken.
-NEEDS = {
+HIDDEN_BY = {
     "bust": "draw",
     "after-bust": "draw",
     "dealer-bust": "dealer money higher",
@@ -47,8 +53,9 @@ _SUPPLIED_FOR = {
 
 
 def rules_of(house: HouseRules) -> dict[str, str]:
-    """Return each rule's words, by its name."""
-    stands, soft = house.dealer_stands_on, "draws" if house.dealer_hits_soft else "stands"
+    """Return the sentence that states each rule, by the rule's name."""
+    stands = house.dealer_stands_on
+    soft = "draws" if house.dealer_hits_soft else "stands"
     tie = "are a push" if house.ties == "push" else "go to the dealer"
     hard = f"a {stands} that is not soft" if house.dealer_hits_soft else stands
     return {
@@ -78,39 +85,44 @@ def judge_classic(driver: ClassicDriver, house: HouseRules) -> Behaviour:
     """Play a program, and give each rule its verdict."""
     try:
         driver.begin()
-        judge = GameJudge(driver, Results(driver), house)
-        found: dict[str, RuleResult] = {}
-        first = driver.play(QUIET[0])
+        judge = GameJudge(driver, ResultReader(driver), house)
+        results: dict[str, RuleResult] = {}
+        first_game = driver.play(QUIET_DEALS[0])
         if driver.asks_for(QuestionKind.BET) or driver.asks_for(QuestionKind.CARD):
-            found["start"] = judge.start()
-        if first.follower.drawn:
-            found |= {"shuffle": judge.shuffle(), "seed": judge.seed()}
+            results["start"] = judge.start()
+        if first_game.follower.drawn:
+            results |= {"shuffle": judge.shuffle(), "seed": judge.seed()}
         if not driver.asks_for(QuestionKind.CARD):
-            seen = f"We found no question that offers you a card. {quoted_log(first.run.printed)}"
-            stopped_short = crash(first.run.error) if first.run.error else seen
-            return Behaviour.of("classic", rules_of(house), found, NEEDS, stopped_short)
+            log = quoted_log(first_game.run.printed)
+            no_offer = f"We found no question that offers you a card. {log}"
+            stopped_short = (
+                describe_crash(first_game.run.error) if first_game.run.error else no_offer
+            )
+            return Behaviour.of("classic", rules_of(house), results, HIDDEN_BY, stopped_short)
 
-        found |= {"deal": judge.deal(), "hidden": judge.hidden(), "money": judge.money()}
-        _add(found, judge.judge())
-        _add(found, judge.early_draw())
-        found["end"] = judge.end()
-        found["wording"] = judge.wording(shows_both=found["hidden"] != KEPT)
-        _add(found, judge.later_hands())
-        return Behaviour.of("classic", rules_of(house), found, NEEDS, _why_no_result(judge))
+        results |= {"deal": judge.deal(), "hidden": judge.hidden(), "money": judge.money()}
+        _add_results(results, judge.judge_first_hands())
+        _add_results(results, judge.early_draw())
+        results["end"] = judge.end()
+        results["wording"] = judge.wording(shows_both=results["hidden"] != KEPT)
+        _add_results(results, judge.later_hands())
+        return Behaviour.of("classic", rules_of(house), results, HIDDEN_BY, _why_no_result(judge))
     except CannotFollow as reason:
         return Behaviour.for_a_person("classic", rules_of(house), reason)
 
 
-def _add(found: dict[str, RuleResult], more: dict[str, RuleResult]) -> None:
-    """Add more verdicts. A rule keeps the first fault that was found with it."""
-    found |= {rule: more[rule] for rule in more if found.get(rule, KEPT) == KEPT}
+def _add_results(results: dict[str, RuleResult], more: dict[str, RuleResult]) -> None:
+    """Add more results. A new result can replace "kept", but no other verdict."""
+    for rule, result in more.items():
+        if results.get(rule, KEPT) == KEPT:
+            results[rule] = result
 
 
 def _why_no_result(judge: GameJudge) -> str:
     """Return the crash or the log, if no hand shows who has won."""
     win, loss = judge.driver.play(WIN), judge.driver.play(LOSS)
     if win.run.error and loss.run.error:
-        return crash(win.run.error)
+        return describe_crash(win.run.error)
     # A dealer who draws too much may have turned our loss into a win.
     if not (judge.is_right(WIN) and judge.is_right(LOSS)) or judge.results.are_shown:
         return ""
@@ -119,17 +131,19 @@ def _why_no_result(judge: GameJudge) -> str:
 
 
 def all_kept(house: HouseRules) -> Behaviour:
-    """Return the verdicts for a program that prints what the sample does, in every game."""
+    """Return every rule as kept, for a program that always prints what the sample does."""
     return Behaviour.of("classic", rules_of(house), dict.fromkeys(rules_of(house), KEPT), {})
 
 
-def own_work_only(found: Behaviour, ran: Collection[CodeType]) -> Behaviour:
-    """Break each rule that one of our own functions carried out for the student."""
+def own_work_only(behaviour: Behaviour, ran: Collection[CodeType]) -> Behaviour:
+    """Return the verdicts with each rule broken that our own code carried out for the student."""
     ours = {**SUPPLIED, Game.bet.__code__: "Game"}
     borrowed = {name for code, name in ours.items() if code in ran}
     rules = []
-    for rule in found.rules:
+    for rule in behaviour.rules:
         used = borrowed & {*_SUPPLIED_FOR.get(rule.id, "").split(), "Game"}
-        words = f"The package's own {min(used, default='')} does this. Write it yourself."
-        rules.append(replace(rule, result=RuleResult.broken(words)) if used else rule)
-    return replace(found, rules=rules)
+        if used:
+            message = f"Your program uses the package's `{min(used)}` for this. Write it yourself."
+            rule = replace(rule, result=RuleResult.broken(message))
+        rules.append(rule)
+    return replace(behaviour, rules=rules)

@@ -1,6 +1,6 @@
 """A person's game with a student's program, played by running it again for each move.
 
-A panel cannot wait inside `input()`. So the program starts afresh, gets the same cards and all the
+A panel cannot wait inside `input()`. So the program starts again, gets the same cards and all the
 moves so far, and is stopped at the first question that has no answer yet.
 There it leaves a picture of its memory, from which the panel draws the table.
 """
@@ -16,7 +16,7 @@ from typing import Any
 from twentyone_widget.cards import Card, Deck
 from twentyone_widget.checks.functions import SUPPLIED
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
-from twentyone_widget.checks.games.classic.hand_follower import Follower, PlayedHand
+from twentyone_widget.checks.games.classic.hand_follower import HandFollower, PlayedHand
 from twentyone_widget.checks.games.questions import Question, QuestionKind, place_of
 from twentyone_widget.checks.games.runner import STEPS
 from twentyone_widget.student_code.running import (
@@ -46,18 +46,20 @@ class Move:
 
 @dataclass
 class Replay:
+    """One run of a program through a list of moves. Making a `Replay` runs the program."""
+
     driver: ClassicDriver
     seed: int
     first_cards: Sequence[Card]  # dealt before any of the deck's own
     moves: Sequence[Move]
     follows: bool  # whether the program's cards and questions are understood
-    follower: Follower = field(init=False)
+    follower: HandFollower = field(init=False)
     recording: Recording = field(default_factory=lambda: Recording([], Run()))
-    made: int = 0  # of the moves. Changed code may not ask for them all
+    made: int = 0  # how many of the moves were used. Changed code may not ask for them all
     asks: QuestionKind | None = None  # None once the program has ended
     is_unknown: bool = False  # whether that question is yet to be learnt
-    waiting: list[CodeType] = field(default_factory=list)  # outermost first
-    answered_at: list[tuple[int, int]] = field(default_factory=list)  # hand, and position
+    waiting: list[CodeType] = field(default_factory=list)  # the running functions, outermost first
+    answered_at: list[tuple[int, int]] = field(default_factory=list)  # the hand, and text printed
     shuffles: list[int] = field(default_factory=list)  # how many cards were out at each
     typed: list[str] = field(default_factory=list)
     prompt: str = ""  # the words of the question that is waiting
@@ -67,12 +69,16 @@ class Replay:
 
     def __post_init__(self) -> None:
         self.follower = self.driver.follower()
-        self._reader, self._at_work = MemoryReader(), set[FrameType]()
-        kinds = [move.kind for move in self.moves]
-        self._bets = [number for number, kind in enumerate(kinds) if kind is QuestionKind.BET][-2:]
-        # A hand's last sight may come before a question such as "Play again?".
-        played = [
-            number for number, kind in enumerate(kinds, start=1) if kind is not QuestionKind.OTHER
+        self._reader = MemoryReader()
+        self._game_frames: set[FrameType] = set()  # the calls that have drawn a card or asked
+        bets = [number for number, move in enumerate(self.moves) if move.kind is QuestionKind.BET]
+        self._last_bets = bets[-2:]
+        # Recording is slow, so it starts at the last bet or card. It cannot start later, because a
+        # hand's variables may be gone by a question such as "Play again?".
+        moves_in_play = [
+            number
+            for number, move in enumerate(self.moves, start=1)
+            if move.kind is not QuestionKind.OTHER
         ]
         steps = STEPS + STEPS_FOR_A_MOVE * len(self.moves)
         with with_chosen_cards(self._draw, self._shuffle):
@@ -82,10 +88,10 @@ class Replay:
                 also=SUPPLIED,
                 lines=False,
                 steps=steps,
-                from_answer=max(played, default=0) if self.follows else len(self.moves),
-                also_tell=self._see if self.follows else None,
+                from_answer=max(moves_in_play, default=0) if self.follows else len(self.moves),
+                also_tell=self._take_picture if self.follows else None,
             )
-        self._at_work.clear()
+        self._game_frames.clear()
 
     @property
     def run(self) -> Run:
@@ -97,23 +103,28 @@ class Replay:
 
     @property
     def log(self) -> str:
-        """What a terminal would show: all that it printed, and each answer that was typed."""
-        pieces, start = [], 0
+        """Return what a terminal would show: all that was printed, and each typed answer."""
+        pieces = []
+        start = 0
         for (_, position), answer in zip(self.answered_at, self.typed, strict=True):
             pieces += [self.run.printed[start:position], f"{answer}\n"]
             start = position
         return "".join([*pieces, self.run.printed[start:]])
 
-    def _see(self, frame: FrameType, event: str, value: Any) -> None:
-        """A hand may be gone by the next question. So look as its function prints or returns."""
+    def _take_picture(self, frame: FrameType, event: str, value: Any) -> None:
+        """Take a picture of memory when a line is printed, or one of the game's calls returns.
+
+        By the next question, the variables that held the hand may be gone.
+        """
         is_a_line = event == "print" and value[0].endswith("\n")
-        if is_a_line or (event == "return" and frame in self._at_work):
+        if is_a_line or (event == "return" and frame in self._game_frames):
             self.memories.append(self._reader.read(waiting_frames()))
 
     def _draw(self, deck: Deck) -> Card:
         frames = waiting_frames()
-        place, drawn = place_of(frames), self.follower.drawn
-        self._at_work.update(frames)
+        place = place_of(frames)
+        drawn = self.follower.drawn
+        self._game_frames.update(frames)
         owner = self.follower.drawing(place)
         card = self.first_cards[drawn] if drawn < len(self.first_cards) else _DRAW(deck)
         card = copy(card)  # so that `is` tells it from the same card in an earlier hand
@@ -131,16 +142,17 @@ class Replay:
         self.follower.asking(question)
         kind = QuestionKind.OTHER if question.kind is QuestionKind.AGAIN else question.kind
         move = self.moves[self.made] if self.made < len(self.moves) else None
-        if self.made in self._bets:
+        if self.made in self._last_bets:
             self.at_the_bet[len(self.follower.hands) - 1] = self._reader.read(frames)
         if move is None or not self._fits(move, kind, printed):
-            self.asks, self.is_unknown = question.kind, self.follows and not known
+            self.asks = question.kind
+            self.is_unknown = self.follows and not known
             self.waiting = [frame.f_code for frame in reversed(frames)]
             self.prompt = self._prompt_in(printed)
             self.memories.append(self._reader.read(frames))
-            self._at_work.clear()  # for the calls now end only because we stop them
+            self._game_frames.clear()  # these calls now end only because we stop them
             stop()
-        self._at_work.update(frames)
+        self._game_frames.update(frames)
         answer = move.answer
         if isinstance(answer, bool):
             answer = question.yes[0] if answer else question.no[0]
@@ -151,13 +163,12 @@ class Replay:
         return answer
 
     def _fits(self, move: Move, kind: QuestionKind, printed: str) -> bool:
-        """After a change to the code, a typed answer must not go to some other question."""
-        return (
-            move.prompt == self._prompt_in(printed)
-            if move.kind is QuestionKind.OTHER
-            else move.kind is kind
-        )
+        """Return whether the move is for this question. A change to the code can move questions."""
+        if move.kind is QuestionKind.OTHER:
+            return move.prompt == self._prompt_in(printed)
+        return move.kind is kind
 
     def _prompt_in(self, printed: str) -> str:
+        """Return the last line since the previous answer, without its numbers, which may change."""
         since = printed[self.answered_at[-1][1] if self.answered_at else 0 :]
         return re.sub(r"\d+", "", since.strip().rpartition("\n")[2])

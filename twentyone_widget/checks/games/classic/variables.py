@@ -15,10 +15,10 @@ from twentyone_widget.checks.games.classic.results import (
     DEALER_BUST,
     LOSS,
     WIN,
-    Results,
+    ResultReader,
     numbers_in,
 )
-from twentyone_widget.checks.games.questions import DEALT, QuestionKind
+from twentyone_widget.checks.games.questions import CARDS_IN_A_DEAL, QuestionKind
 from twentyone_widget.student_code.running import Memory, Pointer
 
 Variable = tuple[str, str]  # the name of a function, and code such as `self.money` inside it
@@ -26,29 +26,31 @@ Variable = tuple[str, str]  # the name of a function, and code such as `self.mon
 
 @dataclass(frozen=True)
 class HeldHand:
+    """A collection of cards that the program holds in a variable."""
+
     name: str  # the student's, such as `mine` or `hands[0]`
     cards: list[Card]
     owners: str  # PLAYER, DEALER, both or neither, by which cards of the deal it holds
 
 
 def is_among(card: Card, cards: Sequence[Card]) -> bool:
-    """Whether it is the very card. An earlier hand may have had one with the same name."""
+    """Return whether this very object is there. An earlier hand may have had an equal card."""
     return any(card is other for other in cards)
 
 
 def hands_in(memory: Memory, hand: PlayedHand) -> list[HeldHand]:
     """Return the collections that hold any card of this hand, each under its outermost name."""
-    found: dict[Pointer, HeldHand] = {}
-    dealt = list(zip(hand.cards, hand.owners, strict=True))[: hand.opening or DEALT]
+    hands: dict[Pointer, HeldHand] = {}
+    dealt = list(zip(hand.cards, hand.owners, strict=True))[: hand.opening or CARDS_IN_A_DEAL]
     for _, path, value in memory.paths():
-        if isinstance(value, Pointer) and value not in found:
+        if isinstance(value, Pointer) and value not in hands:
             stored = memory.objects[value.number]
             cards = [] if stored.base is Deck else stored.cards
             if any(is_among(card, hand.cards) for card in cards):
                 owners = {owner for card, owner in dealt if is_among(card, cards)}
                 whose = "".join(owner for owner in (DEALER, PLAYER) if owner in owners)
-                found[value] = HeldHand(path, cards, whose)
-    return list(found.values())
+                hands[value] = HeldHand(path, cards, whose)
+    return list(hands.values())
 
 
 def numbers_held(memory: Memory) -> dict[Variable, float]:
@@ -61,12 +63,13 @@ def numbers_held(memory: Memory) -> dict[Variable, float]:
 
 
 def holds_our_cards(driver: ClassicDriver) -> bool:
-    """Whether it keeps the cards that it draws, and does not turn them into its own kind."""
+    """Return whether the program keeps our `Card` objects, and not its own kind of card."""
     game = driver.play_with_memory(WIN)
     return any(hands_in(memory, game.hands[0]) for memory in game.memories or ())
 
 
-def find_bankroll(driver: ClassicDriver, results: Results) -> Variable | None:
+def find_bankroll(driver: ClassicDriver, results: ResultReader) -> Variable | None:
+    """Return the variable that changes with the bet, or else our best guess, or None."""
     if not results.bets:
         return None
     high, low = results.bets
@@ -74,22 +77,29 @@ def find_bankroll(driver: ClassicDriver, results: Results) -> Variable | None:
         games = [driver.play_with_memory(replace(deal, bet=bet)) for bet in (high, low)]
         if not all(game.waiting and game.waiting.hand for game in games):
             continue
-        one, other = (numbers_held(game.memories[-1]) for game in games if game.memories)
-        for variable, value in one.items():
-            pays = (value - other.get(variable, value)) / (high - low)
-            if pays and abs(value - pays * high) > 2:  # or else it is the bet, or the winnings
+        with_high, with_low = (numbers_held(game.memories[-1]) for game in games if game.memories)
+        for variable, value in with_high.items():
+            pays = (value - with_low.get(variable, value)) / (high - low)
+            start = value - pays * high
+            if pays and abs(start) > 2:  # the bet and the winnings also change, but start from 0
                 return variable
     return _printed_before_the_bet(driver)
 
 
 def _printed_before_the_bet(driver: ClassicDriver) -> Variable | None:
-    """No variable moves with the bet. Take the one with the largest number that is printed."""
+    """Return the variable with the largest number that is printed before the bet.
+
+    This is for a program that never pays. A constant, or a number that could be a hand's total,
+    does not count.
+    """
     game = driver.play_with_memory(WIN)
-    for asked, memory in zip(game.asked, game.memories or (), strict=False):
-        if asked.kind is QuestionKind.BET:
-            printed, held = numbers_in(game.run.printed[: asked.position]), numbers_held(memory)
-            shown = [each for each in held if held[each] in printed and not each[1].isupper()]
-            return max(
-                (each for each in shown if held[each] > 21), key=held.__getitem__, default=None
-            )
+    for prompt, memory in zip(game.asked, game.memories or (), strict=False):
+        if prompt.kind is QuestionKind.BET:
+            printed = numbers_in(game.run.printed[: prompt.position])
+            candidates = {
+                (function, name): value
+                for (function, name), value in numbers_held(memory).items()
+                if value in printed and value > 21 and not name.isupper()
+            }
+            return max(candidates, key=candidates.__getitem__, default=None)
     return None

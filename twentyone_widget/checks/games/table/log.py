@@ -1,7 +1,8 @@
 """Reading a table game's log into rounds of moves, answers, a result and totals.
 
-Small slips of wording are forgiven: "Moe draws a 5." is read as "Moe takes 5". A line that fits no
-pattern is kept as unread, so that the referee can tell when it should ask a person.
+Start at `rounds_in`. Small differences of wording are allowed: "Moe draws a 5." is read as "Moe
+takes 5". A line that fits no pattern is kept as *unread*, so that the referee can tell when it
+should ask a person.
 """
 
 import re
@@ -15,7 +16,9 @@ from twentyone_widget.table.rules import COMPUTERS
 YOU = "you"  # the fourth seat, under whatever name the program gives it
 NAME = re.compile(rf"\b(?:{'|'.join(COMPUTERS)})\b", re.I)
 
+# A name of up to three words at the start of a line.
 _SUBJECT = r"^\W*(?P<name>\w[\w']*(?: [\w']+){0,2}?)\W+"
+# "Moe takes 5", "Moe takes a card (hidden)", "You are dealt a 7"
 _TAKE = re.compile(
     rf"{_SUBJECT}(?:takes?|took|draws?|drew|gets?|receives?|picks? up|hits?"
     r"|(?:is|are|was|were) dealt)\b"
@@ -23,13 +26,16 @@ _TAKE = re.compile(
     r"(?P<card>\d{1,3}\b)?",
     re.I,
 )
+# "Moe passes.", "You have passed", "Jack stands"
 _PASS = re.compile(rf"{_SUBJECT}(?:has |have )?(?:pass|stand|stay|stick|hold)(?:e?s|ed)?\b", re.I)
 _HIDDEN = re.compile(r"hidden|face.?down|secret", re.I)
 _NO_WINNER = re.compile(r"\b(?:no.?one|nobody|no winners?|tied?|a draw|everyone|everybody)\b", re.I)
 _WINS = re.compile(r"\b(?:wins?|won|winners?)\b", re.I)
+# "Wins so far: Moe 2" and "Moe has 3 wins" count rounds. They do not name this round's winner.
 _TALLY = re.compile(
     r"\bwins\s*(?::|after|so far)|\d+ (?:wins?|rounds?)\b(?! with)|\bwon \d|\bscore|tally", re.I
 )
+# "Moe has 19", "Moe: 19", "Moe's total is 19"
 _TOTAL = re.compile(
     r"(\w[\w ]*?)(?: ha(?:s|ve|d)|:| =|'s total(?: is)?:?| finished (?:on|with))"
     r"\s+(?:a total of )?(\d{1,6})\b"
@@ -47,13 +53,17 @@ class Answer:
 
 @dataclass(frozen=True)
 class LogLine:
+    """One printed line."""
+
     text: str
-    position: int
+    position: int  # of its first character, in the whole log
     answer: Answer | None = None  # if this was the last line before an input()
 
 
 @dataclass(frozen=True)
 class TableMove:
+    """A player takes a card, or passes."""
+
     who: str  # a computer's name, or YOU
     name: str  # as the line gives it
     line: LogLine
@@ -63,19 +73,22 @@ class TableMove:
 
 @dataclass
 class Round:
+    """All that the log says of one round. Rounds are numbered from 1 in each game."""
+
     number: int
     lines: list[LogLine] = field(default_factory=list)
     moves: list[TableMove] = field(default_factory=list)
-    answers: list[tuple[int, bool]] = field(default_factory=list)  # each after that many moves
+    # For each offer of a card: how many moves came before it, and whether we said yes.
+    answers: list[tuple[int, bool]] = field(default_factory=list)
     result_lines: list[LogLine] = field(default_factory=list)
     winners: list[str] = field(default_factory=list)
     total_lines: list[LogLine] = field(default_factory=list)
-    totals: dict[str, list[int]] = field(default_factory=dict)  # all that the ending gives each
+    totals: dict[str, list[int]] = field(default_factory=dict)  # every total printed for a player
     unread: list[LogLine] = field(default_factory=list)
-    # The referee fills these in.
+    # `TableRun.rounds` fills these in.
     seed: int = 0
     error: RunError | None = None
-    is_whole: bool = True  # or else an error, or we, cut it short
+    is_whole: bool = True  # False if a crash cut it short, or we did
 
     def takes_of(self, who: str) -> list[TableMove]:
         return [move for move in self.moves if move.who == who and not move.is_pass]
@@ -95,22 +108,32 @@ class Round:
     def has_an_ending(self) -> bool:
         return bool(self.result_lines) or len(self.totals) > 1
 
+    def forget_the_ending(self) -> None:
+        """Count the result and the totals so far as unread, because another move has followed."""
+        self.unread += self.result_lines + self.total_lines
+        self.result_lines = []
+        self.winners = []
+        self.total_lines = []
+        self.totals = {}
+
 
 def rounds_in(printed: str, answers: Sequence[Answer] = ()) -> list[Round]:
-    """Read a log. What comes after the last round, such as a tally, is left out."""
+    """Return the rounds in a log. What comes after the last, such as a score, is left out."""
     rounds = [Round(1)]
     for line in _lines(printed, answers):
-        played, move = rounds[-1], _move_in(line)
+        played = rounds[-1]
+        move = _move_in(line)
         if move and _starts_a_round(move, played, rounds[0]):
             played = Round(len(rounds) + 1)
             rounds.append(played)
         played.lines.append(line)
-        if move and (move.card or move.is_pass or _may_be_unshown(move, played)):
-            played.unread += [*played.result_lines, *played.total_lines]  # they were not the ending
-            played.result_lines, played.winners, played.total_lines, played.totals = [], [], [], {}
+        if move and (move.card or move.is_pass or _may_be_a_hidden_card(move, played)):
+            played.forget_the_ending()
             played.moves.append(move)
-        elif not _is_a_question(line) and not (played.moves and _read_ending(line, played)):
-            played.unread.append(line)
+        elif not _is_a_question(line):
+            is_an_ending = played.moves and _read_ending(line, played)
+            if not is_an_ending:
+                played.unread.append(line)
         if line.answer and line.answer.kind is QuestionKind.CARD:
             played.answers.append((len(played.moves), line.answer.is_yes))
         elif line.answer and line.answer.kind is QuestionKind.AGAIN and played.moves:
@@ -118,8 +141,11 @@ def rounds_in(printed: str, answers: Sequence[Answer] = ()) -> list[Round]:
     return [played for played in rounds if played.moves]
 
 
-def _may_be_unshown(move: TableMove, played: Round) -> bool:
-    """Without "(hidden)", only a first card may have no number. "Moe hits" is only chatter."""
+def _may_be_a_hidden_card(move: TableMove, played: Round) -> bool:
+    """Return whether a move with no number can be a hidden card.
+
+    It must say so, or be the player's first card. A later "Moe hits" only announces the next line.
+    """
     return bool(_HIDDEN.search(move.line.text)) or not played.takes_of(move.who)
 
 
@@ -128,11 +154,11 @@ def _lines(printed: str, answers: Sequence[Answer]) -> Iterator[LogLine]:
     start = 0
     for answer in [*answers, None]:
         end = answer.position if answer else len(printed)
-        found = list(re.compile(r"^.*\S.*", re.M).finditer(printed[start:end]))
-        for each in found:
-            is_last = each is found[-1]
-            yield LogLine(each[0].rstrip(), start + each.start(), answer if is_last else None)
-        if answer and not found:
+        matches = list(re.finditer(r"^.*\S.*", printed[start:end], re.M))
+        for match in matches:
+            is_last = match is matches[-1]
+            yield LogLine(match[0].rstrip(), start + match.start(), answer if is_last else None)
+        if answer and not matches:
             yield LogLine("", end, answer)
         start = end
 
@@ -142,6 +168,7 @@ def _is_a_question(line: LogLine) -> bool:
 
 
 def _seat_in(text: str) -> str:
+    """Return the computer that the text names, or else YOU."""
     name = NAME.search(text)
     return name[0].title() if name else YOU
 
@@ -161,7 +188,10 @@ def _move_in(line: LogLine) -> TableMove | None:
 
 
 def _starts_a_round(move: TableMove, played: Round, first: Round) -> bool:
-    """A round starts as the first did. This is needed when no question comes between rounds."""
+    """Return whether this move opens a new round, in a game that does not ask "Play again?".
+
+    Such a move is like the first of the game: it is by the same player, and hidden if that one was.
+    """
     if move.is_pass or not played.moves or move.who != first.moves[0].who:
         return False
     if _HIDDEN.search(first.moves[0].line.text):

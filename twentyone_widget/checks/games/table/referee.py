@@ -12,7 +12,7 @@ from twentyone_widget.checks.games.behaviour import (
     Behaviour,
     RuleResult,
     Verdict,
-    crash,
+    describe_crash,
     quoted_log,
 )
 from twentyone_widget.checks.games.questions import QuestionKind
@@ -47,24 +47,24 @@ ROUND_RULES = {
     "wording": "Every line is worded and spaced as in the sample round.",
 }
 # For each rule, the others that can hide it when they are broken.
-NEEDS = {
+HIDDEN_BY = {
     **dict.fromkeys(["turns", "threshold", "pass", "answers"], "totals pass answers turns deal"),
     **dict.fromkeys(["winner", "bust", "tie"], "totals winner bust pass threshold"),
     "totals": "rounds",
 }
-ENOUGH = 600  # rounds, of which a few end with everyone bust
+ENOUGH_ROUNDS = 600  # so that a few of them end with everyone bust
 MOST_GAMES = 150
-SURE = 5  # standard errors. Fair cards are that far out in about one program of 170,000
+MOST_STANDARD_ERRORS = 5  # fair cards are further out in about one program of 170,000
 
 
 def judge_table(driver: TableDriver) -> Behaviour:
     """Play a program, and give each rule its verdict."""
-    game, words = ("table", TABLE_RULES) if driver.has_our_seat else ("round", ROUND_RULES)
+    game, rules = ("table", TABLE_RULES) if driver.has_our_seat else ("round", ROUND_RULES)
     try:
         referee = Referee(driver)
-        return Behaviour.of(game, words, referee.judge(), NEEDS, referee.stopped_short())
+        return Behaviour.of(game, rules, referee.judge(), HIDDEN_BY, referee.stopped_short())
     except CannotFollow as reason:
-        return Behaviour.for_a_person(game, words, reason)
+        return Behaviour.for_a_person(game, rules, reason)
 
 
 def threshold_fault(driver: TableDriver) -> str:
@@ -72,86 +72,107 @@ def threshold_fault(driver: TableDriver) -> str:
 
     The homework leaves the computers' strategy open, so only lesson 08c asks for this.
     """
-    for played in (each for seed in range(1, 4) for each in driver.play(seed).rounds()):
+    rounds = (played for seed in range(1, 4) for played in driver.play(seed).rounds())
+    for played in rounds:
         judge = RoundJudge(played, driver.seats, CARDS, prints_passes=True)
         for who in COMPUTERS:
-            total, takes = judge.sure_total(who), played.takes_of(who)
-            before = (total or 0) - (takes[-1].card or 0) if takes[2:] else 0
-            if total and (total < PASSES_ON or before >= PASSES_ON):
-                did = f"passed on {total}" if total < PASSES_ON else f"took a card on {before}"
-                log = quoted_log("\n".join(line.text for line in played.lines))
-                return f"{who} {did}. A computer wants a card only below {PASSES_ON}.\n{log}"
+            total = judge.sure_total(who)
+            if not total:
+                continue
+            takes = played.takes_of(who)
+            before_last_card = total - (takes[-1].card or 0) if len(takes) > 2 else 0
+            if total < PASSES_ON:
+                did = f"passed on {total}"
+            elif before_last_card >= PASSES_ON:
+                did = f"took a card on {before_last_card}"
+            else:
+                continue
+            log = quoted_log("\n".join(line.text for line in played.lines))
+            return f"{who} {did}. A computer wants a card only below {PASSES_ON}.\n{log}"
     return ""
 
 
 class Referee:
+    """Plays one table program for hundreds of rounds, and judges each rule from their logs."""
+
     def __init__(self, driver: TableDriver) -> None:
-        self.driver, self.rounds = driver, list[Round]()
-        self.first = driver.play(1).run
+        self.driver = driver
+        self.rounds: list[Round] = []
+        self.first_run = driver.play(1).run
         for seed in range(1, MOST_GAMES):
             game = driver.play(seed)
             self.rounds += game.rounds()
-            if not 0 < len(self.rounds) < ENOUGH or (game.run.error and game.run.error.ran_away):
+            is_endless = game.run.error and game.run.error.ran_away
+            if not self.rounds or len(self.rounds) >= ENOUGH_ROUNDS or is_endless:
                 break
         moves = [move for played in self.rounds for move in played.moves]
         cards = {*CARDS, *(move.card for move in moves if move.card is not None)}
         prints_passes = any(move.is_pass and move.who != YOU for move in moves)
         # The shortest round that shows a fault is the easiest to read.
         in_order = sorted(self.rounds, key=lambda played: (played.number > 1, len(played.lines)))
-        self.judges = [RoundJudge(each, driver.seats, cards, prints_passes) for each in in_order]
+        self.judges = [
+            RoundJudge(played, driver.seats, cards, prints_passes) for played in in_order
+        ]
         whole = [judge for judge in self.judges if judge.played.is_whole]
         self.ended = [judge for judge in whole if judge.played.has_an_ending]
 
     def judge(self) -> dict[str, RuleResult]:
+        """Return a result for each rule that the rounds show. This may raise `CannotFollow`."""
         self._refuse_an_unclear_log()
         if not self.rounds:
             return {}
-        found = self._moves_and_totals() | self._results()
+        results = self._moves_and_totals() | self._who_wins()
         if self.driver.has_our_seat:
-            found |= self._leak() | {"cards": self._cards()}
-            found |= {"rounds": self._how_many()} if self.ended else {}
-        elif found.get("deal") == KEPT:
-            found |= self._cards_from_the_front()
-        found |= self._crash(found)
-        broken = {rule for rule in found if found[rule].verdict is Verdict.BROKEN}
-        faults = (wording_fault(each, broken) for each in self.judges if each.played.is_whole)
+            results |= self._total_shown_early() | {"cards": self._cards()}
+            if self.ended:
+                results["rounds"] = self._number_of_rounds()
+        elif results.get("deal") == KEPT:
+            results |= self._cards_from_the_front()
+        results |= self._rare_crash(results)
+        broken = {rule for rule in results if results[rule].verdict is Verdict.BROKEN}
+        faults = (wording_fault(judge, broken) for judge in self.judges if judge.played.is_whole)
         fault = next(filter(None, faults), "")
         if fault or self.ended:
-            found["wording"] = RuleResult.broken(fault) if fault else KEPT
-        return found
+            results["wording"] = RuleResult.broken(fault) if fault else KEPT
+        return results
 
     def _moves_and_totals(self) -> dict[str, RuleResult]:
-        """Gather what each round shows. One round with a fault is enough to break a rule."""
-        found: dict[str, RuleResult] = {}
-        broken_only_later = set()  # than in a game's first round
+        """Return what the rounds show of the rules of play. One fault is enough to break a rule."""
+        results: dict[str, RuleResult] = {}
+        broken_only_later = set()  # rules that hold in the first round of every game
         for judge in self.judges:
             for rule, fault in judge.checks():
-                if found.setdefault(rule, KEPT) == KEPT and fault:
-                    found[rule] = self._shown_by(judge.played, fault)
+                if results.setdefault(rule, KEPT) == KEPT and fault:
+                    results[rule] = self._broken_in(judge.played, fault)
                     if judge.played.number > 1:
                         broken_only_later.add(rule)
-        if "totals" in broken_only_later:  # totals that are not reset spoil all else in a round
-            found |= dict.fromkeys(broken_only_later - {"totals"}, RuleResult.not_shown())
-        return found
+        # Totals that are not reset make everything else in a later round look wrong too.
+        if "totals" in broken_only_later:
+            results |= dict.fromkeys(broken_only_later - {"totals"}, RuleResult.not_shown())
+        return results
 
     def stopped_short(self) -> str:
         """Return the crash or the log, if no round gets as far as a result."""
         if any(judge.played.result_lines for judge in self.ended):
             return ""
-        if self.first.error:
-            return crash(self.first.error)
+        if self.first_run.error:
+            return describe_crash(self.first_run.error)
         if not self.rounds:
-            return f"It showed no card for Manny, Moe or Jack. {quoted_log(self.first.printed)}"
+            return f"It showed no card for Manny, Moe or Jack. {quoted_log(self.first_run.printed)}"
         return f"No round ended with a winner. {self._log_of(self.rounds[0])}"
 
     def _refuse_an_unclear_log(self) -> None:
-        """Ask a person if something is missing from the rounds, and an unread line might be it."""
-        printed = self.first.printed
+        """Raise `CannotFollow` if a part of the round is missing, and an unread line might be it.
+
+        A program that prints "Moe ist Sieger" does name a winner, in words that we cannot read. It
+        would be unfair to mark it as a program that names none.
+        """
+        printed = self.first_run.printed
         if not self.rounds and len({*NAME.findall(printed)}) > 1 and re.search(r"\d", printed):
             raise CannotFollow(f"We could not read its moves. {quoted_log(printed)}")
         parts: dict[str, Callable[[Round], object]] = {
-            "deal": lambda played: all(played.takes_of(who)[1:] for who in self.driver.seats),
-            "turns": lambda played: any(played.takes_of(who)[2:] for who in COMPUTERS),
+            "deal": lambda played: all(len(played.takes_of(who)) > 1 for who in self.driver.seats),
+            "turns": lambda played: any(len(played.takes_of(who)) > 2 for who in COMPUTERS),
             "passes": lambda played: any(map(played.has_passed, COMPUTERS)),
             "winner": lambda played: played.winners,
             "totals": lambda played: len(played.totals) >= len(COMPUTERS),
@@ -166,45 +187,55 @@ class Referee:
                     if line.position > start and (NAME.search(line.text) or may_be_a_card):
                         raise CannotFollow(
                             f"We could not find its {part}, and could not read the line "
-                            f'"{line.text.strip()[:100]}". Print the lines of the sample run.'
+                            f'"{line.text.strip()[:100]}". Use the same words as the sample run.'
                         )
 
-    def _results(self) -> dict[str, RuleResult]:
-        """Judge who wins, and blame each wrong result on the one rule that explains it."""
+    def _who_wins(self) -> dict[str, RuleResult]:
+        """Return the results for "winner", "bust" and "tie", with each wrong round blamed on one.
+
+        A *plain* round has no bust player and no equal totals, so a wrong result there breaks
+        "winner". If plain rounds are right, a wrong round with a bust player breaks "bust", and a
+        wrong round with equal totals breaks "tie". A rule is broken only by a round whose totals
+        are all sure.
+        """
         judges = [judge for judge in self.ended if judge.totals]
         if not any(judge.played.winners for judge in judges):
             return {}
         wrong = [judge for judge in judges if judge.result_fault()]
-        plain = [judge for judge in wrong if not (judge.has_a_bust or judge.has_a_pair)]
-        if plain:  # then any round may go wrong, so only a plain sign accuses the other two rules
+        plain = [judge for judge in wrong if not (judge.has_a_bust or judge.has_equal_totals)]
+        if plain:
+            # Any round may then go wrong, so the other two rules need a clear sign of their own.
             busts = [judge for judge in wrong if judge.names_a_bust_player]
-            ties = [judge for judge in wrong if judge.names_one_of_a_pair and not judge.has_a_bust]
+            ties = [judge for judge in wrong if judge.names_a_tied_player and not judge.has_a_bust]
         else:
-            busts = [judge for judge in wrong if not judge.has_a_pair]
+            busts = [judge for judge in wrong if not judge.has_equal_totals]
             ties = [judge for judge in wrong if not judge.has_a_bust]
             if not busts and not ties:  # it goes wrong only with both, as when everyone is bust
                 ties = [judge for judge in wrong if len(judge.best) > 1]
                 busts = [] if ties else wrong
 
         right = [judge for judge in judges if not judge.result_fault()]
-        found = {}
-        if any(len(judge.best) == 1 and not judge.has_a_pair for judge in right):
-            found["winner"] = KEPT
-        if any(judge.has_a_bust and not judge.has_a_pair for judge in (judges if plain else right)):
-            found["bust"] = KEPT
+        results = {}
+        if any(len(judge.best) == 1 and not judge.has_equal_totals for judge in right):
+            results["winner"] = KEPT
+        if any(
+            judge.has_a_bust and not judge.has_equal_totals
+            for judge in (judges if plain else right)
+        ):
+            results["bust"] = KEPT
         shared = [judge for judge in judges if len(judge.best) > 1 and not judge.has_a_bust]
         if shared and (not plain or not any(judge.result_fault() for judge in shared)):
-            found["tie"] = KEPT
+            results["tie"] = KEPT
         for rule, faulty in {"winner": plain, "bust": busts, "tie": ties}.items():
             sure = [judge for judge in faulty if all(map(judge.sure_total, judge.seats))]
             if sure:
-                found[rule] = self._shown_by(sure[0].played, sure[0].result_fault())
+                results[rule] = self._broken_in(sure[0].played, sure[0].result_fault())
             elif faulty:
-                found.pop(rule, None)
-        return found
+                results.pop(rule, None)
+        return results
 
-    def _leak(self) -> dict[str, RuleResult]:
-        """Find a line in mid-round that gives a computer's total, and so its hidden card."""
+    def _total_shown_early(self) -> dict[str, RuleResult]:
+        """Return "hidden" as broken if rounds often show a computer's total before they end."""
         leaks = []
         for judge in self.ended:
             played = judge.played
@@ -216,53 +247,60 @@ class Referee:
         if len(leaks) <= len(self.ended) / 3:  # so few may be there by chance
             return {}
         played, text = leaks[0]
-        return {"hidden": self._shown_by(played, f'"{text}" gives a hidden card away.')}
+        message = f'The line "{text}" shows a total, so you can work out a hidden card.'
+        return {"hidden": self._broken_in(played, message)}
 
     def _cards(self) -> RuleResult:
-        """A program that seeds `random` itself plays the same rounds again, which count once."""
+        """Check that each card comes up about as often as it should. Equal rounds count once."""
         shown = [played.shown_cards for played in self.rounds]
+        # A program that calls `random.seed` in each round repeats itself within one game.
         if len({cards[:5] for cards in shown[1:5]}) == 1 and self.rounds[:5][-1].number > 2:
-            return self._shown_by(self.rounds[1], "It deals the same cards in every round.")
-        openings = [each.shown_cards[:5] for each in self.rounds if each.number == 1]
+            return self._broken_in(self.rounds[1], "It deals the same cards in every round.")
+        # A program with a fixed seed repeats itself from game to game, so only one game counts.
+        openings = [played.shown_cards[:5] for played in self.rounds if played.number == 1]
         has_one_seed = len(openings) > 2 and len(set(openings)) == 1
-        if has_one_seed and self.rounds[1].number > 1:  # each game then deals from the same cards
-            shown = [each.shown_cards for each in self.rounds if each.seed == 1]
-        cards = Counter(card for each in set(shown) for card in each)
+        if has_one_seed and self.rounds[1].number > 1:
+            shown = [played.shown_cards for played in self.rounds if played.seed == 1]
+        cards = Counter(card for round_cards in set(shown) for card in round_cards)
         if strays := sorted(cards.keys() - {*CARDS}):
-            return RuleResult.broken(f"It dealt a card of {strays[0]}.")
+            return RuleResult.broken(f"It dealt a card with the value {strays[0]}.")
         count = cards.total()
         for card in sorted({*CARDS}, reverse=True):
             share = CARDS.count(card) / len(CARDS)
-            if abs(cards[card] - share * count) > SURE * sqrt(count * share * (1 - share)):
-                words = f"Of {count:,} cards, {cards[card]:,} were a {card}."
-                return RuleResult.broken(f"{words} About {share * count:,.0f} should be.")
-        if count < ENOUGH / 3:
-            return RuleResult.not_shown("It dealt too few different rounds.")
+            expected = share * count
+            if abs(cards[card] - expected) > MOST_STANDARD_ERRORS * sqrt(expected * (1 - share)):
+                message = f"Of {count:,} cards, {cards[card]:,} were a {card}."
+                return RuleResult.broken(f"{message} There should be about {expected:,.0f}.")
+        if count < ENOUGH_ROUNDS / 3:
+            return RuleResult.not_shown("It dealt too few different rounds to test this rule.")
         return KEPT
 
     def _cards_from_the_front(self) -> dict[str, RuleResult]:
+        """Return "deal" as broken if lesson 08's round does not use its list of cards in order."""
         for judge in self.judges:
             cards = [move.card for move in judge.played.moves if not move.is_pass]
             if cards != cards_for(judge.played.seed)[: len(cards)]:
-                words = "It did not deal the cards in their order. Deal from the front of the list."
-                return {"deal": self._shown_by(judge.played, words)}
+                message = (
+                    "It did not deal the cards in their order. Deal from the front of the list."
+                )
+                return {"deal": self._broken_in(judge.played, message)}
         return {}
 
-    def _how_many(self) -> RuleResult:
-        if not {QuestionKind.AGAIN, HOW_MANY} & {
-            each.kind for each in self.driver.questions.values()
-        }:
+    def _number_of_rounds(self) -> RuleResult:
+        kinds = {question.kind for question in self.driver.questions.values()}
+        if not kinds & {QuestionKind.AGAIN, HOW_MANY}:
             return RuleResult.broken("It never asks whether to play another round.")
         for wanted in (1, 2, 12):
             game = self.driver.play(wanted, rounds=wanted)
             count = len(game.rounds())
             if not game.run.error and (count != wanted or game.waiting):
                 did = "did not stop" if game.waiting else f"played {count}"
-                return RuleResult.broken(f"You wanted to play {wanted} in all, and it {did}.")
+                rounds = "1 round" if wanted == 1 else f"{wanted} rounds"
+                return RuleResult.broken(f"You wanted to play {rounds}, but it {did}.")
         return KEPT
 
-    def _crash(self, found: dict[str, RuleResult]) -> dict[str, RuleResult]:
-        """Tell a crash that only some rounds meet, under the rule that was due when it came."""
+    def _rare_crash(self, results: dict[str, RuleResult]) -> dict[str, RuleResult]:
+        """Return a crash that only some rounds meet, under the rule that was due when it came."""
         rounds = [judge.played for judge in self.judges if judge.played.error]
         error = rounds[0].error if rounds else None
         if not error or self.stopped_short():
@@ -273,20 +311,20 @@ class Referee:
             rule = "rounds"
         elif error.ran_away or is_in_the_turns:
             rule = "pass"
-        elif found.get("tie") != KEPT:
+        elif results.get("tie") != KEPT:
             rule = "tie"
         else:
             rule = "bust" if all(map(self._may_have_a_bust, rounds)) else "winner"
-        return {rule: self._shown_by(rounds[0], crash(error), is_a_crash=True)}
+        return {rule: self._broken_in(rounds[0], describe_crash(error), is_a_crash=True)}
 
     def _may_have_a_bust(self, played: Round) -> bool:
-        """A card that is not shown may be a 10."""
+        """Return whether anyone is bust, if each hidden card is taken to be a 10."""
         hands = [played.takes_of(who) for who in self.driver.seats]
         return any(is_bust(sum(move.card or 10 for move in hand)) for hand in hands)
 
-    def _shown_by(self, played: Round, words: str, is_a_crash: bool = False) -> RuleResult:
+    def _broken_in(self, played: Round, message: str, is_a_crash: bool = False) -> RuleResult:
         cards = "" if self.driver.has_our_seat else " ".join(map(str, cards_for(played.seed)))
-        return RuleResult.broken(f"{words}\n{self._log_of(played)}", cards, is_a_crash)
+        return RuleResult.broken(f"{message}\n{self._log_of(played)}", cards, is_a_crash)
 
     def _log_of(self, played: Round) -> str:
         """Return the round as it was printed, with what we typed."""

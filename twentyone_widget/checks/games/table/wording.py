@@ -11,31 +11,34 @@ from twentyone_widget.table import transcript
 
 
 def wording_fault(judge: RoundJudge, broken: set[str]) -> str:
-    """Return the first slip of wording, or "". What follows from a `broken` rule is no slip."""
+    """Return the first fault of wording in a round, or "".
+
+    A line that is wrong only because of a rule in `broken` does not count. For example, if "winner"
+    is broken, then "Moe wins with 15!" is worded rightly, whoever really won.
+    """
     played = judge.played
-    # What leads up to a question before the game, such as one for a name, is free.
-    start = played.moves[0].line.position
-    before = [n for n, line in enumerate(played.lines) if line.answer and line.position < start]
-    lines = [line for line in played.lines[before[-1] + 1 if before else 0 :] if line.text]
+    # Skip all that is printed up to a question before the game, such as one for a name.
+    first_move = played.moves[0].line.position
+    start = 0
+    for number, line in enumerate(played.lines):
+        if line.answer and line.position < first_move:
+            start = number + 1
+    lines = [line for line in played.lines[start:] if line.text]
     texts = [line.text for line in lines]
     for number, line in enumerate(lines):
         expected = _expected(line, judge, broken)
-        if (
-            expected is None
-            and "totals" in broken
-            and line.position > played.moves[-1].line.position
-        ):
-            continue  # it may be what is left of the line of totals
         if expected is None:
+            if "totals" in broken and line.position > played.moves[-1].line.position:
+                continue  # it may be what is left of the line of totals
             return f'The sample has no line like "{line.text[:100]}".'
         if expected != line.text:
             right = "\n".join([*texts[:number], expected, ""])
             return around("\n".join([*texts[: number + 1], ""]), right, number + 1)
     if not played.has_an_ending:
         return ""
-    silent = [who for who in judge.seats if not played.has_passed(who)]
-    if silent and not broken & {"pass", "answers", "totals", "turns"}:
-        missing = transcript.lines(ev.Passed(_name_of(silent[0], judge)))[0]
+    without_a_pass = [who for who in judge.seats if not played.has_passed(who)]
+    if without_a_pass and not broken & {"pass", "answers", "totals", "turns"}:
+        missing = transcript.lines(ev.Passed(_name_of(without_a_pass[0], judge)))[0]
         return f'A round ended without the line "{missing}" A player who is over 21 passes too.'
     if not played.result_lines and not broken & {"winner", "bust", "tie"}:
         return f'A round ended with no result. If there is no winner, print "{NO_WINNER}".'
@@ -52,7 +55,8 @@ def _expected(line: LogLine, judge: RoundJudge, broken: set[str]) -> str | None:
             is_hidden = "(hidden)" in line.text if broken & {"deal", "hidden"} else is_first
             event = ev.Passed(name) if move.is_pass else ev.Took(name, move.card, is_hidden)
             return transcript.lines(event)[0]
-    number = next(iter(re.findall(r"\d+", line.text)[-1:]), "?")
+    numbers = re.findall(r"\d+", line.text)
+    number = numbers[-1] if numbers else "?"
     if line in played.result_lines and not played.winners:
         return line.text if line.text.startswith(NO_WINNER) else NO_WINNER
     if line in played.result_lines:
@@ -76,5 +80,7 @@ def _expected(line: LogLine, judge: RoundJudge, broken: set[str]) -> str | None:
 
 
 def _name_of(who: str, judge: RoundJudge) -> str:
-    ours = [move.name for move in judge.played.moves if move.who == YOU]
-    return who if who != YOU else ours[0] if ours else "You"
+    """Return the name that the program uses for this seat."""
+    if who != YOU:
+        return who
+    return next((move.name for move in judge.played.moves if move.who == YOU), "You")
