@@ -55,7 +55,7 @@ def test_answers_to_the_console(save):
 
 
 @pytest.mark.parametrize("read", [read_source, read_lines, read_assignment])
-def test_any_other_encoding_is_named_with_the_cure(tmp_path, read):
+def test_any_other_encoding_is_named_with_the_fix(tmp_path, read):
     (tmp_path / "a.py").write_bytes(NOT_TEXT)
     with pytest.raises(ValueError, match=r"a\.py is not text in .* Save it again as UTF-8\."):
         read(tmp_path / "a.py")

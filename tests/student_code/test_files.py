@@ -85,5 +85,5 @@ def test_newer_syntax_is_named(line):
 
 
 @pytest.mark.parametrize("line", ['print(f"{x")', 'print(f"{a} and {b}", "c"'])
-def test_a_slip_is_not_called_newer_syntax(line):
+def test_an_ordinary_mistake_is_not_called_newer_syntax(line):
     assert python_cell(line).error.startswith("Python cannot read line 1")

@@ -19,15 +19,17 @@ def reviewed(tmp_path, code, encoding="utf-8"):
     return review(tmp_path / "game.py")
 
 
-def found(result):
+def kinds_and_lines(result):
     return {f"{finding.kind}@{finding.line}" for finding in result.findings}
 
 
 @pytest.mark.parametrize(("label", "code"), DESIGNS, ids=[label for label, _ in DESIGNS])
 def test_a_file_and_a_live_function_get_the_same_findings(tmp_path, label, code):
     expected = set(re.findall(r"\S+@\d+", label))
-    assert found(reviewed(tmp_path, code)) == expected
-    assert found(review(last_function(code))) == (set() if "top-level" in label else expected)
+    assert kinds_and_lines(reviewed(tmp_path, code)) == expected
+    assert kinds_and_lines(review(last_function(code))) == (
+        set() if "top-level" in label else expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -77,7 +79,7 @@ def test_the_chart_shows_what_goes_down_and_comes_back_with_methods_under_their_
         "    main(seed)  [see the advice]\n      Pile.shuffle(times) → result"
     )
     picture = b64decode(re.search(r"base64,([^\"]+)", result._repr_html_())[1])
-    words = [each.text for each in ElementTree.fromstring(picture) if each.text]
+    words = [element.text for element in ElementTree.fromstring(picture) if element.text]
     assert words == ["main", "↓ seed", "⚠", "Pile", "shuffle", "↓ times", "↑ result"]
 
 
@@ -91,10 +93,10 @@ def test_the_command_reads_a_program_in_two_files_as_one(tmp_path):
     (tmp_path / "parts.py").write_text(PROGRAM.split("if __name__")[0])
     (tmp_path / "game.py").write_text("import parts\nparts.main(9)")
     (tmp_path / "other.py").write_text("print(")
-    said = twentyone("review", "game.py", "parts.py", "other.py", cwd=tmp_path).stdout
-    assert said.count("out of 10") == 1
-    assert "      main(seed)" in said
-    assert "other.py: Python cannot read line 1" in said
+    printed = twentyone("review", "game.py", "parts.py", "other.py", cwd=tmp_path).stdout
+    assert printed.count("out of 10") == 1
+    assert "      main(seed)" in printed
+    assert "other.py: Python cannot read line 1" in printed
 
 
 def test_a_very_long_expression_is_read(tmp_path):
@@ -102,7 +104,7 @@ def test_a_very_long_expression_is_read(tmp_path):
     assert reviewed(tmp_path, f"RULES = {words}\ndef rules():\n    return RULES").score == 10
 
 
-# Honest extractions from `tangled`, in turn: a pattern, what takes its place, and the new def.
+# Cuts from `tangled`, in order. Each is a pattern, the call that replaces it, and the new def.
 CUTS = [
     (
         r"(\w+) = (\w)\.value_ace11\(\)\n.*\n.*",
@@ -155,11 +157,11 @@ def test_a_syntax_error_names_its_line(tmp_path):
 
 def test_a_global_comes_from_the_command_line_only_if_it_reads_argv(tmp_path):
     code = "import sys\nSEED = {}\ndef seed():\n    return SEED"
-    assert found(reviewed(tmp_path, code.format("sys.argv[1]"))) == {"global-state@4"}
-    assert found(reviewed(tmp_path, code.format("'no argv'"))) == set()
+    assert kinds_and_lines(reviewed(tmp_path, code.format("sys.argv[1]"))) == {"global-state@4"}
+    assert kinds_and_lines(reviewed(tmp_path, code.format("'no argv'"))) == set()
 
 
 def test_a_variable_that_hides_one_of_pythons_functions_is_not_to_be_passed_in(tmp_path):
     code = "sum = 0\nsum = sum + 1\ndef low_total(values):\n    return sum(values)\nlow_total([])"
     (tmp_path / "a.py").write_text(code)
-    assert "global-state" not in [each.kind for each in review(tmp_path / "a.py").findings]
+    assert "global-state" not in [finding.kind for finding in review(tmp_path / "a.py").findings]

@@ -21,15 +21,15 @@ def result_for(plan, *edits, **names):
 
 @pytest.mark.parametrize("label", SOUND)
 def test_a_sound_plan_passes_in_any_design(label):
-    verdict = result_for(SOUND[label])
-    assert verdict, verdict
+    result = result_for(SOUND[label])
+    assert result, result
 
 
 FAULTS = [
     ("no-owner", [("Rules 4-7", "Rules 4-6")], 'Rule 7 says: "The players take turns'),
-    ("never-called", [(TURNS, "")], "turns is in charge of rules 4, 5, 6 and 7, but nothing"),
+    ("never-called", [(TURNS, "")], "`turns` is in charge of rules 4, 5, 6 and 7, but nothing"),
     ("no-stub", [("= judge(", "= jugde(")], "    winner = jugde(totals)"),
-    ("two-owners", [("Rules 4-7", "Rules 3-7")], "rule 3, and so is deal"),
+    ("two-owners", [("Rules 4-7", "Rules 3-7")], "rule 3, and so is `deal`"),
     (
         "unrelated-jobs",
         [("Rules 2, 3", "Rules 2, 3, 10"), ("Rules 9 and 10", "Rule 9")],
@@ -37,24 +37,28 @@ FAULTS = [
     ),
     ("not-given", [("turns(cards, names, totals)", "turns(cards, names)")], "totals for rule 4"),
     ("not-given", [("judge(totals)", "judge(cards)")], "    def judge(cards):"),
-    ("not-given", [(", winner)", ")")], "report needs the winner for rule 9"),
-    ("not-provided", [("    return 1\n", "")], "judge returns nothing"),
-    ("not-provided", [("    return [19, 20, 19]\n", "")], "plan_round uses its result"),
-    ("not-provided", [("winner = judge", "best = judge")], "passes winner to report"),
-    ("not-caught", [("winner = judge", "judge")], "as in winner = judge(totals)"),
+    ("not-given", [(", winner)", ")")], "`report` needs the winner for rule 9"),
+    ("not-provided", [("    return 1\n", "")], "`judge` returns nothing"),
+    ("not-provided", [("    return [19, 20, 19]\n", "")], "`plan_round` uses its result"),
+    ("not-provided", [("winner = judge", "best = judge")], "passes `winner` to `report`"),
+    ("not-caught", [("winner = judge", "judge")], "as in `winner = judge(totals)`"),
     ("not-caught", [("totals = turns", "turns")], "only changes a list"),
-    ("wrong-order", [(DEAL + TURNS, TURNS + DEAL)], "passes totals to turns too early"),
-    ("wrong-order", [(TURNS + JUDGE, JUDGE + TURNS)], "calls judge before turns"),
-    ("wrong-arguments", [("= deal(cards, names)", "= deal(cards)")], "deal(cards, names)"),
-    ("wrong-arguments", [("= deal(cards, names)", "= deal(names, cards)")], "passes names to deal"),
+    ("wrong-order", [(DEAL + TURNS, TURNS + DEAL)], "passes `totals` to `turns` too early"),
+    ("wrong-order", [(TURNS + JUDGE, JUDGE + TURNS)], "calls `judge` before `turns`"),
+    ("wrong-arguments", [("= deal(cards, names)", "= deal(cards)")], "`def deal(cards, names)`"),
+    (
+        "wrong-arguments",
+        [("= deal(cards, names)", "= deal(names, cards)")],
+        "passes `names` to `deal`",
+    ),
 ]
 
 
 @pytest.mark.parametrize(("kind", "edits", "words"), FAULTS)
 def test_each_fault_is_named(kind, edits, words):
-    verdict = result_for(PLAN, *edits)
-    assert (verdict.passed, verdict.mistake) == (False, kind), verdict
-    assert words in verdict.message
+    result = result_for(PLAN, *edits)
+    assert (result.passed, result.mistake) == (False, kind), result
+    assert words in result.message
 
 
 def test_a_step_out_of_order_is_named_once():
@@ -82,10 +86,10 @@ def test_stubs_may_be_in_another_cell():
     assert result_for(start + top, **cell(stubs))
 
 
-def test_the_verdict_marks_the_fault_on_its_chart_and_can_be_pickled():
-    verdict = pickle.loads(pickle.dumps(result_for(PLAN, (", winner)", ")"))))
-    assert "report(names, totals)  [finding 1]" in repr(verdict)
-    assert "<img" in verdict._repr_html_()
+def test_the_result_marks_the_fault_on_its_chart_and_can_be_pickled():
+    result = pickle.loads(pickle.dumps(result_for(PLAN, (", winner)", ")"))))
+    assert "report(names, totals)  [finding 1]" in repr(result)
+    assert "<img" in result._repr_html_()
 
 
 @pytest.mark.parametrize(
@@ -105,7 +109,7 @@ PAY = "money = pay(money, bet, outcome)"
 NEXT = "\n        "
 
 
-def verdict_on_money(*edits):
+def result_with_money(*edits):
     plan = repr(solution("plan_game"))
     stubs, start, top = plan.partition("def plan_game")
     return result_for(stubs + start + top.replace("bankroll", "money"), *edits)
@@ -114,18 +118,18 @@ def verdict_on_money(*edits):
 @pytest.mark.parametrize(
     ("kind", "edits", "words"),
     [
-        ("not-caught", [("money = pay", "pay")], f"as in {PAY}"),
-        ("not-carried", [("money = pay", "bankroll = pay")], f"as in {PAY}"),
-        ("not-carried", [("money = pay", "new_money = pay")], f"as in {PAY}"),
+        ("not-caught", [("money = pay", "pay")], f"as in `{PAY}`"),
+        ("not-carried", [("money = pay", "bankroll = pay")], f"as in `{PAY}`"),
+        ("not-carried", [("money = pay", "new_money = pay")], f"as in `{PAY}`"),
         ("no-loop", [("while money", "if money")], "rule 12, but has no loop"),
-        ("hidden-function", [("who_won", "outcome")], "hides the function outcome"),
+        ("hidden-function", [("who_won", "outcome")], "hides the function `outcome`"),
     ],
 )
-def test_a_value_that_goes_astray_is_named(kind, edits, words):
-    verdict = verdict_on_money(*edits)
-    assert verdict.mistake == kind, verdict
-    assert words in verdict.message
-    assert "nothing in the plan calls" not in verdict.message
+def test_a_value_that_is_lost_is_named(kind, edits, words):
+    result = result_with_money(*edits)
+    assert result.mistake == kind, result
+    assert words in result.message
+    assert "nothing in the plan calls" not in result.message
 
 
 @pytest.mark.parametrize(
@@ -139,8 +143,8 @@ def test_a_value_that_goes_astray_is_named(kind, edits, words):
     ],
 )
 def test_the_bankroll_may_reach_the_next_round_in_any_way(payment):
-    verdict = verdict_on_money((PAY, payment))
-    assert verdict, verdict
+    result = result_with_money((PAY, payment))
+    assert result, result
 
 
 IN_PARTS = SOUND["a choice that is caught, and then tested"]
@@ -157,7 +161,7 @@ def test_turns_in_parts_must_be_joined_up(kind, edits):
     assert result_for(IN_PARTS, *edits).mistake == kind
 
 
-def test_a_number_that_may_be_a_count_is_never_held_against_a_plan():
+def test_a_number_that_may_be_a_count_is_never_a_fault():
     assert result_for(repr(solution("plan_game")), ("Rule 3.", "Rule 3, 2 cards each."))
     assert result_for(PLAN, ("Rules 2, 3.", "Rule 3, 2 cards each."))
 
@@ -168,5 +172,5 @@ def test_bare_numbers_cite_nothing_if_another_stub_claims_them():
 
 
 def test_a_stub_that_nothing_calls_is_named_though_another_shares_one_of_its_rules():
-    verdict = result_for(PLAN, (TURNS, ""), ("Rules 4-7", "Rules 3-7"))
-    assert verdict.mistake == "never-called"
+    result = result_for(PLAN, (TURNS, ""), ("Rules 4-7", "Rules 3-7"))
+    assert result.mistake == "never-called"

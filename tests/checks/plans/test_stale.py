@@ -39,7 +39,7 @@ def result_for(stubs, body):
 
 def test_the_message_names_both_variables_and_quotes_the_call():
     message = result_for(TABLE.format(result=LIST), f"final_totals = {GO}|{END}").message
-    assert "never uses final_totals, and goes on with the old totals" in message
+    assert "never uses `final_totals`, and continues with the old `totals`" in message
     assert message.endswith(f"    final_totals = {GO}")
 
 
@@ -53,8 +53,8 @@ def test_the_message_names_both_variables_and_quotes_the_call():
     ],
 )
 def test_going_on_with_the_old_totals_fails(result, body):
-    verdict = result_for(TABLE.format(result=result), body)
-    assert verdict.mistake == "not-carried", verdict
+    check_result = result_for(TABLE.format(result=result), body)
+    assert check_result.mistake == "not-carried", check_result
 
 
 @pytest.mark.parametrize(
@@ -78,8 +78,8 @@ def test_going_on_with_the_old_totals_fails(result, body):
     ],
 )
 def test_the_new_totals_may_get_there_in_any_way(result, body):
-    verdict = result_for(TABLE.format(result=result), body)
-    assert verdict, verdict
+    check_result = result_for(TABLE.format(result=result), body)
+    assert check_result, check_result
 
 
 @pytest.mark.parametrize("name", ["players", "tally"])
@@ -124,19 +124,19 @@ def plan_game():
 """
 
 
-def verdict_on_classic(result, mine, theirs, judged, bet="bet"):
+def classic_result(result, player_variable, dealer_variable, judged):
     steps = [
-        f"{mine} = my_turn(deck, my_hand)",
-        f"{theirs} = dealers_turn(deck, dealer_hand)",
+        f"{player_variable} = my_turn(deck, my_hand)",
+        f"{dealer_variable} = dealers_turn(deck, dealer_hand)",
         f"bankroll = pay(bankroll, bet, who_won({judged}))",
-        f"{bet} = get_bet(bankroll)",
+        "bet = get_bet(bankroll)",
     ]
-    return result_for(CLASSIC.format(result=result), "|".join(f"    {each}" for each in steps))
+    return result_for(CLASSIC.format(result=result), "|".join(f"    {step}" for step in steps))
 
 
 def test_a_hand_may_come_back_under_a_new_name():
-    assert verdict_on_classic("'a hand'", "my_hand", "last_hand", "my_hand, last_hand")
+    assert classic_result("'a hand'", "my_hand", "last_hand", "my_hand, last_hand")
 
 
 def test_a_turn_may_change_a_hand_in_place_and_return_its_score():
-    assert verdict_on_classic("18", "my_score", "dealer_total", "my_hand, dealer_hand")
+    assert classic_result("18", "my_score", "dealer_total", "my_hand, dealer_hand")

@@ -1,4 +1,8 @@
-"""The structure of any program: its calls, its findings and a mark. It reads, and never runs."""
+"""Reviews how a program is divided into functions. It reads the code, and never runs it.
+
+Start at `assess` in `report.py`. It collects the findings that `all_findings.py` lists, and
+`rubric.py` turns them into a mark. `extraction.py` is the analysis behind `extract`.
+"""
 
 from twentyone_widget.checks.design.all_findings import in_use
 from twentyone_widget.checks.design.chart import Box, boxes

@@ -1,55 +1,51 @@
-"""Data that gets from one function to another by some other way than parameters and results."""
+"""Finds global variables that functions use in place of parameters and results."""
 
 import ast
 import builtins
 from collections import defaultdict
 from collections.abc import Iterator
 
-from twentyone_widget.checks.design.finding import Finding
+from twentyone_widget.checks.design.finding import Finding, listed_as_code
 from twentyone_widget.student_code.reading.function import Function, defs_among
 from twentyone_widget.student_code.reading.program import Program
 from twentyone_widget.student_code.reading.syntax import changed_names, code_text, is_stored, walk
 
-_SIGNS_OF_STATE = {"input", "random", "randint", "choice", "randrange", "sample"}
+# A global that gets its value from one of these is not a constant.
+_UNPREDICTABLE_CALLS = {"input", "random", "randint", "choice", "randrange", "sample"}
 
 
 def global_variables(program: Program, functions: list[Function]) -> Iterator[Finding]:
     """Yield one finding for each global variable, at its first use."""
-    uses = _uses_of_globals(program, functions)
-    for variable, first_uses in uses.items():
-        first, *others = first_uses
-        words = (
-            f"reaches outside itself for {variable}{_as_others_do(others)}. "
-            "Pass it in as a parameter, and return its new value if it changes."
-        )
-        yield Finding.at("global-state", first, first_uses[first], words)
+    for variable, first_uses in _first_uses(program, functions).items():
+        function, *other_users = first_uses
+        problem = f"uses the variable `{variable}` from outside the function. "
+        if other_users:
+            names = listed_as_code(user.name for user in other_users[:4])
+            problem += f"It is also used in {names}. "
+        problem += "Pass it in as a parameter, and return its new value if it changes."
+        yield Finding.at("global-state", function, first_uses[function], problem)
 
 
-def _uses_of_globals(
-    program: Program, functions: list[Function]
-) -> dict[str, dict[Function, ast.Name]]:
-    """For each variable, the functions that reach out for it, and where each first does."""
-    variables = _variables(program)
+def _first_uses(program: Program, functions: list[Function]) -> dict[str, dict[Function, ast.Name]]:
+    """Return each global variable, the functions that use it, and where each first uses it.
+
+    A variable of an outer function counts too, if the inner function changes it in place.
+    """
+    variables = _non_constant_globals(program)
     uses: dict[str, dict[Function, ast.Name]] = defaultdict(dict)
     for function in defs_among(functions):
-        pythons_own = function.calls & vars(builtins).keys()  # whatever a variable has done to them
-        of_the_module = (variables | function.shared) - function.own - pythons_own
-        of_an_outer_def = changed_names(function.nodes) & (function.own - function.locals)
+        # A call of `sum` means Python's function, even if a global variable now hides it.
+        called_builtins = function.calls & vars(builtins).keys()
+        from_module = (variables | function.shared) - function.own - called_builtins
+        from_outer_def = changed_names(function.nodes) & (function.own - function.locals)
         for name in function.names:
-            if name.id in of_the_module or name.id in of_an_outer_def:
+            if name.id in from_module or name.id in from_outer_def:
                 uses[name.id].setdefault(function, name)
     return uses
 
 
-def _as_others_do(others: list[Function]) -> str:
-    if not others:
-        return ""
-    verb = "does" if len(others) == 1 else "do"
-    return f", as {', '.join(each.name for each in others[:4])} {verb}"
-
-
-def _variables(program: Program) -> set[str]:
-    """The globals that are not constants."""
+def _non_constant_globals(program: Program) -> set[str]:
+    """Return the globals that get several values, get an unpredictable one, or are changed."""
     variables = set(program.stateful)
     values: dict[tuple[str, str], set[str]] = defaultdict(set)  # by module and name
     for module, name, statement in _global_assignments(program):
@@ -63,35 +59,36 @@ def _variables(program: Program) -> set[str]:
 
 
 def _global_assignments(program: Program) -> Iterator[tuple[str, str, ast.stmt]]:
-    """Each module, a name that it sets, and the outermost statement that sets it."""
-    for top in program.top_levels:
-        module = "notebook" if program.is_notebook else top.file
-        for statement in top.node.body:
+    """Yield each module, a name that it sets, and the outermost statement that sets the name."""
+    for top_level in program.top_levels:
+        module = "notebook" if program.is_notebook else top_level.file
+        for statement in top_level.node.body:
             for node in walk([statement]):
                 if isinstance(node, ast.Name) and is_stored(node):
                     yield module, node.id, statement
 
 
 def _holds_state(program: Program, value: ast.expr) -> bool:
-    """Whether the value is typed in, drawn by chance, or an object that is there to change."""
-    signs = _SIGNS_OF_STATE | program.library.stateful
+    """Check whether the value is typed in, is random, or is an object that changes, like a deck."""
+    sources = _UNPREDICTABLE_CALLS | program.library.stateful
     for node in walk([value]):
         match node:
             case ast.Name("argv") | ast.Attribute(_, "argv"):
                 return True
-            case ast.Call(called) if signs.intersection(code_text(called).split(".")):
+            case ast.Call(called) if sources.intersection(code_text(called).split(".")):
                 return True
     return False
 
 
 def _changed_globals(program: Program, defined: set[str]) -> set[str]:
+    """Return the globals that a function or a top-level `while` loop changes."""
     methods = program.changing_methods
     changed: set[str] = set()
     for function in program.functions.values():
         in_place = changed_names(function.nodes, methods) - function.own
         changed |= function.shared | (in_place & defined)
-    for top in program.top_levels:
-        # Filling a table once, at the top, leaves it a constant.
-        loops = [each for each in top.node.body if isinstance(each, ast.While)]
-        changed |= top.shared | (changed_names(walk(loops), methods) & defined)
+    for top_level in program.top_levels:
+        # Other top-level code may just fill a table once, and that table is still a constant.
+        loops = [node for node in top_level.node.body if isinstance(node, ast.While)]
+        changed |= top_level.shared | (changed_names(walk(loops), methods) & defined)
     return changed

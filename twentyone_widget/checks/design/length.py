@@ -1,4 +1,4 @@
-"""Functions that do too much, and programs with too few helpers to share the work."""
+"""Finds functions that are too long, and programs with too few helpers to share the work."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,89 +17,112 @@ from twentyone_widget.student_code.reading.syntax import (
     walk,
 )
 
-LONGEST = 20  # statements in a function, not counting prints
-STEP = 5  # each this many more costs again
-START_UP = 5  # and the code outside all functions
-HELPERS = 4  # functions with a parameter, in a whole program
-LARGEST_CUT = 0.6  # of a function
-RUNS = (1, 3, 5)  # statements in a cut that may be suggested
-MOST_CUTS_TRIED = 60
-SMALLEST_CUT = 3
+# A length is a number of statements, not counting prints.
+MAX_FUNCTION_LENGTH = 20
+MAX_TOP_LEVEL_LENGTH = 5
+LENGTH_PER_POINT = 5  # past those limits
+MIN_HELPERS = 4  # functions with a parameter, in a whole program
 
-
-def length_of(function: Function) -> int:
-    return count_statements(function.node.body) - sum(map(is_print, walk(function.node.body)))
+# These limit the search for a cut to suggest.
+CUT_LENGTHS = (1, 3, 5)  # a whole loop or `if` counts as one
+MIN_CUT_EFFORT = 3
+MAX_CUT_SHARE = 0.6  # of the function's effort
+MAX_CUTS_TRIED = 60
 
 
 def long_functions(functions: list[Function]) -> Iterator[Finding]:
+    """Yield a finding for each function, and each file's top-level code, that is too long."""
     for function in functions:
-        length = length_of(function)
-        steps = ceil((length - (START_UP if function.is_top_level else LONGEST)) / STEP)
-        words = f"has {length} statements, not counting prints. "
-        if steps > 0 and function.is_top_level:
-            biggest = max(function.node.body, key=lambda each: reading_effort([each]))
-            words += "Move each job into a function, and call them from main."
-            yield Finding.at("top-level-code", function, biggest, words, steps)
-        elif steps > 0:
-            yield Finding.about("long-function", function, words + _how_to_cut(function), steps)
+        length = _length(function)
+        limit = MAX_TOP_LEVEL_LENGTH if function.is_top_level else MAX_FUNCTION_LENGTH
+        if length <= limit:
+            continue
+        points = ceil((length - limit) / LENGTH_PER_POINT)
+        problem = f"has {length} statements, not counting `print` lines. "
+        if function.is_top_level:
+            biggest = max(function.node.body, key=lambda statement: reading_effort([statement]))
+            problem += "Move each job into a function, and call those functions from `main`."
+            yield Finding.at("top-level-code", function, biggest, problem, points)
+        else:
+            yield Finding.about("long-function", function, problem + _how_to_cut(function), points)
 
 
-def poor_sharing(program: Program, functions: list[Function], is_whole: bool) -> Iterator[Finding]:
-    """A whole program must share its work out. A few short functions, seen alone, need not."""
+def too_few_helpers(
+    program: Program, functions: list[Function], is_whole: bool
+) -> Iterator[Finding]:
+    """Yield findings if one function does most of the work, or too few have a parameter.
+
+    This applies to a whole program, and not to a few short functions that are reviewed alone.
+    """
     defs = defs_among(functions)
-    loose = [each for each in functions if each.is_top_level and length_of(each) > START_UP]
-    lengths = {function: length_of(function) for function in [*defs, *loose]}
+    top_levels = [function for function in functions if function.is_top_level]
+    long_top_levels = [code for code in top_levels if _length(code) > MAX_TOP_LEVEL_LENGTH]
+    lengths = {function: _length(function) for function in [*defs, *long_top_levels]}
     total = sum(lengths.values())
-    if not defs or not (is_whole or total > LONGEST or loose or _is_started(functions)):
+    is_interactive_script = top_levels and any("input" in function.calls for function in functions)
+    looks_whole = total > MAX_FUNCTION_LENGTH or long_top_levels or is_interactive_script
+    if not defs or not (is_whole or looks_whole):
         return
-    biggest, supplied = max(lengths, key=lengths.__getitem__), _supplied_helpers(program, functions)
-    if lengths[biggest] > max(total / 2, START_UP) and not supplied:
-        words = f"has {lengths[biggest]} of the program's {total} statements, which is over half. "
-        yield Finding.about("does-most", biggest, words + _how_to_cut(biggest))
-    count = sum(bool(each.parameters or each.owner) for each in defs) + len(supplied)
-    if count < HELPERS:
-        words = (
-            f"needs more help: the program should have {HELPERS} functions with a parameter, and "
-            f"it has {count}. Look for a value that it works out, and write a function for that."
+
+    longest = max(lengths, key=lengths.__getitem__)
+    called: set[str] = set().union(*map(program.callees, functions))
+    supplied_helpers = called.difference(program.functions)
+    if lengths[longest] > max(total / 2, MAX_TOP_LEVEL_LENGTH) and not supplied_helpers:
+        size = f"has {lengths[longest]} of the program's {total} statements, which is over half. "
+        yield Finding.about("does-most", longest, size + _how_to_cut(longest))
+
+    own_helpers = [function for function in defs if function.parameters or function.owner]
+    helper_count = len(own_helpers) + len(supplied_helpers)
+    if helper_count < MIN_HELPERS:
+        problem = (
+            f"needs more helpers. The program should have {MIN_HELPERS} functions with a "
+            f"parameter, and it has {helper_count}. Look for a value that this code works out, "
+            "and write a function that returns that value."
         )
-        yield Finding.about("few-parameters", biggest, words, HELPERS - count)
+        yield Finding.about("few-parameters", longest, problem, MIN_HELPERS - helper_count)
 
 
-def _is_started(functions: list[Function]) -> bool:
-    """Whether these are a script that starts itself, and asks its user something."""
-    asks = any("input" in each.calls for each in functions)
-    return asks and any(each.is_top_level for each in functions)
+def _length(function: Function) -> int:
+    prints = [node for node in walk(function.node.body) if is_print(node)]
+    return count_statements(function.node.body) - len(prints)
 
 
-@lru_cache(maxsize=20)  # two findings may ask about one function
+@lru_cache(maxsize=20)  # "long-function" and "does-most" may both ask about one function
 def _how_to_cut(function: Function) -> str:
+    """Return advice on which lines to move into a new function."""
     cut = None if function.is_top_level else _lines_to_cut(function)
     if not cut:
-        return "Find a part that you can name, and write a function that returns its result."
-    first, last = (function.quote(line) for line in cut)
-    return f"Make a function of lines that you can name, such as from `{first}` to `{last}`."
+        return "Find some lines that do one job, and move them into a new function."
+    first, last = map(function.line_text, cut)
+    return (
+        "Move some lines that do one job into a new function. "
+        f"For example, try the lines from `{first}` to `{last}`."
+    )
 
 
 def _lines_to_cut(function: Function) -> tuple[int, int] | None:
-    """The largest run of statements that `extract` accepts, short of most of the function."""
-    node = function.node
-    blocks = [block for each in [node, *function.nodes] for block in movable_blocks_of(each)]
-    runs = [
-        block[at : at + count] for block in blocks for at in range(len(block)) for count in RUNS
-    ]
-    loads = {(run[0].lineno, run[-1].end_lineno or 0): reading_effort(run) for run in runs}
-    fitting = [each for each in loads if SMALLEST_CUT <= loads[each] <= function.load * LARGEST_CUT]
+    """Return the first and last line of the largest cut that `extract` accepts, if there is one."""
+    def_line = function.node.lineno
     try:
-        listing = Listing("\n".join(function.lines[node.lineno - 1 : node.end_lineno]))
+        listing = Listing("\n".join(function.lines[def_line - 1 : function.node.end_lineno]))
     except (ValueError, SyntaxError):
         return None
-    for first, last in sorted(fitting, key=lambda each: -loads[each])[:MOST_CUTS_TRIED]:
+    for first, last in _possible_cuts(function)[:MAX_CUTS_TRIED]:
         with suppress(ValueError):
-            listing.cut(first - node.lineno + 1, last - node.lineno + 1)
+            listing.cut(first - def_line + 1, last - def_line + 1)
             return first, last
     return None
 
 
-def _supplied_helpers(program: Program, functions: list[Function]) -> set[str]:
-    called: set[str] = set().union(*map(program.callees, functions))
-    return called.difference(program.functions)
+def _possible_cuts(function: Function) -> list[tuple[int, int]]:
+    """Return the first and last line of each cut that has a useful size, the largest first."""
+    efforts = {}
+    for node in [function.node, *function.nodes]:
+        for block in movable_blocks_of(node):
+            for start in range(len(block)):
+                for length in CUT_LENGTHS:
+                    cut = block[start : start + length]
+                    efforts[cut[0].lineno, cut[-1].end_lineno or 0] = reading_effort(cut)
+    max_effort = function.effort * MAX_CUT_SHARE
+    cuts = [lines for lines, effort in efforts.items() if MIN_CUT_EFFORT <= effort <= max_effort]
+    return sorted(cuts, key=lambda lines: -efforts[lines])

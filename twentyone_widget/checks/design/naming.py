@@ -1,12 +1,13 @@
-"""Names that say nothing."""
+"""Finds names that do not say what a function does or what a variable holds."""
 
 import re
 from collections.abc import Iterator
 
-from twentyone_widget.checks.design.finding import Finding
+from twentyone_widget.checks.design.finding import Finding, listed_as_code
 from twentyone_widget.student_code.reading.function import Function, defs_among
 
-_SAYS_NOTHING = re.compile(
+# Such as x, ab2, part1, do_stuff or my_function.
+_MEANINGLESS = re.compile(
     r"""_* ( [a-z] \d* | [a-z]{2} \d+
            | (my_?|do_?)?
              (part|step|stage|section|block|func|function|fun|fn|method|helper
@@ -14,32 +15,42 @@ _SAYS_NOTHING = re.compile(
              s? _? (\d*|(?<=_)[a-z]|one|two|three|four|five) )""",
     re.IGNORECASE | re.VERBOSE,
 )
-# Such as hp or chk_bst, but not Python's own __str__.
+# One or two letters, or no vowel. Such as hp or chk_bst, but not Python's own __str__.
 _CRYPTIC = re.compile(r"[a-z]{1,2}|(?!__)[b-df-hj-np-tv-xz_]+", re.IGNORECASE)
 _USUAL_LETTERS = {"_", "i", "j", "k", "n"}
 
 
 def poor_function_names(functions: list[Function]) -> Iterator[Finding]:
     for function in defs_among(functions):
-        if _SAYS_NOTHING.fullmatch(function.node.name) or _CRYPTIC.fullmatch(function.node.name):
-            words = "has a name that says nothing. Name it for its job, or for what it returns."
-            yield Finding.about("poor-name", function, words)
+        if _MEANINGLESS.fullmatch(function.node.name) or _CRYPTIC.fullmatch(function.node.name):
+            problem = (
+                "has a name that does not say what it does. "
+                "Name the function after its job, or after what it returns."
+            )
+            yield Finding.about("poor-name", function, problem)
 
 
 def poor_variable_names(functions: list[Function]) -> Iterator[Finding]:
-    """Yield one finding if more than a third of the variables have such names."""
-    homes = _first_homes(functions)
-    poor = [name for name in homes if _SAYS_NOTHING.fullmatch(name) and name not in _USUAL_LETTERS]
-    if len(poor) > max(2, len(homes) / 3):
-        function = homes[poor[-1]]
-        node = next((each for each in function.names if each.id == poor[-1]), function.node)
-        words = f"and others use names such as {', '.join(poor[:5])}. Name each for what it holds."
-        yield Finding.at("poor-name", function, node, words)
+    """Yield one finding if more than a third of the variables have meaningless names."""
+    variables = _first_function_by_variable(functions)
+    poor_names = [
+        name for name in variables if _MEANINGLESS.fullmatch(name) and name not in _USUAL_LETTERS
+    ]
+    if len(poor_names) > max(2, len(variables) / 3):
+        example = poor_names[-1]
+        function = variables[example]
+        node = next((name for name in function.names if name.id == example), function.node)
+        problem = (
+            f"has a variable named `{example}`. Your program has several names that do not say "
+            f"what they hold, such as {listed_as_code(poor_names[:5])}. "
+            "Name each variable after what it holds."
+        )
+        yield Finding.at("poor-name", function, node, problem)
 
 
-def _first_homes(functions: list[Function]) -> dict[str, Function]:
-    """Each variable's name, with the first function that has one of that name."""
-    homes: dict[str, Function] = {}
+def _first_function_by_variable(functions: list[Function]) -> dict[str, Function]:
+    """Return each variable's name, with the first function that has a variable of that name."""
+    variables: dict[str, Function] = {}
     for function in reversed(functions):
-        homes |= dict.fromkeys(sorted(function.locals - {"self", "cls"}), function)
-    return homes
+        variables |= dict.fromkeys(sorted(function.locals - {"self", "cls"}), function)
+    return variables

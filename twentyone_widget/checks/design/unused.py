@@ -1,4 +1,4 @@
-"""Blank functions, and tips on results and parameters that are not used."""
+"""Finds blank functions, and gives the tips, which are the findings that cost nothing."""
 
 import ast
 from collections.abc import Iterator
@@ -15,36 +15,41 @@ from twentyone_widget.student_code.reading.syntax import (
 )
 
 
-def blanks(functions: list[Function]) -> Iterator[Finding]:
-    """A blank method may be there to be overridden."""
-    defs = defs_among(functions)
-    for function in defs:
+def blank_functions(functions: list[Function]) -> Iterator[Finding]:
+    """Yield a finding for each blank function. A blank method may be meant for a subclass."""
+    for function in defs_among(functions):
         if function.is_blank and not function.owner:
-            words = "has no body yet. Write it, or remove it."
-            yield Finding.about("job-not-done", function, words)
+            problem = "has no body yet. Write it, or remove it."
+            yield Finding.about("job-not-done", function, problem)
 
 
 def tips(program: Program, functions: list[Function]) -> Iterator[Finding]:
+    """Yield tips on unused results and parameters, and on mixing printing with calculating."""
     for function in functions:
         if not function.is_top_level:
             yield from _dropped_results(program, function)
             yield from _lost_assignments(program, function)
             yield from _unused_parameters(program, function)
             yield from _mixed_io(program, function)
-        elif not program.is_notebook:  # where a cell shows a result that it does not catch
+        elif not program.is_notebook:  # a notebook shows the result, so it is not lost
             yield from _dropped_results(program, function)
 
 
 def _dropped_results(program: Program, function: Function) -> Iterator[Finding]:
+    """Yield a tip for each call that is useless because its result is ignored."""
     for node in function.nodes:
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             names = program.targets(function, node.value.func)
             if names and _is_only_for_its_result(program, function, names[0]):
-                words = f"calls {names[0]} and drops the result. Assign it, or return it."
-                yield Finding.at("ignored-result", function, node, words)
+                problem = (
+                    f"calls `{names[0]}`, but does not use the result. "
+                    "Catch the result in a variable, or return it."
+                )
+                yield Finding.at("ignored-result", function, node, problem)
 
 
 def _is_only_for_its_result(program: Program, caller: Function, name: str) -> bool:
+    """Check whether the result is the only reason to call the function with this name."""
     callee = program.functions.get(name)
     if callee is None:
         return name in program.library.pure
@@ -54,10 +59,16 @@ def _is_only_for_its_result(program: Program, caller: Function, name: str) -> bo
 
 
 def _lost_assignments(program: Program, function: Function) -> Iterator[Finding]:
-    lost = [name for name in function.names if is_stored(name) and name.id in function.parameters]
-    if lost and not function.results and not program.has_effects(function):
-        words = f"assigns to {lost[0].id}, which its caller never sees. Return it."
-        yield Finding.at("ignored-result", function, lost[0], words)
+    """Yield a tip if all that the function does is assign to a parameter."""
+    assigned = [
+        name for name in function.names if is_stored(name) and name.id in function.parameters
+    ]
+    if assigned and not function.results and not program.has_effects(function):
+        problem = (
+            f"gives its parameter `{assigned[0].id}` a new value, but the caller never sees "
+            "that value. Return the new value."
+        )
+        yield Finding.at("ignored-result", function, assigned[0], problem)
 
 
 def _unused_parameters(program: Program, function: Function) -> Iterator[Finding]:
@@ -69,35 +80,35 @@ def _unused_parameters(program: Program, function: Function) -> Iterator[Finding
     used = read_names(function.node) | added_to
     for name in function.parameters:
         if name not in used and not name.startswith("_"):
-            words = f"never uses its parameter {name}. Use it, or remove it."
-            yield Finding.about("unused-parameter", function, words)
+            problem = f"never uses its parameter `{name}`. Use it, or remove it."
+            yield Finding.about("unused-parameter", function, problem)
 
 
 def _has_fixed_parameters(program: Program, function: Function) -> bool:
-    """A callback's are fixed by its caller, and a method's by the others of its name."""
-    names = [each.node.name for each in program.functions.values()]
+    """Check whether the parameters must match a callback's, or another method's of that name."""
+    names = [other.node.name for other in program.functions.values()]
     return function.parameters in program.library.callbacks or names.count(function.node.name) > 1
 
 
 def _mixed_io(program: Program, function: Function) -> Iterator[Finding]:
+    """Yield a tip if the function calculates, and printing is its only other effect."""
     prints = [node for node in function.nodes if called_name(node) == "print"]
     if prints and _computes(function) and not program.has_effects(function, allowed=["print"]):
-        words = (
-            "both works something out and prints. "
-            "Return the answer, and leave the printing to the caller."
+        problem = (
+            "both works something out and prints. Return the answer, and let the caller print it."
         )
-        yield Finding.at("mixed-io", function, prints[0], words)
+        yield Finding.at("mixed-io", function, prints[0], problem)
 
 
 def _computes(function: Function) -> bool:
-    """Whether it does a sum and returns something, or adds up what it is given."""
-    sums = [node for node in function.nodes if _is_a_sum(node)]
-    adds_up = any(isinstance(each, ast.AugAssign) for each in sums)
-    return bool((sums and function.results) or (adds_up and function.parameters))
+    """Check whether the function calculates and returns a result, or adds up its arguments."""
+    arithmetic = [node for node in function.nodes if _is_arithmetic(node)]
+    adds_up = any(isinstance(node, ast.AugAssign) for node in arithmetic)
+    return bool((arithmetic and function.results) or (adds_up and function.parameters))
 
 
-def _is_a_sum(node: ast.AST) -> bool:
-    """Joining text is no sum."""
+def _is_arithmetic(node: ast.AST) -> bool:
+    """Check for an operation such as `a + b` or `a += b` that does not join text."""
     if not isinstance(node, ast.AugAssign | ast.BinOp):
         return False
     return not any(is_string(part) or isinstance(part, ast.JoinedStr) for part in ast.walk(node))

@@ -1,7 +1,7 @@
-"""The plan checker: stubs and the calls between them, read and never run.
+"""Checks a plan, which is some stubs and the calls between them. A plan is read, and never run.
 
-`spec.py` has a game's numbered rules, and `plan.py` finds which function is in charge of each.
-`faults.py` makes a few passes over the plan. Every doubt goes in the plan's favour.
+Start at `judge_plan` in `judging.py`. `spec.py` has a game's numbered rules, `plan.py` finds which
+function is in charge of each rule, and `faults.py` finds the faults. When in doubt, a plan passes.
 """
 
 from twentyone_widget.checks.plans.judging import judge_plan

@@ -1,13 +1,16 @@
-"""The faults that a plan can have. Each pass names only what is surely wrong."""
+"""Finds the faults in a plan. Each finder reports only what is certainly wrong.
+
+Start at `find_faults`, which lists the finders in order.
+"""
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from twentyone_widget.checks.design import Finding
+from twentyone_widget.checks.design.finding import Finding, listed
 from twentyone_widget.checks.plans.plan import Plan
-from twentyone_widget.checks.plans.spec import listed, rules_named
+from twentyone_widget.checks.plans.spec import PlanRule
 from twentyone_widget.student_code.reading import (
     Function,
     called_name,
@@ -20,197 +23,294 @@ from twentyone_widget.student_code.reading.call_site import CallSite
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.GeneratorExp, ast.DictComp, ast.SetComp)
 
 
-def in_names(plan: Plan) -> Iterator[Finding]:
-    """Find a call that has no stub, or whose stub is hidden by a variable."""
-    known = {*plan.program.bases, *plan.program.functions, *plan.outside, *vars(builtins)}
+def find_faults(plan: Plan) -> list[Finding]:
+    """Return the faults of the first stage that has any, as they could cause the later ones."""
+    stages = [
+        [_unknown_calls],
+        [
+            _rules_with_no_owner,
+            _rules_with_two_owners,
+            _unrelated_jobs,
+            _wrong_results,
+            _missing_things,
+            _wrong_arguments,
+        ],
+        [_order_and_loops],
+    ]
+    for finders in stages:
+        if findings := [finding for find in finders for finding in find(plan)]:
+            return findings
+    return []
+
+
+def _unknown_calls(plan: Plan) -> Iterator[Finding]:
+    """Find calls that have no stub, or whose stub is hidden by a variable."""
+    known = {*plan.program.bases, *plan.program.functions, *plan.globals, *vars(builtins)}
     for function in plan.functions:
-        for name, node in {called_name(node): node for node in reversed(function.nodes)}.items():
-            if name in function.stored - {*function.parameters} and name in plan.program.functions:
-                words = f"has a variable named {name}, which hides the function {name}. Rename one."
-                yield Finding.at("hidden-function", function, node, words)
+        first_calls = {called_name(node): node for node in reversed(function.nodes)}
+        for name, node in first_calls.items():
+            is_a_variable = name in function.stored and name not in function.parameters
+            if is_a_variable and name in plan.program.functions:
+                problem = (
+                    f"has a variable named `{name}`, which hides the function `{name}`. "
+                    "Give one of them another name."
+                )
+                yield Finding.at("hidden-function", function, node, problem)
             elif name and name not in {*known, *function.own, *function.imports}:
-                words = f"calls {name}, but no function has that name. Check the spelling."
-                yield Finding.at("no-stub", function, node, words)
+                problem = f"calls `{name}`, but no function has that name. Check the spelling."
+                yield Finding.at("no-stub", function, node, problem)
 
 
-def in_ownership(plan: Plan) -> Iterator[Finding]:
-    """Each rule needs one function, and each function one job."""
+def _rules_with_no_owner(plan: Plan) -> Iterator[Finding]:
+    """Find rules that no function cites, or that only an uncalled function cites."""
     unowned = [rule for rule in plan.spec.rules if not plan.citing(rule)]
-    unowned = [rule for rule in unowned if not (rule.gives == ["names"] and plan.has_a_constant())]
-    for function, rules in plan.possible.items():
-        if stranded := [rule for rule in rules if rule in unowned]:
-            unowned = [rule for rule in unowned if rule not in stranded]
-            words = f"is in charge of {rules_named(stranded)}, but nothing in the plan calls it."
-            yield Finding.about("never-called", function, words)
+    if plan.has_a_constant():  # a global list of the names does the rule that gives them
+        unowned = [rule for rule in unowned if rule.gives != ["names"]]
+    for function, rules in plan.possible_rules.items():
+        if uncalled := [rule for rule in rules if rule in unowned]:
+            unowned = [rule for rule in unowned if rule not in uncalled]
+            problem = f"is in charge of {_rules_named(uncalled)}, but nothing in the plan calls it."
+            yield Finding.about("never-called", function, problem)
     if unowned:
         rule = unowned[0]
         message = (
-            f'No function is in charge of {rules_named(unowned)}. Rule {rule.number} says: "'
-            f'{rule.words}" Write "Rule {rule.number}" in the docstring of the stub for that job.'
+            f"No function is in charge of {_rules_named(unowned)}. "
+            f'Rule {rule.number} says: "{rule.words}" '
+            f'Write "Rule {rule.number}" in the docstring of the stub for that job.'
         )
         yield Finding("no-owner", None, 0, message)
 
+
+def _rules_named(rules: Sequence[PlanRule]) -> str:
+    """Return words such as "rule 1", or "rules 1 and 2"."""
+    noun = "rule" if len(rules) == 1 else "rules"
+    return f"{noun} {listed(rule.number for rule in rules)}"
+
+
+def _rules_with_two_owners(plan: Plan) -> Iterator[Finding]:
     for rule in plan.spec.rules:
-        if len(owners := plan.owners(rule)) > 1:
-            words = (
-                f"is in charge of rule {rule.number}, and so is {owners[0].name}. Keep the number "
-                "in one docstring. If both need that work, give it to a helper that both call."
+        owners = plan.owners(rule)
+        if len(owners) > 1:
+            problem = (
+                f"is in charge of rule {rule.number}, and so is `{owners[0].name}`. "
+                "Keep the number in only one docstring. If both functions need that work, "
+                "move it to a helper that they both call."
             )
-            yield Finding.about("two-owners", owners[-1], words)
+            yield Finding.about("two-owners", owners[-1], problem)
+
+
+def _unrelated_jobs(plan: Plan) -> Iterator[Finding]:
+    """Find functions that own two rules with no job in common."""
     for function in plan.functions:
-        # A loop around its helpers is no second job.
-        rules = [e for e in plan.owned_by(function) if not (e.steers and plan.below(function))]
-        pairs = combinations([rule for rule in rules if rule.jobs], 2)
-        for one, other in [(a, b) for a, b in pairs if not {*a.jobs} & {*b.jobs}][:1]:
-            words = (
-                f"has unrelated jobs: {one.jobs[0]} (rule {one.number}) and {other.jobs[0]} "
-                f"(rule {other.number}). Move one of these jobs to a stub of its own."
-            )
-            yield Finding.about("unrelated-jobs", function, words)
-
-
-def in_results(plan: Plan) -> Iterator[Finding]:
-    """A stub's result must be there if it is used, and be used if it is there."""
-    for call in plan.calls:
-        caller, stub = call.caller, call.callee
-        rules = [rule for rule in plan.sure[stub] if rule.provides]
-        is_used = not isinstance(call.around[0], ast.Expr | ast.Return)
-        if is_used and not stub.returned and not stub.owner:
-            words = f"returns nothing, but {caller.name} uses its result. Return a pretend one."
-            yield Finding.about("not-provided", stub, words)
-        # A stub that returns what it was given is taken to have changed that in place.
-        parts = [part for result in stub.results for part in getattr(result, "elts", [result])]
-        if not rules or not parts or stub.owner or {*map(code_text, parts)} & {*stub.parameters}:
-            continue
-
-        thing = rules[-1].provides[-1]
-        passed = [each.id for each in call.passed if isinstance(each, ast.Name)]
-        old = next((name for name in passed if thing in (plan.spec.meaning(name) or ())), "")
-        advice = f"Catch it as in {old or thing} = {code_text(call.node)}."
-        caught = stored_names(call.statement) if isinstance(call.statement, ast.Assign) else set()
-        is_unused = len(caught) == 1 and not caught & read_names(caller.node)
-        if call.is_dropped:
-            advice += f" If {stub.name} only changes a list, take out its return." if old else ""
-            words = f"does not catch the result of {stub.name}, so it is lost. {advice}"
-            yield Finding.at("not-caught", caller, call.node, words)
-        elif is_unused and thing == "choice" and not any(e.changes for e in plan.possible[caller]):
-            words = f"catches {min(caught)}, but never uses it. Test it with an if."
-            yield Finding.at("not-used", caller, call.node, words)
-        elif is_unused and rules[-1].changes and old and _replaces(plan, call, min(caught), old):
-            words = f"never uses {min(caught)}, and goes on with the old {old}. {advice}"
-            yield Finding.at("not-carried", caller, call.node, words)
-
-
-def _replaces(plan: Plan, call: CallSite, new: str, old: str) -> bool:
-    """Whether the result is surely the new value of `old`, which is then used again."""
-    meant = plan.spec.meaning(new)
-    is_a_number = all(isinstance(each, ast.Constant) for each in call.callee.results)
-    is_one_total = is_a_number and meant != {"bankroll"}  # and not a whole list or hand
-    is_in_a_loop = any(isinstance(node, _LOOPS) for node in call.around)
-    later = [each for each in plan.calls if each.node.lineno > (call.node.end_lineno or 0)]
-    is_used = any(e.caller is call.caller and old in read_names(e.node) for e in later)
-    may_be_it = meant is None or bool(meant & (plan.spec.meaning(old) or set()))
-    return may_be_it and not is_one_total and (is_used or is_in_a_loop)
-
-
-def in_needs(plan: Plan) -> Iterator[Finding]:
-    """Each function must have what its rules need."""
-    for function in plan.functions:
-        for rule in plan.owned_by(function):
-            lacking = {*rule.needs}.difference(*map(plan.at_hand, plan.citing(rule)))
-            if lacking:
-                things = listed(sorted(lacking))
-                words = f"needs the {things} for rule {rule.number}, but is not given that. "
-                if function is plan.top:
-                    words += "Catch that from the function that gives it."
-                else:
-                    words += "Add it as a parameter, and as an argument in each call."
-                yield Finding.about("not-given", function, words)
+        rules = [rule for rule in plan.owned_by(function) if rule.jobs]
+        if plan.helpers_of(function):  # a loop around its helpers is not a second job
+            rules = [rule for rule in rules if not rule.is_a_loop]
+        for first, second in combinations(rules, 2):
+            if set(first.jobs).isdisjoint(second.jobs):
+                problem = (
+                    f"has two different jobs: {first.jobs[0]} (rule {first.number}) and "
+                    f"{second.jobs[0]} (rule {second.number}). "
+                    "Move one of these jobs to a stub of its own."
+                )
+                yield Finding.about("unrelated-jobs", function, problem)
                 break
 
 
-def in_arguments(plan: Plan) -> Iterator[Finding]:
-    """Each call must fit its def, and pass variables that have values."""
+def _wrong_results(plan: Plan) -> Iterator[Finding]:
+    """Find results that are used but never returned, or returned but never used."""
     for call in plan.calls:
-        caller, stub = call.caller, call.callee
-        needed = stub.parameters[: len(stub.node.args.args) - len(stub.node.args.defaults)]
-        fits = {*needed} <= {*call.arguments} <= {*stub.parameters}
-        if call.is_plain and not (fits and len(call.passed) == len(call.arguments)):
-            start = f"{stub.name}({', '.join(stub.parameters)})"
-            words = f"calls {stub.name} with arguments that do not match its def, {start}."
-            yield Finding.at("wrong-arguments", caller, call.node, words)
+        stub = call.callee
+        if stub.owner:  # a method may keep its result in its object
             continue
-        for parameter, argument in call.arguments.items():
-            if not isinstance(argument, ast.Name):
-                continue
-            name, meant = argument.id, plan.spec.meaning(parameter) or set()
-            is_needed = any(meant & {*rule.needs} for rule in plan.sure[stub])
-            held = plan.in_variable(caller, name)
-            if not _exists(plan, caller, name):
-                words = (
-                    f"passes {name} to {stub.name}, but nothing in {caller.name} gives it a value."
+        is_used = not isinstance(call.ancestors[0], ast.Expr | ast.Return)
+        if is_used and not stub.returned:
+            problem = (
+                f"returns nothing, but `{call.caller.name}` uses its result. "
+                "Return a pretend result."
+            )
+            yield Finding.about("not-provided", stub, problem)
+        rules = [rule for rule in plan.sure_rules[stub] if rule.provides]
+        if rules and _returns_something_new(stub):
+            yield from _lost_result(plan, call, rules[-1])
+
+
+def _returns_something_new(stub: Function) -> bool:
+    """Check for a result that is no parameter. A returned parameter may be changed in place."""
+    values = [value for result in stub.results for value in getattr(result, "elts", [result])]
+    return bool(values) and not any(code_text(value) in stub.parameters for value in values)
+
+
+def _lost_result(plan: Plan, call: CallSite, rule: PlanRule) -> Iterator[Finding]:
+    """Find whether the caller loses what this rule gives or changes."""
+    caller, stub = call.caller, call.callee
+    thing = rule.provides[-1]
+    passed = [argument.id for argument in call.passed if isinstance(argument, ast.Name)]
+    old_name = next((name for name in passed if thing in (plan.spec.meaning(name) or ())), "")
+    advice = f"Catch the result, as in `{old_name or thing} = {code_text(call.node)}`."
+    if call.is_dropped:
+        problem = f"does not catch the result of `{stub.name}`, so it is lost. {advice}"
+        if old_name:
+            problem += f" If `{stub.name}` only changes a list, remove its `return`."
+        yield Finding.at("not-caught", caller, call.node, problem)
+        return
+
+    caught = stored_names(call.statement) if isinstance(call.statement, ast.Assign) else set()
+    if len(caught) != 1 or caught & read_names(caller.node):
+        return
+    (new_name,) = caught
+    if thing == "choice" and not any(cited.changes for cited in plan.possible_rules[caller]):
+        problem = f"catches a result in `{new_name}`, but never uses it. Test it with an `if`."
+        yield Finding.at("not-used", caller, call.node, problem)
+    elif rule.changes and old_name and _uses_old_value(plan, call, new_name, old_name):
+        problem = f"never uses `{new_name}`, and continues with the old `{old_name}`. {advice}"
+        yield Finding.at("not-carried", caller, call.node, problem)
+
+
+def _uses_old_value(plan: Plan, call: CallSite, new_name: str, old_name: str) -> bool:
+    """Check that the result is the new value of `old_name`, and that `old_name` is used again."""
+    new_things = plan.spec.meaning(new_name)
+    if new_things is not None and new_things.isdisjoint(plan.spec.meaning(old_name) or ()):
+        return False
+    returns_a_number = all(isinstance(result, ast.Constant) for result in call.callee.results)
+    if returns_a_number and new_things != {"bankroll"}:  # one total cannot replace a list or hand
+        return False
+    later_calls = [
+        later.node
+        for later in plan.calls
+        if later.caller is call.caller and later.node.lineno > (call.node.end_lineno or 0)
+    ]
+    return _is_in_a_loop(call) or any(old_name in read_names(node) for node in later_calls)
+
+
+def _missing_things(plan: Plan) -> Iterator[Finding]:
+    """Find functions that do not have what their rules need."""
+    for function in plan.functions:
+        for rule in plan.owned_by(function):
+            if missing := plan.missing_for(rule, rule.needs):
+                problem = (
+                    f"needs the {listed(missing)} for rule {rule.number}, but is not given that. "
                 )
-                yield Finding.at("not-provided", caller, call.node, words)
-            elif _is_too_early(call, name):
-                words = f"passes {name} to {stub.name} too early. A later line gives it its value."
-                yield Finding.at("wrong-order", caller, call.node, words)
-            elif call.is_plain and caller is plan.top and is_needed and held and not held & meant:
-                words = f"passes {name} to {stub.name}, where its parameter is {parameter}."
-                yield Finding.at("wrong-arguments", caller, call.node, words)
-            else:
-                continue
-            break
+                if function is plan.top:
+                    problem += "Catch that from the function that returns it."
+                else:
+                    problem += "Add it as a parameter, and as an argument in each call."
+                yield Finding.about("not-given", function, problem)
+                break
+
+
+def _wrong_arguments(plan: Plan) -> Iterator[Finding]:
+    """Find calls that do not fit their `def`, or that pass a wrong variable. Report each once."""
+    for call in plan.calls:
+        stub = call.callee
+        if call.is_plain and not _fits_its_def(call):
+            heading = f"def {stub.name}({', '.join(stub.parameters)})"
+            problem = f"calls `{stub.name}` with arguments that do not match `{heading}`."
+            yield Finding.at("wrong-arguments", call.caller, call.node, problem)
+        elif finding := _first_wrong_variable(plan, call):
+            yield finding
+
+
+def _fits_its_def(call: CallSite) -> bool:
+    """Check that each argument has its own parameter, and each required parameter is filled."""
+    signature = call.callee.node.args
+    required = call.callee.parameters[: len(signature.args) - len(signature.defaults)]
+    filled = set(call.arguments)
+    return len(call.passed) == len(filled) and {*required} <= filled <= {*call.callee.parameters}
+
+
+def _first_wrong_variable(plan: Plan, call: CallSite) -> Finding | None:
+    """Return a finding if the call passes a variable that has no value, or is the wrong thing."""
+    caller, stub = call.caller, call.callee
+    for parameter, argument in call.arguments.items():
+        if not isinstance(argument, ast.Name):
+            continue
+        name = argument.id
+        passes = f"passes `{name}` to `{stub.name}`"
+        if not _exists(plan, caller, name):
+            problem = f"{passes}, but nothing in `{caller.name}` gives `{name}` a value."
+            return Finding.at("not-provided", caller, call.node, problem)
+        if _is_too_early(call, name):
+            problem = f"{passes} too early. `{name}` only gets its value after this call."
+            return Finding.at("wrong-order", caller, call.node, problem)
+        expected = plan.spec.meaning(parameter) or set()
+        actual = plan.things_in_variable(caller, name)
+        is_needed = any(expected.intersection(rule.needs) for rule in plan.sure_rules[stub])
+        if call.is_plain and caller is plan.top and is_needed and actual and not actual & expected:
+            problem = f"{passes}, but the parameter in that place is `{parameter}`."
+            return Finding.at("wrong-arguments", caller, call.node, problem)
+    return None
 
 
 def _exists(plan: Plan, function: Function, name: str) -> bool:
-    """A global such as `winner`, left behind by trying a stub, does not count."""
+    """Check whether the function can use this name.
+
+    A global such as `winner` does not count, since it was probably left by trying out a stub.
+    """
     if name in {*function.own, *function.imports, *plan.program.functions, *vars(builtins)}:
         return True
     things = plan.spec.meaning(name)
-    is_a_constant = name.isupper() or not things or things & {*plan.spec.constants}
-    return name in plan.outside and bool(is_a_constant or callable(plan.outside[name]))
+    may_be_a_constant = name.isupper() or not things or not things.isdisjoint(plan.spec.constants)
+    return name in plan.globals and (may_be_a_constant or callable(plan.globals[name]))
 
 
 def _is_too_early(call: CallSite, name: str) -> bool:
-    stores = [
-        each for each in call.caller.names if each.id == name and isinstance(each.ctx, ast.Store)
-    ]
+    """Check whether the caller only assigns to this variable after the call."""
+    uses = [node for node in call.caller.names if node.id == name]
+    stores = [node for node in uses if isinstance(node.ctx, ast.Store)]
     if not stores or name in call.caller.parameters or _may_wait(call):
         return False
-    sets_its_own = any(
-        isinstance(n, ast.comprehension | ast.NamedExpr) for n in ast.walk(call.statement)
-    )
-    return not sets_its_own and all(store.lineno >= call.statement.lineno for store in stores)
+    parts = ast.walk(call.statement)
+    if any(isinstance(node, ast.comprehension | ast.NamedExpr) for node in parts):
+        return False  # this statement may assign before it calls
+    return all(store.lineno >= call.statement.lineno for store in stores)
 
 
 def _may_wait(call: CallSite) -> bool:
-    """Whether an `if` in a loop may hold this call back until a later time round."""
-    return bool(call.conditions) and any(isinstance(node, _LOOPS) for node in call.around)
+    """Check whether an `if` in a loop may delay this call until the loop has repeated."""
+    return call.is_conditional and _is_in_a_loop(call)
 
 
-def in_order(plan: Plan) -> Iterator[Finding]:
-    """Find the first rule that is done before one that it needs, or a loop that is missing."""
+def _is_in_a_loop(call: CallSite) -> bool:
+    return any(isinstance(node, _LOOPS) for node in call.ancestors)
+
+
+def _order_and_loops(plan: Plan) -> Iterator[Finding]:
+    """Find the first rule that is done too early. If there is none, find a missing loop."""
+    if finding := _first_rule_out_of_order(plan):
+        yield finding
+        return
+    nodes = (node for function in plan.functions for node in function.nodes)
+    has_a_loop = any(isinstance(node, _LOOPS) for node in nodes)
+    if has_a_loop or any(map(plan.program.is_recursive, plan.calls)):
+        return
+    for rule in plan.owned_by(plan.top):
+        if rule.is_a_loop:
+            problem = f'is in charge of rule {rule.number}, but has no loop for "{rule.words}"'
+            yield Finding.about("no-loop", plan.top, problem)
+
+
+def _first_rule_out_of_order(plan: Plan) -> Finding | None:
+    """Return a finding on the first rule that is done before a rule that it depends on."""
     routes = {}
     for rule in plan.spec.rules:
-        if len(plan.citing(rule)) == 1 == len(plan.owners(rule)):
-            routes[rule.number] = _route_to(plan, plan.owners(rule)[0])
+        owners = plan.owners(rule)
+        if owners and len(plan.citing(rule)) == 1:
+            routes[rule.number] = _route_to(plan, owners[0])
     for number, route in routes.items():
-        for earlier in plan.spec.before(number):
-            pairs = zip(route, routes.get(earlier, []), strict=False)
-            for first, second in [(one, other) for one, other in pairs if one is not other][:1]:
-                if plan.calls.index(first) < plan.calls.index(second) and not _may_wait(first):
-                    words = (
-                        f"calls {first.callee.name} before {second.callee.name}. But rule {number} "
-                        f"can only happen after rule {earlier}. Change the order of the calls."
+        for earlier_number in plan.spec.before(number):
+            # The order of two rules is the order of the first two calls where their routes part.
+            for call, earlier_call in zip(route, routes.get(earlier_number, []), strict=False):
+                if call is earlier_call:
+                    continue
+                if plan.calls.index(call) < plan.calls.index(earlier_call) and not _may_wait(call):
+                    problem = (
+                        f"calls `{call.callee.name}` before `{earlier_call.callee.name}`. "
+                        f"But rule {number} can only happen after rule {earlier_number}. "
+                        "Change the order of the calls."
                     )
-                    yield Finding.at("wrong-order", first.caller, first.node, words)
-                    return
-    has_a_loop = any(isinstance(node, _LOOPS) for each in plan.functions for node in each.nodes)
-    calls_itself = any(call.caller in plan.program.reached([call.callee]) for call in plan.calls)
-    for rule in plan.owned_by(plan.top):
-        if rule.steers and not has_a_loop and not calls_itself:
-            words = f'is in charge of rule {rule.number}, but has no loop for "{rule.words}"'
-            yield Finding.about("no-loop", plan.top, words)
+                    return Finding.at("wrong-order", call.caller, call.node, problem)
+                break
+    return None
 
 
 def _route_to(plan: Plan, function: Function) -> list[CallSite]:

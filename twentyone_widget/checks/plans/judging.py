@@ -1,4 +1,4 @@
-"""The verdict on a plan."""
+"""Checks a plan, and writes the message that the student sees. Start at `judge_plan`."""
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
@@ -6,97 +6,108 @@ from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
 
-from twentyone_widget.checks.design import Finding, chart
+from twentyone_widget.checks.design import chart
+from twentyone_widget.checks.design.finding import Finding, listed
 from twentyone_widget.checks.functions import CheckResult
-from twentyone_widget.checks.plans import faults
+from twentyone_widget.checks.plans.faults import find_faults
 from twentyone_widget.checks.plans.plan import Plan
-from twentyone_widget.checks.plans.spec import Spec, listed
-from twentyone_widget.student_code.reading import Library, from_function
+from twentyone_widget.checks.plans.spec import Spec
+from twentyone_widget.student_code.reading import Function, Library, from_function
 from twentyone_widget.support.display import Feedback
 
-MOST_FINDINGS = 4  # at one time
+MAX_FAULTS_SHOWN = 4
 
 
 @dataclass(repr=False)
 class PlanResult(CheckResult):
-    """A verdict with the plan's structure chart."""
+    """The result of a check, with the plan's structure chart."""
 
     boxes: Sequence[chart.Box] = ()
 
     def feedback(self) -> Feedback:
-        words = super().feedback()
-        return replace(words, parts=[*words.parts, chart.diagram(self.boxes)])
+        feedback = super().feedback()
+        return replace(feedback, parts=[*feedback.parts, chart.diagram(self.boxes)])
 
 
 def judge_plan(spec: Spec, function: Callable[..., Any]) -> CheckResult:
+    """Check the plan whose top function this is against a game's rules, without running it."""
     if not isinstance(function, FunctionType):
-        return CheckResult(False, "A plan is a function. Write it with def.", "no-source")
+        return CheckResult(False, "A plan is a function. Write it with `def`.", "no-source")
     try:
         program, top = from_function(function, Library())
     except ValueError as error:
         return CheckResult(False, str(error), "no-source")
-    return _verdict_on(Plan(spec, program, top, function.__globals__))
 
-
-def findings_in(plan: Plan) -> list[Finding]:
-    """Each group of passes waits for those before it, whose faults could be the cause."""
-    groups = [
-        [faults.in_names],
-        [faults.in_ownership, faults.in_results, faults.in_needs, faults.in_arguments],
-        [faults.in_order],
-    ]
-    for group in groups:
-        if findings := [finding for find in group for finding in find(plan)]:
-            return findings
-    return []
-
-
-def _warnings(plan: Plan) -> Iterator[str]:
-    """Yield what is no fault in a plan, but would make it hard to finish for full marks."""
-    jobs = {name: {*numbers} for name, numbers in plan.spec.marked_jobs.items()}
-    cited = {each: {rule.number for rule in plan.possible[each]} for each in plan.functions}
-    jobs_of = {each: [job for job in jobs if jobs[job] & cited[each]] for each in cited}
-    for job, numbers in jobs.items():
-        own = [each for each in plan.below(plan.top) if jobs_of[each] == [job]]
-        own = [each for each in own if len({call.caller for call in plan.calls_to(each)}) == 1]
-        if not numbers <= set().union(*(cited[each] for each in own)):
-            yield f"Give {job} a stub that does no other job. It may call your other stubs."
-    for loop in (
-        node for each in plan.functions for node in each.nodes if isinstance(node, ast.For)
-    ):
-        inside = [call.callee for call in plan.calls if loop in call.around and not call.conditions]
-        if len(both := {jobs_of[each][0]: 0 for each in inside if len(jobs_of[each]) == 1}) > 1:
-            yield f"One loop does {listed(both)}. Finish each job for all the players first."
-    loops = [node for node in plan.top.node.body if isinstance(node, ast.For | ast.While)]
-    if jobs and len(loops) > 1:
-        yield f"{plan.top.name} will be long. Move each of its {len(loops)} loops into a stub."
-    for rule in plan.spec.rules:
-        lacking = {*rule.prints}.difference(*map(plan.at_hand, plan.citing(rule)))
-        if lacking:
-            yield f"Rule {rule.number} prints the {listed(sorted(lacking))}, which its stub lacks."
-
-
-def _verdict_on(plan: Plan) -> CheckResult:
-    findings = findings_in(plan)
-    boxes = chart.boxes(plan.program, plan.functions, findings[:MOST_FINDINGS])
-    if findings:
-        message = _described(plan.top.name, findings)
-        return PlanResult(False, message, findings[0].kind, boxes=boxes)
+    plan = Plan(spec, program, top, function.__globals__)
+    faults = find_faults(plan)
+    boxes = chart.boxes(program, plan.functions, faults[:MAX_FAULTS_SHOWN])
+    if faults:
+        return PlanResult(False, _failure_message(top.name, faults), faults[0].kind, boxes=boxes)
     message = (
-        f"{plan.top.name} covers all {len(plan.spec.rules)} rules, and the check found no mistake "
-        "in its calls. It only read your plan, and did not run it."
+        f"`{top.name}` covers all {len(spec.rules)} rules, and the check found no mistake "
+        "in its calls. The check only read your plan, and did not run it."
     )
-    if warnings := [f"- {each}" for each in _warnings(plan)]:
+    if warnings := [f"- {warning}" for warning in _warnings(plan)]:
         message = "\n".join([message, "But for full marks in lesson 08:", *warnings])
     return PlanResult(True, message, boxes=boxes)
 
 
-def _described(name: str, findings: list[Finding]) -> str:
-    lines = [f"{name} is not ready yet."]
-    for number, finding in enumerate(findings[:MOST_FINDINGS], start=1):
-        lines.append(f"{number}. {finding.message}")
-        if finding.code:
-            lines.append(f"    {finding.code}")
-    if len(findings) > MOST_FINDINGS:
+def _failure_message(name: str, faults: list[Finding]) -> str:
+    lines = [f"`{name}` is not ready yet."]
+    for number, fault in enumerate(faults[:MAX_FAULTS_SHOWN], start=1):
+        lines.append(f"{number}. {fault.message}")
+        if fault.code:
+            lines.append(f"    {fault.code}")
+    if len(faults) > MAX_FAULTS_SHOWN:
         lines.append("Fix these first. Then check again to see the rest.")
     return "\n".join(lines)
+
+
+def _warnings(plan: Plan) -> Iterator[str]:
+    """Yield warnings about what is not a fault, but would cost marks once the plan is finished."""
+    yield from _jobs_without_a_stub(plan)
+    yield from _loops_with_several_jobs(plan)
+    loops = [node for node in plan.top.node.body if isinstance(node, ast.For | ast.While)]
+    if plan.spec.marked_jobs and len(loops) > 1:
+        yield f"`{plan.top.name}` will be long. Move each of its {len(loops)} loops into a stub."
+    for rule in plan.spec.rules:
+        if missing := plan.missing_for(rule, rule.prints):
+            yield (
+                f"Rule {rule.number} prints the {listed(missing)}, which its stub does not have."
+            )
+
+
+def _jobs_without_a_stub(plan: Plan) -> Iterator[str]:
+    """Warn of each job whose rules are not all in stubs that do only it, and have one caller."""
+    for job, rule_numbers in plan.spec.marked_jobs.items():
+        covered: set[int] = set()
+        for stub in plan.helpers_of(plan.top):
+            callers = {call.caller for call in plan.calls_to(stub)}
+            if _marked_jobs_of(plan, stub) == [job] and len(callers) == 1:
+                covered.update(rule.number for rule in plan.possible_rules[stub])
+        if not covered.issuperset(rule_numbers):
+            yield f"Give {job} a stub that does no other job. It may call your other stubs."
+
+
+def _loops_with_several_jobs(plan: Plan) -> Iterator[str]:
+    """Warn of each `for` loop that always calls stubs for more than one job."""
+    nodes = [node for function in plan.functions for node in function.nodes]
+    loops = [node for node in nodes if isinstance(node, ast.For)]
+    for loop in loops:
+        jobs: list[str] = []
+        for call in plan.calls:
+            if loop in call.ancestors and not call.is_conditional:
+                stub_jobs = _marked_jobs_of(plan, call.callee)
+                if len(stub_jobs) == 1 and stub_jobs[0] not in jobs:
+                    jobs += stub_jobs
+        if len(jobs) > 1:
+            yield (
+                f"One loop does {listed(jobs)}. "
+                "Finish one job for all the players before you start the next job."
+            )
+
+
+def _marked_jobs_of(plan: Plan, function: Function) -> list[str]:
+    """Return the marked jobs that have a rule which this function may cite."""
+    cited = {rule.number for rule in plan.possible_rules[function]}
+    return [job for job, numbers in plan.spec.marked_jobs.items() if cited.intersection(numbers)]

@@ -1,23 +1,29 @@
-"""A plan: its functions, the rules that each is in charge of, and the things that each has."""
+"""A plan: its functions, the rules that each is in charge of, and the things that each has.
+
+A docstring *cites* a rule by its number. A *thing* is one of the game's values, such as the
+cards or the totals. `spec.py` lists the things, and the variable names that stand for them.
+"""
 
 import ast
 import builtins
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from twentyone_widget.checks.plans.spec import PlanRule, Spec
 from twentyone_widget.student_code.reading import Function, Program, read_names
 from twentyone_widget.student_code.reading.call_site import CallSite
 
 _TO = r"\s*(?:[-\u2013\u2014]|\.\.+|to|through|thru)\s*(?:rule|#)?\s*"
-_ONE = rf"(\d{{1,4}})(?:{_TO}(\d{{1,4}}))?"  # a number, or a range such as 4-7
-_LIST = rf"{_ONE}(?:(?:[\s,;&/+#]|and|or)+{_ONE})*"
+_RANGE = rf"(\d{{1,4}})(?:{_TO}(\d{{1,4}}))?"  # a number, or a range such as 4-7
+_LIST = rf"{_RANGE}(?:(?:[\s,;&/+#]|and|or)+{_RANGE})*"
+# Such as "rules 2, 4-7". A mention, such as "after rule 3", is not a claim to that rule.
 _CITATION = re.compile(
     r"(?P<mention>\b(?:after|before|see|not)\s+)?"
     rf"(?P<lead>\brules?(?:\s+(?:numbers?|nos?\.?))?[\s:#(\[-]*|#\s*|\br)(?P<numbers>{_LIST})"
-    r"(?P<word>[ \t]*[a-z%]|-[a-z]|[.:]\d)?"
+    r"(?P<next_word>[ \t]*[a-z%]|-[a-z]|[.:]\d)?"
 )
-_BARE = re.compile(rf"(?:^|[(\[.:])\s*(?P<numbers>{_LIST})\s*(?:[)\].:]|$)")
+# Numbers with no word "rule", such as the end of "Deal the cards (2, 3)".
+_BARE_NUMBERS = re.compile(rf"(?:^|[(\[.:])\s*(?P<numbers>{_LIST})\s*(?:[)\].:]|$)")
 
 
 def citations(docstring: str, last_rule: int) -> tuple[set[int], set[int]]:
@@ -28,98 +34,143 @@ def citations(docstring: str, last_rule: int) -> tuple[set[int], set[int]]:
     sure: set[int] = set()
     possible: set[int] = set()
     text = docstring.lower()
-    for found in [*_CITATION.finditer(text), *_BARE.finditer(text)]:
-        parts = found.groupdict()
-        spans = [(int(a), int(b or a)) for a, b in re.findall(_ONE, parts["numbers"])]
-        ranges = [range(a, b + 1) if a <= b <= last_rule else [a] for a, b in spans]
-        if not parts.get("mention"):
-            possible.update(*ranges)
-        if "lead" in parts and not parts["mention"]:
-            is_plain = len(ranges) == 1 and len(ranges[0]) == 1 and ":" not in parts["lead"]
-            sure.update(*ranges[: -1 if parts["word"] and not is_plain else None])
-            if parts["word"] and len(ranges) > 2 and " or " in parts["numbers"]:
-                sure.difference_update(ranges[-2])  # as in "Rule 5, 1 or 2 cards"
+    for match in _BARE_NUMBERS.finditer(text):
+        possible.update(*_ranges(match["numbers"], last_rule))
+    for match in _CITATION.finditer(text):
+        if match["mention"]:
+            continue
+        ranges = _ranges(match["numbers"], last_rule)
+        possible.update(*ranges)
+        is_one_rule = len(ranges) == 1 and len(ranges[0]) == 1 and ":" not in match["lead"]
+        if is_one_rule or not match["next_word"]:
+            sure.update(*ranges)
+        else:
+            sure.update(*ranges[:-1])
+            if len(ranges) > 2 and " or " in match["numbers"]:  # as in "Rule 5, 1 or 2 cards"
+                sure.difference_update(ranges[-2])
     return sure, possible
 
 
+def _ranges(numbers: str, last_rule: int) -> list[Sequence[int]]:
+    """Return the numbers in each item of a list such as "2, 4-7". A bad range gives its start."""
+    ranges: list[Sequence[int]] = []
+    for start, end in re.findall(_RANGE, numbers):
+        first, last = int(start), int(end or start)
+        ranges.append(range(first, last + 1) if first <= last <= last_rule else [first])
+    return ranges
+
+
 class Plan:
+    """A top function and the stubs that it leads to, read against one game's rules."""
+
     def __init__(
-        self, spec: Spec, program: Program, top: Function, outside: Mapping[str, object]
+        self, spec: Spec, program: Program, top: Function, globals_: Mapping[str, object]
     ) -> None:
-        self.spec, self.program, self.top, self.outside = spec, program, top, outside
+        self.spec = spec
+        self.program = program
+        self.top = top
+        self.globals = globals_
         self.functions = program.reached([top])
-        self.calls = [call for each in self.functions for call in program.call_sites(each)]
-        self.sure: dict[Function, list[PlanRule]] = {}
-        self.possible: dict[Function, list[PlanRule]] = {}
+        self.calls = [call for caller in self.functions for call in program.call_sites(caller)]
+        # What each function surely cites and may cite, even if nothing calls that function.
+        self.sure_rules: dict[Function, list[PlanRule]] = {}
+        self.possible_rules: dict[Function, list[PlanRule]] = {}
         for function in program.functions.values():
             sure, possible = citations(function.docstring, len(spec.rules))
-            self.sure[function] = [rule for rule in spec.rules if rule.number in sure]
-            self.possible[function] = [rule for rule in spec.rules if rule.number in possible]
+            self.sure_rules[function] = [rule for rule in spec.rules if rule.number in sure]
+            self.possible_rules[function] = [rule for rule in spec.rules if rule.number in possible]
 
-    def below(self, function: Function) -> list[Function]:
-        """Return its helpers, and theirs."""
+    def helpers_of(self, function: Function) -> list[Function]:
+        """Return the functions that this one calls, and the functions that those lead to."""
         return self.program.reached([function])[1:]
 
     def calls_to(self, function: Function) -> list[CallSite]:
         return [call for call in self.calls if call.callee is function]
 
     def citing(self, rule: PlanRule) -> list[Function]:
-        return [each for each in self.functions if rule in self.possible[each]]
+        """Return the plan's functions that may cite this rule."""
+        return [function for function in self.functions if rule in self.possible_rules[function]]
 
     def owners(self, rule: PlanRule) -> list[Function]:
-        """A function that cites the same rule as its helper has handed that rule down."""
-        lowest = [
-            each for each in self.citing(rule) if not {*self.below(each)} & {*self.citing(rule)}
+        """Return the functions that are surely in charge of this rule.
+
+        A function that cites the same rule as its helper has given that rule to the helper.
+        """
+        citing = self.citing(rule)
+        return [
+            function
+            for function in citing
+            if rule in self.sure_rules[function]
+            and set(citing).isdisjoint(self.helpers_of(function))
         ]
-        return [each for each in lowest if rule in self.sure[each]]
 
     def owned_by(self, function: Function) -> list[PlanRule]:
-        return [rule for rule in self.sure[function] if function in self.owners(rule)]
+        return [rule for rule in self.sure_rules[function] if function in self.owners(rule)]
 
-    def provides(self, function: Function) -> set[str]:
-        """Return the things that it, or a function below it, may give or change."""
-        rules = (rule for each in [function, *self.below(function)] for rule in self.possible[each])
-        return {thing for rule in rules for thing in rule.provides}
+    def missing_for(self, rule: PlanRule, things: Iterable[str]) -> list[str]:
+        """Return those of the things that no function which cites this rule can have."""
+        return sorted(set(things).difference(*map(self._things_available, self.citing(rule))))
 
     def has_a_constant(self) -> bool:
-        """Whether a global list or dict may hold the players' names."""
-        lists = (name for name, value in self.outside.items() if type(value) in (list, tuple, dict))
-        meant = {*self.spec.constants}
-        return any(name.isupper() or meant & (self.spec.meaning(name) or set()) for name in lists)
+        """Check whether a global list, tuple or dict may hold the players' names."""
+        for name, value in self.globals.items():
+            if type(value) in (list, tuple, dict):
+                things = self.spec.meaning(name) or set()
+                if name.isupper() or things.intersection(self.spec.constants):
+                    return True
+        return False
 
-    def in_variable(self, function: Function, name: str, levels: int = 4) -> set[str]:
-        """A variable holds what its name says, and what is put into it. A doubt means anything."""
-        meaning, anything = self.spec.meaning(name), {*self.spec.things}
-        if meaning is None or not levels:
+    def things_in_variable(self, function: Function, name: str, levels: int = 4) -> set[str]:
+        """Return the things that a variable may hold: what its name says, and what is put in it.
+
+        Arguments are followed up through `levels` callers. When in doubt, it may hold anything.
+        """
+        anything = set(self.spec.things)
+        things = self.spec.meaning(name)
+        if things is None or not levels:
             return anything
-        things = {*meaning}
         if function is self.top and name in function.parameters:
             things.update(self.spec.given)
         for call in self.calls_to(function):
-            for other in read_names(call.arguments[name]) if name in call.arguments else ():
-                things |= self.in_variable(call.caller, other, levels - 1)
+            if name in call.arguments:
+                for passed_name in read_names(call.arguments[name]):
+                    things |= self.things_in_variable(call.caller, passed_name, levels - 1)
         for node in function.names:
             if node.id == name and isinstance(node.ctx, ast.Store):
-                value = getattr(function.around(node)[0], "value", None)
-                stubs = [call.callee for call in self.calls if call.node is value]
-                if value and not read_names(value):  # such as a list of names, or of noughts
-                    things.update(self.spec.constants if "'" in ast.unparse(value) else ())
-                else:
-                    things |= (self.provides(stubs[0]) if stubs else set()) or anything
+                assignment = function.ancestors_of(node)[0]
+                things |= self._things_in_value(getattr(assignment, "value", None))
         return things
 
-    def at_hand(self, function: Function) -> set[str]:
+    def _things_in_value(self, value: ast.expr | None) -> set[str]:
+        """Return the things that the right side of an assignment may hold."""
+        if value and not read_names(value):  # such as ["Manny", "Moe"] or [0, 0]
+            has_a_string = "'" in ast.unparse(value)
+            return set(self.spec.constants) if has_a_string else set()
+        stubs = [call.callee for call in self.calls if call.node is value]
+        provided = self._things_provided(stubs[0]) if stubs else set()
+        return provided or set(self.spec.things)
+
+    def _things_provided(self, function: Function) -> set[str]:
+        """Return the things that a function or its helpers may give or change."""
+        things = set()
+        for reached in self.program.reached([function]):
+            for rule in self.possible_rules[reached]:
+                things.update(rule.provides)
+        return things
+
+    def _things_available(self, function: Function) -> set[str]:
         """Return the things that a function may have."""
-        if function.owner or function.outer:  # it may reach anything through self, or around it
-            return {*self.spec.things}
-        things = {thing for rule in self.possible[function] for thing in rule.gives}
-        things = things.union(*map(self.provides, self.below(function)))
+        if function.owner or function.outer:  # `self` or the outer function may hold anything
+            return set(self.spec.things)
+        things = {thing for rule in self.possible_rules[function] for thing in rule.gives}
+        things.update(*map(self._things_provided, self.helpers_of(function)))
         names = {*function.parameters, *(node.id for node in function.names)}
         for name in names.difference(self.program.functions, vars(builtins)) | function.stored:
-            things |= self.in_variable(function, name)
-        nodes = (node for each in self.functions for node in each.nodes)
+            things |= self.things_in_variable(function, name)
+        # The players' names may also be the keys of a dict, or be written in the function.
+        nodes = (node for member in self.functions for node in member.nodes)
         has_a_dict = any(isinstance(node, ast.Dict | ast.DictComp) for node in nodes)
-        spells_them = any(getattr(node, "value", None) == "Moe" for node in function.nodes)
-        if self.has_a_constant() or has_a_dict or spells_them:
+        writes_the_names = any(getattr(node, "value", None) == "Moe" for node in function.nodes)
+        if self.has_a_constant() or has_a_dict or writes_the_names:
             things.update(self.spec.constants)
         return things

@@ -1,24 +1,29 @@
-"""What a plan is judged against: numbered rules, and the words for the things that they use."""
+"""What a plan is judged against: a game's numbered rules, and the words for its things.
 
+A thing is one of the game's values, such as the cards or the totals. The data is in `specs.toml`.
+"""
+
+import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from twentyone_widget.student_code.reading.syntax import words_in
 from twentyone_widget.support.display.assets import asset
 
 
 @dataclass(frozen=True)
 class PlanRule:
+    """One numbered rule, as a lesson states it."""
+
     number: int
     words: str
-    jobs: Sequence[str] = ()  # rules with a job in common may share a function; none suits any
-    needs: Sequence[str] = ()
-    prints: Sequence[str] = ()  # it needs these too, unless they come inside the winner
-    gives: Sequence[str] = ()
+    jobs: Sequence[str] = ()  # rules may share a function if they share a job, or list none
+    needs: Sequence[str] = ()  # the things that its function must have
+    prints: Sequence[str] = ()  # it needs these too, but they may come inside the winner
+    gives: Sequence[str] = ()  # the things that it makes
     changes: Sequence[str] = ()
     after: Sequence[int] = ()  # the rules that must come just before it
-    steers: bool = False  # it is a loop around other jobs, so their caller may own it too
+    is_a_loop: bool = False  # it repeats other jobs, so their caller may own it too
 
     @property
     def provides(self) -> list[str]:
@@ -27,17 +32,19 @@ class PlanRule:
 
 @dataclass(frozen=True)
 class Spec:
+    """One game's rules, and the words that students use for its things."""
+
     rules: Sequence[PlanRule]
-    things: Mapping[str, Sequence[str]]  # each with the words for it, in the singular
+    things: Mapping[str, Sequence[str]]  # each thing, with other words for it in the singular
     bundles: Mapping[str, Sequence[str]]  # words for one value that holds several things
     other_words: Sequence[str]  # for values that are none of the things, such as an index
     given: Sequence[str] = ()  # what the top function starts with
     constants: Sequence[str] = ()  # things that never change, and so may be global
-    marked_jobs: Mapping[str, Sequence[int]] = field(default_factory=dict)  # with their rules
+    marked_jobs: Mapping[str, Sequence[int]] = field(default_factory=dict)  # with rule numbers
 
     def meaning(self, name: str) -> set[str] | None:
-        """The things that a variable's name stands for, or None if its words are unknown."""
-        words = _forms_of_words(name)
+        """Return the things that a variable's name stands for, or None if its words are unknown."""
+        words = _words_in(name)
         things = {thing for thing, known in self.things.items() if words & {thing, *known}}
         if things or words.intersection(self.other_words):
             return things
@@ -46,36 +53,24 @@ class Spec:
         return things or None
 
     def before(self, number: int) -> list[int]:
-        """Every rule that must come before this one, the nearest first."""
-        found = list(self.rules[number - 1].after)
-        for each in found:
-            found += [earlier for earlier in self.rules[each - 1].after if earlier not in found]
-        return found
+        """Return the number of every rule that must come before this one, the nearest first."""
+        earlier = list(self.rules[number - 1].after)
+        for known in earlier:  # the list grows as it is read
+            earlier += [other for other in self.rules[known - 1].after if other not in earlier]
+        return earlier
 
 
-def listed(items: Iterable[object]) -> str:
-    """As in a sentence: "1, 2 and 3"."""
-    *most, last = map(str, items)
-    return f"{', '.join(most)} and {last}" if most else last
-
-
-def rules_named(rules: Sequence[PlanRule]) -> str:
-    """As in a sentence: "rule 1", or "rules 1 and 2"."""
-    noun = "rule" if len(rules) == 1 else "rules"
-    return f"{noun} {listed(rule.number for rule in rules)}"
-
-
-def _forms_of_words(name: str) -> set[str]:
-    """Its words as they are written, and in the singular."""
-    words = words_in(name)
+def _words_in(name: str) -> set[str]:
+    """Return a name's words and their singulars. `newHands` gives "new", "hands" and "hand"."""
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
     return {*words, *(word.removesuffix("s") for word in words)}
 
 
-def _spec(game: str) -> Spec:
+def _load_spec(game: str) -> Spec:
     fields = tomllib.loads(asset("checks/plans/specs.toml"))[game]
     numbered = enumerate(fields.pop("rules"), start=1)
     return Spec([PlanRule(number, **rule) for number, rule in numbered], **fields)
 
 
-CLASSIC_GAME = _spec("classic")
-TABLE_GAME = _spec("table")
+CLASSIC_GAME = _load_spec("classic")
+TABLE_GAME = _load_spec("table")

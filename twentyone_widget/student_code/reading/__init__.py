@@ -1,6 +1,8 @@
-"""From a file or a function to its reading: cells, functions, calls and variables.
+"""Reads a student's code into cells, functions, calls and variables.
 
-Nothing here runs the code, or knows of cards.
+Nothing here runs the code, or knows about cards. `files.py` reads a file into a `Source` made of
+`Cell`s. `loading.py` turns sources, or a live function, into a `Program` made of `Function`s.
+`frames.py`, `statements.py` and `reachable.py` connect running code and live objects to that text.
 """
 
 from twentyone_widget.student_code.reading.blanks import STARTERS_LINE, is_blank, is_unwritten
@@ -46,7 +48,6 @@ from twentyone_widget.student_code.reading.syntax import (
     called_name,
     changed_names,
     code_text,
-    is_filler,
     is_stored,
     read_names,
     root_name,

@@ -1,4 +1,4 @@
-"""Whether a function has been written yet."""
+"""Tells whether a student has written a function yet."""
 
 import ast
 import dis
@@ -6,35 +6,40 @@ import re
 from types import CodeType
 
 STARTERS_LINE = "There is no game here yet."  # what a homework's starter prints
-_IDLE = {"NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+_EMPTY_BODY_OPCODES = {"NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
 def is_blank(function: object) -> bool:
-    """Whether a function, or its `def`, is only a docstring, `pass`, `...` or NotImplementedError.
+    """Check whether a function or a `def` has no real body.
 
-    This reads instructions, because a live function's source cannot always be found.
+    A docstring, `pass`, `...` and raising NotImplementedError do not count as a body. This reads
+    the bytecode, because a live function's source cannot always be found.
     """
-    code = (
-        _compiled(function) if isinstance(function, ast.stmt) else getattr(function, "__code__", 0)
-    )
+    code = getattr(function, "__code__", None)
+    if isinstance(function, ast.stmt):
+        code = _compiled(function)
     if not isinstance(code, CodeType):
         return False
-    for step in dis.get_instructions(code):
-        if step.opname != "RESUME" and not (step.opname in _IDLE and step.argval in (None, ...)):
-            return step.argval in ("NotImplementedError", NotImplementedError)
+    for instruction in dis.get_instructions(code):
+        is_empty = instruction.opname in _EMPTY_BODY_OPCODES and instruction.argval in (None, ...)
+        if not is_empty and instruction.opname != "RESUME":
+            return instruction.argval in ("NotImplementedError", NotImplementedError)
     return True
 
 
 def is_unwritten(definition: ast.stmt) -> bool:
-    """Whether a `def` is blank, or is still the starter's, with no loop or question added."""
-    code = ast.unparse(definition) if isinstance(definition, ast.FunctionDef) else ""
+    """Check whether a `def` is blank, or is still the starter's, with no loop or `input` added."""
+    if not isinstance(definition, ast.FunctionDef):
+        return False
+    code = ast.unparse(definition)
     is_the_starter = STARTERS_LINE in code and not re.search(r"\b(for|while|input)\b", code)
-    return is_the_starter or (bool(code) and is_blank(definition))
+    return is_the_starter or is_blank(definition)
 
 
 def _compiled(definition: ast.stmt) -> CodeType | None:
+    """Return the bytecode of a `def`'s body, or None if it does not compile by itself."""
     try:
         module = compile(ast.Module([definition], []), "", "exec", dont_inherit=True)
     except (SyntaxError, RecursionError):  # such as a nonlocal with no function around it
         return None
-    return [each for each in module.co_consts if isinstance(each, CodeType)][-1]
+    return [constant for constant in module.co_consts if isinstance(constant, CodeType)][-1]

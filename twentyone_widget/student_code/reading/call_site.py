@@ -1,4 +1,4 @@
-"""One call as it is written: what it passes, and what stands around it."""
+"""One call as it is written: what it passes, and the code around it."""
 
 import ast
 from dataclasses import dataclass
@@ -16,40 +16,42 @@ class CallSite:
     node: ast.Call
 
     @cached_property
-    def around(self) -> list[ast.AST]:
-        return self.caller.around(self.node)
+    def ancestors(self) -> list[ast.AST]:
+        """Return the nodes that contain the call, from the inside out."""
+        return self.caller.ancestors_of(self.node)
 
     @property
     def statement(self) -> ast.stmt:
-        return self.caller.statement_of(self.node)
+        """Return the innermost statement that contains the call."""
+        return next(node for node in self.ancestors if isinstance(node, ast.stmt))
 
     @property
     def is_dropped(self) -> bool:
-        """Whether nothing is done with the result."""
-        return isinstance(self.around[0], ast.Expr)
+        """Check whether nothing is done with the result."""
+        return isinstance(self.ancestors[0], ast.Expr)
 
     @property
-    def conditions(self) -> list[ast.If]:
-        """Each `if` that decides whether the call is made, from the inside out."""
-        choices = [node for node in self.around if isinstance(node, ast.If)]
-        return [choice for choice in choices if self.node not in ast.walk(choice.test)]
+    def is_conditional(self) -> bool:
+        """Check whether an `if` decides if the call is made. A call in its test is always made."""
+        ifs = [node for node in self.ancestors if isinstance(node, ast.If)]
+        return any(self.node not in ast.walk(node.test) for node in ifs)
 
     @property
     def passed(self) -> list[ast.expr]:
-        """The arguments, as they are written."""
-        return [*self.node.args, *(each.value for each in self.node.keywords)]
+        """Return the arguments in the order in which they are written."""
+        return [*self.node.args, *(keyword.value for keyword in self.node.keywords)]
 
     @property
     def arguments(self) -> dict[str, ast.expr]:
-        """The arguments, by the parameter that each goes to."""
-        by_place = dict(zip(self.callee.parameters, self.node.args, strict=False))
-        by_name = {each.arg: each.value for each in self.node.keywords if each.arg}
-        return by_place | by_name
+        """Return the arguments, by the name of the parameter that each one goes to."""
+        by_position = dict(zip(self.callee.parameters, self.node.args, strict=False))
+        by_name = {keyword.arg: keyword.value for keyword in self.node.keywords if keyword.arg}
+        return by_position | by_name
 
     @property
     def is_plain(self) -> bool:
-        """Whether its arguments can be matched to parameters just by reading."""
-        spreads_a_list = any(isinstance(each, ast.Starred) for each in self.node.args)
-        spreads_a_dict = any(each.arg is None for each in self.node.keywords)
-        takes_any = self.callee.node.args.vararg or self.callee.node.args.kwarg
-        return not (spreads_a_list or spreads_a_dict or takes_any or self.callee.owner)
+        """Check whether the arguments can be matched to parameters just by reading."""
+        unpacks_a_list = any(isinstance(argument, ast.Starred) for argument in self.node.args)
+        unpacks_a_dict = any(keyword.arg is None for keyword in self.node.keywords)
+        takes_any_number = self.callee.node.args.vararg or self.callee.node.args.kwarg
+        return not (unpacks_a_list or unpacks_a_dict or takes_any_number or self.callee.owner)

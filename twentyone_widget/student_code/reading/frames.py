@@ -1,4 +1,4 @@
-"""Telling a student's code from ours and a library's, and pointing at a line of it."""
+"""Tells a student's running code from ours and a library's, and points at a line of it."""
 
 import dis
 import linecache
@@ -14,7 +14,7 @@ from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 GIVEN = "<given"  # starts the file name of a teacher's test, which is not the student's code
-_LIBRARIES = (
+_NOT_STUDENT_PREFIXES = (
     GIVEN,
     str(Path(__file__).parents[2]) + os.sep,
     os.path.dirname(os.__file__) + os.sep,
@@ -26,14 +26,14 @@ _HAS_CLOSURE_BUG = (3, 13) <= sys.version_info < (3, 13, 3)
 
 @cache
 def is_students_file(filename: str) -> bool:
-    """Whether code from this file is a student's, rather than ours or a library's."""
+    """Check whether code from this file is a student's, rather than ours or a library's."""
     is_installed = "site-packages" in filename or "dist-packages" in filename
-    return not filename.startswith(_LIBRARIES) and not is_installed
+    return not filename.startswith(_NOT_STUDENT_PREFIXES) and not is_installed
 
 
 def is_students_frame(frame: FrameType) -> bool:
     filename = frame.f_code.co_filename
-    if filename == "<string>":  # also the methods that our dataclasses generate
+    if filename == "<string>":  # the methods that our dataclasses generate have this name too
         return not is_our_frame(frame)
     return is_students_file(filename)
 
@@ -43,7 +43,7 @@ def is_our_frame(frame: FrameType) -> bool:
 
 
 def students_frames(frame: FrameType | None, outermost: FrameType | None) -> Iterator[FrameType]:
-    """The student's calls that are in progress, innermost first."""
+    """Yield the student's calls that are in progress, from `frame` out to `outermost`."""
     while frame is not None:
         if is_students_frame(frame):
             yield frame
@@ -52,23 +52,28 @@ def students_frames(frame: FrameType | None, outermost: FrameType | None) -> Ite
 
 def local_variables(frame: FrameType) -> dict[str, Any]:
     """Return the variables of a call that is in progress, by name."""
-    code, variables = frame.f_code, frame.f_locals
+    code = frame.f_code
+    variables = frame.f_locals
     unsafe = _names_that_crash_python(code) if _HAS_CLOSURE_BUG else None
     if not unsafe:
         return dict(variables)
-    found = {}
+    safe_variables = {}
     for name in code.co_varnames + code.co_cellvars + code.co_freevars:
         if name not in unsafe:
             with suppress(KeyError):  # it has no value yet
-                found[name] = variables[name]
-    return found
+                safe_variables[name] = variables[name]
+    return safe_variables
 
 
 @cache
 def _names_that_crash_python(code: CodeType) -> set[str]:
     """Return each comprehension's variable that has the same name as a closure's variable."""
-    steps = dis.get_instructions(code)
-    in_comprehensions = {step.argval for step in steps if step.opname == "LOAD_FAST_AND_CLEAR"}
+    instructions = dis.get_instructions(code)
+    in_comprehensions = {
+        instruction.argval
+        for instruction in instructions
+        if instruction.opname == "LOAD_FAST_AND_CLEAR"
+    }
     return in_comprehensions & {*code.co_cellvars, *code.co_freevars}
 
 
@@ -78,7 +83,7 @@ class Line:
 
     filename: str
     number: int
-    function: str
+    function: str  # "" outside any function
 
     @classmethod
     def of(cls, frame: FrameType, number: int | None = None) -> "Line":
@@ -91,9 +96,11 @@ class Line:
         return linecache.getline(self.filename, self.number).strip()[:120]
 
     def __str__(self) -> str:
-        """Such as "line 3, in main:", and below that the line itself."""
-        within = f", in {self.function}" if self.function else ""
-        return f"line {self.number}{within}" + (f":\n    {self.text}" if self.text else ".")
+        """Return words such as "line 3, in `main`:", and below them the line itself."""
+        place = f"line {self.number}"
+        if self.function:
+            place += f", in `{self.function}`"
+        return f"{place}:\n    {self.text}" if self.text else f"{place}."
 
 
 class Span(NamedTuple):
@@ -104,7 +111,7 @@ class Span(NamedTuple):
 
     @classmethod
     def of(cls, frame: FrameType) -> "Span":
-        """The part that is running."""
-        places = getframeinfo(frame, context=0).positions or (0, 0, 0, 0)
-        first, last, start, end = (place or 0 for place in places)
+        """Return the part of the code that a frame is running."""
+        positions = getframeinfo(frame, context=0).positions or (0, 0, 0, 0)
+        first, last, start, end = (position or 0 for position in positions)
         return cls((first, start), (last, end))

@@ -19,17 +19,17 @@ TOP_LEVEL = "(top level)"
 
 @dataclass(eq=False)
 class Function:
-    """A def, or a file's loose statements, which count as a function named TOP_LEVEL."""
+    """A `def`, or all of a file's top-level statements, which count as one named TOP_LEVEL."""
 
     name: str  # a method's is "Class.method"
     node: Def
     file: str
-    lines: list[str]  # of its file or cell
-    outer: "Function | None" = None
+    lines: list[str]  # all the lines of its file or cell
+    outer: "Function | None" = None  # the function that it is defined inside
 
     @classmethod
-    def loose(cls, statements: list[ast.stmt], file: str, lines: list[str]) -> "Function":
-        """Statements outside any def, as one function."""
+    def top_level(cls, statements: list[ast.stmt], file: str, lines: list[str]) -> "Function":
+        """Return statements that are outside any `def` as one function."""
         node = ast.parse("def top(): pass").body[0]
         assert isinstance(node, Def)
         node.body = statements
@@ -41,15 +41,17 @@ class Function:
 
     @property
     def owner(self) -> str:
-        """Its class, if it is a method."""
+        """Return the name of its class if it is a method, or else ""."""
         return self.name.rpartition(".")[0]
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
+        """Return every node of its body in order, but not those of an inner `def`."""
         return list(walk(self.node.body))
 
     @cached_property
-    def load(self) -> float:
+    def effort(self) -> float:
+        """Return how hard its body is to read. See `reading_effort`."""
         return reading_effort(self.node.body)
 
     @cached_property
@@ -58,10 +60,10 @@ class Function:
 
     @cached_property
     def parameters(self) -> list[str]:
-        """Without `self`."""
+        """Return the names of its parameters, without `self` or `cls`."""
         args = self.node.args
-        every = [*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg]
-        return [arg.arg for arg in every if arg and arg.arg not in ("self", "cls")]
+        declared = [*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg]
+        return [arg.arg for arg in declared if arg and arg.arg not in ("self", "cls")]
 
     @cached_property
     def names(self) -> list[ast.Name]:
@@ -69,18 +71,18 @@ class Function:
 
     @cached_property
     def stored(self) -> set[str]:
-        """The names that it assigns to."""
+        """Return the names that it assigns to."""
         return {name.id for name in self.names if is_stored(name)}
 
     @cached_property
     def imports(self) -> dict[str, str]:
-        """Each name that it imports, and what that is called where it comes from."""
+        """Return each name that it imports, with that name's original spelling before any `as`."""
         aliases = [node for node in self.nodes if isinstance(node, ast.alias)]
-        return {each.asname or each.name: each.name.rpartition(".")[2] for each in aliases}
+        return {alias.asname or alias.name: alias.name.rpartition(".")[2] for alias in aliases}
 
     @cached_property
     def shared(self) -> set[str]:
-        """The names that it declares global or nonlocal, and assigns to."""
+        """Return the names that it declares `global` or `nonlocal`, and also assigns to."""
         declared: set[str] = set()
         for node in self.nodes:
             if isinstance(node, ast.Global | ast.Nonlocal):
@@ -89,47 +91,46 @@ class Function:
 
     @cached_property
     def locals(self) -> set[str]:
-        of_lambdas = {node.arg for node in self.nodes if isinstance(node, ast.arg)}
-        return {*self.parameters, *self.stored, *of_lambdas, "self", "cls"} - self.shared
+        """Return its parameters and local variables."""
+        lambda_parameters = {node.arg for node in self.nodes if isinstance(node, ast.arg)}
+        return {*self.parameters, *self.stored, *lambda_parameters, "self", "cls"} - self.shared
 
     @cached_property
     def own(self) -> set[str]:
-        """Its parameters and local variables, and those of a function around it."""
+        """Return its parameters and local variables, and those of any function around it."""
         inherited = self.outer.own if self.outer else set()
         return (self.locals | inherited) - self.shared
 
     @cached_property
     def calls(self) -> set[str]:
+        """Return the name in each call such as `f(x)`. Calls of methods are left out."""
         return {name for name in map(called_name, self.nodes) if name}
 
     @cached_property
     def returned(self) -> list[ast.expr]:
-        """What stands after each `return`."""
+        """Return the expression after each `return`."""
         return [node.value for node in self.nodes if isinstance(node, ast.Return) and node.value]
 
     @cached_property
     def results(self) -> list[ast.expr]:
-        """What it returns, other than None and the empty string."""
+        """Return the expressions that it returns, other than None and the empty string."""
         return [value for value in self.returned if not _is_nothing(value)]
 
     @cached_property
     def is_blank(self) -> bool:
         return not self.is_top_level and is_blank(self.node)
 
-    def quote(self, line: int) -> str:
+    def line_text(self, line: int) -> str:
+        """Return the start of a line of its file or cell, to quote in a message."""
         return "".join(self.lines[line - 1 : line]).strip()[:100]
 
-    def around(self, node: ast.AST) -> list[ast.AST]:
-        """The code that a node stands in, from the inside out. The def is last."""
-        found = []
+    def ancestors_of(self, node: ast.AST) -> list[ast.AST]:
+        """Return the nodes that contain this one, from the inside out. The `def` is last."""
+        ancestors = []
         while node in self._parents:
             node = self._parents[node]
-            found.append(node)
-        return [*found, self.node]
-
-    def statement_of(self, node: ast.AST) -> ast.stmt:
-        """The innermost statement that holds an expression."""
-        return next(each for each in self.around(node) if isinstance(each, ast.stmt))
+            ancestors.append(node)
+        return [*ancestors, self.node]
 
     @cached_property
     def _parents(self) -> dict[ast.AST, ast.AST]:
@@ -140,12 +141,12 @@ class Function:
 
 
 def defs_among(functions: Iterable[Function]) -> list[Function]:
-    """These functions, without the loose code."""
-    return [each for each in functions if not each.is_top_level]
+    """Return these functions, without any top-level code."""
+    return [function for function in functions if not function.is_top_level]
 
 
-def total_load(functions: Iterable[Function]) -> float:
-    return sum(each.load for each in functions)
+def total_effort(functions: Iterable[Function]) -> float:
+    return sum(function.effort for function in functions)
 
 
 def _is_nothing(value: ast.expr) -> bool:

@@ -1,4 +1,4 @@
-"""Getting a program from files, or from a live function and the helpers that it reaches."""
+"""Builds a `Program` from files, or from a live function and the helpers that it reaches."""
 
 import ast
 import linecache
@@ -16,8 +16,8 @@ from twentyone_widget.student_code.reading.syntax import Def
 
 
 def from_sources(sources: Mapping[str, Source], library: Library) -> Program:
-    """A program from its files, by name."""
-    program = Program(library, is_notebook=any(each.is_notebook for each in sources.values()))
+    """Return the program made of these sources, which are given by file name."""
+    program = Program(library, is_notebook=any(source.is_notebook for source in sources.values()))
     for name, source in sources.items():
         for number, cell in enumerate(source.cells, start=1):
             file = f"code cell {number}" if source.is_notebook else name
@@ -28,62 +28,75 @@ def from_sources(sources: Mapping[str, Source], library: Library) -> Program:
 
 
 def from_function(root: FunctionType, library: Library) -> tuple[Program, Function]:
-    """The whole of each cell or file is read, as that shows which globals change."""
-    live = list(dict.fromkeys([root, *functions_reached(root)]))
-    files = dict.fromkeys(function.__code__.co_filename for function in reversed(live))
+    """Return the program that a live function belongs to, and that function within it.
+
+    The whole of each cell or file is read, because that shows which globals change.
+    Raise ValueError if the function's source cannot be found.
+    """
+    live_functions = list(dict.fromkeys([root, *functions_reached(root)]))
+    files = dict.fromkeys(function.__code__.co_filename for function in reversed(live_functions))
     program = Program(library, stateful=_stateful_names(root, library), is_notebook=True)
     for file in files:
         cell = notebook_cell("".join(linecache.getlines(file)))
-        program.add_file(file, cell.text, _without_older_defs(cell.tree, file, live))
-    return program, _reading_of(root, program)
+        program.add_file(file, cell.text, _without_older_defs(cell.tree, file, live_functions))
+    return program, _find_function(root, program)
 
 
 def with_imports(path: Path, source: Source) -> dict[str, Source]:
-    """A script and the modules beside or below it that its imports lead to, by their paths."""
-    found = {path.name: source}
+    """Return a script and the modules beside or below it that it imports, by relative path."""
+    sources = {path.name: source}
     waiting = [source]
     for importer in waiting:
         for file in _imported_files(importer):
-            if file not in found and not file.startswith("twentyone_widget/"):
+            if file not in sources and not file.startswith("twentyone_widget/"):
                 with suppress(Unreadable, OSError):
-                    found[file] = read_source(path.parent / file)
-                    waiting.append(found[file])
-    return found
+                    sources[file] = read_source(path.parent / file)
+                    waiting.append(sources[file])
+    return sources
 
 
 def _stateful_names(root: FunctionType, library: Library) -> set[str]:
-    stateful = [
-        each for each in references_from(root) if type(each.value).__name__ in library.stateful
-    ]
-    return {each.name for each in stateful if isinstance(each.name, str)}
+    """Return the variables that the function can reach which hold an object such as a deck."""
+    return {
+        reference.name
+        for reference in references_from(root)
+        if isinstance(reference.name, str) and type(reference.value).__name__ in library.stateful
+    }
 
 
-def _without_older_defs(tree: ast.Module, file: str, live: list[FunctionType]) -> ast.Module:
-    """A cell may hold a def that another cell has since replaced."""
-    elsewhere = {each.__qualname__ for each in live if each.__code__.co_filename != file}
-    here = {each.__qualname__ for each in live if each.__code__.co_filename == file}
-    defs = [each for each in tree.body if isinstance(each, Def | ast.ClassDef)]
-    older = [each for each in defs if each.name in elsewhere - here]
-    return ast.Module([each for each in tree.body if each not in older], [])
+def _without_older_defs(
+    tree: ast.Module, file: str, live_functions: list[FunctionType]
+) -> ast.Module:
+    """Return a cell's tree without any `def` that another cell has since replaced."""
+    names = {function.__qualname__ for function in live_functions}
+    names_here = {
+        function.__qualname__
+        for function in live_functions
+        if function.__code__.co_filename == file
+    }
+    defs = [node for node in tree.body if isinstance(node, Def | ast.ClassDef)]
+    replaced = [node for node in defs if node.name in names - names_here]
+    return ast.Module([node for node in tree.body if node not in replaced], [])
 
 
-def _reading_of(root: FunctionType, program: Program) -> Function:
+def _find_function(root: FunctionType, program: Program) -> Function:
     for function in program.functions.values():
         if function.node.name == root.__name__ and function.file == root.__code__.co_filename:
             return function
     raise ValueError(
-        f"The source of {root.__name__} cannot be found. Define it in a cell or a file."
+        f"The code of `{root.__name__}` cannot be sources. Define it in a cell or a file."
     )
 
 
 def _imported_files(source: Source) -> Iterator[str]:
+    """Yield the path that each imported module would have if it were the student's file."""
     for cell in source.cells:
         for node in ast.walk(cell.tree):
             yield from sorted(f"{name.replace('.', '/')}.py" for name in _modules_named(node))
 
 
 def _modules_named(node: ast.AST) -> list[str]:
-    """In `from a import b`, both `a` and `a.b` may be modules."""
+    """Return what an import may name as modules. In `from a import b`, that is `a` and `a.b`."""
     match node:
         case ast.ImportFrom(str(module), aliases):
             return [module, *(f"{module}.{alias.name}" for alias in aliases)]

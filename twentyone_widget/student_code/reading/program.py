@@ -1,4 +1,4 @@
-"""A program as its functions, and who calls whom."""
+"""A program as its functions, and which of them call which. Start at `Program.targets`."""
 
 import ast
 import builtins
@@ -19,7 +19,7 @@ from twentyone_widget.student_code.reading.syntax import (
     root_name,
 )
 
-_HARMLESS = set(vars(builtins)) - {"input", "print", "exit", "quit", "next"}
+_HARMLESS_BUILTINS = set(vars(builtins)) - {"input", "print", "exit", "quit", "next"}
 
 
 @dataclass(frozen=True)
@@ -30,75 +30,88 @@ class Library:
     pure: frozenset[str] = frozenset()  # those that only work out a result
     giving: frozenset[str] = frozenset()  # those that return something
     stateful: frozenset[str] = frozenset()  # classes whose objects change
-    callbacks: tuple[list[str], ...] = ()  # lists of parameters that a caller fixes
+    callbacks: tuple[list[str], ...] = ()  # the parameters of functions that the library calls
 
 
 @dataclass
 class Program:
+    """The functions and classes of some files or cells. Add all files before asking about calls."""
+
     library: Library
     functions: dict[str, Function] = field(default_factory=dict)
-    top_levels: list[Function] = field(default_factory=list)  # of each file or cell
-    bases: dict[str, list[str]] = field(default_factory=dict)  # of each class
+    top_levels: list[Function] = field(default_factory=list)  # one for each file or cell
+    bases: dict[str, list[str]] = field(default_factory=dict)  # each class, with its base classes
     stateful: set[str] = field(default_factory=set)  # globals that are known to hold state
     is_notebook: bool = False
+    _callees: dict[Function, list[str]] = field(default_factory=dict)  # a cache
 
     def add_file(self, file: str, code: str, tree: ast.Module) -> None:
         lines = code.splitlines()
         self._add_definitions(tree, file, lines)
-        statements = [each for each in tree.body if not isinstance(each, ast.ClassDef)]
-        self.top_levels.append(Function.loose(statements, file, lines))
+        statements = [node for node in tree.body if not isinstance(node, ast.ClassDef)]
+        self.top_levels.append(Function.top_level(statements, file, lines))
 
     def targets(self, function: Function, node: ast.AST) -> list[str]:
-        """The program's and the library's functions that a name or an attribute may stand for."""
+        """Return the functions that a name or an attribute in this function may stand for.
+
+        They are given by name, and may be the program's or the library's.
+        """
         if isinstance(node, ast.Name) and (function.is_top_level or node.id not in function.own):
-            return self._named(self._aliases.get(node.id, node.id), function.file)
+            return self._name_targets(self._aliases.get(node.id, node.id), function.file)
         if isinstance(node, ast.Attribute) and not is_stored(node):
             return self._attribute_targets(function, node)
         return []
 
     def callees(self, function: Function) -> list[str]:
-        """The functions that it mentions, in order."""
+        """Return the names of the functions that this function mentions, in order."""
         if function not in self._callees:
-            found = []
-            for node in function.nodes:
-                found += self.targets(function, node)
-            self._callees[function] = list(dict.fromkeys(found))
+            names = [name for node in function.nodes for name in self.targets(function, node)]
+            self._callees[function] = list(dict.fromkeys(names))
         return self._callees[function]
 
     def call_sites(self, function: Function) -> Iterator[CallSite]:
-        """Its calls to the program's own functions, in the order in which Python makes them."""
+        """Yield its calls to the program's own functions, in the order that Python makes them."""
         calls = [node for node in function.nodes if isinstance(node, ast.Call)]
         # A call among the arguments of another ends first, and is made first.
-        for call in sorted(calls, key=lambda each: (each.end_lineno, each.end_col_offset)):
+        for call in sorted(calls, key=lambda node: (node.end_lineno, node.end_col_offset)):
             for callee in self._defined(self.targets(function, call.func)):
                 yield CallSite(function, callee, call)
 
     def reached(self, starts: Iterable[Function]) -> list[Function]:
-        """These functions, and all of the program's that they lead to."""
-        found = list(dict.fromkeys(starts))
-        seen = set(found)
-        for function in found:
-            for callee in self._defined([*self.callees(function), *self._called_unseen(function)]):
+        """Return these functions, and then all of the program's functions that they lead to."""
+        functions = list(dict.fromkeys(starts))
+        seen = set(functions)
+        for function in functions:  # the list grows as it is read
+            names = self.callees(function) + self._special_methods(function)
+            for callee in self._defined(names):
                 if callee not in seen:
                     seen.add(callee)
-                    found.append(callee)
-        return found
+                    functions.append(callee)
+        return functions
+
+    def is_recursive(self, call: CallSite) -> bool:
+        """Check whether the function that is called leads back to its caller."""
+        return call.caller in self.reached([call.callee])
 
     def has_effects(self, function: Function, allowed: Iterable[str] = ()) -> bool:
-        """Whether calling it can matter other than through its result, or what is allowed."""
-        harmless = {*_HARMLESS, *allowed, *self.functions, *self.bases}
+        """Check whether calling it may do more than give a result and call the `allowed` names."""
+        harmless = {*_HARMLESS_BUILTINS, *allowed, *self.functions, *self.bases}
         harmless |= self.library.pure | self.library.stateful
         reached = self.reached([function])
-        return any(each.calls - harmless or _reaches_out(each) for each in reached)
+        return any(callee.calls - harmless or _has_direct_effects(callee) for callee in reached)
 
     @cached_property
     def changing_methods(self) -> set[str]:
-        """The names of methods that change their object: Python's, and the program's own."""
-        own = [each for each in self.functions.values() if "self" in changed_names(each.nodes)]
-        return CHANGING_METHODS | {each.node.name for each in own}
+        """Return the names of methods that change their object: Python's, and the program's."""
+        return CHANGING_METHODS | {
+            method.node.name
+            for method in self.functions.values()
+            if "self" in changed_names(method.nodes)
+        }
 
     def _add_definitions(self, tree: ast.Module, file: str, lines: list[str]) -> None:
-        """Each node waits with the class and the function that it stands in."""
+        """Add every class and function in the tree, however deeply it is nested."""
+        # Each node is listed with its class's prefix, such as "Player.", and its outer function.
         waiting: list[tuple[ast.AST, str, Function | None]] = [(tree, "", None)]
         for node, prefix, outer in waiting:
             if isinstance(node, ast.ClassDef):
@@ -108,10 +121,15 @@ class Program:
                 outer = Function(prefix + node.name, node, file, lines, outer)
                 self._add_function(outer)
                 prefix = ""
-            waiting += [(child, prefix, outer) for child in _may_hold_defs(node)]
+            for child in ast.iter_child_nodes(node):
+                if not isinstance(child, ast.expr):
+                    waiting.append((child, prefix, outer))
 
     def _add_function(self, function: Function) -> None:
-        """A later def of a name takes the place of an earlier one, unless it is a blank."""
+        """Add a function, which replaces an earlier one of its name unless it is blank.
+
+        Two modules may each have a function of one name, so the second gets its file's name too.
+        """
         earlier = self.functions.get(function.name)
         if earlier and earlier.file != function.file and not self.is_notebook:
             function.name = f"{function.name} (in {function.file})"
@@ -121,13 +139,14 @@ class Program:
     def _defined(self, names: Iterable[str]) -> list[Function]:
         return [self.functions[name] for name in names if name in self.functions]
 
-    def _called_unseen(self, function: Function) -> list[str]:
-        """Once an object is made, Python may call its __str__ and the like."""
+    def _special_methods(self, function: Function) -> list[str]:
+        """For `__init__`, return methods such as `__str__`, which Python may then call itself."""
         if function.node.name != "__init__":
             return []
         return [name for name in self.functions if name.startswith(f"{function.owner}.__")]
 
-    def _named(self, name: str, file: str) -> list[str]:
+    def _name_targets(self, name: str, file: str) -> list[str]:
+        """Return the function that a name in this file stands for. A class gives `__init__`."""
         if name in self.bases:
             return self._inherited([name], "__init__")
         if f"{name} (in {file})" in self.functions:
@@ -137,48 +156,48 @@ class Program:
         return []
 
     def _attribute_targets(self, function: Function, node: ast.Attribute) -> list[str]:
+        """Return the functions or methods that `receiver.name` may stand for."""
         receiver = _last_part(node.value)
         if receiver in self._modules:
-            return self._named(node.attr, f"{self._modules[receiver]}.py")
+            return self._name_targets(node.attr, f"{self._modules[receiver]}.py")
         if receiver == "super()":
             return self._inherited(self.bases.get(function.owner, []), node.attr)
-        kind = function.owner if receiver == "self" else self._kinds.get(receiver, receiver)
-        if kind in self.bases:
-            found = self._inherited([kind, *self._heirs(kind)], node.attr)
+        class_name = (
+            function.owner if receiver == "self" else self._variable_classes.get(receiver, receiver)
+        )
+        if class_name in self.bases:
+            methods = self._inherited([class_name, *self._subclasses(class_name)], node.attr)
             # In `self.deck.shuffle()`, a class's own `deck` is not an object of that class.
-            return [name for name in found if receiver == "self" or name != function.name]
-        if receiver in self._kinds or root_name(node) in self._imported - function.own:
+            return [name for name in methods if receiver == "self" or name != function.name]
+        if receiver in self._variable_classes or root_name(node) in self._imported - function.own:
             return []  # a list, or something of a library's
-        return self._other_methods(function, node.attr)
-
-    def _other_methods(self, function: Function, method: str) -> list[str]:
-        """The method of this name in any class, unless it is the function itself."""
-        namesakes = [name for name in self.functions if name.endswith(f".{method}")]
-        return [name for name in namesakes if name != function.name]
+        # The object's class is unknown, so this may be any other method of that name.
+        methods = [name for name in self.functions if name.endswith(f".{node.attr}")]
+        return [name for name in methods if name != function.name]
 
     def _inherited(self, classes: list[str], method: str) -> list[str]:
-        """The method of this name that each class has, or else inherits."""
-        found = []
-        for kind in classes:
-            names = [f"{ancestor}.{method}" for ancestor in self._ancestry(kind)]
-            found += [name for name in names if name in self.functions][:1]
-        return list(dict.fromkeys(found))
+        """Return the method of this name that each class has, or else inherits."""
+        methods = []
+        for class_name in classes:
+            names = [f"{ancestor}.{method}" for ancestor in self._ancestry(class_name)]
+            defined = [name for name in names if name in self.functions]
+            if defined and defined[0] not in methods:
+                methods.append(defined[0])
+        return methods
 
-    def _ancestry(self, kind: str) -> list[str]:
-        family = [kind]
+    def _ancestry(self, class_name: str) -> list[str]:
+        """Return the class and all its base classes, the nearest first."""
+        family = [class_name]
         for member in family:
             family += [base for base in self.bases.get(member, []) if base not in family]
         return family
 
-    def _heirs(self, kind: str) -> list[str]:
-        return [name for name, bases in self.bases.items() if kind in bases]
-
-    @cached_property
-    def _callees(self) -> dict[Function, list[str]]:
-        return {}
+    def _subclasses(self, class_name: str) -> list[str]:
+        return [name for name, bases in self.bases.items() if class_name in bases]
 
     @cached_property
     def _aliases(self) -> dict[str, str]:
+        """Return each imported name, with its original spelling before any `as`."""
         aliases: dict[str, str] = {}
         for function in (*self.top_levels, *self.functions.values()):
             aliases |= function.imports
@@ -186,34 +205,34 @@ class Program:
 
     @cached_property
     def _modules(self) -> dict[str, str]:
-        """The imports that are the program's own files."""
-        files = {PurePath(each.file).stem for each in self.top_levels} - set(self.bases)
+        """Return the imports that are the program's own files."""
+        files = {PurePath(code.file).stem for code in self.top_levels} - set(self.bases)
         return {alias: name for alias, name in self._aliases.items() if name in files}
 
     @cached_property
     def _imported(self) -> set[str]:
-        """The names that stand for something from a library."""
+        """Return the names that stand for something from a library."""
         names = set(self._aliases) - set(self._modules)
-        for top in self.top_levels:
-            names -= top.stored
+        for top_level in self.top_levels:
+            names -= top_level.stored
         return names
 
     @cached_property
-    def _kinds(self) -> dict[str, str]:
-        """The class of each variable or attribute that is only ever made from one."""
-        made = _kinds_assigned([*self.top_levels, *self.functions.values()])
+    def _variable_classes(self) -> dict[str, str]:
+        """Return the class of each variable or attribute that is only ever made from one class."""
+        assigned = _classes_assigned([*self.top_levels, *self.functions.values()])
         known = {"list", *self.bases, *self.library.stateful}
-        only = {name: kinds.pop() for name, kinds in made.items() if len(kinds) == 1}
-        return {name: kind for name, kind in only.items() if kind and kind in known}
-
-
-def _may_hold_defs(node: ast.AST) -> list[ast.AST]:
-    return [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
+        only = {name: classes.pop() for name, classes in assigned.items() if len(classes) == 1}
+        return {
+            name: class_name
+            for name, class_name in only.items()
+            if class_name and class_name in known
+        }
 
 
 @lru_cache(maxsize=1000)
-def _reaches_out(function: Function) -> bool:
-    """Whether it raises, or may change something that it did not make itself."""
+def _has_direct_effects(function: Function) -> bool:
+    """Check whether the function raises, or may change something that it did not make."""
     touched: set[str | None] = set(changed_names(function.nodes))
     for node in function.nodes:
         match node:
@@ -225,17 +244,18 @@ def _reaches_out(function: Function) -> bool:
     return bool(function.shared or touched - made_here)
 
 
-def _kinds_assigned(functions: list[Function]) -> dict[str, set[str | None]]:
-    """For each variable or attribute, what makes the values that it is given."""
-    made = defaultdict(set)
+def _classes_assigned(functions: list[Function]) -> dict[str, set[str | None]]:
+    """Return each variable or attribute, with the classes of the values that it is given."""
+    assigned = defaultdict(set)
     for function in functions:
         for node in function.nodes:
             if isinstance(node, ast.Assign):
-                made[_last_part(node.targets[0])].add(_kind_of(node.value))
-    return made
+                assigned[_last_part(node.targets[0])].add(_class_of(node.value))
+    return assigned
 
 
-def _kind_of(value: ast.expr) -> str | None:
+def _class_of(value: ast.expr) -> str | None:
+    """Return the name that is called to make a value. A list or a dict gives "list"."""
     if isinstance(value, ast.List | ast.ListComp | ast.Dict):
         return "list"
     if isinstance(value, ast.Call):
@@ -244,5 +264,5 @@ def _kind_of(value: ast.expr) -> str | None:
 
 
 def _last_part(node: ast.expr) -> str:
-    """The `c` of `a.b.c`."""
+    """Return the `c` of `a.b.c`."""
     return code_text(node).rpartition(".")[2]

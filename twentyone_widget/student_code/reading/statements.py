@@ -1,4 +1,7 @@
-"""From a line that ran to its statement, and to the function and the blocks around it."""
+"""Finds the statement on a line that ran, with the function and the blocks around it.
+
+Start at `statement_at`.
+"""
 
 import ast
 import linecache
@@ -19,7 +22,7 @@ Node = TypeVar("Node", bound=ast.AST)
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """A simple statement, or the first line of an `if`, a loop or their like."""
+    """A simple statement, or the first line of a block such as an `if` or a loop."""
 
     node: ast.stmt
     line: Line
@@ -28,51 +31,57 @@ class Statement:
 
     @cached_property
     def parts(self) -> list[ast.AST]:
-        """Its own nodes, without those of the statements inside it."""
+        """Return its own nodes, without those of the statements inside it."""
+        blocks = ast.stmt | ast.excepthandler | ast.match_case
         children = ast.iter_child_nodes(self.node)
-        own = [each for each in children if not isinstance(each, ast.stmt | ast.excepthandler)]
-        return [self.node, *walk(each for each in own if not isinstance(each, ast.match_case))]
+        return [self.node, *walk(child for child in children if not isinstance(child, blocks))]
 
     def every(self, kind: type[Node]) -> list[Node]:
+        """Return its own nodes of one type, such as `ast.Call`."""
         return [node for node in self.parts if isinstance(node, kind)]
 
     def user_of(self, node: ast.AST) -> ast.AST:
-        """The node that this one is a direct part of."""
-        return next(each for each in ast.walk(self.node) if node in ast.iter_child_nodes(each))
+        """Return the parent of one of its nodes, which is what uses that node's value."""
+        return next(
+            parent for parent in ast.walk(self.node) if node in ast.iter_child_nodes(parent)
+        )
 
     def part_at(self, span: Span) -> ast.AST:
-        """The smallest node that covers a span."""
+        """Return the smallest node that covers a span."""
         nodes = [node for node in walk([self.node]) if hasattr(node, "lineno")]
         covering = [node for node in nodes if _covers(node, span)]
         return covering[-1] if covering else self.node
 
     @property
     def loops(self) -> list["Statement"]:
-        """The loops that it is or is inside, innermost first."""
+        """Return the loops that it is inside, innermost first. A loop includes itself."""
         outer = self.outer.loops if self.outer else []
         return [self, *outer] if isinstance(self.node, ast.For | ast.While) else outer
 
 
 def statement_at(line: Line | None) -> Statement | None:
-    """There is none if the line's source cannot be found."""
+    """Return the statement on a line, or None if the line's source cannot be found."""
     if line is None:
         return None
-    return _statements(line.filename, _code(line)).get(line.number)
+    return _statements_by_line(line.filename, _source_of(line)).get(line.number)
 
 
 def functions_beside(line: Line) -> list[Function]:
-    """Those of the line's cell or file."""
-    return list(_program(line.filename, _code(line)).functions.values())
+    """Return the functions that are defined in the same cell or file as this line."""
+    return list(_program(line.filename, _source_of(line)).functions.values())
 
 
 def is_given(function: FunctionType, given: Collection[str]) -> bool:
-    """Whether its def is one of these, as `ast.dump` writes them, and so has not been edited."""
+    """Check that a function is unedited: `ast.dump` of its `def` is one of the given texts."""
+    if not given:
+        return False
     code = function.__code__
-    beside = functions_beside(Line(code.co_filename, code.co_firstlineno, "")) if given else []
-    return any(e.node.lineno == code.co_firstlineno and ast.dump(e.node) in given for e in beside)
+    first_line = Line(code.co_filename, code.co_firstlineno, "")
+    defs = [neighbour.node for neighbour in functions_beside(first_line)]
+    return any(node.lineno == first_line.number and ast.dump(node) in given for node in defs)
 
 
-def _code(line: Line) -> str:
+def _source_of(line: Line) -> str:
     return "".join(linecache.getlines(line.filename))
 
 
@@ -89,27 +98,28 @@ def _covers(node: Any, span: Span) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _statements(filename: str, code: str) -> dict[int, Statement]:
-    """By line number. Where several share a line, it is the first one's."""
+def _statements_by_line(filename: str, code: str) -> dict[int, Statement]:
+    """Return the statement on each line. If several share a line, the first one counts."""
     program = _program(filename, code)
-    found: dict[int, Statement] = {}
+    by_line: dict[int, Statement] = {}
     for function in [*program.top_levels, *program.functions.values()]:
         for statement in _statements_of(function):
             ends = [getattr(part, "end_lineno", 0) for part in statement.parts[1:]]
             for number in range(statement.line.number, max([statement.line.number, *ends]) + 1):
-                found.setdefault(number, statement)
-    return found
+                by_line.setdefault(number, statement)
+    return by_line
 
 
 def _statements_of(function: Function) -> list[Statement]:
+    """Return a function's statements, but not those of an inner `def` or class."""
     name = function.node.name if function.name.endswith(function.node.name) else ""
-    waiting: list[tuple[ast.AST, Statement | None]] = [(each, None) for each in function.node.body]
-    found = []
+    waiting: list[tuple[ast.AST, Statement | None]] = [(node, None) for node in function.node.body]
+    statements = []
     for node, outer in waiting:
         if isinstance(node, Def | ast.ClassDef | ast.expr):
             continue
         if isinstance(node, ast.stmt):
             outer = Statement(node, Line(function.file, node.lineno, name), function, outer)
-            found.append(outer)
+            statements.append(outer)
         waiting += [(child, outer) for child in ast.iter_child_nodes(node)]
-    return found
+    return statements

@@ -1,7 +1,6 @@
-"""Small questions about a piece of Python. Nothing here recurses, so no depth is too great."""
+"""Answers small questions about a syntax tree. No function here recurses, so any depth is safe."""
 
 import ast
-import re
 from collections.abc import Iterable, Iterator
 
 Def = ast.FunctionDef | ast.AsyncFunctionDef
@@ -9,14 +8,14 @@ Loop = ast.For | ast.While
 
 CHANGING_METHODS = {"add", "draw", "shuffle", "append", "extend", "insert", "pop", "remove"}
 CHANGING_METHODS |= {"clear", "sort", "reverse", "update", "setdefault", "popleft", "discard"}
-LONGEST_ELIF = 20  # lines
-OPERATIONS_IN_A_STEP = 1.7  # in code of the usual density
+MAX_ELIF_LINES = 20
+OPERATIONS_PER_STATEMENT = 1.7  # in typical code
 _OPERATIONS = (ast.Call, ast.BinOp, ast.Compare, ast.BoolOp, ast.NamedExpr, ast.comprehension)
 _CHOICES = (ast.If, ast.For, ast.While, ast.IfExp, ast.BoolOp, ast.comprehension, ast.match_case)
 
 
 def walk(statements: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    """Every node in order, but not those inside a def."""
+    """Yield every node in the order of the text, but skip each `def` and all that is inside it."""
     waiting = list(statements)[::-1]
     while waiting:
         node = waiting.pop()
@@ -26,9 +25,9 @@ def walk(statements: Iterable[ast.AST]) -> Iterator[ast.AST]:
 
 
 def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
-    """The runs of statements directly under a node, such as the two branches of an `if`."""
+    """Return the blocks directly under a node, such as the two branches of an `if`."""
     lists = [value for _, value in ast.iter_fields(node) if isinstance(value, list)]
-    return [each for each in lists if each and isinstance(each[0], ast.stmt)]
+    return [nodes for nodes in lists if nodes and isinstance(nodes[0], ast.stmt)]
 
 
 def movable_blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
@@ -39,16 +38,16 @@ def movable_blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
     """
     match node:
         case ast.If(body=body, orelse=[ast.If() as rest]) if rest.col_offset == node.col_offset:
-            if (rest.end_lineno or 0) - rest.lineno > LONGEST_ELIF:
+            if (rest.end_lineno or 0) - rest.lineno > MAX_ELIF_LINES:
                 return [body]
     return blocks_of(node)
 
 
-def last_steps(block: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """The statements after which a block has nothing more to do."""
+def last_statements(block: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """Yield the statements after which a block has nothing more to do."""
     waiting = [block]
     for statements in waiting:
-        steps = [each for each in statements if not is_filler(each)]
+        steps = [node for node in statements if not is_filler(node)]
         if steps and isinstance(steps[-1], ast.If):
             waiting += blocks_of(steps[-1])
         elif steps:
@@ -56,21 +55,23 @@ def last_steps(block: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 
 def is_filler(node: ast.AST) -> bool:
+    """Check for a statement that does no work, such as a docstring, an import or a `def`."""
     is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     kinds = ast.Pass | ast.Global | ast.Import | ast.ImportFrom | ast.ClassDef | Def
     return is_text or isinstance(node, kinds)
 
 
 def count_statements(statements: Iterable[ast.AST]) -> int:
-    """The number of statements that do something."""
-    steps = [node for node in walk(statements) if isinstance(node, ast.stmt)]
-    return len([step for step in steps if not is_filler(step)])
+    """Return the number of statements that do some work, including those inside others."""
+    return len(
+        [node for node in walk(statements) if isinstance(node, ast.stmt) and not is_filler(node)]
+    )
 
 
 def reading_effort(statements: Iterable[ast.AST]) -> float:
-    """How much a reader must hold in mind: 1 for a statement or a choice, and half for a print.
+    """Return how hard code is to read: 1 for a statement or a choice, and half for a print.
 
-    Code that packs more than usual into each statement counts by its operations instead.
+    Code that packs more than usual into each statement is measured by its operations instead.
     """
     statements = list(statements)
     nodes = list(walk(statements))
@@ -78,11 +79,11 @@ def reading_effort(statements: Iterable[ast.AST]) -> float:
     choices = [node for node in nodes if isinstance(node, _CHOICES)]
     operations = [node for node in nodes if isinstance(node, _OPERATIONS)]
     by_statements = count_statements(statements) - len(prints) / 2 + len(choices)
-    return max(by_statements, len(operations) / OPERATIONS_IN_A_STEP)
+    return max(by_statements, len(operations) / OPERATIONS_PER_STATEMENT)
 
 
 def is_print(node: ast.AST) -> bool:
-    """Whether it is a statement that calls print."""
+    """Check for a statement that is a call of `print`."""
     return isinstance(node, ast.Expr) and called_name(node.value) == "print"
 
 
@@ -91,7 +92,7 @@ def is_string(node: ast.AST) -> bool:
 
 
 def called_name(node: ast.AST) -> str | None:
-    """The `f` of `f(x)`."""
+    """Return the `f` of `f(x)`, or None for any other node."""
     match node:
         case ast.Call(ast.Name(name)):
             return name
@@ -99,7 +100,7 @@ def called_name(node: ast.AST) -> str | None:
 
 
 def called_method(node: ast.AST) -> str | None:
-    """The `b` of `a.b(x)`."""
+    """Return the `b` of `a.b(x)`, or None for any other node."""
     match node:
         case ast.Call(ast.Attribute(_, name)):
             return name
@@ -107,31 +108,30 @@ def called_method(node: ast.AST) -> str | None:
 
 
 def root_name(node: ast.AST) -> str | None:
-    """The `a` of `a.b[0].c`."""
+    """Return the `a` of `a.b[0].c`, or None if the node does not start with a name."""
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return node.id if isinstance(node, ast.Name) else None
 
 
 def is_stored(node: ast.AST) -> bool:
-    has_a_place = ast.Name | ast.Attribute | ast.Subscript | ast.Starred | ast.List | ast.Tuple
-    return isinstance(node, has_a_place) and not isinstance(node.ctx, ast.Load)
-
-
-def names_in(code: ast.AST) -> list[ast.Name]:
-    return [node for node in ast.walk(code) if isinstance(node, ast.Name)]
+    """Check whether the node is assigned to or deleted, rather than read."""
+    assignable = ast.Name | ast.Attribute | ast.Subscript | ast.Starred | ast.List | ast.Tuple
+    return isinstance(node, assignable) and not isinstance(node.ctx, ast.Load)
 
 
 def read_names(code: ast.AST) -> set[str]:
-    return {name.id for name in names_in(code) if not is_stored(name)}
+    return {
+        node.id for node in ast.walk(code) if isinstance(node, ast.Name) and not is_stored(node)
+    }
 
 
 def stored_names(code: ast.AST) -> set[str]:
-    return {name.id for name in names_in(code) if is_stored(name)}
+    return {node.id for node in ast.walk(code) if isinstance(node, ast.Name) and is_stored(node)}
 
 
 def changed_names(nodes: Iterable[ast.AST], methods: set[str] = CHANGING_METHODS) -> set[str]:
-    """The names whose objects are changed in place."""
+    """Return the names whose objects are changed in place, as in `a[0] = 1` or `a.append(1)`."""
     changed = set()
     for node in nodes:
         if isinstance(node, ast.Attribute | ast.Subscript) and is_stored(node):
@@ -142,33 +142,16 @@ def changed_names(nodes: Iterable[ast.AST], methods: set[str] = CHANGING_METHODS
 
 
 def _changed_by(call: ast.Call) -> str | None:
-    """`cards.shuffle()` and `random.shuffle(cards)` both change cards."""
+    """Return what a call changes: `cards`, for `cards.shuffle()` and `random.shuffle(cards)`."""
     if root_name(call.func) == "random" and call.args:
         return root_name(call.args[0])
     return root_name(call.func)
 
 
-def assignments(nodes: Iterable[ast.AST]) -> Iterator[tuple[ast.expr, ast.expr]]:
-    """Each target, with what it gets its value from. For a loop, that is the whole sequence."""
-    for node in nodes:
-        if isinstance(node, ast.Assign):
-            for target in node.targets:
-                yield target, node.value
-        elif isinstance(node, ast.For | ast.comprehension):
-            yield node.target, node.iter
-        elif isinstance(node, ast.AnnAssign | ast.NamedExpr) and node.value:
-            yield node.target, node.value
-
-
-def words_in(name: str) -> list[str]:
-    """`new_hand` and `newHand` are both "new" and "hand"."""
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
-
-
-def code_text(node: ast.AST, most: int = 60) -> str:
-    """The start of a node as code."""
+def code_text(node: ast.AST, max_length: int = 60) -> str:
+    """Return the first line of a node's code, shortened with dots if it is too long."""
     try:
         line = ast.unparse(node).partition("\n")[0]
     except RecursionError:
         return "..."
-    return line if len(line) <= most else f"{line[: most - 3]}..."
+    return line if len(line) <= max_length else f"{line[: max_length - 3]}..."
