@@ -170,7 +170,7 @@ def test_a_stub_without_a_body_does_not_hide_progress():
     code = repr(solution("play_round")).split("    take_turns(names")[0] + "    show(totals)\n"
     message = check(cell(STUB + code)["play_round"]).message
     assert "Write that one first" not in message
-    assert "Still without a body: show.\nRules kept so far: 2 of 10." in message
+    assert "These have no body yet: `show`.\nRules kept so far: 2 of 10." in message
 
 
 @pytest.mark.parametrize("first", ["pass", "print('(dealing)')"])
@@ -211,7 +211,7 @@ def test_renaming_variables_is_no_part_of_the_change():
     new = renamed.replace(
         "best_total(hand) < 17", "best_total(hand) < 17 + (hand.value_ace1() == 7)"
     )
-    assert "The change touched 1 of your" in check(cell(new)["soft_17"]).message
+    assert "The change is in 1 of your" in check(cell(new)["soft_17"]).message
 
 
 def test_a_right_answer_is_told_what_its_design_would_lose():
@@ -223,4 +223,4 @@ def test_a_right_answer_is_told_what_its_design_would_lose():
 
 def test_a_failing_round_names_the_rule_that_it_breaks():
     message = check(changed("play_round", "< 17", "< 18")).message
-    assert "It goes wrong in at least one of these:\n? 4. " in message
+    assert "Your program breaks at least one of these rules:\n? 4. " in message

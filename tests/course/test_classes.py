@@ -1,4 +1,4 @@
-"""Lesson 08c: each slip in a class gets a true message, which points at the student's own line."""
+"""Lesson 08c: each mistake in a class gets a true message, which points at the right line."""
 
 import re
 
@@ -66,7 +66,7 @@ def test_a_value_that_is_lost_for_lack_of_self_is_named():
         ('return input() == "y"', "return input()", 'ada.wants_card() is "y"'),
         ("return self.total < 17", "self.total < 17", "does not keep it"),
         ("self.total < 17", "self.total <= 17", "17 <= 17"),
-        ("random.seed(seed)", "pass", "Begin it with random.seed(seed)"),
+        ("random.seed(seed)", "pass", "Begin it with `random.seed(seed)`"),
         ("random.seed(seed)", "random.seed(4)", "dealt the same cards"),
     ],
 )
@@ -84,13 +84,15 @@ def test_a_broken_rule_comes_with_its_log():
 def test_the_first_check_says_which_methods_are_left():
     code = re.sub(r'(def (?:take_turns|find_winner|report)\(.*\n.*"""\n)(?: {8}.*\n)+', r"\1", GAME)
     message = check(cell(code)["table_game"]).message
-    assert message.startswith("These have no body yet: take_turns, find_winner, report.\n"), message
+    assert message.startswith("These have no body yet: `take_turns`, `find_winner`, `report`.\n"), (
+        message
+    )
 
 
 def test_a_rare_crash_is_told_as_a_crash_and_names_no_rule():
     crash = "best = 0 * max(each.total for each in self.players if each.total <= 21)"
     message = checked("table_game", "best = 0", crash).message
     assert re.match(
-        r"table_game\(\d+\) raised ValueError.*It stopped at.*what it printed", message, re.S
+        r"`table_game\(\d+\)` raised ValueError.*It stopped at.*what it printed", message, re.S
     )
     assert "rule" not in message.lower()

@@ -21,7 +21,7 @@ def checked(code, name="report_bets"):
 def test_any_cut_of_one_job_passes(lines):
     verdict = checked(extract(cell(uncut("report_bets"))["report_bets"], *lines, "my_job").code)
     assert verdict, verdict
-    assert "You cut out my_job." in verdict.message
+    assert "You cut out `my_job`." in verdict.message
 
 
 @pytest.mark.parametrize("name", ["play_bets", "report_bets"])

@@ -11,10 +11,10 @@ def examples(*lines, name="hand_value"):
 def test_a_wrong_example_is_pointed_out():
     verdict = examples('assert hand_value(Hand("2 3")) == 5', 'assert hand_value(Hand("A 7")) == 8')
     assert verdict.mistake == "wrong-example"
-    assert 'hand_value(Hand("A 7")) is 18.\nLook at line 3' in verdict.message
+    assert '`hand_value(Hand("A 7"))` is 18.\nLook at line 3' in verdict.message
 
 
-def test_right_examples_are_counted_and_the_nudge_keeps_the_case():
+def test_right_examples_are_counted_and_the_advice_does_not_show_a_hand():
     verdict = examples('assert hand_value(Hand("K 7")) == 17')
     assert (verdict.passed, verdict.mistake) == (False, "too-few-examples")
     assert "catch 2 of 8 bugs" in verdict.message

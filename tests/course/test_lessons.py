@@ -105,13 +105,13 @@ def test_dealing_and_taking_turns_in_one_loop_gets_a_warning():
 
 
 def test_a_blank_game_gets_no_lecture_on_design():
-    assert repr(review(last_function("def main(seed): ..."), run=True)) == "main has no body yet."
+    assert repr(review(last_function("def main(seed): ..."), run=True)) == "`main` has no body yet."
 
 
 @pytest.fixture
 def one_copy():
     """Lesson 08b's game as a student edits it in place, and the notebook that they hand in."""
-    changes._seen.clear()  # noqa: SLF001
+    changes._definitions_by_rules.clear()  # noqa: SLF001
     notebook = editions.for_students("08b")
     code = [each for each in notebook["cells"] if each["cell_type"] == "code"]
     code[1]["source"] = sources(editions.worked("08b"), "code")[1]
@@ -137,7 +137,7 @@ TIES = "player_total < dealer_total <= 21", "player_total <= dealer_total <= 21"
 
 def test_one_copy_edited_in_place_is_counted_truly_and_earns_both_points(one_copy, tmp_path):
     edit, notebook = one_copy
-    assert "Its functions are noted" in check(edit()["soft_17"]).message
+    assert "has noted your functions" in check(edit()["soft_17"]).message
     assert "1 of your 9 functions:\n    draw_for_dealer:" in check(edit(*SOFT)["soft_17"]).message
     both = edit(*TIES)
     assert "1 of your 9 functions:\n    winnings:" in check(both["dealer_wins_ties"]).message
@@ -148,7 +148,9 @@ def test_one_copy_edited_in_place_is_counted_truly_and_earns_both_points(one_cop
 
 
 def test_a_change_that_no_check_saw_coming_is_not_counted(one_copy):
-    assert "are not counted" in check(one_copy[0](*SOFT)["soft_17"]).message
+    assert (
+        "cannot list the functions that you edited" in check(one_copy[0](*SOFT)["soft_17"]).message
+    )
 
 
 def test_the_second_change_alone_breaks_only_the_rule_of_the_first(one_copy, tmp_path):
@@ -159,7 +161,7 @@ def test_the_second_change_alone_breaks_only_the_rule_of_the_first(one_copy, tmp
     assert {each["name"] for each in marks["rules"] if not each["passed"]} == {"soft"}
 
 
-def test_one_box_becomes_seven_and_full_marks_leave_nothing_to_mend():
+def test_one_box_becomes_seven_and_full_marks_leave_nothing_to_fix():
     (code,) = (each for each in sources(editions.worked("07"), "code") if "def tangled" in each)
     code = code.replace("tangled", "untangled")
     for name, first, last in [

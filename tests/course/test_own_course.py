@@ -112,7 +112,7 @@ def test_a_class_is_marked_by_tests_and_a_failure_shows_its_assert_with_the_valu
     assert "    assert stack.pop() == 2\nstack.pop() is 1.\n" in stack["message"]
     marks = teacher.marks(*start, "return self.xs.pop() if self.xs else None")
     assert (marks["mark"], "pops_when_empty" in str(marks)) == (0, False)
-    assert "not for the student: Stack fails the test pops_when_empty." in teacher.told
+    assert "not for the student: `Stack` fails the test `pops_when_empty`." in teacher.told
     assert "not attempted" in teacher.marks()["exercises"][0]["message"]
 
 
@@ -228,14 +228,14 @@ def test_two_long_values_are_told_apart(teacher):
             [answer("f(x)", "x += 0") + "\n    return x", "exercise(f, [(1,)])\ncheck(f)"],
             "earns the point for f with no work",
         ),
-        ([TRIPLE, "exercise(triple, [(2,)])\n" + SET], "triple is an exercise already"),
+        ([TRIPLE, "exercise(triple, [(2,)])\n" + SET], "`triple` is an exercise already"),
         (
             [TRIPLE, "def t():\n    assert triple(1) == 4", SET.replace("(1,)", "t")],
             "triple(1) is 3",
         ),
         (
             [TRIPLE, "more = [(7,)]", "print(more)", SET.replace("[(4242,)]", "more")],
-            "would see more",
+            "would see `more`",
         ),
         *(
             ([TRIPLE, SET, cell], "students must not see")
@@ -299,7 +299,7 @@ def test_hints_are_not_in_plain_sight(teacher):
     )
 
 
-def test_await_a_chart_and_a_cell_with_the_id_install_do_not_spoil_the_build(teacher):
+def test_await_a_chart_and_a_cell_with_the_id_install_do_not_break_the_build(teacher):
     start = "import asyncio, matplotlib.pyplot as plt\nawait asyncio.sleep(0)\nplt.show()"
     book = nbformat.v4.new_notebook(
         cells=[*map(nbformat.v4.new_code_cell, [IMPORTS, start, TRIPLE, SET])]

@@ -1,4 +1,4 @@
-"""`trace`: the calls that really happened, as a tree."""
+"""`trace`, which calls a function and shows the calls that it made as a tree."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,14 +17,16 @@ from twentyone_widget.student_code.running import (
 )
 from twentyone_widget.support.display import Branch, Feedback, Shown
 
-MOST_CALLS = 500
-MOST_PRINTED_LINES = 100
-NO_ONE_TO_ASK = 'Give it answers by putting {}(...) inside: with answers("10", "y"):'
+MAX_CALLS = 500
+MAX_PRINTED_LINES = 100
+HOW_TO_GIVE_ANSWERS = 'To give it answers, put `{tool}(...)` inside `with answers("10", "y"):`'
 TITLE = "Calls: arguments go in, and → shows what comes back"
 
 
 @dataclass(repr=False)
 class Trace(Shown):
+    """The result of `trace`: the tree of calls, and the notes that go under it."""
+
     _calls: list[Branch]
     _notes: list[str]
 
@@ -33,54 +35,60 @@ class Trace(Shown):
 
 
 def trace(function: Callable[..., Any], *args: object, **keywords: object) -> Trace:
-    """Call a function, and draw every call that it leads to. Answers come from `answers`."""
+    """Call a function, and show every call that it leads to.
+
+    If the function calls `input`, put `trace` inside `with answers(...)`.
+    """
     if not callable(function):
-        advice = 'Give the function and then its arguments, as in trace(is_bust, Hand("K 5")).'
+        advice = 'Give the function and then its arguments, as in `trace(is_bust, Hand("K 5"))`.'
         return Trace([], [advice]).show()
-    left = answers_left()
+    answers = answers_left()
     recording = record(
-        function, *args, keywords=keywords, answers=list(left), also=SUPPLIED, lines=False
+        function, *args, keywords=keywords, answers=list(answers), also=SUPPLIED, lines=False
     )
     for _ in recording.run.reads:
-        left.popleft()
+        answers.popleft()
+
     calls = [call for call in recording.every(Called) if call.is_students or call.code in SUPPLIED]
-    notes = _notes(name_of(function), recording.run)
-    if len(calls) > MOST_CALLS or recording.is_cut_short:
-        notes.insert(0, f"Only the first {len(calls[:MOST_CALLS])} calls are shown.")
-    return Trace(_tree(calls[:MOST_CALLS], recording), notes).show()
+    shown = calls[:MAX_CALLS]
+    notes = _output_and_error(name_of(function), recording.run)
+    if len(calls) > MAX_CALLS or recording.is_cut_short:
+        notes.insert(0, f"Only the first {len(shown)} calls are shown.")
+    return Trace(_tree(shown, recording), notes).show()
 
 
 def _tree(calls: list[Called], recording: Recording) -> list[Branch]:
-    """Each call goes under the nearest one around it that is shown."""
-    branches: dict[Called | None, list[Branch]] = {None: []}
+    """Return the outermost calls. Each other call goes under its nearest caller that is shown."""
+    children: dict[Called | None, list[Branch]] = {None: []}
     for call in calls:
-        outer = next((each for each in reversed(call.stack) if each in branches), None)
-        branches[call] = []
-        branches[outer].append(_branch(call, recording.ends.get(call), branches[call]))
-    return branches[None]
+        parent = next((caller for caller in reversed(call.stack) if caller in children), None)
+        children[call] = []
+        children[parent].append(_branch(call, recording.ends.get(call), children[call]))
+    return children[None]
 
 
-def _branch(call: Called, end: Returned | None, inner: list[Branch]) -> Branch:
-    given = ", ".join(f"{name}={student_repr(value)}" for name, value in call.arguments.items())
+def _branch(call: Called, end: Returned | None, children: list[Branch]) -> Branch:
+    """Return one call with its arguments, its result and its local variables."""
+    arguments = ", ".join(f"{name}={student_repr(value)}" for name, value in call.arguments.items())
     result = student_repr(end.value) if end and end.finished else "did not finish"
-    not_its_own = {*call.arguments, *call.code.co_freevars, "_"}
+    left_out = {*call.arguments, *call.code.co_freevars, "_"}
     variables = end.variables if end else {}
-    own = [
-        f"{name} = {student_repr(variables[name])}" for name in variables if name not in not_its_own
+    local = [
+        f"{name} = {student_repr(variables[name])}" for name in variables if name not in left_out
     ]
-    remark = f"[its own variables: {', '.join(own)}]" if own else ""
-    return Branch(f"{call.name}({given})", result, remark, inner)
+    remark = f"[its own variables: {', '.join(local)}]" if local else ""
+    return Branch(f"{call.name}({arguments})", result, remark, children)
 
 
-def _notes(name: str, run: Run) -> list[str]:
-    lines = run.printed.splitlines()
-    notes = [f"    {line[:200]}" for line in lines[:MOST_PRINTED_LINES]]
-    if lines:
-        notes.insert(0, "It printed:")
-    if len(lines) > MOST_PRINTED_LINES:
+def _output_and_error(name: str, run: Run) -> list[str]:
+    """Return lines that show what the call printed, and the error that stopped it."""
+    printed = run.printed.splitlines()
+    notes = ["It printed:"] if printed else []
+    notes += [f"    {line[:200]}" for line in printed[:MAX_PRINTED_LINES]]
+    if len(printed) > MAX_PRINTED_LINES:
         notes.append("    ...")
     if run.error:
-        notes.append(str(run.error.about(name)))
-    if run.error and run.error.lacks_answers:
-        notes.append(NO_ONE_TO_ASK.format("trace"))
+        notes.append(str(run.error.about(f"`{name}`")))
+        if run.error.lacks_answers:
+            notes.append(HOW_TO_GIVE_ANSWERS.format(tool="trace"))
     return notes

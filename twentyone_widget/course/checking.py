@@ -1,4 +1,4 @@
-"""`check`, as a notebook uses it."""
+"""The public `check`, which finds a function's exercise, runs it, and shows the result."""
 
 from collections.abc import Mapping
 from inspect import isfunction
@@ -20,38 +20,40 @@ from twentyone_widget.student_code.reading import from_function
 def check(function: AnyFunction, *, assignment: Mapping[str, Any] | None = None) -> CheckResult:
     """Try an exercise's function on many cases, and explain the smallest that it gets wrong.
 
-    With `assignment`, the tables of an assignment.toml, it marks a `main` as that homework.
+    To mark a `main` as homework, give `assignment`: a dict with the keys of assignment.toml.
     """
     if assignment is not None:
         from twentyone_widget.grading.homework import check_homework
 
         return check_homework(function, assignment).show()
     try:
+        # A name in quotes is enough for `hint`, but `check` needs a function to call.
         exercise = find_exercise(None if isinstance(function, str) else function)
     except ValueError as error:
         return CheckResult(False, str(error), Symptom.UNKNOWN_EXERCISE).show()
-    verdict = exercise.check_in_a_lesson(function)
-    if verdict and (loss := _loss_for_design(exercise, function)):
-        verdict.message += f"\n{loss}"
-    return verdict.show()
+    result = exercise.check_in_a_lesson(function)
+    if result and (warning := _design_warning(exercise, function)):
+        result.message += f"\n{warning}"
+    return result.show()
 
 
-def _loss_for_design(exercise: Exercise, function: AnyFunction) -> str:
+def _design_warning(exercise: Exercise, function: AnyFunction) -> str:
     """Return what a right answer would lose for design when its lesson is marked, or ""."""
-    if not exercise.is_marked or not has_design_mark(exercise.lesson) or not isfunction(function):
+    in_lesson = [other for other in EXERCISES.values() if other.lesson == exercise.lesson]
+    if not exercise.is_marked or not has_design_mark(in_lesson) or not isfunction(function):
         return ""
     game = game_in(exercise, function)
-    if not game and any(is_a_game(e) for e in EXERCISES.values() if e.lesson == exercise.lesson):
-        return ""  # in such a lesson, only the whole game has a mark for design
+    if not game and any(map(is_a_game, in_lesson)):
+        return ""  # in a lesson with a whole game, only that game has a mark for design
     try:
         if game:
             review = game.review()
         else:
-            program, read = from_function(function, LIBRARY)
-            review = assess(program, program.reached([read]))
-    except ValueError:  # it has no def to read
+            program, top_function = from_function(function, LIBRARY)
+            review = assess(program, program.reached([top_function]))
+    except ValueError:  # the function has no def to read
         return ""
     if review.score == 10:
         return ""
-    words = f"But its design gets {review.score} out of 10, and that is part of this lesson's mark."
-    return "\n".join([words, *(each.words for each in review.advice() if each.cost)])
+    score = f"But its design gets {review.score} out of 10, and that is part of this lesson's mark."
+    return "\n".join([score, *(advice.words for advice in review.advice() if advice.cost)])

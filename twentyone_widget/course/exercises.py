@@ -1,5 +1,9 @@
-"""The course's exercises: what each is called, what it must do, and what it is tried on."""
+"""The course's exercises: what each is called, what it must do, and what it is tried on.
 
+Start with the table `EXERCISES`.
+"""
+
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, partial
 
@@ -28,43 +32,56 @@ from twentyone_widget.course.changes import ChangeExercise
 from twentyone_widget.course.classes import TableGameExercise, class_exercise
 from twentyone_widget.course.cutting import CuttingExercise
 from twentyone_widget.course.examples import HAND_VALUE_BUGS, OUTCOME_BUGS, ExamplesExercise
-from twentyone_widget.course.games import PURE, ClassicGame, TableGame
-from twentyone_widget.course.outlines import OutlineExercise, PlanExercise
-from twentyone_widget.course.rounds import RoundExercise
+from twentyone_widget.course.games import PURE_FUNCTIONS, ClassicGame, TableGame
+from twentyone_widget.course.plan_exercises import OutlineExercise, PlanExercise
+from twentyone_widget.course.table_round import RoundExercise
 from twentyone_widget.course.teacher_exercises import TEACHER_EXERCISES
 from twentyone_widget.student_code.running import did_you_mean, name_of, program_that_calls
 
 SOFT_17 = HouseRules(dealer_hits_soft=True)
-NO_PUSH = HouseRules(dealer_hits_soft=True, ties="dealer")
+SOFT_17_AND_NO_PUSH = HouseRules(dealer_hits_soft=True, ties="dealer")
 
 
 @cache
 def game_exercise(house: HouseRules) -> GameExercise:
-    """The whole game, under a teacher's rules."""
+    """Return the exercise `main`, which is the whole classic game, under these rules."""
     games = partial(classic_games, house=house)
     return GameExercise("main", "06", game_under(house), games, house=house)
 
 
-def _change(
-    name: str, house: HouseRules, before: HouseRules, after: HouseRules | None
+def _change_exercise(
+    name: str, house: HouseRules, before: HouseRules, after: HouseRules | None = None
 ) -> ChangeExercise:
-    game, later = game_exercise(house), replace(game_exercise(after), name=name) if after else None
+    """Return the exercise that changes a game from the rules `before` to the rules `house`."""
+    game = game_exercise(house)
     return ChangeExercise(
-        name, "08b", game.model, game.cases, house=house, before=game_exercise(before), after=later
+        name,
+        "08b",
+        game.model,
+        game.cases,
+        house=house,
+        before=game_exercise(before),
+        after=replace(game_exercise(after), name=name) if after else None,
     )
 
 
-def _in_order(*exercises: Exercise) -> dict[str, Exercise]:
-    """By name. Each builds on those before it in its own lesson, but for whole games."""
+def _by_name(*exercises: Exercise) -> dict[str, Exercise]:
+    """Return the exercises by name, and tell each which earlier ones in its lesson it builds on.
+
+    A whole classic game is never the helper of another exercise.
+    """
     table: dict[str, Exercise] = {}
     for exercise in exercises:
-        earlier = [each for each in table.values() if each.lesson == exercise.lesson]
-        helpers = tuple(each for each in earlier if not isinstance(each, GameExercise))
+        helpers = tuple(
+            earlier
+            for earlier in table.values()
+            if earlier.lesson == exercise.lesson and not isinstance(earlier, GameExercise)
+        )
         table[exercise.name] = replace(exercise, builds_on=helpers)
     return table
 
 
-EXERCISES = _in_order(
+EXERCISES = _by_name(
     OutlineExercise("outline", "01", models.outline, lambda _: [Case(())], NUMBER, is_marked=False),
     PlanExercise("plan_game", "01", CLASSIC_GAME, is_marked=False),
     RuleExercise("card_value", "02", supplied.card_value, cases.cards, NUMBER),
@@ -106,24 +123,24 @@ EXERCISES = _in_order(
     ),
     PrintingExercise("play_hand", "06", supplied.play_hand, cases.whole_hands, RESULT),
     game_exercise(STANDARD),
-    CuttingExercise("play_bets", "06b", cutting.play_bets, cutting.runs_of_hands, NUMBER),
-    CuttingExercise("report_bets", "06b", cutting.report_bets, cutting.lists_of_bets),
+    CuttingExercise("play_bets", "06b", cutting.play_bets, cutting.play_bets_cases, NUMBER),
+    CuttingExercise("report_bets", "06b", cutting.report_bets, cutting.report_bets_cases),
     GameExercise("untangled", "07", game_under(STANDARD), careless_games, ending_is_open=False),
     PlanExercise("plan_round", "07b", TABLE_GAME),
     RoundExercise("play_round", "08", models.play_round, cases.table_rounds),
-    _change("soft_17", SOFT_17, before=STANDARD, after=NO_PUSH),
-    _change("dealer_wins_ties", NO_PUSH, before=SOFT_17, after=None),
+    _change_exercise("soft_17", SOFT_17, before=STANDARD, after=SOFT_17_AND_NO_PUSH),
+    _change_exercise("dealer_wins_ties", SOFT_17_AND_NO_PUSH, before=SOFT_17),
     class_exercise("Player"),
     class_exercise("Dealer"),
     TableGameExercise("table_game", "08c"),
     RuleExercise("like_the_dealer", "09", models.like_the_dealer, cases.situations, TRUTH),
     RuleExercise("watchful", "09", models.watchful, cases.situations, TRUTH),
 )
-# Those that the panel can run on.
+# The exercises whose functions `play(using=...)` can run on.
 GAME_RULES = {
-    name: each
-    for name, each in EXERCISES.items()
-    if name in PURE and isinstance(each, RuleExercise)
+    name: exercise
+    for name, exercise in EXERCISES.items()
+    if name in PURE_FUNCTIONS and isinstance(exercise, RuleExercise)
 }
 
 
@@ -137,31 +154,34 @@ def game_in(exercise: Exercise, function: AnyFunction) -> ClassicGame | TableGam
         return ClassicGame(program_that_calls(function), exercise.as_played(function).house)
     if isinstance(exercise, RoundExercise):
         return TableGame.one_round(function)
-    return (
-        TableGame(program_that_calls(function)) if isinstance(exercise, TableGameExercise) else None
-    )
+    if isinstance(exercise, TableGameExercise):
+        return TableGame(program_that_calls(function))
+    return None
 
 
-def has_design_mark(lesson: str) -> bool:
-    return any(each.uses or is_a_game(each) for each in EXERCISES.values() if each.lesson == lesson)
+def has_design_mark(exercises: Iterable[Exercise]) -> bool:
+    """Check whether a lesson with these exercises has a mark for design."""
+    return any(exercise.uses or is_a_game(exercise) for exercise in exercises)
 
 
 def find_exercise(function: object) -> Exercise:
-    """The exercise that a function, or a name in quotes, stands for."""
+    """Return the exercise for a function or for its name in quotes, or raise a ValueError."""
     if not callable(function) and not isinstance(function, str):
-        raise ValueError("Give the function itself, such as hand_value, with no ( ) after it.")
+        raise ValueError("Give the function itself, such as `hand_value`, with no `( )` after it.")
     name = function if isinstance(function, str) else name_of(function)
-    aliases = [
-        key for key, value in getattr(function, "__globals__", {}).items() if value is function
-    ]
+    # After `is_bust = my_function`, the exercise's name is only an alias of the function.
+    notebook_names = getattr(function, "__globals__", {})
+    aliases = [alias for alias, value in notebook_names.items() if value is function]
     for candidate in (name, *aliases):
         if candidate in TEACHER_EXERCISES:
             return TEACHER_EXERCISES[candidate].exercise
         if candidate in EXERCISES:
             return EXERCISES[candidate]
+
     suggestion = did_you_mean(name, [*TEACHER_EXERCISES, *EXERCISES])
-    suggestion = suggestion or f" The exercises are {', '.join(TEACHER_EXERCISES or EXERCISES)}."
-    suggestion += " If a cell above has exercise(...) for it, run that first." * bool(
-        TEACHER_EXERCISES
-    )
-    raise ValueError(f"No exercise is called {name[:60]}.{suggestion}")
+    if not suggestion:
+        names = ", ".join(f"`{known}`" for known in TEACHER_EXERCISES or EXERCISES)
+        suggestion = f" The exercises are {names}."
+    if TEACHER_EXERCISES:
+        suggestion += " If a cell above has `exercise(...)` for it, run that cell first."
+    raise ValueError(f"No exercise is called `{name[:60]}`.{suggestion}")

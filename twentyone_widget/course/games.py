@@ -1,4 +1,7 @@
-"""A student's whole game, classic or table: its marks for behaviour and for design."""
+"""A student's whole game, and its marks for behaviour and for design.
+
+`ClassicGame` and `TableGame` have the same two methods, `behaviour` and `review`.
+"""
 
 import ast
 import inspect
@@ -22,7 +25,6 @@ from twentyone_widget.checks.games import (
     JudgedRule,
     RuleResult,
     TableDriver,
-    Verdict,
     all_kept,
     cards_for,
     classic_jobs,
@@ -43,22 +45,18 @@ from twentyone_widget.student_code.reading import (
     references_from,
     with_imports,
 )
-from twentyone_widget.student_code.running import (
-    WholeProgram,
-    program_of,
-    program_that_calls,
-    short_repr,
-)
+from twentyone_widget.student_code.running import WholeProgram, program_that_calls, short_repr
 from twentyone_widget.table import Dealer
 from twentyone_widget.table.rules import COMPUTERS
 
-PURE = ("card_value", "hand_value", "is_bust", "dealer_should_hit", "outcome", "settle")
+# The supplied functions that only work out a result, and change nothing.
+PURE_FUNCTIONS = ("card_value", "hand_value", "is_bust", "dealer_should_hit", "outcome", "settle")
 _SIGNATURES = {name: inspect.signature(getattr(supplied, name)) for name in supplied.__all__}
-# What a review needs to know of the functions that a lesson hands a student.
+# What a review needs to know about the functions and classes that the lessons supply.
 LIBRARY = Library(
-    functions={name: list(each.parameters) for name, each in _SIGNATURES.items()},
-    pure=frozenset(PURE),
-    giving=frozenset(name for name, each in _SIGNATURES.items() if each.return_annotation),
+    functions={name: list(signature.parameters) for name, signature in _SIGNATURES.items()},
+    pure=frozenset(PURE_FUNCTIONS),
+    giving=frozenset(name for name in _SIGNATURES if _SIGNATURES[name].return_annotation),
     stateful=frozenset({"Deck", "Hand"}),
     callbacks=(["total", "showing"], ["total", "soft", "upcard"]),
 )
@@ -66,7 +64,7 @@ LIBRARY = Library(
 
 @dataclass
 class ClassicGame:
-    """In a homework, what our supplied functions do earns nothing."""
+    """A student's classic game. In a homework, what our supplied functions do earns no marks."""
 
     program: WholeProgram
     house: HouseRules = STANDARD
@@ -76,13 +74,20 @@ class ClassicGame:
     def __post_init__(self) -> None:
         self._driver = ClassicDriver(self.program.play)
 
-    def behaviour(self, verdict: CheckResult) -> Behaviour:
-        """The verdict is on whole games beside the sample solution. If it passes, all is kept."""
-        found = all_kept(self.house) if verdict else judge_classic(self._driver, self.house)
+    def behaviour(self, check_result: CheckResult) -> Behaviour:
+        """Return the verdict on each rule.
+
+        `check_result` comes from comparing whole games with the model. If that check passed, every
+        rule is kept, and the marker does not need to play.
+        """
+        behaviour = (
+            all_kept(self.house) if check_result else judge_classic(self._driver, self.house)
+        )
         if self.is_homework:
-            sample = attempt_once(self.program.play, SAMPLE).run
-            found = own_work_only(found, self._driver.runner.borrowed | {*sample.borrowed.values()})
-        return _with_what_the_check_found(found, verdict, self.name)
+            sample_run = attempt_once(self.program.play, SAMPLE).run
+            borrowed = self._driver.runner.borrowed | set(sample_run.borrowed.values())
+            behaviour = own_work_only(behaviour, borrowed)
+        return _with_check_result(behaviour, check_result, COSTS["classic"]["other"])
 
     def review(self) -> Review:
         return _review(self.program, lambda: classic_jobs(self._driver), self.is_homework)
@@ -90,7 +95,7 @@ class ClassicGame:
 
 @dataclass
 class TableGame:
-    """The whole table game, or with no seat for the user, the one round of lesson 08."""
+    """A student's table game. If it has no seat for a person, it is the one round of lesson 08."""
 
     program: WholeProgram
     has_our_seat: bool = True
@@ -101,66 +106,51 @@ class TableGame:
 
     @classmethod
     def one_round(cls, play_round: Callable[..., Any]) -> "TableGame":
-        """Each seed stands for a list of cards."""
+        """Return the game for `play_round(cards)`. Each seed is turned into a list of cards."""
         return cls(program_that_calls(play_round, cards_for), has_our_seat=False)
 
     @cached_property
     def found(self) -> Behaviour:
-        found = judge_table(self.driver)
+        """Return the verdict on each rule, from the marker's own games alone."""
+        behaviour = judge_table(self.driver)
         if Dealer.deal.__code__ in self.driver.runner.borrowed:
-            return _earning_nothing(found, CheckResult.borrowed("the table game"))
-        return found
+            return _as_borrowed(behaviour, CheckResult.borrowed("the table game"))
+        return behaviour
 
-    def behaviour(self, verdict: CheckResult) -> Behaviour:
-        """A lesson asks for a little more than the rules do, and its verdict shows that."""
-        return _with_what_the_check_found(self.found, verdict, "round")
+    def behaviour(self, check_result: CheckResult) -> Behaviour:
+        """Return the verdict on each rule, and on what the lesson's check asks for beyond them."""
+        return _with_check_result(self.found, check_result, COSTS["round"]["other"])
 
     def review(self) -> Review:
-        return _review(self.program, lambda: table_jobs(self.driver), own_work=False)
+        return _review(self.program, lambda: table_jobs(self.driver), is_homework=False)
 
 
-def check_result_from(found: Behaviour, name: str) -> CheckResult:
-    """Say where the games stop, or which rule is broken."""
-    if len(found.having(Verdict.KEPT)) == len(found.rules):
-        return CheckResult(True, f"{name} broke no rule, in hundreds of rounds.")
-    faults = [f"This rule is broken: {e.words}\n{e.result.message}" for e in found.broken]
-    faults += [f"No game showed this rule: {e.words}\n{e.result.message}" for e in found.not_judged]
+def check_result_from(behaviour: Behaviour, name: str) -> CheckResult:
+    """Return a pass if every rule is kept. Otherwise, say where the games stop or name a rule."""
+    if behaviour.broken:
+        rule = behaviour.broken[0]
+        fault = f"This rule is broken: {rule.words}\n{rule.result.message}"
+    elif behaviour.not_judged:
+        rule = behaviour.not_judged[0]
+        fault = f"No game showed whether this rule is kept: {rule.words}\n{rule.result.message}"
+    else:
+        return CheckResult(True, f"`{name}` broke no rule, in hundreds of rounds.")
     return CheckResult(
-        False, found.attention or found.stopped_short or faults[0], Symptom.BROKEN_RULE
+        False, behaviour.attention or behaviour.stopped_short or fault, Symptom.BROKEN_RULE
     )
 
 
-def rules_kept(found: Behaviour) -> str:
-    """Return a list of the rules that are kept so far, unless that is none of them, or all."""
-    kept = [f"✓ {rule.words}" for rule in found.having(Verdict.KEPT)]
-    if len(kept) in (0, len(found.rules)):
-        return ""
-    return "\n".join([f"Rules kept so far: {len(kept)} of {len(found.rules)}.", *kept])
-
-
 def is_the_table_game(program: WholeProgram) -> bool:
-    """Whether its code has Manny's name and no `Deck`, as the table game makes its own cards."""
-    words = [ast.dump(cell.tree) for source in program.sources.values() for cell in source.cells]
-    if program.main and not words:
-        codes = [each.__code__ for each in functions_reached(program.main)]
-        words = [str(code.co_consts + code.co_names) for code in codes]
-        words += [
-            short_repr(e.value)
-            for e in references_from(program.main)
-            if isinstance(e.value, str | tuple)
-        ]
-    return COMPUTERS[0] in str(words) and "'Deck'" not in " ".join(words)
-
-
-def game_of(function: Callable[..., Any]) -> ClassicGame | TableGame:
-    """Tell which game a function plays, for `review(function, run=True)`."""
-    parameters = list(inspect.signature(function).parameters)
-    if function.__name__ == "play_round" or parameters == ["cards"]:
-        return TableGame.one_round(function)
-    if len(parameters) > 1:
-        raise ValueError("run=True plays a whole game, so give main(seed) or play_round(cards).")
-    program = program_of(function)
-    return TableGame(program) if is_the_table_game(program) else ClassicGame(program)
+    """Check whether the code mentions Manny but not `Deck`, which only the classic game uses."""
+    pieces = [ast.dump(cell.tree) for source in program.sources.values() for cell in source.cells]
+    if program.main and not pieces:  # with no source, look at the compiled code and its constants
+        for function in functions_reached(program.main):
+            pieces.append(str(function.__code__.co_consts + function.__code__.co_names))
+        for reference in references_from(program.main):
+            if isinstance(reference.value, str | tuple):
+                pieces.append(short_repr(reference.value))
+    text = " ".join(pieces)
+    return COMPUTERS[0] in text and "'Deck'" not in text
 
 
 def code_of(program: WholeProgram) -> tuple[Program, list[Function]]:
@@ -168,9 +158,10 @@ def code_of(program: WholeProgram) -> tuple[Program, list[Function]]:
     if program.sources:
         code = from_sources(program.sources, LIBRARY)
         main = code.functions.get(getattr(program.main, "__name__", ""))
-        return code, code.reached([main]) if main else in_use(code)
+        used = code.reached([main]) if main else in_use(code)
+        return code, used
     if not isinstance(program.main, FunctionType):
-        raise ValueError("The game must be a function, written with def.")
+        raise ValueError("The game must be a function, written with `def`.")
     code, main = from_function(program.main, LIBRARY)
     return code, code.reached([main])
 
@@ -181,27 +172,30 @@ def review_file(path: Path, source: Source) -> Review:
     return assess(program, in_use(program))
 
 
-def _review(program: WholeProgram, find_jobs: Callable[[], list[Job]], own_work: bool) -> Review:
+def _review(program: WholeProgram, find_jobs: Callable[[], list[Job]], is_homework: bool) -> Review:
     """Review the code with the jobs that it was seen to do, or else by reading alone."""
     jobs = []
     with suppress(CannotFollow):
         jobs = find_jobs()
-    return assess(*code_of(program), jobs, own_work, is_whole=True)
+    return assess(*code_of(program), jobs, is_homework, is_whole=True)
 
 
-def _with_what_the_check_found(found: Behaviour, verdict: CheckResult, game: str) -> Behaviour:
-    """A fault that only the check's own cases show costs no more than the least other slip.
+def _with_check_result(behaviour: Behaviour, check_result: CheckResult, cost: float) -> Behaviour:
+    """Add a broken rule with this cost, if the check failed although every rule was kept.
 
-    Slowness costs nothing, since it depends on the machine.
+    Being too slow costs nothing, since that depends on the machine.
     """
-    if verdict.mistake == Symptom.BORROWED:
-        return _earning_nothing(found, verdict)
-    if verdict or found.broken or found.not_judged or verdict.mistake == Symptom.TOO_SLOW:
-        return found
-    other = JudgedRule("other", OTHER, COSTS[game]["other"], RuleResult.broken(verdict.message))
-    return replace(found, rules=[*found.rules, other])
+    if check_result.mistake == Symptom.BORROWED:
+        return _as_borrowed(behaviour, check_result)
+    is_charged_already = behaviour.broken or behaviour.not_judged
+    if check_result or is_charged_already or check_result.mistake == Symptom.TOO_SLOW:
+        return behaviour
+    extra_rule = JudgedRule("other", OTHER, cost, RuleResult.broken(check_result.message))
+    return replace(behaviour, rules=[*behaviour.rules, extra_rule])
 
 
-def _earning_nothing(found: Behaviour, verdict: CheckResult) -> Behaviour:
-    borrowed = RuleResult.not_shown("The package's own answer plays the game.")
-    return Behaviour([replace(rule, result=borrowed) for rule in found.rules], verdict.message)
+def _as_borrowed(behaviour: Behaviour, check_result: CheckResult) -> Behaviour:
+    """Return the rules with none of them judged, for a game that our own code plays."""
+    not_judged = RuleResult.not_shown("The package's own answer plays the game.")
+    rules = [replace(rule, result=not_judged) for rule in behaviour.rules]
+    return Behaviour(rules, check_result.message)

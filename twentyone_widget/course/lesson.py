@@ -1,4 +1,4 @@
-"""What a lesson marks. It is plain data, so that it can travel to a worker or to Gradescope."""
+"""`Lesson`, which says what is marked in one of our lessons or in a teacher's own."""
 
 import base64
 import hashlib
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from twentyone_widget.checks.functions import Exercise
-from twentyone_widget.course.exercises import EXERCISES, is_a_game
+from twentyone_widget.course.exercises import EXERCISES, has_design_mark
 from twentyone_widget.course.teacher_exercises import TeacherExercise
 
 # The lessons that end in a whole game. A homework has the same columns of points in grades.csv.
@@ -17,64 +17,81 @@ LESSON_OF_GAME = {game: lesson for lesson, game in GAMES.items()}
 
 @dataclass(frozen=True)
 class Lesson:
+    """A lesson's marked exercises, as plain data that can be sent to a worker or to Gradescope.
+
+    The fields are stored in run.json, so their names must not change.
+    """
+
     name: str
-    names: list[str]  # of its marked exercises
-    own: dict[str, str] = field(default_factory=dict)  # the teacher's, by name, as text
-    imports: str | None = None  # its first lines, unless it is one of ours
-    files: dict[str, str] = field(default_factory=dict)  # to hand out and mark with, in base 64
-    modules: list[str] = field(default_factory=list)  # that the teacher's notebook imports
+    names: list[str]  # the names of the marked exercises
+    own: dict[str, str] = field(default_factory=dict)  # each `TeacherExercise.as_text`, by name
+    imports: str | None = None  # the lines that import from this package; None in our own lessons
+    files: dict[str, str] = field(default_factory=dict)  # data and helper modules, in base 64
+    modules: list[str] = field(default_factory=list)  # all that the teacher's notebook imports
     has_slow_cells: bool = False
 
     @cached_property
     def teachers(self) -> dict[str, TeacherExercise]:
+        """Return the exercises that the teacher wrote, by name."""
         return {name: TeacherExercise.from_text(text) for name, text in self.own.items()}
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
-        """A teacher's own has only its seen cases here."""
-        own = {name: each.exercise for name, each in self.teachers.items()}
-        return {name: own.get(name) or EXERCISES[name] for name in self.names}
+        """Return the marked exercises by name. A teacher's exercise has only its seen cases."""
+        return {
+            name: self.teachers[name].exercise if name in self.teachers else EXERCISES[name]
+            for name in self.names
+        }
 
     @property
     def contents(self) -> dict[str, bytes]:
+        """Return the bytes of each of `files`, by its path."""
         return {name: base64.b64decode(text) for name, text in self.files.items()}
 
     @property
     def has_design_mark(self) -> bool:
-        return any(each.uses or is_a_game(each) for each in self.exercises.values())
+        return has_design_mark(self.exercises.values())
 
     @cached_property
     def stamp(self) -> str:
-        """This changes with what a student is asked to do, so work on an older edition shows."""
-        asked = [replace(e, unseen=[], seconds=0).as_text() for e in self.teachers.values()]
-        return hashlib.sha256(json.dumps([self.names, asked, self.files]).encode()).hexdigest()[:8]
+        """Return a short hash of what students are asked to do, to recognise an older edition."""
+        seen = [
+            replace(exercise, unseen=[], seconds=0).as_text() for exercise in self.teachers.values()
+        ]
+        return hashlib.sha256(json.dumps([self.names, seen, self.files]).encode()).hexdigest()[:8]
 
     def marks_like(self, other: "Lesson") -> bool:
-        """Whether both mark on the same cases, however those were written down."""
-        mine, theirs = ((e.name, e.names, e.teachers, e.files) for e in (self, other))
-        return mine == theirs
+        """Check whether both lessons mark on the same cases, however those are stored."""
+        return (
+            self.name == other.name
+            and self.names == other.names
+            and self.teachers == other.teachers
+            and self.files == other.files
+        )
 
     @property
     def game(self) -> str | None:
+        """Return "classic" or "table" if this is one of our lessons that ends in that game."""
         return GAMES.get(self.name) if self.imports is None else None
 
     @property
     def title(self) -> str:
-        """A game may come as homework, so it is not called a lesson."""
+        """Return its name for a message. A game may be homework, so it is not called a lesson."""
         return f"the {self.game} game" if self.game else f"lesson {self.name}"
 
     def goes_by(self, name: str | None) -> bool:
-        """A teacher's 02_values is also 02."""
+        """Check whether the name means this lesson. A teacher's 02_values is also called 02."""
         return name in (self.name, self.name.partition("_")[0])
 
 
 def our_lesson(name: str) -> Lesson:
+    """Return one of our lessons, such as "02". Raise a ValueError if it has nothing to mark."""
     marked = [exercise for exercise in EXERCISES.values() if exercise.is_marked]
     names = [exercise.name for exercise in marked if exercise.lesson == name]
     if not names:
         lessons = ", ".join(sorted({exercise.lesson for exercise in marked}))
         raise ValueError(
             f"Lesson {name[:40]} has no exercises to check. Choose from {lessons}, "
-            "or add --course DIR for a teacher's own."
+            "or add --course DIR for a teacher's own lessons."
         )
     return Lesson(name, names)

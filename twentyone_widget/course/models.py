@@ -1,16 +1,16 @@
-"""The models of the exercises that `supplied` has no function for."""
+"""The models, which are our right answers, for exercises that `supplied` has no function for."""
 
 from twentyone_widget import table
 from twentyone_widget.classic import rules
 
 
 def outline() -> int:
-    """What lesson 01's stubs print when they are called as they should be."""
-    for money in (100, 110, 120):
-        print(f"  (asking for a bet of up to {money} dollars)")
+    """Print what lesson 01's stubs print when they are called correctly."""
+    for bankroll in (100, 110, 120):
+        print(f"  (asking for a bet of up to {bankroll} dollars)")
         print("  (dealing, both turns, and deciding who won)")
         print("  (settling a win of 10 dollars)")
-    return money + 10
+    return bankroll + 10
 
 
 def play_round(cards: list[int]) -> None:

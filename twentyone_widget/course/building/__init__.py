@@ -1,10 +1,11 @@
-"""A teacher's folder of notebooks, as lessons to mark and as their students' editions.
+"""Turning a teacher's folder of notebooks into lessons to mark, and into editions for students.
 
-draft      one notebook, and its mistakes of form
-answers    running it, for what the teacher's answers do
-needs      which of its statements a test, an answer or an unseen case needs
-edition    taking out the answers and the unseen cases
-course     all of that, for a folder
+Start with `build_course` in `course.py`, which uses the other files in this order:
+
+draft.py         reads one notebook, and checks its syntax and markers
+answers.py       runs the notebook, to record what the teacher's answers do
+dependencies.py  finds the statements that a test, an answer or an unseen case needs
+redaction.py     takes out the answers and the unseen cases
 
 `grading/course_proof.py` then marks the teacher's own answers, before anything is handed out.
 """

@@ -1,4 +1,4 @@
-"""A teacher's notebook, as cells that know their place in it."""
+"""Reading a draft, which is a teacher's notebook that still has its answers in it."""
 
 import ast
 import json
@@ -11,60 +11,85 @@ from twentyone_widget.course.editions import SOLUTION, WORKED_ONLY, Cell, Notebo
 from twentyone_widget.student_code import reading
 from twentyone_widget.support.files import decoded
 
+# This is looser than SOLUTION, so that it also finds a marker that is mistyped or has no partner.
 _MARKER = re.compile(r"^\W*(BEGIN|END) +SOLUTION", re.I | re.M)
-_NOT_RUN = {"raises-exception", "skip-execution"}  # Jupyter's tags for such cells
-_read = lru_cache(maxsize=500)(reading.notebook_cell)
+_TAGS_NOT_RUN = {"raises-exception", "skip-execution"}  # these tags are Jupyter's own
+_parse = lru_cache(maxsize=500)(reading.notebook_cell)
 
 
 @dataclass
 class DraftCell:
+    """A cell of a teacher's notebook, with its file and number for error messages."""
+
     path: Path
-    number: int
-    saved: Cell
+    number: int  # the first cell is 1
+    saved: Cell  # the notebook's own dict, so a change to it changes the notebook
 
     @property
     def text(self) -> str:
         return str(self.saved["source"])
 
     @property
+    def tags(self) -> list[str]:
+        return list(self.saved["metadata"].get("tags", []))
+
+    @property
     def is_code(self) -> bool:
-        return bool(self.saved.get("cell_type") == "code")
+        return self.saved.get("cell_type") == "code"
 
     @property
     def is_shown(self) -> bool:
-        """Whether students get it."""
-        return WORKED_ONLY not in self.saved["metadata"].get("tags", [])
+        """Check whether students get this cell."""
+        return WORKED_ONLY not in self.tags
 
     @property
     def code(self) -> reading.Cell:
-        """Nothing, if it is not one to run."""
-        is_run = self.is_code and _NOT_RUN.isdisjoint(self.saved["metadata"].get("tags", []))
-        return _read(self.text if is_run else "")
+        """Return the parsed code, which is empty for a cell that we do not run."""
+        is_run = self.is_code and _TAGS_NOT_RUN.isdisjoint(self.tags)
+        return _parse(self.text if is_run else "")
 
-    def calls(self, tool: str) -> list[tuple[str, ast.Call]]:
-        """Each call of `check` or `exercise` outside any def, with the name that it is given."""
-        nodes = (node for node in reading.walk(self.code.tree.body) if isinstance(node, ast.Call))
-        calls = [e for e in nodes if tool in (reading.called_name(e), reading.called_method(e))]
-        return [(reading.code_text(call.args[0]) if call.args else "", call) for call in calls]
+    def calls(self, tool: str) -> list[ast.Call]:
+        """Return each call of the tool, "check" or "exercise", that is outside any def."""
+        return [
+            node
+            for node in reading.walk(self.code.tree.body)
+            if isinstance(node, ast.Call)
+            and tool in (reading.called_name(node), reading.called_method(node))
+        ]
 
-    def check_its_form(self) -> None:
-        inner = [found[2] for found in SOLUTION.finditer(self.text)]
-        outer = SOLUTION.sub("", self.text) if self.is_code else self.text
-        if any(map(_MARKER.search, [outer, *inner])):
-            raise self.mistake(
-                "In a code cell, put ### BEGIN SOLUTION above each answer and ### END SOLUTION "
+    def names_given_to(self, tool: str) -> list[str]:
+        """Return the exercise that each call of the tool names, such as "f" for `check(f)`."""
+        return [exercise_named_in(call) for call in self.calls(tool)]
+
+    def check_markers_and_syntax(self) -> None:
+        """Raise a ValueError for a marker that is not in a proper pair, or for invalid Python."""
+        inside_pairs = [match[2] for match in SOLUTION.finditer(self.text)]
+        outside_pairs = SOLUTION.sub("", self.text) if self.is_code else self.text
+        if any(map(_MARKER.search, [outside_pairs, *inside_pairs])):
+            raise self.error(
+                "In a code cell, put `### BEGIN SOLUTION` above each answer and `### END SOLUTION` "
                 "below it, each on a line of its own."
             )
         if self.code.error:
-            raise self.mistake(self.code.error)
+            raise self.error(self.code.error)
 
-    def mistake(self, words: str) -> ValueError:
+    def error(self, message: str) -> ValueError:
+        """Return an error to raise, which says where this cell is and how it starts."""
         start = self.text.strip().partition("\n")[0][:50]
-        return ValueError(f"{self.path}, cell {self.number} ({start}): {words}")
+        return ValueError(f"{self.path}, cell {self.number} ({start}): {message}")
+
+
+def exercise_named_in(call: ast.Call) -> str:
+    return reading.code_text(call.args[0]) if call.args else ""
+
+
+def names_checked(cells: list[DraftCell]) -> set[str]:
+    return {name for cell in cells for name in cell.names_given_to("check")}
 
 
 def read_draft(path: Path) -> tuple[Notebook, list[DraftCell]]:
-    if reading.read_source(path).is_export:  # or it says why it cannot be read
+    """Return a notebook and its cells, or raise an error that says why it cannot be read."""
+    if reading.read_source(path).is_export:
         raise ValueError(f"{path} is an export, and not the notebook itself.")
     notebook: Notebook = json.loads(decoded(path.read_bytes(), path.name))
     cells = []
@@ -76,7 +101,8 @@ def read_draft(path: Path) -> tuple[Notebook, list[DraftCell]]:
 
 
 def is_a_lesson(notebook: Notebook, cells: list[DraftCell]) -> bool:
-    """Any other notebook may be a page of answers, so it is not handed out."""
-    says_so = "lesson" in notebook.get("metadata", {}).get("twentyone", {})
-    sets_one = any(cell.is_code and re.search(r"\bexercise\(", cell.text) for cell in cells)
-    return says_so or sets_one or any(_MARKER.search(cell.text) for cell in cells)
+    """Check for a sign of a lesson. Any other notebook may hold answers, so is not handed out."""
+    has_metadata = "lesson" in notebook.get("metadata", {}).get("twentyone", {})
+    has_exercise = any(cell.is_code and re.search(r"\bexercise\(", cell.text) for cell in cells)
+    has_marker = any(_MARKER.search(cell.text) for cell in cells)
+    return has_metadata or has_exercise or has_marker
