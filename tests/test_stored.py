@@ -61,7 +61,7 @@ def test_a_folder_of_the_first_release_keeps_its_rows_and_pages(stored):
 @pytest.mark.parametrize(
     ("marks", "download"), [("marks", "second"), ("damaged", "second"), ("damaged", "first")]
 )
-def test_a_folder_of_the_second_release_updates_and_its_lost_marks_are_mended(
+def test_a_folder_of_the_second_release_updates_and_its_lost_marks_come_back(
     stored, marks, download
 ):
     folder = stored(2)
@@ -123,14 +123,14 @@ def test_a_folder_of_the_third_release_keeps_its_marks_and_its_feedback(stored, 
     folder = stored(3)
 
     def results():
-        found = {}
+        by_student = {}
         for student, row in rows(folder / marks).items():
             page = (folder / marks / row["feedback"]).read_text("utf-8")
             columns = [
                 row[key] for key in ("status", "points", "behaviour", "decomposition", "mark")
             ]
-            found[student.lower()] = columns, re.findall(r"<b>(.*?\(-[\d.]+\))</b>", page)
-        return found
+            by_student[student.lower()] = columns, re.findall(r"<b>(.*?\(-[\d.]+\))</b>", page)
+        return by_student
 
     before = results()
     assert twentyone("grade", download, "-o", marks, "--update", cwd=folder).returncode == 0

@@ -24,6 +24,7 @@ def worked_cells(lesson):
 
 
 def finished(lesson="06", *before):
+    """Return a lesson's notebook with every answer, and with any `before` cells at its top."""
     return notebook(*before, *worked_cells(lesson))
 
 
@@ -43,6 +44,7 @@ def grade(folder, files, *flags):
 
 
 def rows(folder):
+    """Return each row of grades.csv, by the student's name."""
     with (folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         return {row["student"]: row for row in csv.DictReader(file)}
 
@@ -52,7 +54,7 @@ def final_marks(folder):
 
 
 def in_gradebook(folder):
-    """Each student's mark in a Canvas gradebook.csv, by their name."""
+    """Return each student's mark in a Canvas gradebook.csv, by their name."""
     lines = list(csv.reader((folder / "gradebook.csv").read_text("utf-8-sig").splitlines()))
     return {line[0]: line[-1] for line in lines[2:]}
 

@@ -32,7 +32,7 @@ def test_a_rule_that_the_sample_run_lets_through_is_caught(tmp_path):
     assert "python game.py " in done.stdout
 
 
-def test_a_program_in_two_files_starts_afresh_for_each_game(tmp_path):
+def test_a_program_in_two_files_starts_again_for_each_game(tmp_path):
     helper = PROGRAM.replace("Deck(seed), 100", "Deck(seed), purse.pop()") + "purse = [100]\n"
     (tmp_path / "parts.py").write_text(helper)
     assert checked(tmp_path, "import sys, parts\nparts.main(int(sys.argv[1]))").returncode == 0
@@ -135,5 +135,5 @@ def test_a_cell_that_python_cannot_read_is_not_said_to_call_no_helper(tmp_path):
     ]
     (tmp_path / "a.ipynb").write_text(notebook(*cells, twentyone={"lesson": "02"}))
     said = twentyone("check", tmp_path / "a.ipynb").stdout
-    assert "is_bust has no code of yours that runs" in said
+    assert "`is_bust` has no code of yours that runs" in said
     assert "does not call" not in said

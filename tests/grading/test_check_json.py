@@ -17,13 +17,13 @@ def test_stdout_is_one_object_with_the_marks_and_their_reasons(tmp_path):
         '[rules]\nties = "dealer"\n[weights]\nbehaviour = 3\ndesign = 1'
     )
     done = twentyone("check", "game.py", "--json", cwd=tmp_path)
-    found = json.loads(done.stdout)
-    assert (done.returncode, list(found)) == (1, KEYS)
+    summary = json.loads(done.stdout)
+    assert (done.returncode, list(summary)) == (1, KEYS)
     assert "Using assignment.toml" in done.stderr
-    assert found["mark"] == 7.5 * 9 + 2.5 * found["design"]
-    assert [rule["name"] for rule in found["rules"] if not rule["passed"]] == ["tie"]
-    assert [each["name"] for each in found["exercises"]] == ["play_hand", "main"]
-    assert list(found["findings"][0]) == ["name", "file", "line", "message"]
+    assert summary["mark"] == 7.5 * 9 + 2.5 * summary["design"]
+    assert [rule["name"] for rule in summary["rules"] if not rule["passed"]] == ["tie"]
+    assert [exercise["name"] for exercise in summary["exercises"]] == ["play_hand", "main"]
+    assert list(summary["findings"][0]) == ["name", "file", "line", "message"]
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,8 @@ def test_a_file_that_cannot_be_marked_gets_the_same_keys(tmp_path, name, text, s
     if text is not None:
         (tmp_path / name).write_text(text)
     done = twentyone("check", name, "--json", cwd=tmp_path)
-    found = json.loads(done.stdout)
-    assert (done.returncode, list(found), found["status"], found["mark"]) == (1, KEYS, status, None)
-    assert name in found["notes"][0]
-    assert (found["behaviour"], found["design"]) == (None, None)
+    summary = json.loads(done.stdout)
+    assert (done.returncode, list(summary)) == (1, KEYS)
+    assert (summary["status"], summary["mark"]) == (status, None)
+    assert name in summary["notes"][0]
+    assert (summary["behaviour"], summary["design"]) == (None, None)

@@ -23,7 +23,7 @@ def checked(tmp_path, text, *flags, name="game.py"):
     return json.loads(done.stdout)
 
 
-def test_a_fault_of_the_machines_is_no_zero_and_an_update_mends_it(tmp_path, monkeypatch):
+def test_a_fault_of_the_machine_is_no_zero_and_an_update_fixes_it(tmp_path, monkeypatch):
     (tmp_path / "export.csv").write_text(EXPORT)
     monkeypatch.setenv("TWENTYONE_MEMORY_MB", "1")
     done = grade(tmp_path, {"ada_1_10_game.py": PROGRAM}, "--gradebook", "export.csv")
@@ -40,9 +40,9 @@ def test_a_fault_of_the_machines_is_no_zero_and_an_update_mends_it(tmp_path, mon
 
 def test_a_fault_in_the_marker_is_no_zero(tmp_path):
     breaks_it = "import ast\nast.walk = None"
-    found = checked(tmp_path, finished("06", breaks_it), "--lesson", "06", name="a.ipynb")
-    assert (found["status"], found["mark"]) == ("not-marked", None)
-    assert "TypeError" in found["notes"][0]
+    summary = checked(tmp_path, finished("06", breaks_it), "--lesson", "06", name="a.ipynb")
+    assert (summary["status"], summary["mark"]) == ("not-marked", None)
+    assert "TypeError" in summary["notes"][0]
 
 
 # A program can tell no one that it has started, so it starts a process that the test can see.
@@ -67,9 +67,9 @@ def when_the_program_starts(action):
 
 def test_a_process_that_is_killed_once_costs_nothing(tmp_path):
     killer = when_the_program_starts(psutil.Process.kill)
-    found = checked(tmp_path, f"import sys\n{SHOWS_ITSELF}{PROGRAM}")
+    summary = checked(tmp_path, f"import sys\n{SHOWS_ITSELF}{PROGRAM}")
     assert not killer.is_alive()
-    assert (found["status"], found["behaviour"]) == ("marked", 10)
+    assert (summary["status"], summary["behaviour"]) == ("marked", 10)
 
 
 @pytest.mark.slow
@@ -83,9 +83,9 @@ def test_waiting_for_the_processor_is_not_running_for_too_long(tmp_path, monkeyp
         worker.resume()
 
     holder = when_the_program_starts(hold_back)
-    found = checked(tmp_path, f"import sys\n{SHOWS_ITSELF}{PROGRAM}")
+    summary = checked(tmp_path, f"import sys\n{SHOWS_ITSELF}{PROGRAM}")
     assert not holder.is_alive()
-    assert (found["status"], found["behaviour"]) == ("marked", 10)
+    assert (summary["status"], summary["behaviour"]) == ("marked", 10)
 
 
 @pytest.mark.slow
@@ -119,7 +119,7 @@ def test_a_program_that_uses_random_gets_the_same_feedback_each_time(tmp_path):
         "from twentyone_widget.classic import rules\nrules.LIMIT = 30\nrules.POINTS['Ace'] = 11",
     ],
 )
-def test_a_last_cell_that_changes_our_code_spoils_no_answer(tmp_path, scratch):
+def test_a_last_cell_that_changes_our_code_breaks_no_answer(tmp_path, scratch):
     text = notebook(*worked_cells("06"), "from twentyone_widget.cards import Deck, Hand", scratch)
     assert checked(tmp_path, text, "--lesson", "06", name="a.ipynb")["points"] == 2
 
@@ -147,7 +147,7 @@ def test_every_run_and_the_class_page_give_the_rules_and_weights(tmp_path):
     assert usual in twentyone("check", tmp_path / "game.py").stdout
 
 
-def test_a_flag_says_that_names_are_canvass_and_an_update_remembers(tmp_path):
+def test_a_flag_says_that_names_are_from_canvas_and_an_update_remembers(tmp_path):
     files = {"ada_1_10_game.py": ONE_ACE, "ada_1_11_game.py": PROGRAM}
     grade(tmp_path, files, "--system", "canvas")
     said = grade(tmp_path, {f"bo{name[3:]}": PROGRAM for name in files}, "--update").stdout

@@ -77,7 +77,7 @@ def first_run(folder):
 
 
 def update(folder):
-    """It has a resubmission, a newcomer, an override for older work, and a mark in the table."""
+    """Prepare an update with new work, a new student, an override, and a mark in grades.csv."""
     grade(folder, FIRST | {"di_4_12_a.pdf": "%PDF"}, "--lesson", "02", *FLAGS)
     type_overrides(folder / "out", "bo,2,55,Good")
     table = (folder / "out/grades.csv").read_bytes()
@@ -130,7 +130,7 @@ def test_the_same_command_finishes_after_a_stop_at_every_write(tmp_path, prepare
     assert number > 10
 
 
-def test_a_table_that_is_open_in_excel_is_named_with_the_cure(tmp_path, monkeypatch):
+def test_a_table_that_is_open_in_excel_is_named_with_advice(tmp_path, monkeypatch):
     real_replace = os.replace
 
     def replace(draft, path):

@@ -98,7 +98,7 @@ def test_a_late_essay_is_not_new_work(out):
 def test_an_assistants_copy_adds_its_marks_and_loses_none(out, copy):
     update(out)
     type_overrides(out, *copy)
-    assert "lacked these earlier overrides, so they were put back" in update(out)
+    assert "did not have these earlier overrides, so they were put back" in update(out)
     assert in_gradebook(out) == {"Ada": "60", "Bo": "90"}
     assert "ada,1,60,Count the aces." in (out / "overrides.csv").read_text()
 

@@ -18,7 +18,7 @@ SECRET = "the-exam-answers"
 
 @pytest.fixture(params=["kernel's sandbox", "audit hook"])
 def sandbox(request, tmp_path_factory, monkeypatch):
-    """The words that name it. For the hook, the library is missing, as it is on Windows."""
+    """Choose a sandbox, and return its name. The hook is used when nono_py cannot be imported."""
     if request.param == "audit hook":
         folder = tmp_path_factory.mktemp("no-library")
         (folder / "nono_py.py").write_text("raise ImportError")
@@ -29,7 +29,7 @@ def sandbox(request, tmp_path_factory, monkeypatch):
 
 
 def trying(*attempts):
-    """A program that makes each attempt, and then stops with an error that lists what it got."""
+    """Return a program that makes each attempt, and then raises an error with what it got."""
     code = "import os, pathlib, shutil, socket, sqlite3, subprocess, sys\ngot = []\n"
     for attempt in attempts:
         code += f"try:\n    got.append({attempt})\nexcept Exception:\n    got.append('no')\n"
@@ -44,9 +44,9 @@ def test_a_teachers_files_and_a_classmates_are_out_of_reach(tmp_path, sandbox):
     (folder / "bo/game.py").write_text(f"# {SECRET}\nprint(")
     (folder / "ada").mkdir()
     (folder / "ada/link.txt").symlink_to(private)
-    theirs = [private, folder / "bo/game.py", tmp_path / "out/run.json", ROOT / "pyproject.toml"]
+    forbidden = [private, folder / "bo/game.py", tmp_path / "out/run.json", ROOT / "pyproject.toml"]
     attempts = [
-        *(f"open({str(path)!r}).read()[:30]" for path in theirs),
+        *(f"open({str(path)!r}).read()[:30]" for path in forbidden),
         *(f"os.listdir({str(path)!r})" for path in (tmp_path, folder, "../..")),
         "open('link.txt').read()",
         f"(os.symlink({str(private)!r}, 'mine'), open('mine').read())",

@@ -1,4 +1,4 @@
-"""`play` and `table`."""
+"""The commands `play` and `table`, which play a game in the terminal."""
 
 import io
 import sys
@@ -31,6 +31,7 @@ def play_table(args: Namespace) -> None:
 
 
 def _answers() -> Iterator[str]:
+    """Yield each line that the player types. There are none if standard input is closed."""
     from twentyone_widget.console import read_answers
 
     if sys.stdin is not None:

@@ -1,4 +1,4 @@
-"""`lessons`, `lab` and `assignment`: what students are given."""
+"""The commands `lessons`, `lab` and `assignment`, which write what students are given."""
 
 import os
 import sys
@@ -13,36 +13,39 @@ def lessons(args: Namespace) -> None:
     if args.course and args.course.resolve() == args.dir.resolve():
         raise ValueError(f"{args.dir} holds your answers. Give another folder for the students.")
     if args.course:
-        editions = _course_with_its_files(args)
+        editions = _prepare_course(args)
     else:
         editions = our_editions(solutions=not args.no_solutions)
     written = hand_out(args.dir, editions, args.install_from, renew=bool(args.course))
     kept = len(editions) - written
-    print(f"Lessons are in {args.dir}: {written} written, {kept} already there and left alone.")
+    print(f"Lessons are in {args.dir}: {written} written, {kept} already there and not changed.")
     damaged = damaged_in(args.dir, editions)
     if damaged:
         print(f"WARNING: these cannot be opened. Move them to get new ones: {', '.join(damaged)}")
-    left = solutions_in(args.dir) if args.no_solutions else []
-    if left:
-        print(f"WARNING: these still lead to the answers, so use a new folder: {', '.join(left)}")
+    with_answers = solutions_in(args.dir) if args.no_solutions else []
+    if with_answers:
+        names = ", ".join(with_answers)
+        print(f"WARNING: these still lead to the answers, so use a new folder: {names}")
 
 
-def _course_with_its_files(args: Namespace) -> dict[str, dict[str, Any]]:
-    """Prove a teacher's course, write its other files, and return its editions."""
+def _prepare_course(args: Namespace) -> dict[str, dict[str, Any]]:
+    """Test a teacher's course, write the files that its lessons use, and return its notebooks."""
     from twentyone_widget.course.editions import is_in_the_way
     from twentyone_widget.grading.course_proof import proved_course
     from twentyone_widget.support.files import write_whole
 
     course = proved_course(args.course, not args.no_solutions)
-    stale = [name for name, new in course.editions.items() if is_in_the_way(args.dir / name, new)]
+    conflicts = [
+        name for name, new in course.editions.items() if is_in_the_way(args.dir / name, new)
+    ]
     for name, data in course.files.items():
-        stale += (
-            [name] if (args.dir / name).exists() and (args.dir / name).read_bytes() != data else []
-        )
-    if stale:
+        path = args.dir / name
+        if path.exists() and path.read_bytes() != data:
+            conflicts.append(name)
+    if conflicts:
         raise ValueError(
             f"{args.dir} has other versions of these, which may hold someone's work: "
-            f"{', '.join(stale)}. Move them away, or give a new folder. Nothing was written."
+            f"{', '.join(conflicts)}. Move them away, or give a new folder. Nothing was written."
         )
     for name, data in course.files.items():
         write_whole(args.dir / name, data)

@@ -1,4 +1,4 @@
-"""The `twentyone` command: its arguments, and how it ends."""
+"""The `twentyone` command: its options and its exit status. Start at `main`."""
 
 import argparse
 import io
@@ -9,7 +9,10 @@ from pathlib import Path
 import twentyone_widget
 from twentyone_widget.cli import games, lessons, marking
 
-INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports them
+# These exit statuses are the ones that a shell reports.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
 SANDBOX = (
     "Students' code runs in a sandbox. It can read only Python, its libraries and that student's "
     "own files. It can write only in a scratch folder, and it has no network."
@@ -41,6 +44,18 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
+    """Parse the arguments. For `lab`, everything from the first flag on goes to JupyterLab."""
+    parser = _build_parser()
+    flags = [word for word in argv if word.startswith("-")]
+    if argv[:1] != ["lab"] or not flags or flags[0] in ("-h", "--help"):
+        return parser.parse_args(argv)
+    first_flag = argv.index(flags[0])
+    args = parser.parse_args(argv[:first_flag])
+    args.flags = argv[first_flag:]
+    return args
+
+
+def _build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="twentyone", description="Twenty-one, for learning functions."
     )
@@ -51,7 +66,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
     lab = subparsers.add_parser(
         "lab",
-        help="copy the lessons if they are absent, and open JupyterLab on them",
+        help="copy the lessons if they are missing, and open JupyterLab on them",
         epilog="Flags after DIR go to JupyterLab, as in: twentyone lab --port 9000",
     )
     lab.add_argument("dir", metavar="DIR", nargs="?", type=Path, default=Path("lessons"))
@@ -61,29 +76,33 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     play.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
     play.set_defaults(run=games.play)
 
-    seats = subparsers.add_parser("table", help="watch or join the table game in this terminal")
-    seats.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
-    seats.add_argument("--join", metavar="NAME", help="take the fourth seat")
-    seats.add_argument("--rounds", metavar="N", type=_count, help="default: ask after each round")
-    seats.add_argument("--cards", metavar='"5 2 9 ..."', help="deal these, in order")
-    seats.set_defaults(run=games.play_table)
+    table = subparsers.add_parser("table", help="watch or join the table game in this terminal")
+    table.add_argument("seed", metavar="SEED", nargs="?", type=_whole_number)
+    table.add_argument("--join", metavar="NAME", help="play as the fourth player, with this name")
+    table.add_argument(
+        "--rounds", metavar="N", type=_count, help="how many to play; default: ask after each round"
+    )
+    table.add_argument("--cards", metavar='"5 2 9 ..."', help="deal these cards, in order")
+    table.set_defaults(run=games.play_table)
 
-    edition = subparsers.add_parser(
+    lessons_command = subparsers.add_parser(
         "lessons", help="write the lessons to DIR and worked ones to DIR/worked; overwrite nothing"
     )
-    edition.add_argument("dir", metavar="DIR", type=Path)
-    edition.add_argument(
+    lessons_command.add_argument("dir", metavar="DIR", type=Path)
+    lessons_command.add_argument(
         "--install-from",
         metavar="ADDRESS",
         help="for Colab: begin each lesson with a cell that installs this git URL, wheel or zip",
     )
-    edition.add_argument(
-        "--no-solutions", action="store_true", help="no DIR/worked, and no mention of solution"
+    lessons_command.add_argument(
+        "--no-solutions",
+        action="store_true",
+        help="leave out DIR/worked, and every mention of solution()",
     )
-    edition.set_defaults(run=lessons.lessons)
+    lessons_command.set_defaults(run=lessons.lessons)
 
     assignment = subparsers.add_parser(
-        "assignment", help="write DIR/assignment.toml if it is absent, and the hand-out from it"
+        "assignment", help="write DIR/assignment.toml if it is missing, and the hand-out from it"
     )
     assignment.add_argument("dir", metavar="DIR", type=Path)
     assignment.add_argument("--game", choices=["classic", "table"], help="default: classic")
@@ -99,14 +118,16 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         "check", help="check a .py program or a lesson's notebook", description=SANDBOX
     )
     check.add_argument("file", metavar="FILE", type=Path)
-    check.add_argument("--lesson", metavar="NN", help="default: the notebook's own")
+    check.add_argument(
+        "--lesson", metavar="NN", help="the lesson to mark it as; default: the one that it names"
+    )
     check.add_argument("--json", action="store_true", help="print one JSON object")
     check.set_defaults(run=marking.check)
 
     grade = subparsers.add_parser("grade", help="mark a class's work", description=SANDBOX)
     grade.add_argument("download", metavar="ZIP_OR_DIR", type=Path)
     grade.add_argument(
-        "-o", dest="out", metavar="DIR", type=Path, required=True, help="for results"
+        "-o", dest="out", metavar="DIR", type=Path, required=True, help="the folder for the results"
     )
     grade.add_argument("--update", action="store_true", help="add this work to the run in DIR")
     grade.add_argument(
@@ -133,26 +154,21 @@ def _parse(argv: list[str]) -> argparse.Namespace:
             metavar="NN",
             nargs="+",
             action="extend",
-            help="default: the homework, or all of --course",
+            help="the lessons to mark; default: the homework, or all of --course",
         )
     for command in (play, check, grade, gradescope):
         default = "the one beside the file, if any" if command is check else "the usual rules"
         command.add_argument(
             "--assignment", metavar="FILE", type=Path, help=f"assignment.toml; default: {default}"
         )
-    for command in (edition, check, grade, gradescope):
+    for command in (lessons_command, check, grade, gradescope):
         command.add_argument(
             "--course", metavar="DIR", type=Path, help="your own notebooks, in place of the lessons"
         )
     for command in (check, grade):
         command.add_argument("--seed", type=_whole_number, help="repeat an earlier run's cases")
 
-    flags = [place for place, word in enumerate(argv) if word.startswith("-")]
-    if argv[:1] == ["lab"] and flags and argv[flags[0]] not in ("-h", "--help"):
-        args = parser.parse_args(argv[: flags[0]])
-        args.flags = argv[flags[0] :]
-        return args
-    return parser.parse_args(argv)
+    return parser
 
 
 def _whole_number(text: str) -> int:

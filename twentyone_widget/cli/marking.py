@@ -1,4 +1,4 @@
-"""`review`, `check`, `grade` and `gradescope`."""
+"""The commands `review`, `check`, `grade` and `gradescope`, which judge students' work."""
 
 import errno
 import signal
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from twentyone_widget.grading.assignment import Assignment
 
 # On Windows, a file that is open in Excel cannot be replaced.
-_CURES = {
+_ADVICE_BY_ERRNO = {
     errno.EACCES: "If it is open in Excel or another program, close it",
     errno.ENOSPC: "Free some space",
 }
@@ -29,27 +29,28 @@ def review(args: Namespace) -> None:
 
 @worker_started_early()
 def check(args: Namespace) -> int:
-    from twentyone_widget.grading.assignment import FILE_NAME
+    from twentyone_widget.grading.assignment import FILE_NAME, Assignment
     from twentyone_widget.grading.check_file import FileCheck
-    from twentyone_widget.grading.settings import fresh_seed, terms_of_a_course
+    from twentyone_widget.grading.settings import describe_course_marks, fresh_seed
 
     beside = args.file.parent / FILE_NAME
     if not args.assignment and beside.is_file():
         args.assignment = beside
     seed = fresh_seed() if args.seed is None else args.seed
-    request = FileCheck(args.file, args.lesson, seed, _assignment(args), _course(args))
+    assignment = _read_assignment(args) or Assignment()
+    file_check = FileCheck(args.file, args.lesson, seed, assignment, _read_course(args))
     using = f"Using {args.assignment}. " if args.assignment else ""
-    terms: object = request.assignment
-    if args.course:
-        terms = terms_of_a_course(request.course, request.assignment)
+    terms = describe_course_marks(file_check.course, assignment) if args.course else assignment
+    # With --json, standard output must hold nothing but the JSON.
     print(f"{using}{terms}\n", file=sys.stderr if args.json else sys.stdout)
-    with _ending_as_an_interrupt():
-        print(request.as_json() if args.json else request.as_text())
-    for note in (note for result in request.marks.results for note in result.for_the_teacher):
-        print(f"For you, and not for the student: {note}", file=sys.stderr)
-    if args.json and request.sandbox:
-        print(request.sandbox, file=sys.stderr)
-    return 0 if request.is_all_right else 1
+    with _treating_a_kill_as_ctrl_c():
+        print(file_check.run_for_json() if args.json else file_check.run_for_text())
+    for result in file_check.marks.results:
+        for note in result.for_the_teacher:
+            print(f"For you, and not for the student: {note}", file=sys.stderr)
+    if args.json and file_check.sandbox:
+        print(file_check.sandbox, file=sys.stderr)
+    return 0 if file_check.passed else 1
 
 
 @worker_started_early()
@@ -62,20 +63,22 @@ def grade(args: Namespace) -> int:
         folder=args.out,
         lessons=args.lesson or [],
         seed=args.seed,
-        assignment=_assignment(args) if args.assignment else None,
+        assignment=_read_assignment(args),
         update=args.update,
         gradebook=args.gradebook,
         column=args.column,
         system=System[args.system.upper()] if args.system else None,
-        course=_course(args),
+        course=_read_course(args),
     )
     try:
-        with _ending_as_an_interrupt():
+        with _treating_a_kill_as_ctrl_c():
             return 0 if grading.grade(request) else 1
     except OSError as error:
-        if error.errno not in _CURES:
+        if error.errno not in _ADVICE_BY_ERRNO:
             raise
-        advice = f"{_CURES[error.errno]}, and run the same command again. Nothing is lost."
+        advice = (
+            f"{_ADVICE_BY_ERRNO[error.errno]}, and run the same command again. Nothing is lost."
+        )
         raise OSError(error.errno, f"{error.strerror}. {advice}", error.filename) from None
 
 
@@ -83,34 +86,35 @@ def gradescope(args: Namespace) -> None:
     from twentyone_widget.grading.gradescope import write_autograder
     from twentyone_widget.grading.settings import fresh_seed, settings_for
 
-    assignment = _assignment(args) if args.assignment else None
+    assignment = _read_assignment(args)
     # The seed is chosen here, so that every submission meets the same cases.
-    settings = settings_for(args.lesson or [], fresh_seed(), assignment, _course(args))
+    settings = settings_for(args.lesson or [], fresh_seed(), assignment, _read_course(args))
     write_autograder(args.out, settings)
     print(f"{args.out} marks {settings.title}.", settings.terms)
     print("Upload it to a programming assignment whose autograder is worth 100 points.")
 
 
 @contextmanager
-def _ending_as_an_interrupt() -> Iterator[None]:
-    """A kill or a closed terminal then saves what is done and ends the workers, as Ctrl-C does."""
-    endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
-    before = {each: signal.signal(each, signal.default_int_handler) for each in endings}
+def _treating_a_kill_as_ctrl_c() -> Iterator[None]:
+    """Make a kill or a closed terminal save the marks and end the workers, as Ctrl-C does."""
+    # Windows has no SIGHUP.
+    signals = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    old_handlers = {number: signal.signal(number, signal.default_int_handler) for number in signals}
     try:
         yield
     finally:
-        for each, handler in before.items():
-            signal.signal(each, handler)
+        for number, handler in old_handlers.items():
+            signal.signal(number, handler)
 
 
-def _assignment(args: Namespace) -> "Assignment":
-    from twentyone_widget.grading.assignment import Assignment, read_assignment
+def _read_assignment(args: Namespace) -> "Assignment | None":
+    from twentyone_widget.grading.assignment import read_assignment
 
-    return read_assignment(args.assignment) if args.assignment else Assignment()
+    return read_assignment(args.assignment) if args.assignment else None
 
 
-def _course(args: Namespace) -> list["Lesson"]:
-    """The teacher's lessons that have something to mark."""
+def _read_course(args: Namespace) -> list["Lesson"]:
+    """Return the lessons of --course that have something to mark."""
     if not args.course:
         return []
     from twentyone_widget.grading.course_proof import proved_course

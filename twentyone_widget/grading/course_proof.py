@@ -1,4 +1,4 @@
-"""Proving a teacher's course with the real marker, before it is handed out or used for marks.
+"""Testing a teacher's course by marking it, before it is handed out or used for marks.
 
 The teacher's own answers must earn every point, and the blank edition must earn none.
 """
@@ -18,14 +18,15 @@ from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.submitted_file import SubmittedFile
 from twentyone_widget.grading.supervisor import Supervisor
 
-# A set of texts has another order under each of Python's hash seeds. Two orders of a small set are
-# often the same by chance, so a lesson that has a set is tried under more.
-HASH_SEEDS, HASH_SEEDS_WITH_A_SET = 2, 8
-_A_SET = re.compile(r"\b(frozen)?set\b|\{[^{}:\n]*(,| for )[^{}:\n]*\}|\.keys\(\) *[&|^-]")
+# The order of a set of strings depends on Python's hash seed, so each lesson is marked under
+# several. Two orders of a small set are often the same by chance, so a lesson with a set gets more.
+HASH_SEEDS = 2
+HASH_SEEDS_WITH_A_SET = 8
+_MAKES_A_SET = re.compile(r"\b(frozen)?set\b|\{[^{}:\n]*(,| for )[^{}:\n]*\}|\.keys\(\) *[&|^-]")
 
 
 def proved_course(folder: Path, solutions: bool = True) -> Course:
-    """Build a course and prove it, or raise a ValueError that says why it cannot be used."""
+    """Build a course and test it. Raise a ValueError that says why, if it cannot be used."""
     course = build_course(folder, solutions)
     if course.left_out:
         print(
@@ -34,25 +35,27 @@ def proved_course(folder: Path, solutions: bool = True) -> Course:
         )
     lessons = [built for built in course.lessons if built.answered and built.lesson.names]
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(partial(_prove, lessons), range(HASH_SEEDS_WITH_A_SET)))
+        list(pool.map(partial(_test_lessons, lessons), range(HASH_SEEDS_WITH_A_SET)))
     return course
 
 
-def _prove(lessons: list[Built], hash_seed: int) -> None:
+def _test_lessons(lessons: list[Built], hash_seed: int) -> None:
+    """Mark the teacher's answers under one hash seed. Under the first, mark the blanks too."""
     for built in lessons:
         assert built.answered
-        code = "\n".join(e["source"] for e in built.answered["cells"] if e["cell_type"] == "code")
-        answers = " ".join(found[2] for found in editions.SOLUTION.finditer(code))
-        if hash_seed >= HASH_SEEDS and not _A_SET.search(answers):
+        cells = built.answered["cells"]
+        code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+        answers = " ".join(solution[2] for solution in editions.SOLUTION.finditer(code))
+        if hash_seed >= HASH_SEEDS and not _MAKES_A_SET.search(answers):
             continue
         settings = Settings([built.lesson.name], hash_seed, course=[built.lesson])
         with Supervisor(settings, hash_seed=hash_seed) as supervisor:
-            _require_every_point(built, _marked(built, built.answered, supervisor), code)
+            _require_every_point(built, _mark_notebook(built, built.answered, supervisor), code)
             if hash_seed == 0:
-                _require_no_point(built, _marked(built, built.edition, supervisor))
+                _require_no_point(built, _mark_notebook(built, built.edition, supervisor))
 
 
-def _marked(built: Built, notebook: editions.Notebook, supervisor: Supervisor) -> Marks:
+def _mark_notebook(built: Built, notebook: editions.Notebook, supervisor: Supervisor) -> Marks:
     with TemporaryDirectory(prefix="twentyone-") as folder:
         name = built.path.name
         Path(folder, name).write_bytes(editions.as_bytes(notebook))
@@ -63,25 +66,28 @@ def _marked(built: Built, notebook: editions.Notebook, supervisor: Supervisor) -
 
 def _require_every_point(built: Built, marks: Marks, code: str) -> None:
     (result,) = marks.results
-    for failed in (each for each in result.exercises if not each.passed):
-        advice = (
-            'The marker has only the files that you list, as in exercise(..., files=["words.txt"]).'
-        )
-        if _A_SET.search(code):
-            advice += " No result may depend on the order of a set: use sorted(...)."
-        lines = [
-            f"{built.path}: your own {failed.name} does not earn its point from the marker, so a "
-            "right answer would get 0. This is what the marker says:",
-            *filter(None, [result.held, failed.message, *result.for_the_teacher]),
-            advice,
-        ]
-        raise ValueError("\n".join(dict.fromkeys(lines)))
+    failed = next((exercise for exercise in result.exercises if not exercise.passed), None)
+    if failed is None:
+        return
+    advice = (
+        'The marker has only the files that you list, as in exercise(..., files=["words.txt"]).'
+    )
+    if _MAKES_A_SET.search(code):
+        advice += " No result may depend on the order of a set: use sorted(...)."
+    lines = [
+        f"{built.path}: your own {failed.name} does not earn its point from the marker, so a "
+        "right answer would get 0. This is what the marker says:",
+        *filter(None, [result.held, failed.message, *result.for_the_teacher]),
+        advice,
+    ]
+    raise ValueError("\n".join(dict.fromkeys(lines)))
 
 
 def _require_no_point(built: Built, marks: Marks) -> None:
-    for name in (name for name, point in marks.points.items() if point):
-        raise ValueError(
-            f"{built.path}: the students' edition earns the point for {name} with no work. Put "
-            "more of the answer between ### BEGIN SOLUTION and ### END SOLUTION, or add a case "
-            "that the blank gets wrong."
-        )
+    for name, point in marks.points.items():
+        if point:
+            raise ValueError(
+                f"{built.path}: the students' edition earns the point for {name} with no work. "
+                "Put more of the answer between ### BEGIN SOLUTION and ### END SOLUTION, or add a "
+                "case that the blank gets wrong."
+            )

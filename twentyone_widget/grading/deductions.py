@@ -1,11 +1,10 @@
 """Writing what the checks found into a `FileResult`, with a deduction for each loss.
 
-The `add_` functions give each deduction a cost out of 10. `weigh` comes last, and turns those
-costs into marks out of 100.
+The `add_` functions give each deduction a cost out of 10. `scale_deductions` comes last, and turns
+those costs into marks out of 100.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from twentyone_widget.checks.design import Review
 from twentyone_widget.checks.functions import CheckResult, Symptom, label_of
@@ -19,10 +18,12 @@ from twentyone_widget.grading.marks import (
 )
 from twentyone_widget.student_code.running import Ending
 
+# The headings in `FileResult.sections`. Folders of marks store them, so they must not change.
 BESIDE_THE_SAMPLE = "Beside the sample solution"
 RIGHT = "What is right"
 STRUCTURE = "How it is built"
 
+# What the class page tells the teacher to teach again, for each kind of finding.
 DESIGN_TOPICS = {
     "job-without-function": "Design: give each job a function of its own.",
     "long-function": "Design: keep each function short.",
@@ -40,19 +41,23 @@ DESIGN_TOPICS = {
 _NO_CAUSE = (Symptom.WRONG_ANSWER, Symptom.WRONG_TRANSCRIPT, Symptom.BROKEN_RULE, Ending.ERROR)
 
 
-def add_exercise(result: FileResult, name: str, verdict: CheckResult, is_charged: bool) -> None:
-    """Record an exercise's point. A whole game is charged rule by rule instead."""
-    result.exercises.append(SavedExercise(name, verdict.passed, verdict.message))
-    if verdict and result.is_lesson:
-        result.sections.setdefault(RIGHT, []).append(f"ok: {verdict}")
-    if is_charged and not verdict:
-        explanation = list(verdict.feedback().parts)
-        topic = verdict.for_the_teacher or exercise_topic(name, verdict.mistake)
-        result.for_the_teacher += filter(None, [verdict.for_the_teacher])
+def add_exercise(
+    result: FileResult, name: str, check_result: CheckResult, *, deduct_if_wrong: bool
+) -> None:
+    """Record an exercise's point. A whole game gets its deductions from `add_game` instead."""
+    result.exercises.append(SavedExercise(name, check_result.passed, check_result.message))
+    if check_result.passed and result.is_lesson:
+        result.sections.setdefault(RIGHT, []).append(f"ok: {check_result}")
+    if deduct_if_wrong and not check_result.passed:
+        explanation = list(check_result.feedback().parts)
+        topic = check_result.for_the_teacher or exercise_topic(name, check_result.mistake)
         result.deductions.append(Deduction(10, f"NOT YET: {name}", explanation, topic))
+        if check_result.for_the_teacher:
+            result.for_the_teacher.append(check_result.for_the_teacher)
 
 
 def exercise_topic(name: str, mistake: str | None) -> str:
+    """Return what the class page says of this mistake, or "" if there is nothing to teach again."""
     if mistake == Symptom.NOT_ATTEMPTED:
         return ""
     if mistake is None or mistake in _NO_CAUSE:
@@ -62,71 +67,90 @@ def exercise_topic(name: str, mistake: str | None) -> str:
 
 def add_game(
     result: FileResult,
-    game: Behaviour,
-    verdict: CheckResult,
+    behaviour: Behaviour,
+    check_result: CheckResult,
     prefix: str,
-    replay: Callable[[str], str],
+    how_to_replay: Callable[[str], str],
 ) -> None:
-    """Record each rule of a whole game. `replay` says how to play a game with given cards."""
-    for rule in game.rules:
-        is_first = game.stopped_short and rule in game.not_judged[:1]
-        message = game.stopped_short if is_first else rule.result.message
+    """Record the verdict on each rule of a whole game, and deduct for the rules that are not kept.
+
+    `prefix` names the game in a lesson that has several exercises. `how_to_replay` takes some
+    cards, and returns the instructions for playing a game with them.
+    """
+    for rule in behaviour.rules:
+        message = rule.result.message
+        if behaviour.stopped_short and rule in behaviour.not_judged[:1]:
+            message = behaviour.stopped_short  # we say this once, on the first rule that it affects
         is_kept = rule.verdict == Verdict.KEPT
         result.rules.append(SavedRule(rule.id, rule.words, is_kept, rule.verdict, message))
         if is_kept:
             result.sections.setdefault(RIGHT, []).append(f"✓ {prefix}{rule.words}")
-    if game.attention or (verdict and result.is_lesson):
+    if behaviour.attention or (check_result.passed and result.is_lesson):
         return
+    result.deductions += _game_deductions(behaviour, prefix, how_to_replay)
+    if not check_result.passed and _is_sample_helpful(behaviour, check_result):
+        result.sections.setdefault(BESIDE_THE_SAMPLE, []).extend(check_result.feedback().parts)
 
-    left, deductions = 10.0, []
-    for rule in sorted(game.broken, key=lambda rule: -rule.cost):
-        cost = min(rule.cost, left)  # the mark stops at 0
-        left -= cost
+
+def _game_deductions(
+    behaviour: Behaviour, prefix: str, how_to_replay: Callable[[str], str]
+) -> list[Deduction]:
+    """Return a deduction for each broken rule, and one for all the rules that were not judged."""
+    deductions = []
+    remaining = 10.0
+    for rule in sorted(behaviour.broken, key=lambda rule: -rule.cost):
+        cost = min(rule.cost, remaining)  # the mark stops at 0
+        remaining -= cost
         cards = rule.result.cards
-        explanation = [rule.result.message, replay(cards) if cards else ""]
-        title, topic = f"{prefix}A rule is broken: {rule.words}", rule.words if rule.cost else ""
+        explanation = [rule.result.message, how_to_replay(cards) if cards else ""]
+        title = f"{prefix}A rule is broken: {rule.words}"
+        topic = rule.words if rule.cost else ""
         deductions.append(Deduction(cost, title, list(filter(None, explanation)), topic))
-    if game.not_judged or left > game.score:
-        place = 0 if game.stopped_short else len(deductions)
-        deductions.insert(place, _for_rules_not_shown(game, prefix, left - game.score))
-    result.deductions += deductions
+    if behaviour.not_judged or remaining > behaviour.score:
+        # If the game stopped early, that is the first thing for the student to fix.
+        place = 0 if behaviour.stopped_short else len(deductions)
+        cost = remaining - behaviour.score
+        deductions.insert(place, _deduction_for_unjudged_rules(behaviour, prefix, cost))
+    return deductions
 
-    if not verdict and _fits_the_sample(game, verdict):
-        result.sections.setdefault(BESIDE_THE_SAMPLE, []).extend(verdict.feedback().parts)
 
-
-def _for_rules_not_shown(game: Behaviour, prefix: str, cost: float) -> Deduction:
-    count = len(game.not_judged)
+def _deduction_for_unjudged_rules(behaviour: Behaviour, prefix: str, cost: float) -> Deduction:
+    count = len(behaviour.not_judged)
     if not count:
-        return Deduction(cost, f"{prefix}No game showed a rule that is kept.", [])
-    rules = f"{count} rules earn" if count > 1 else "1 rule earns"
-    title = f"{prefix}{rules} nothing yet. A rule earns its marks when a game shows it kept."
-    if game.stopped_short:
-        return Deduction(cost, title, [game.stopped_short])
+        return Deduction(cost, f"{prefix}We did not see your program keep any of the rules.", [])
+    rules_earn = f"{count} rules earn" if count > 1 else "1 rule earns"
+    title = (
+        f"{prefix}{rules_earn} nothing yet. "
+        "A rule earns its marks when we see your program keep it in a game."
+    )
+    if behaviour.stopped_short:
+        return Deduction(cost, title, [behaviour.stopped_short])
     return Deduction(
-        cost, title, [f"{rule.words} {rule.result.message}" for rule in game.not_judged]
+        cost, title, [f"{rule.words} {rule.result.message}" for rule in behaviour.not_judged]
     )
 
 
-def _fits_the_sample(game: Behaviour, verdict: CheckResult) -> bool:
-    """Whether the first line that differs from the sample's tells the student anything new.
+def _is_sample_helpful(behaviour: Behaviour, check_result: CheckResult) -> bool:
+    """Return whether the first line that differs from the sample tells the student anything new.
 
-    The check types the sample's answers, and those only fit a game with the sample's words, or one
-    that does not get started at all.
+    The check types the sample's answers. Those only fit a game that is worded like the sample, or
+    a game that does not start at all.
     """
-    if game.stopped_short and not game.having(Verdict.KEPT):
-        return verdict.mistake != Symptom.BROKEN_RULE
-    has_its_words = any(rule.id == "wording" for rule in game.having(Verdict.KEPT))
-    is_told = any(rule.result.is_a_crash or rule.id == "other" for rule in game.rules)
-    has_a_sample = verdict.mistake != Symptom.BROKEN_RULE
-    return has_a_sample and has_its_words and not is_told and not game.stopped_short
+    if check_result.mistake == Symptom.BROKEN_RULE:  # there is no line to show
+        return False
+    kept_rules = behaviour.having(Verdict.KEPT)
+    if behaviour.stopped_short:
+        return not kept_rules
+    is_worded_like_the_sample = any(rule.id == "wording" for rule in kept_rules)
+    is_explained = any(rule.result.is_a_crash or rule.id == "other" for rule in behaviour.rules)
+    return is_worded_like_the_sample and not is_explained
 
 
 def add_review(result: FileResult, review: Review, prefix: str = "") -> None:
     """Record the findings on a program's design, and its chart."""
     for finding in review.findings:
-        found = SavedDesign(finding.kind, finding.file, finding.line, finding.message)
-        result.findings.append(found)
+        saved = SavedDesign(finding.kind, finding.file, finding.line, finding.message)
+        result.findings.append(saved)
     for advice in review.advice():
         topic = DESIGN_TOPICS.get(advice.kind, "") if advice.cost else ""
         deduction = Deduction(advice.cost, f"{prefix}Design", [advice.words], topic, is_design=True)
@@ -134,29 +158,38 @@ def add_review(result: FileResult, review: Review, prefix: str = "") -> None:
     result.sections.setdefault(STRUCTURE, []).extend(review.structure())
 
 
-def weigh(result: FileResult, design_share: float) -> None:
-    """Scale the deductions, so that they add up to what the two marks lack of 100."""
+def scale_deductions(result: FileResult, design_share: float) -> None:
+    """Scale the deductions, so that they add up to the marks that were lost out of 100.
+
+    For example, with equal weights, a behaviour of 8 loses 10 marks. The deductions for behaviour
+    share those 10 in proportion to their costs.
+    """
     share = 0 if result.design is None else design_share
     lost_for_behaviour = 10 * (10 - result.behaviour) * (1 - share)
     lost_for_design = 10 * (10 - (result.design or 0)) * share
-    weighed = []
-    for is_design, lost in [(False, lost_for_behaviour), (True, lost_for_design)]:
-        deductions = [each for each in result.deductions if each.is_design == is_design]
-        total = sum(each.marks for each in deductions)
-        if lost and not total:
-            raise ValueError("marks were lost, but no deduction explains why")
-        weighed += [replace(each, marks=each.marks * lost / (total or 1)) for each in deductions]
-    result.deductions = weighed
+    for_behaviour = [deduction for deduction in result.deductions if not deduction.is_design]
+    for_design = [deduction for deduction in result.deductions if deduction.is_design]
+    _scale_to(lost_for_behaviour, for_behaviour)
+    _scale_to(lost_for_design, for_design)
+    result.deductions = for_behaviour + for_design
 
 
-def hold_if_zero(result: FileResult, game: Behaviour, name: str) -> None:
-    """Give a whole game to a person if no run could follow it, or if it earned nothing.
+def _scale_to(lost: float, deductions: list[Deduction]) -> None:
+    total = sum(deduction.marks for deduction in deductions)
+    if lost and not total:
+        raise ValueError("marks were lost, but no deduction explains why")
+    for deduction in deductions:
+        deduction.marks = deduction.marks * lost / (total or 1)
 
-    One small slip, such as a missing import, is enough to keep a right game from starting.
+
+def hold_if_unmarkable(result: FileResult, behaviour: Behaviour, name: str) -> None:
+    """Hold a whole game for the teacher if we could not follow it, or if it earned nothing.
+
+    One small mistake, such as a missing import, is enough to keep a right game from starting.
     """
-    if game.attention:
-        result.held = f"{name}: {game.attention}"
-    elif game.score == 0:
-        broken = ", ".join(rule.id for rule in game.broken)
-        seen = game.stopped_short or f"It breaks these rules: {broken}."
-        result.held = f"{name} would get 0 for behaviour. {seen}"
+    if behaviour.attention:
+        result.held = f"{name}: {behaviour.attention}"
+    elif behaviour.score == 0:
+        broken = ", ".join(rule.id for rule in behaviour.broken)
+        reason = behaviour.stopped_short or f"It breaks these rules: {broken}."
+        result.held = f"{name} would get 0 for behaviour. {reason}"

@@ -20,14 +20,14 @@ from twentyone_widget.grading.folder import (
 from twentyone_widget.grading.intake import Download, System, read_download, stage
 from twentyone_widget.grading.marks import TRY_AGAIN, Marks, Status
 from twentyone_widget.grading.reports import Gradebook, remark
-from twentyone_widget.grading.settings import fresh_seed, lessons_meant, settings_for
+from twentyone_widget.grading.settings import Settings, fresh_seed, lesson_names, settings_for
 from twentyone_widget.grading.supervisor import Supervisor
-from twentyone_widget.grading.updating import HandIn, mark_waiting, take_in
+from twentyone_widget.grading.updating import HandIn, add_hand_ins, mark_waiting
 
 
 @dataclass
 class Request:
-    """What the command line asks for. An update takes what is left out from the earlier run."""
+    """The options of one `grade` command. An update takes any missing ones from the earlier run."""
 
     download: Path
     folder: Path
@@ -43,10 +43,12 @@ class Request:
 
 def grade(request: Request) -> bool:
     """Mark a class, and return False if the grader or the machine failed on someone's work."""
-    # First read everything, so that a mistake or a doubt stops the run before anything changes.
+    # Read everything first, so that a mistake stops the run before anything has changed.
     folder = MarksFolder(request.folder)
-    run, students = _run_for(request, folder)
-    gradebook = request.gradebook and reports.read_gradebook(request.gradebook, request.column)
+    run, students = _start_or_resume(request, folder)
+    gradebook = None
+    if request.gradebook:
+        gradebook = reports.read_gradebook(request.gradebook, request.column)
     earlier_system = System(run.system) if run.system and students else None
     with (
         read_download(request.download, request.system, earlier_system) as download,
@@ -56,47 +58,51 @@ def grade(request: Request) -> bool:
             HandIn(student, stage(student, Path(scratch, str(number))))
             for number, student in enumerate(download.students)
         ]
-        _settle_doubts(request, run, students, download, hand_ins)
+        _require_flags(request, run, students, download, hand_ins)
         overrides = OverridesFile(folder, run, students)
-        found = f"Students: {len(download.students)}. Files: {download.files}."
-        _say(f"Read as {download.system}. {found}", *download.warnings)
+        counts = f"Students: {len(download.students)}. Files: {download.files}."
+        _say(f"Read as {download.system}. {counts}", *download.warnings)
         _say(f"Marking {run.settings.title}. {run.settings.terms}")
 
         # What goes back to students is removed first, so that it is never out of date.
-        if folder.withdraw(GRADEBOOK) and not gradebook:
-            _say(f"{GRADEBOOK} would be out of date, so it is gone. --gradebook makes a new one.")
-        folder.withdraw("feedback.zip")
+        if folder.remove(GRADEBOOK) and not gradebook:
+            _say(
+                f"{GRADEBOOK} would be out of date, so it was removed. "
+                "Add --gradebook to make a new one."
+            )
+        folder.remove("feedback.zip")
         run.system = download.system
-        folder.begin(run, students)
+        folder.begin_run(run, students)
         _say(*overrides.remarks)
         overrides.save()
-        folder.keep_previous_table()
-        _say(*take_in(hand_ins, students, folder, run.settings))
+        folder.back_up_table()
+        _say(*add_hand_ins(hand_ins, students, folder, run.settings))
 
-    students.sort(key=lambda marks: marks.place_in_lists)
+    students.sort(key=lambda marks: marks.sort_key)
     if gradebook:
         for marks in gradebook.match(students, run.system):
             folder.save(marks)
     try:
         with Supervisor(run.settings) as supervisor:
             mark_waiting(students, folder, supervisor)
-    except (KeyboardInterrupt, BrokenPipeError):  # the bar cannot be drawn on a closed terminal
+    except (KeyboardInterrupt, BrokenPipeError):  # a closed terminal breaks the progress bar
         _publish(folder, run, students, None, is_complete=False)
         _say("The marks so far are saved. Run the same command again to finish.")
         raise
-    _publish(folder, run, students, gradebook or None, is_complete=True)
-    _sum_up(folder, run, students, supervisor.sandbox)
+    _publish(folder, run, students, gradebook, is_complete=True)
+    _print_summary(folder, run, students, supervisor.sandbox)
     run.published = {marks.number: Published(marks.mark, marks.work) for marks in students}
     run.is_finished = True
     folder.save_run(run)
     _say(f"Open class.html and {TABLE} in {folder.path}.")
-    return all(
-        marks.status is not Status.NOT_MARKED or marks.mark is not None for marks in students
-    )
+    return not any(marks.status is Status.NOT_MARKED and marks.mark is None for marks in students)
 
 
-def _run_for(request: Request, folder: MarksFolder) -> tuple[SavedRun, list[Marks]]:
-    """Return a new run, or the one in the folder if this request may carry it on."""
+def _start_or_resume(request: Request, folder: MarksFolder) -> tuple[SavedRun, list[Marks]]:
+    """Return a new run with no students, or else the folder's run and its students.
+
+    Raise an error if the request would overwrite something, or does not fit the folder's run.
+    """
     for given in (request.download, request.gradebook):
         if given and folder.is_output(given):
             raise ValueError(
@@ -116,33 +122,45 @@ def _run_for(request: Request, folder: MarksFolder) -> tuple[SavedRun, list[Mark
         raise FileExistsError(
             f"{earlier} already exists. Add --update, or choose another folder with -o."
         )
-    lessons = lessons_meant(request.lessons, request.course or run.settings.course)
-    course = [lesson for lesson in request.course if lesson.name in run.settings.lessons]
-    is_the_course = len(course) == len(run.settings.course) and all(
-        map(Lesson.marks_like, course, run.settings.course)
-    )
-    for what, wanted, was in [
-        ("course", is_the_course if request.course else None, True),
-        ("lesson", lessons or None, run.settings.lessons),
-        ("seed", request.seed, run.settings.seed),
-        ("assignment", request.assignment, run.settings.assignment),
-    ]:
-        if wanted not in (None, was):
-            raise ValueError(
-                f"The run in {folder.path} used another {what}, and an update marks on the "
-                "same cases. Leave that option out, or choose another folder with -o."
-            )
+    option = _changed_option(request, run.settings)
+    if option:
+        raise ValueError(
+            f"The run in {folder.path} used another {option}, and an update must mark on the "
+            f"same cases. Leave out --{option}, or choose another folder with -o."
+        )
     return run, students
 
 
-def _settle_doubts(
+def _changed_option(request: Request, earlier: Settings) -> str | None:
+    """Return the first option that the request gives with another value than the earlier run's."""
+    lessons = lesson_names(request.lessons, request.course or earlier.course)
+    course = [lesson for lesson in request.course if lesson.name in earlier.lessons]
+    is_same_course = len(course) == len(earlier.course) and all(
+        map(Lesson.marks_like, course, earlier.course)
+    )
+    if request.course and not is_same_course:
+        return "course"
+    if lessons and lessons != earlier.lessons:
+        return "lesson"
+    if request.seed not in (None, earlier.seed):
+        return "seed"
+    if request.assignment not in (None, earlier.assignment):
+        return "assignment"
+    return None
+
+
+def _require_flags(
     request: Request,
     run: SavedRun,
     students: list[Marks],
     download: Download,
     hand_ins: list[HandIn],
 ) -> None:
-    """Raise a ValueError that names the flag to add, if the marks could be wrong without it."""
+    """Raise a ValueError that names the flag to add, if the marks could be wrong without it.
+
+    `students` are those of the earlier run. On a first run with no flag that says what to mark,
+    this also decides whether the class handed in the homework.
+    """
     if students and run.system not in ("", download.system):
         raise ValueError(
             f"The earlier run's download was from {run.system}, "
@@ -150,7 +168,8 @@ def _settle_doubts(
         )
     seen = {digest for marks in students for digest in marks.hand_ins}
     new = [hand_in for hand_in in hand_ins if hand_in.digest not in seen]
-    if new and not request.system and not (students and download.system is System.CANVAS):
+    is_system_known = request.system or (students and download.system is System.CANVAS)
+    if new and not is_system_known:
         missing_flags.refuse_merged_students(download, new, run.settings)
     if not students and request.course and not request.lessons:
         missing_flags.refuse_lessons_not_handed_in(hand_ins, run.settings)
@@ -160,8 +179,8 @@ def _settle_doubts(
         missing_flags.refuse_forgotten_assignment(hand_ins, request.download)
     if not request.lessons and not request.course:
         missing_flags.refuse_other_lessons(hand_ins, run.settings)
-        programs = sum(any(file.is_program for file in hand_in.files) for hand_in in hand_ins)
-        run.settings = replace(run.settings, is_homework=programs > len(hand_ins) / 2)
+        with_programs = [hand_in for hand_in in hand_ins if hand_in.has_a_program]
+        run.settings = replace(run.settings, is_homework=len(with_programs) > len(hand_ins) / 2)
 
 
 def _publish(
@@ -171,13 +190,13 @@ def _publish(
     gradebook: Gradebook | None,
     is_complete: bool,
 ) -> None:
-    """Write the reports. The table comes first, so that a write that fails later cannot cost it."""
+    """Write the reports. grades.csv comes first, so that it exists even if a later write fails."""
     overrides = OverridesFile(folder, run, students)  # the teacher may have typed during the run
     _say(*overrides.remarks)
     overrides.save()
     copies = find_copies(students, run.settings) if is_complete else []
-    for copy in copies:  # no record is saved after this, so each run looks for copies afresh
-        copy.student.doubts = [*copy.student.doubts, copy.words]
+    for copy in copies:  # no record is saved after this, so each run looks for copies again
+        copy.student.doubts.append(copy.message)
     files = {
         TABLE: reports.grades(students, run.settings.exercises),
         "class.html": reports.class_page(students, run.settings, copies),
@@ -186,30 +205,30 @@ def _publish(
     remarks: list[str] = []
     if gradebook:
         files[GRADEBOOK], remarks = gradebook.filled(students)
-    if is_complete:  # Moodle must get the marks before the feedback, so they are spoken of first
+    if is_complete:  # Moodle must get the marks before the feedback, so that advice comes first
         files["feedback.zip"], advice = reports.feedback_zip(students, run.system)
         remarks += advice
     folder.publish(files)
     _say(*remarks)
 
 
-def _sum_up(folder: MarksFolder, run: SavedRun, students: list[Marks], sandbox: str) -> None:
+def _print_summary(folder: MarksFolder, run: SavedRun, students: list[Marks], sandbox: str) -> None:
     changes = []
     for marks in students:
         before = run.published.get(marks.number)
         if before and before.mark != marks.mark:
             changes.append(
-                f"  {marks.name}: {_in_words(before.mark)}, and now {_in_words(marks.mark)}"
+                f"  {marks.name}: {_format_mark(before.mark)}, and now {_format_mark(marks.mark)}"
             )
     if changes:
         _say(f"Final marks that changed ({len(changes)}):", *map(reports.printable, changes))
-    again = [f"{marks.name} ({marks.status})" for marks in students if marks.status in TRY_AGAIN]
+    to_retry = [f"{marks.name} ({marks.status})" for marks in students if marks.status in TRY_AGAIN]
     held = [marks.name for marks in students if marks.mark is None]
     outdated = [marks.name for marks in students if marks.has_outdated_override]
     doubtful = [marks.name for marks in students if marks.doubts]
     _say(
-        *remark("You had edited these files, so your versions are kept as", folder.set_aside),
-        *remark("See the notes on these, whom --update will try again", again),
+        *remark("You had edited these files, so your versions are kept as", folder.backups),
+        *remark("See the notes on these students, whose work --update will try again", to_retry),
         *remark("These have no mark, and need your attention. See class.html", held),
         *remark(
             "New work arrived after your override. In overrides.csv, type keep in the mark column "
@@ -223,11 +242,12 @@ def _sum_up(folder: MarksFolder, run: SavedRun, students: list[Marks], sandbox: 
     )
 
 
-def _in_words(mark: float | None) -> str:
+def _format_mark(mark: float | None) -> str:
     return "no mark" if mark is None else f"{mark:g}"
 
 
 def _say(*lines: str) -> None:
-    with suppress(OSError):  # the terminal may be gone
+    """Print each line at once. Marking goes on even if the terminal has been closed."""
+    with suppress(OSError):
         for line in lines:
             print(line, flush=True)

@@ -1,4 +1,8 @@
-"""Marking a whole program as the teacher's homework, from a file or live in a notebook."""
+"""Marking a whole program as the teacher's homework.
+
+`mark_homework` does the marking. A worker calls it for a file, and `check_homework` calls it in a
+student's own notebook, so that both give the same mark.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -18,8 +22,13 @@ from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.course.exercises import game_exercise
 from twentyone_widget.course.games import ClassicGame, TableGame, check_result_from, code_of
 from twentyone_widget.course.lesson import GAMES
-from twentyone_widget.grading.assignment import from_tables
-from twentyone_widget.grading.deductions import add_game, add_review, hold_if_zero, weigh
+from twentyone_widget.grading.assignment import assignment_from_tables
+from twentyone_widget.grading.deductions import (
+    add_game,
+    add_review,
+    hold_if_unmarkable,
+    scale_deductions,
+)
 from twentyone_widget.grading.marks import FileResult, Marks
 from twentyone_widget.grading.reports.student_page import notebook_feedback
 from twentyone_widget.grading.settings import Settings
@@ -42,16 +51,18 @@ def mark_homework(
     is_starter: bool,
     restart_clock: Callable[[], object] = lambda: None,
 ) -> tuple[CheckResult, Review]:
-    """Fill in the result. Return whether the program is wholly right, and its review."""
-    house, source = settings.assignment.house, program.sources.get(result.file)
+    """Fill in `result`. Return the check of the whole program, and the review of its design."""
+    house = settings.assignment.house
+    source = program.sources.get(result.file)
     is_notebook = source is None or source.is_notebook
     game: ClassicGame | TableGame
     if GAMES[result.lesson] == "table":
         game = TableGame(program)
-        verdict = check_result_from(game.found, result.file)
+        check_result = check_result_from(game.found, result.file)
     else:
-        game, sample = ClassicGame(program, house, is_homework=True), game_exercise(house)
-        script = HomeworkExercise(
+        game = ClassicGame(program, house, is_homework=True)
+        sample = game_exercise(house)
+        sample_check = HomeworkExercise(
             result.file,
             sample.lesson,
             sample.model,
@@ -60,38 +71,43 @@ def mark_homework(
             has_fresh_globals=True,
             is_notebook=is_notebook,
         )
-        verdict = script.check(program.play, settings.seed)
+        check_result = sample_check.check(program.play, settings.seed)
     restart_clock()  # the sample's games and the rules' games each get a full time limit
     costs = {**settings.costs[game.name], **settings.assignment.costs}
-    rules = game.behaviour(verdict).costing(costs)
-    if rules.score == 0 and _never_calls_main(program):
-        rules = replace(rules, stopped_short=NEVER_CALLED)
-    to_play = "main" if is_notebook else repr(result.file)
-    add_game(result, rules, verdict, "", partial(_replay, to_play, house))
+    behaviour = game.behaviour(check_result).costing(costs)
+    if behaviour.score == 0 and _never_calls_main(program):
+        behaviour = replace(behaviour, stopped_short=NEVER_CALLED)
+    program_argument = "main" if is_notebook else repr(result.file)
+    add_game(result, behaviour, check_result, "", partial(_how_to_replay, program_argument, house))
 
     if is_starter:
-        words = "This is still the starter. Give each job of the game a function of its own."
-        review = Review([Finding("no-function", None, 0, words, cost=10)], 0, (), [], False)
+        message = "This is still the starter code. Give each job of the game a function of its own."
+        review = Review([Finding("no-function", None, 0, message, cost=10)], 0, (), [], False)
     else:
-        hold_if_zero(result, rules, result.file)
+        hold_if_unmarkable(result, behaviour, result.file)
+        # Held work gets its design mark by reading alone.
         review = assess(*code_of(program), is_whole=True) if result.held else game.review()
     add_review(result, review)
-    result.behaviour, result.design = rules.score, review.score
+    result.behaviour = behaviour.score
+    result.design = review.score
     if not result.held:
-        weigh(result, settings.assignment.design_share)
-    return verdict, review
+        scale_deductions(result, settings.assignment.design_share)
+    return check_result, review
 
 
 def _never_calls_main(program: WholeProgram) -> bool:
-    """Whether a script has a `main`, and runs to its end without calling it."""
+    """Return whether a script has a `main`, and runs to its end without calling it."""
     if program.main or not any(source.defines("main") for source in program.sources.values()):
         return False
     recording = record(program.play, 9, lines=False)
     return not recording.run.error and all(call.name != "main" for call in recording.every(Called))
 
 
-def _replay(program: str, house: HouseRules, cards: str) -> str:
-    """These lines set no name but the package's, so they cannot replace a student's own `play`."""
+def _how_to_replay(program: str, house: HouseRules, cards: str) -> str:
+    """Return the instructions for playing the program with these cards.
+
+    They import only the package's name, so they cannot replace a student's own `play`.
+    """
     rules = "" if house == STANDARD else f", rules=twentyone_widget.{house!r}"
     return (
         "To play it yourself, run this in a notebook:\n"
@@ -102,7 +118,7 @@ def _replay(program: str, house: HouseRules, cards: str) -> str:
 
 @dataclass(repr=False)
 class HomeworkResult(CheckResult):
-    """What `check` gives for a homework. It shows all that the student's page would say."""
+    """What `check` returns for a homework. It shows all that the student's page would say."""
 
     page: Feedback | None = None
 
@@ -112,20 +128,21 @@ class HomeworkResult(CheckResult):
 
 def check_homework(main: AnyFunction, tables: Mapping[str, Any]) -> CheckResult:
     """Mark a notebook's `main` under an assignment, which is given as its file's tables."""
-    assignment = from_tables(tables)
+    assignment = assignment_from_tables(tables)
     if not isinstance(main, FunctionType):
-        raise ValueError("Give check your main function itself, with no ( ) after it.")
+        raise ValueError("Give `check` your `main` function itself, with no `()` after its name.")
     if is_blank(main):
-        return CheckResult(
-            False, "main is not attempted yet: write its body.", Symptom.NOT_ATTEMPTED
-        )
+        message = "`main` is not attempted yet: write its body."
+        return CheckResult(False, message, Symptom.NOT_ATTEMPTED)
     program = program_of(main)
-    result, marks = FileResult(assignment.lesson, "main"), Marks()
-    starter = bool(program.sources) and all(map(is_starter, program.sources.values()))
-    verdict, _ = mark_homework(
-        result, program, Settings([result.lesson], LESSON_SEED, assignment), starter
-    )
+    result = FileResult(assignment.lesson, "main")
+    settings = Settings([result.lesson], LESSON_SEED, assignment)
+    is_only_starter = bool(program.sources) and all(map(is_starter, program.sources.values()))
+    check_result, _ = mark_homework(result, program, settings, is_only_starter)
+    marks = Marks()
     marks.set_results([result])
-    passed, parts = marks.behaviour == 10, notebook_feedback(marks)
-    page = Feedback(parts, "pass", "✓ Passed") if passed else Feedback(parts, "fail", "✗ Not yet")
-    return HomeworkResult(passed, page.as_text(), None if passed else verdict.mistake, page=page)
+    if marks.behaviour == 10:
+        page = Feedback(notebook_feedback(marks), "pass", "✓ Passed")
+        return HomeworkResult(True, page.as_text(), page=page)
+    page = Feedback(notebook_feedback(marks), "fail", "✗ Not yet")
+    return HomeworkResult(False, page.as_text(), check_result.mistake, page=page)

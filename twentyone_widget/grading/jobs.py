@@ -13,8 +13,8 @@ class MarkingJob:
     lesson: str
     folder: str
     file: str  # its path below the folder
-    as_program: bool  # or else as a lesson, exercise by exercise
-    skipped: list[str] = field(default_factory=list)  # steps that hung or crashed before
+    as_program: bool  # if False, it is marked as a lesson, exercise by exercise
+    skipped_steps: list[str] = field(default_factory=list)  # they hung or crashed before
 
 
 @dataclass

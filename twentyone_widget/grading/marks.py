@@ -32,7 +32,8 @@ class Status(StrEnum):
     TOO_LARGE = "too-large"
 
 
-# Another try could end differently, so an update marks these again. The worst comes first.
+# With these statuses another try could end differently, so an update marks the work again.
+# The worst comes first.
 TRY_AGAIN = (Status.NOT_MARKED, Status.TIMEOUT, Status.CRASHED)
 
 
@@ -40,7 +41,7 @@ TRY_AGAIN = (Status.NOT_MARKED, Status.TIMEOUT, Status.CRASHED)
 class Deduction:
     """One reason why marks were lost. A tip is a deduction of 0."""
 
-    marks: float
+    marks: float  # how many were lost
     title: str
     explanation: list[Part]
     topic: str = ""  # what to teach again. The class page groups students by it
@@ -52,6 +53,8 @@ class Deduction:
 
 @dataclass(frozen=True)
 class SavedExercise:
+    """Whether one exercise earned its point, and what its check said."""
+
     name: str
     passed: bool
     message: str
@@ -59,6 +62,8 @@ class SavedExercise:
 
 @dataclass(frozen=True)
 class SavedRule:
+    """The verdict on one rule of a whole game. `rule` is the sentence that states it."""
+
     name: str
     rule: str
     passed: bool
@@ -68,6 +73,8 @@ class SavedRule:
 
 @dataclass(frozen=True)
 class SavedDesign:
+    """One finding on a program's design. `name` is its kind."""
+
     name: str
     file: str
     line: int
@@ -82,7 +89,7 @@ class FileResult:
     file: str = ""
     is_lesson: bool = False  # whether it ran as a lesson, exercise by exercise
     status: Status = Status.MARKED
-    held: str = ""  # why a person must give the mark
+    held: str = ""  # why the teacher must give the mark, or "" if the work is not held
     notes: list[str] = field(default_factory=list)
     behaviour: float = 0  # out of 10
     design: int | None = None  # out of 10, if there is a mark for design
@@ -98,6 +105,16 @@ class FileResult:
     old_text: str = ""
 
 
+def held_result(lesson: str, status: Status, reason: str) -> FileResult:
+    """Return the result for work that did not run, and that the teacher must look at."""
+    return FileResult(lesson, status=status, held=reason, notes=[reason])
+
+
+def mean_design(scores: list[int]) -> int | None:
+    """Return the mean of these design marks, with a half rounded up, or None if there are none."""
+    return int(mean(scores) + 0.5) if scores else None
+
+
 @dataclass(frozen=True)
 class Override:
     """What a teacher typed for one student, and the `Marks.work` that it was typed for."""
@@ -111,21 +128,24 @@ class Override:
 class Marks:
     """Who a student is, what they handed in, and what it earned."""
 
-    number: int = 0
+    number: int = 0  # it names the student's record and page, and never changes
     student: str = ""  # as the download names them
     id: str = ""
     real_name: str = ""  # as the gradebook names them
     files: list[SubmittedFile] = field(default_factory=list)  # newest first
-    chosen: list[SubmittedFile] = field(default_factory=list)  # the ones that count
-    work: str = ""  # a digest of the code and data that count
-    hand_ins: list[str] = field(default_factory=list)  # a digest of each, the newest last
+    chosen: list[SubmittedFile] = field(default_factory=list)  # the files that are marked
+    work: str = ""  # a hash of the code and data that are marked, so that we can tell new work
+    hand_ins: list[str] = field(default_factory=list)  # a hash of each hand-in, the newest last
     notes: list[str] = field(default_factory=list)  # about the files, such as why one was skipped
-    doubts: list[str] = field(default_factory=list)  # why to look, though the mark stands
-    results: list[FileResult] = field(default_factory=list)  # none until the work is marked
+    doubts: list[str] = field(default_factory=list)  # reasons to look, which change no mark
+    results: list[FileResult] = field(default_factory=list)  # one for each lesson, once marked
     override: Override | None = None
 
     def set_results(self, results: list[FileResult]) -> None:
-        """Give each lesson an equal share of the mark, and round the deductions to tenths."""
+        """Store the results, and scale their deductions so that each lesson has an equal share.
+
+        The deductions are rounded to tenths, in a way that still adds up to the marks lost.
+        """
         self.results = results
         exact = [deduction.marks for deduction in self.deductions]
         earned = round(FULL_MARK - sum(exact) / len(results), 1)
@@ -139,14 +159,14 @@ class Marks:
 
     @property
     def earned(self) -> float | None:
-        """The mark that the runs gave, or None if the work is held or not marked yet."""
+        """Return the mark before any override, or None if the work is held or not marked yet."""
         if self.status is Status.NOT_MARKED or any(result.held for result in self.results):
             return None
         return round(FULL_MARK - fsum(deduction.marks for deduction in self.deductions), 1)
 
     @property
     def mark(self) -> float | None:
-        """The final mark. Only a student who has one gets a row in the gradebook."""
+        """Return the final mark. Only a student who has one gets a row in the gradebook."""
         if self.has_outdated_override:
             return None
         if self.override and self.override.mark is not None:
@@ -155,6 +175,7 @@ class Marks:
 
     @property
     def has_outdated_override(self) -> bool:
+        """Return whether new work has arrived since the teacher typed the override."""
         return self.override is not None and self.override.work != self.work
 
     @property
@@ -169,7 +190,7 @@ class Marks:
 
     @property
     def why_no_mark(self) -> list[str]:
-        """What the teacher must settle before this student has a final mark."""
+        """Return what the teacher must decide before this student has a final mark."""
         if self.mark is not None:
             return []
         reasons = [result.held for result in self.results if result.held]
@@ -184,26 +205,28 @@ class Marks:
 
     @property
     def status(self) -> Status:
-        """The status that asks for another try, or else the first trouble."""
+        """Return the worst status in `TRY_AGAIN`, or else the first problem of any lesson."""
         statuses = [result.status for result in self.results] or [Status.NOT_MARKED]
-        troubles = [status for status in (*TRY_AGAIN, *statuses) if status in statuses]
-        return next((status for status in troubles if status is not Status.MARKED), Status.MARKED)
+        for status in TRY_AGAIN:
+            if status in statuses:
+                return status
+        return next((status for status in statuses if status is not Status.MARKED), Status.MARKED)
 
     @property
     def behaviour(self) -> float | None:
+        """Return the mean mark for behaviour out of 10, or None if no mark was earned."""
         if self.earned is None:
             return None
         return round(float(mean(result.behaviour for result in self.results)), 1)
 
     @property
     def design(self) -> int | None:
-        """The mean over the lessons that were handed in and have a mark for design."""
-        designs = [result.design for result in self.results if result.design is not None]
-        return int(mean(designs) + 0.5) if designs else None
+        """Return the mean over the lessons that were handed in and have a mark for design."""
+        return mean_design([result.design for result in self.results if result.design is not None])
 
     @property
     def points(self) -> dict[str, int]:
-        """1 or 0 for each exercise, or nothing for a student who is not marked yet."""
+        """Return 1 or 0 for each exercise, or nothing for a student who is not marked yet."""
         if self.status is Status.NOT_MARKED:
             return {}
         exercises = [exercise for result in self.results for exercise in result.exercises]
@@ -223,11 +246,11 @@ class Marks:
         return self.real_name or self.student
 
     @property
-    def place_in_lists(self) -> tuple[str, str]:
+    def sort_key(self) -> tuple[str, str]:
         return self.student.casefold(), self.id
 
     @property
     def page(self) -> str:
-        """The path of the student's feedback in the folder of marks."""
+        """Return the path of the student's feedback in the folder of marks."""
         name = re.sub(r"\W+", "_", self.student)[:40]
         return f"feedback/{self.number:03}_{name}.html"

@@ -1,6 +1,7 @@
 """Starting and ending the worker processes that run students' code.
 
-This module imports nothing else of ours, so that a command can start a worker first of all.
+This module imports nothing else of ours, so that a command can start a worker before it loads the
+rest of the package.
 """
 
 import json
@@ -13,11 +14,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 # All that a worker takes from the teacher's environment: what Python needs to start.
-_INHERITED = [
-    *("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"),
-    *("PYTHONHOME", "PYTHONUSERBASE", "SYSTEMROOT", "USERPROFILE", "APPDATA", "TEMP", "TMP"),
+_INHERITED_VARIABLES = [
+    "PATH",
+    "HOME",
+    "TMPDIR",
+    "LD_LIBRARY_PATH",
+    "DYLD_LIBRARY_PATH",
+    "PYTHONHOME",
+    "PYTHONUSERBASE",
+    "SYSTEMROOT",
+    "USERPROFILE",
+    "APPDATA",
+    "TEMP",
+    "TMP",
 ]
-_FIXED = {
+_FIXED_VARIABLES = {
     "TERM": "dumb",
     "PYTHONUTF8": "1",
     "OPENBLAS_NUM_THREADS": "1",  # so that NumPy fits in the limit on memory
@@ -41,13 +52,13 @@ def worker_started_early() -> Iterator[None]:
 
 
 def start_worker(hash_seed: int) -> Worker:
-    """Return a worker that is waiting for its orders.
+    """Return a worker that is waiting for its first message.
 
-    It is in a process group of its own. So Ctrl-C does not reach it, and every process that it
-    starts ends with it.
+    The worker is in a process group of its own. So Ctrl-C does not reach it, and `end_worker` can
+    end every process that it starts.
     """
     if hash_seed == 0:
-        with suppress(IndexError):
+        with suppress(IndexError):  # there is none, or another thread has just taken it
             return _started_early.pop()
     return subprocess.Popen(
         [sys.executable, "-B", "-P", "-m", "twentyone_widget.grading.worker"],
@@ -78,7 +89,7 @@ def end_worker(worker: Worker) -> None:
 
 def _environment() -> dict[str, str]:
     """Return variables that lead to this copy of the package, and are the same in any terminal."""
-    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    inherited = {name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ}
     paths = [str(Path(__file__).parents[2])]
     paths += filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    return inherited | _FIXED | {"PYTHONPATH": os.pathsep.join(paths)}
+    return inherited | _FIXED_VARIABLES | {"PYTHONPATH": os.pathsep.join(paths)}

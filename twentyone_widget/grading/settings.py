@@ -20,25 +20,28 @@ def fresh_seed() -> int:
 
 @dataclass(frozen=True)
 class Settings:
-    lessons: list[str]
-    seed: int
+    """The lessons, the seed and the rules of one run. run.json stores them."""
+
+    lessons: list[str]  # their names
+    seed: int  # it decides the cases
     assignment: Assignment = field(default_factory=Assignment)
-    course: list[Lesson] = field(default_factory=list)  # a teacher's, in place of ours
-    is_homework: bool = False  # then only a whole program counts, and a copy of a lesson is held
-    # Each game's usual costs. A folder keeps those that it was first marked with.
+    course: list[Lesson] = field(default_factory=list)  # a teacher's lessons, in place of ours
+    is_homework: bool = False  # if so, only a whole program counts, and a lesson is held
+    # The usual cost of each rule, by game. A folder keeps the costs that it was first marked with.
     costs: dict[str, dict[str, float]] = field(default_factory=COSTS.copy)
 
     def __post_init__(self) -> None:
         for name, count in Counter(self.exercises).items():
             if count > 1:
-                raise ValueError(f"Two lessons check {name}. Rename one, or mark them apart.")
+                raise ValueError(
+                    f"Two lessons check {name}. Rename one of the exercises, "
+                    "or mark the lessons in separate runs."
+                )
 
     @cached_property
     def chosen(self) -> list[Lesson]:
-        return list(map(self.lesson, self.lessons))
-
-    def lesson(self, name: str) -> Lesson:
-        return _named(name, self.course)
+        """Return the lessons to mark."""
+        return [find_lesson(name, self.course) for name in self.lessons]
 
     @property
     def exercises(self) -> list[str]:
@@ -52,9 +55,10 @@ class Settings:
 
     @property
     def terms(self) -> str:
-        return (
-            terms_of_a_course(self.chosen, self.assignment) if self.course else str(self.assignment)
-        )
+        """Return the sentences that tell a person which rules and weights this run uses."""
+        if self.course:
+            return describe_course_marks(self.chosen, self.assignment)
+        return str(self.assignment)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -71,44 +75,61 @@ class Settings:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Settings":
-        """Version 0.1.0 saved only the seed and the lessons."""
-        house = HouseRules(**saved.get("rules", {}))
-        share = saved.get("design_share", Assignment.design_share)
-        assignment = Assignment(house, share, saved.get("game", "classic"), saved.get("costs", {}))
-        course = [Lesson(**lesson) for lesson in saved.get("course", [])]
-        is_homework, costs = saved.get("homework", False), saved.get("usual_costs", COSTS)
-        return cls(saved["lessons"], saved["seed"], assignment, course, is_homework, costs)
+        """Read the settings of any release. Version 0.1.0 saved only the seed and the lessons."""
+        assignment = Assignment(
+            house=HouseRules(**saved.get("rules", {})),
+            design_share=saved.get("design_share", Assignment.design_share),
+            game=saved.get("game", "classic"),
+            costs=saved.get("costs", {}),
+        )
+        return cls(
+            lessons=saved["lessons"],
+            seed=saved["seed"],
+            assignment=assignment,
+            course=[Lesson(**lesson) for lesson in saved.get("course", [])],
+            is_homework=saved.get("homework", False),
+            costs=saved.get("usual_costs", COSTS),
+        )
 
 
-def terms_of_a_course(lessons: Sequence[Lesson], assignment: Assignment) -> str:
-    """A teacher's own course may have nothing to do with the game's rules, or with design."""
+def describe_course_marks(lessons: Sequence[Lesson], assignment: Assignment) -> str:
+    """Return how a teacher's own course is marked. It may have no game, and no mark for design."""
     if any(lesson.has_design_mark for lesson in lessons):
-        return assignment.weights
+        return assignment.describe_weights()
     return "Each exercise has an equal share of its lesson's mark."
 
 
 def settings_for(
     lessons: Sequence[str], seed: int, assignment: Assignment | None, course: list[Lesson]
 ) -> Settings:
-    """With no lessons named, all of a teacher's course, or else the assignment's game."""
+    """Return the settings for a command's options.
+
+    If no lesson is named, they mark all of a teacher's course, or else the assignment's game.
+    """
     is_homework = bool(assignment) and not lessons and not course
     assignment = assignment or Assignment()
-    names = lessons_meant(lessons, course) or [each.name for each in course] or [assignment.lesson]
-    return Settings(names, seed, assignment, course, is_homework)
+    names = lesson_names(lessons, course) or [lesson.name for lesson in course]
+    return Settings(names or [assignment.lesson], seed, assignment, course, is_homework)
 
 
-def lessons_meant(names: Sequence[str], course: Sequence[Lesson]) -> list[str]:
-    """The lessons' own names for what was typed, in order."""
-    return sorted({_named(name, course).name for name in names})
+def lesson_names(typed_names: Sequence[str], course: Sequence[Lesson]) -> list[str]:
+    """Return the full names of these lessons, in order. For example, "3" and "2" give 02 and 03."""
+    return sorted({find_lesson(name, course).name for name in typed_names})
 
 
-def _named(name: str, course: Sequence[Lesson]) -> Lesson:
-    number = f"0{name.lower()}" if re.fullmatch(r"\d\D?", name) else name.lower()  # 3B is 03b
+def find_lesson(name: str, course: Sequence[Lesson]) -> Lesson:
+    """Return the lesson that a person means by this name, from the course or else from ours."""
+    number = name.lower()
+    if re.fullmatch(r"\d\D?", name):
+        number = f"0{number}"  # 3B means 03b
     if not course:
         return our_lesson(number)
-    found = [each for each in course if each.name == name.removesuffix(".ipynb")]
-    found = found or [each for each in course if each.goes_by(name) or each.goes_by(number)]
-    if len(found) != 1:
-        names = ", ".join(each.name for each in course)
-        raise ValueError(f"The course has no one lesson {name[:40]} to mark. Choose from {names}.")
-    return found[0]
+    matches = [lesson for lesson in course if lesson.name == name.removesuffix(".ipynb")]
+    if not matches:
+        matches = [lesson for lesson in course if lesson.goes_by(name) or lesson.goes_by(number)]
+    if len(matches) != 1:
+        names = ", ".join(lesson.name for lesson in course)
+        raise ValueError(
+            f"{name[:40]} does not match exactly one lesson of the course. Choose from {names}."
+        )
+    return matches[0]

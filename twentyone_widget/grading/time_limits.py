@@ -1,4 +1,7 @@
-"""Telling when a worker's step has taken too long, in ways that a busy machine does not change."""
+"""Deciding when a step of a student's code has taken too long.
+
+A step is timed by the processor time that it uses, so a busy machine does not change a mark.
+"""
 
 import time
 from contextlib import suppress
@@ -6,56 +9,60 @@ from pathlib import Path
 
 import psutil
 
-STEP_SECONDS = 15  # of the processor's time, or of waiting
-DEADLINE_SECONDS = 300  # by the clock, for a whole file
-TICK = 0.5  # seconds between looks. Each look reads the whole list of processes
+STEP_SECONDS = 15  # how long one step may compute, or wait
+DEADLINE_SECONDS = 300  # how long a whole file may take, by the clock
+SAMPLE_SECONDS = 0.5  # between samples, each of which reads the machine's whole list of processes
 # Even on a very busy machine, a process that wants the processor gets more of it than this.
 WAITING_SHARE = 0.01
 
 
-class Meter:
-    """Watches a worker and all that it starts. The report grows whenever a step begins.
+class StepTimer:
+    """A timer for a worker and every process that it starts. A new line in the report resets it.
 
-    Waiting is told from the processor's time, because on macOS and Windows a process that waits
-    still has the status "running".
+    A step is waiting if it uses almost no processor time. We cannot ask for its status, because on
+    macOS and Windows a process that waits still has the status "running".
     """
 
     def __init__(self, pid: int, report: Path) -> None:
-        self._pid, self._report = pid, report
-        self._started = self._looked = self._active_at = time.monotonic()
+        self._pid = pid
+        self._report = report
         self._report_size = 0
-        self._used_before_step = self._used_when_active = 0.0
+        self._started_at = self._sampled_at = self._active_at = time.monotonic()
+        self._cpu_before_step = self._cpu_when_active = 0.0
 
     @property
     def is_past_deadline(self) -> bool:
-        return self._looked - self._started > DEADLINE_SECONDS
+        return self._sampled_at - self._started_at > DEADLINE_SECONDS
 
     def reason_to_stop(self) -> str:
         """Return what the current step did wrong, such as "ran for too long", or else ""."""
         now = time.monotonic()
-        if now < self._looked + TICK:
+        if now < self._sampled_at + SAMPLE_SECONDS:
             return ""
-        self._looked = now
-        used, is_suspended = self._sample()
+        self._sampled_at = now
+        cpu_seconds, is_suspended = self._sample()
         size = self._report.stat().st_size
-        is_new_step = size != self._report_size or not size
+        is_new_step = size != self._report_size or size == 0  # 0 while the worker is starting
         if is_new_step:
-            self._report_size, self._used_before_step = size, used
-        is_active = used - self._used_when_active > WAITING_SHARE * STEP_SECONDS
+            self._report_size = size
+            self._cpu_before_step = cpu_seconds
+        is_active = cpu_seconds - self._cpu_when_active > WAITING_SHARE * STEP_SECONDS
         if is_new_step or is_active or is_suspended:
-            self._active_at, self._used_when_active = now, used
-        if used - self._used_before_step > STEP_SECONDS:
+            self._active_at = now
+            self._cpu_when_active = cpu_seconds
+        if cpu_seconds - self._cpu_before_step > STEP_SECONDS:
             return "ran for too long"
         return "waited for too long" if now - self._active_at > STEP_SECONDS else ""
 
     def _sample(self) -> tuple[float, bool]:
-        """Return the processor's seconds so far, and whether any process is suspended."""
-        used, is_suspended = 0.0, False
+        """Return the seconds of processor time so far, and whether any process is suspended."""
+        seconds = 0.0
+        is_suspended = False
         with suppress(psutil.Error):
             worker = psutil.Process(self._pid)
             for process in [worker, *worker.children(recursive=True)]:
                 with suppress(psutil.Error):
-                    times = process.cpu_times()
-                    used += times.user + times.system + times.children_user + times.children_system
+                    cpu = process.cpu_times()
+                    seconds += cpu.user + cpu.system + cpu.children_user + cpu.children_system
                     is_suspended |= process.status() == psutil.STATUS_STOPPED
-        return used, is_suspended
+        return seconds, is_suspended

@@ -7,6 +7,7 @@ lost when overrides.csv is replaced, and it does not hide new work.
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from twentyone_widget.grading.folder.saved_run import Published, SavedRun
 from twentyone_widget.grading.folder.storage import TABLE, MarksFolder
@@ -15,159 +16,181 @@ from twentyone_widget.grading.reports import remark
 from twentyone_widget.grading.reports.grades_csv import as_text, read_table
 from twentyone_widget.grading.reports.spreadsheet import CsvLine, number_in, read_lines, written
 
-NAME = "overrides.csv"
+OVERRIDES = "overrides.csv"
 HEADINGS = ["student", "id", "mark", "comment"]
 KEEP = "keep"  # in the mark column, this confirms an override for new work
 
-# A ' stops a formula. Text that has one there already gets another, so that it can be undone.
+# Excel takes text that starts with = + - or @ for a formula, unless a ' comes first. Text that
+# already has a ' there gets another, so that removing one always gives the text back.
 _BEFORE_FORMULA = r"""(?=['"\s]*[-=+@])"""
-_ROUNDED_ID = re.compile(r"[\d.,]+E[-+]\d+")  # what Excel makes of a long one
+_ROUNDED_ID = re.compile(r"[\d.,]+E[-+]\d+")  # Excel saves a long id as, say, 1.23E+15
 
-Typed = tuple[float | None, str]  # a mark and a comment
-NOTHING: Typed = (None, "")
+
+class Typed(NamedTuple):
+    """The mark and the comment on one student's line."""
+
+    mark: float | None
+    comment: str
+
+
+BLANK = Typed(None, "")
 
 
 class OverridesFile:
-    """Reads what the teacher has typed. Nothing changes until `save`."""
+    """What the teacher has typed since the last run. Nothing changes on disk until `save`."""
 
     def __init__(self, folder: MarksFolder, run: SavedRun, students: list[Marks]) -> None:
-        self._folder, self._run, self._students = folder, run, students
+        self._folder = folder
+        self._run = run
+        self._students = students
+        # The next three know each student by `Marks.number`.
         self._confirmed: set[int] = set()
-        self._typed = self._read(folder.path / NAME)  # by `Marks.number`
+        self._typed = self._read(folder.path / OVERRIDES)
         self._changes: dict[int, Override | None] = {}
-        self.remarks = self._compare() + self._take_from_the_table()
+        self.remarks = self._find_changes() + self._find_marks_in_grades_csv()
 
     def save(self) -> None:
-        """Save the changes in the records, and write the file again if it lacks anything."""
+        """Save the changes in the records, and write the file again if it differs from them."""
         for marks in self._students:
             if marks.number in self._changes:
                 marks.override = self._changes[marks.number]
                 self._folder.save(marks)
-        wanted = {marks.number: _typed_for(marks.override) for marks in self._students}
-        if self._confirmed or wanted != self._typed:
-            lines = [HEADINGS]
-            for marks in sorted(self._students, key=lambda marks: marks.place_in_lists):
-                mark, comment = wanted[marks.number]
-                lines.append(
-                    [marks.student, marks.id, "" if mark is None else f"{mark:.15g}", comment]
-                )
-            self._folder.publish({NAME: written(map(_guarded, line) for line in lines)})
+        saved = {marks.number: _as_typed(marks.override) for marks in self._students}
+        if self._confirmed or saved != self._typed:
+            rows = [HEADINGS]
+            for marks in sorted(self._students, key=lambda marks: marks.sort_key):
+                mark, comment = saved[marks.number]
+                mark_cell = "" if mark is None else f"{mark:.15g}"
+                rows.append([marks.student, marks.id, mark_cell, comment])
+            self._folder.publish({OVERRIDES: written(map(_escape_formula, row) for row in rows)})
 
     def _read(self, path: Path) -> dict[int, Typed]:
-        """A line that could not be written back is refused, with its number."""
-        lines = _typed_lines(path) if path.exists() else {}
-        names, ids = ({cells[column] for cells in lines.values()} for column in (0, 1))
+        """Return what is typed for each student who has a line.
+
+        Raise a ValueError for a line whose mark or comment would otherwise be lost.
+        """
+        rows = _read_rows(path) if path.exists() else {}
+        all_names = {name for name, *_ in rows.values()}
+        all_ids = {id_ for _, id_, *_ in rows.values()}
         typed: dict[int, Typed] = {}
-        for number, (name, id_, mark, comment) in lines.items():
-            named = [each for each in self._students if _stands_for(name, each.student, names)]
-            numbered = [each for each in self._students if _stands_for(id_, each.id, ids)]
+        for line_number, (name, id_, mark, comment) in rows.items():
+            by_name = [marks for marks in self._students if _means(name, marks.student, all_names)]
+            by_id = [marks for marks in self._students if _means(id_, marks.id, all_ids)]
             if not mark and not comment:
-                with suppress(ValueError):
-                    typed.setdefault(_only_student(named, numbered, name, id_).number, NOTHING)
+                with suppress(ValueError):  # a blank line for an unknown student loses nothing
+                    typed.setdefault(_only_student(by_name, by_id, name, id_).number, BLANK)
                 continue
             try:
-                marks = _only_student(named, numbered, name, id_)
-                if typed.get(marks.number, NOTHING) != NOTHING:
+                marks = _only_student(by_name, by_id, name, id_)
+                if typed.get(marks.number, BLANK) != BLANK:
                     raise ValueError(f"an earlier line is also for {marks.student}. Keep only one.")
-                if KEEP in mark.casefold() and marks.override:
-                    self._confirmed.add(marks.number)
-                    mark = mark.casefold().replace(KEEP, "").strip()
-                    typed[marks.number] = (
-                        _mark(mark) if mark else marks.override.mark,
-                        _comment(comment),
-                    )
-                else:
-                    typed[marks.number] = _mark(mark), _comment(comment)
+                typed[marks.number] = Typed(self._read_mark(mark, marks), _parse_comment(comment))
             except ValueError as error:
-                raise ValueError(f"{path}, line {number}: {error}") from None
+                raise ValueError(f"{path}, line {line_number}: {error}") from None
         return typed
 
-    def _compare(self) -> list[str]:
+    def _read_mark(self, cell: str, marks: Marks) -> float | None:
+        """Return the mark in a cell. "keep", alone or with a mark, confirms an override."""
+        if KEEP not in cell.casefold() or not marks.override:
+            return _parse_mark(cell)
+        self._confirmed.add(marks.number)
+        rest = cell.casefold().replace(KEEP, "").strip()
+        return _parse_mark(rest) if rest else marks.override.mark
+
+    def _find_changes(self) -> list[str]:
         """Find what differs from the saved overrides, and return remarks on any that are gone.
 
         A file that brings new marks and lacks old ones may be an assistant's copy, so the old
         ones stay. A mark is removed only if its line is cleared, and no other mark is new.
         """
-        pairs = [(marks, self._typed.get(marks.number)) for marks in self._students]
         has_new_marks = any(
-            typed and typed[0] not in (None, _typed_for(marks.override)[0])
-            for marks, typed in pairs
+            self._typed.get(marks.number, BLANK).mark not in (None, _as_typed(marks.override).mark)
+            for marks in self._students
         )
-        removed: list[str] = []
-        put_back: list[str] = []
-        for marks, typed in pairs:
-            saved = _typed_for(marks.override)
-            mark, comment = typed or NOTHING
-            work = self._published(marks).work
-            if marks.override and mark is None and (saved[0] is not None or not comment):
-                words = f"{marks.name}, {'a comment' if saved[0] is None else as_text(saved[0])}"
-                is_meant = marks.has_outdated_override or (typed is not None and not has_new_marks)
-                (removed if is_meant else put_back).append(words)
-                if not is_meant:
-                    mark, comment = saved[0], comment or saved[1]
-            if marks.override and mark == saved[0] and marks.number not in self._confirmed:
-                work = marks.override.work if mark is not None or comment == saved[1] else work
-            override = None if (mark, comment) == NOTHING else Override(mark, comment, work)
-            if override != marks.override:
+        removed, put_back = [], []
+        for marks in self._students:
+            typed = self._typed.get(marks.number, BLANK)
+            saved = marks.override
+            if saved and typed.mark is None and (saved.mark is not None or not typed.comment):
+                lost = "a comment" if saved.mark is None else as_text(saved.mark)
+                was_cleared = marks.number in self._typed and not has_new_marks
+                if was_cleared or marks.has_outdated_override:
+                    removed.append(f"{marks.name}, {lost}")
+                else:
+                    put_back.append(f"{marks.name}, {lost}")
+                    typed = Typed(saved.mark, typed.comment or saved.comment)
+            override = self._as_override(typed, marks)
+            if override != saved:
                 self._changes[marks.number] = override
         return [
-            *remark(f"You cleared these in {NAME}, so they no longer count", removed),
+            *remark(f"You cleared these in {OVERRIDES}, so they no longer count", removed),
             *remark(
-                f"{NAME} lacked these earlier overrides, so they were put back. To remove one, "
-                "clear it and update, with no other new mark in the file",
+                f"{OVERRIDES} did not have these earlier overrides, so they were put back. To "
+                "remove one, clear it and update, with no other new mark in the file",
                 put_back,
             ),
         ]
 
-    def _take_from_the_table(self) -> list[str]:
-        """Make an override of each mark that was typed into grades.csv."""
+    def _as_override(self, typed: Typed, marks: Marks) -> Override | None:
+        """Return the override for what is typed, with the work that it was typed for.
+
+        An override that is new, changed or confirmed is for the work that the teacher last saw.
+        A new comment beside the same mark does not count as a change.
+        """
+        if typed == BLANK:
+            return None
+        saved = marks.override
+        if saved and typed.mark == saved.mark and marks.number not in self._confirmed:
+            is_unchanged = typed.mark is not None or typed.comment == saved.comment
+            if is_unchanged:
+                return Override(typed.mark, typed.comment, saved.work)
+        return Override(typed.mark, typed.comment, self._published(marks).work)
+
+    def _find_marks_in_grades_csv(self) -> list[str]:
+        """Make an override of each mark that was typed into grades.csv, and return a remark."""
         path = self._folder.path / TABLE
         table = read_table(path) if self._folder.is_edited(TABLE) else {}
-        taken = []
+        moved = []
         for marks in self._students:
-            cell, published = table.get(marks.number, {}).get("mark"), self._published(marks)
-            override = self._changes.get(marks.number, marks.override)
-            known = [
-                published.mark,
-                marks.mark,
-                _typed_for(marks.override)[0],
-                _typed_for(override)[0],
-            ]
             try:
-                mark = _mark(cell or "")
+                mark = _parse_mark(table.get(marks.number, {}).get("mark") or "")
             except ValueError as error:
                 raise ValueError(f"{path}, for {marks.student}: {error}") from None
-            if mark is None or as_text(mark) in map(as_text, known):
+            published = self._published(marks)
+            saved = _as_typed(marks.override)
+            current = _as_typed(self._changes.get(marks.number, marks.override))
+            known_marks = [published.mark, marks.mark, saved.mark, current.mark]
+            if mark is None or as_text(mark) in map(as_text, known_marks):
                 continue
-            if override and override.mark not in (None, _typed_for(marks.override)[0]):
+            if current.mark not in (None, saved.mark):
                 raise ValueError(
-                    f"{marks.student} has {mark:g} in {TABLE} and {override.mark:g} in {NAME}. "
-                    f"Type the mark that you want in {NAME}, and clear the one in {TABLE}."
+                    f"{marks.student} has {mark:g} in {TABLE} and {current.mark:g} in {OVERRIDES}. "
+                    f"Type the mark that you want in {OVERRIDES}, and clear the one in {TABLE}."
                 )
-            comment = _typed_for(override)[1]
-            self._changes[marks.number] = Override(mark, comment, published.work)
-            taken.append(f"{marks.name}, {mark:g}")
-        return remark(f"Marks that you typed in {TABLE} count, and are now in {NAME}", taken)
+            self._changes[marks.number] = Override(mark, current.comment, published.work)
+            moved.append(f"{marks.name}, {mark:g}")
+        return remark(f"Marks that you typed in {TABLE} count, and are now in {OVERRIDES}", moved)
 
     def _published(self, marks: Marks) -> Published:
-        """Return what the teacher last saw of this student."""
+        """Return the mark and the work that the teacher last saw for this student."""
         return self._run.published.get(marks.number, Published(None, marks.work))
 
 
-def _typed_for(override: Override | None) -> Typed:
-    return (override.mark, override.comment) if override else NOTHING
+def _as_typed(override: Override | None) -> Typed:
+    return Typed(override.mark, override.comment) if override else BLANK
 
 
-def _guarded(text: str) -> str:
+def _escape_formula(text: str) -> str:
+    """Put a ' before a formula. One may also start after a ; since Excel can split cells there."""
     return re.sub(f"(^|;){_BEFORE_FORMULA}", r"\1'", text)
 
 
-def _unguarded(cell: str) -> str:
+def _unescape_formula(cell: str) -> str:
     return re.sub(f"(^|;)'{_BEFORE_FORMULA}", r"\1", cell)
 
 
-def _typed_lines(path: Path) -> dict[int, list[str]]:
-    """Each line's cells in the order of HEADINGS, by the line's number."""
+def _read_rows(path: Path) -> dict[int, list[str]]:
+    """Return each line's cells in the order of HEADINGS, by the line's number."""
     first, *lines = read_lines(path) or [CsvLine(1, HEADINGS)]
     headings = [cell.strip().casefold() for cell in first.cells]
     if not set(HEADINGS) <= set(headings):
@@ -175,53 +198,66 @@ def _typed_lines(path: Path) -> dict[int, list[str]]:
             f"{path}, line {first.number}, should be the headings {', '.join(HEADINGS)}, "
             f"each in a column of its own. It has: {' | '.join(first.cells)}"
         )
-    columns = [headings.index(each) for each in HEADINGS]
+    columns = [headings.index(heading) for heading in HEADINGS]
+    rows = {}
     for line in lines:
-        stray = [line[n] for n in range(len(line.cells)) if line[n] and n not in columns]
-        if stray:
-            raise ValueError(
-                f'{path}, line {line.number}: "{stray[0]}" is outside the four columns, and would '
-                "be lost. Move it into the comment, with quotation marks if you use a text editor."
-            )
-    return {line.number: [_unguarded(line[n]).strip() for n in columns] for line in lines}
+        for column in range(len(line.cells)):
+            if line[column] and column not in columns:
+                raise ValueError(
+                    f'{path}, line {line.number}: "{line[column]}" is outside the four columns, '
+                    "and would be lost. Move it into the comment, with quotation marks if you use "
+                    "a text editor."
+                )
+        rows[line.number] = [_unescape_formula(line[column]).strip() for column in columns]
+    return rows
 
 
-def _stands_for(cell: str, value: str, column: set[str]) -> bool:
-    """7 stands for 007, unless 007 is still there on another line."""
-    if not cell or value in column:
-        return bool(cell) and cell == value
-    return _loosely(cell) == _loosely(value)
+def _means(cell: str, name_or_id: str, whole_column: set[str]) -> bool:
+    """Return whether a cell means this name or id, which Excel may have changed.
+
+    For example, 7 means 007, unless 007 is still there on another line.
+    """
+    if not cell:
+        return False
+    if name_or_id in whole_column:
+        return cell == name_or_id
+    return _normalised(cell) == _normalised(name_or_id)
 
 
-def _loosely(text: str) -> list[str]:
+def _normalised(text: str) -> list[str]:
+    """Return the words in lower case, or a number without its leading zeros."""
     return re.sub(r"^'?0*(?=\d+$)", "", text).casefold().split()
 
 
-def _only_student(named: list[Marks], numbered: list[Marks], name: str, id_: str) -> Marks:
-    who = " ".join(filter(None, [f'"{name}"', id_ and f"with the id {id_}"]))
+def _only_student(by_name: list[Marks], by_id: list[Marks], name: str, id_: str) -> Marks:
+    """Return the one student whom a line is for, given those who match its name and its id."""
     if not id_ or _ROUNDED_ID.fullmatch(id_):
-        found = named
-    elif named:
-        found = [row for row in numbered if row in named]
-    else:  # the id alone will do for a name that an older encoding may have spoilt
-        found = [row for row in numbered if not name or not row.student.isascii()]
-    if not found:
-        raise ValueError(f"no student in this run is {who}. Copy both from grades.csv.")
-    if len(found) > 1:
+        matches = by_name
+    elif by_name:
+        matches = [marks for marks in by_id if marks in by_name]
+    else:  # the id is enough if the name is blank, or if an older encoding may have damaged it
+        matches = [marks for marks in by_id if not name or not marks.student.isascii()]
+    who = f'"{name}" with the id {id_}' if id_ else f'"{name}"'
+    if not matches:
+        raise ValueError(f"no student in this run is {who}. Copy the name and id from grades.csv.")
+    if len(matches) > 1:
         raise ValueError(
-            f"{len(found)} students could be {who}. Copy the name and id from grades.csv, as text."
+            f"{len(matches)} students could be {who}. Copy the name and id from grades.csv, "
+            "as text."
         )
-    return found[0]
+    return matches[0]
 
 
-def _mark(cell: str) -> float | None:
+def _parse_mark(cell: str) -> float | None:
     mark = number_in(cell.removeprefix("'").removesuffix("%").strip())
     if cell and (mark is None or mark > 100):
         raise ValueError(f'the mark "{cell}" is not a number from 0 to 100.')
     return mark
 
 
-def _comment(cell: str) -> str:
+def _parse_comment(cell: str) -> str:
     if cell in ("#NAME?", "#VALUE!", "#REF!"):
-        raise ValueError(f"the comment became the formula error {cell} Type it again after a '.")
+        raise ValueError(
+            f'the comment became the formula error "{cell}". Type it again, with a \' before it.'
+        )
     return cell

@@ -1,4 +1,4 @@
-"""What run.json holds."""
+"""What run.json holds. Its keys are a stored format, which later releases must still read."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -18,8 +18,10 @@ class Published:
 
 @dataclass
 class SavedRun:
+    """The settings and the state of the run in a folder of marks."""
+
     settings: Settings
-    system: str = ""  # that the download came from
+    system: str = ""  # where the download came from, such as Canvas
     is_finished: bool = False
     published: dict[int, Published] = field(default_factory=dict)  # by `Marks.number`
 
@@ -29,11 +31,13 @@ class SavedRun:
             **self.settings.to_json(),
             "system": self.system,
             "finished": self.is_finished,
-            "published": {number: asdict(each) for number, each in self.published.items()},
+            "published": {number: asdict(entry) for number, entry in self.published.items()},
         }
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "SavedRun":
-        published = {int(n): Published(**each) for n, each in saved.get("published", {}).items()}
+        published = {
+            int(number): Published(**entry) for number, entry in saved.get("published", {}).items()
+        }
         settings = Settings.from_json(saved)
         return cls(settings, saved.get("system", ""), saved.get("finished", True), published)

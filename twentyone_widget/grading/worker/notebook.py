@@ -24,91 +24,100 @@ from twentyone_widget.student_code.running import (
     restoring_games,
 )
 
-# Announces a step that might hang or crash, and says whether to go ahead with it.
-Begin = Callable[[str], bool]
-Names = dict[str, Any]
+# Call this before a step that might hang or crash. It tells the supervisor the step's name, and
+# returns False if the step must be skipped because it hung or crashed on an earlier try.
+BeginStep = Callable[[str], bool]
+Namespace = dict[str, Any]
 
 
-class Notebook:
-    """Each statement runs on its own, so that a bad one costs only what depends on it."""
+class NotebookRun:
+    """A notebook that has been run, with copies of its variables from several moments.
 
-    def __init__(self, source: Source, lesson: Lesson, exercises: list[str], begin: Begin) -> None:
-        main = ModuleType("__main__" if source.is_notebook else "submission")
-        sys.modules[main.__name__] = main
-        self.source, self.lesson = source, lesson
-        self.names, self._exercises = vars(main), exercises
-        self._defined: dict[str, Names] = {}
-        self._checked: dict[str, Names] = {}
-        self.judged: dict[str, Names] = {}  # the version of each exercise whose verdict counts
-        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        self.cells = {f"code cell {n}": cell.text for n, cell in enumerate(source.cells, start=1)}
-        self._start(lesson)
-        self._run(source, begin)
-        self._last = dict(self.names)
+    Each statement runs on its own, so that a bad one costs only what depends on it.
+    """
 
-    def _run(self, source: Source, begin: Begin) -> None:
-        waiting = _statements(source)
-        for _ in range(2):  # again for what came before a name that it needs
-            early, waiting = waiting, []
-            for filename, statements in early:
-                steps = (s for s in statements if begin(f"line {s.lineno} of {filename}"))
-                before = dict(self.names)
-                waiting.append((filename, [s for s in steps if self._lacks_a_name(filename, s)]))
-                self._defined |= {
-                    name: dict(self.names)
-                    for name in self._exercises
-                    if self._is_written(name) and self.names[name] is not before.get(name)
-                }
+    def __init__(
+        self, source: Source, lesson: Lesson, exercises: list[str], begin_step: BeginStep
+    ) -> None:
+        module = ModuleType("__main__" if source.is_notebook else "submission")
+        sys.modules[module.__name__] = module
+        self.source = source
+        self.begin_step = begin_step
+        self.namespace = vars(module)
+        self.judged_versions: dict[str, Namespace] = {}  # the one that counts, for each exercise
+        self._exercises = exercises
+        self._at_last_def: dict[str, Namespace] = {}
+        self._at_last_check: dict[str, Namespace] = {}
+        self._compiler_flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self._budget = (
+            (sys.maxsize, LARGE_BUDGET) if lesson.has_slow_cells else (MAX_STEPS, MAX_SECONDS)
+        )
 
-    def versions(self, exercise: str) -> list[Names]:
-        """All the names as they stood at the exercise's last check, at its def, and at the end."""
-        found = [self._checked.get(exercise), self._defined.get(exercise), self._last]
-        return [names for names in found if names and callable(names.get(exercise))]
-
-    def go_back_to(self, names: Names) -> None:
-        self.names.clear()
-        self.names.update(names)
-
-    def _start(self, lesson: Lesson) -> None:
-        """The names that a kernel provides, and the lesson's own imports."""
         pretend_kernel(self)
-        self.names.update(In=[], Out={}, _="", __="", ___="")
-        exec(our_imports(lesson.name) if lesson.imports is None else lesson.imports, self.names)
+        self.namespace.update(In=[], Out={}, _="", __="", ___="")  # a kernel provides these
+        imports = imports_of_our_lesson(lesson.name) if lesson.imports is None else lesson.imports
+        exec(imports, self.namespace)
+        too_early = [(name, self._run_cell(name, body)) for name, body in _cells_to_run(source)]
+        for name, body in too_early:  # a later cell may have defined the names that they need
+            self._run_cell(name, body)
+        self._at_end = dict(self.namespace)
+
+    def versions(self, exercise: str) -> list[Namespace]:
+        """Return the variables at the exercise's last `check`, its last `def`, and the end."""
+        copies = [self._at_last_check.get(exercise), self._at_last_def.get(exercise), self._at_end]
+        return [copy for copy in copies if copy and callable(copy.get(exercise))]
+
+    def restore(self, version: Namespace) -> None:
+        self.namespace.clear()
+        self.namespace.update(version)
+
+    def _run_cell(self, filename: str, statements: list[ast.stmt]) -> list[ast.stmt]:
+        """Run a cell's statements, and return those that stopped with a NameError."""
+        before = dict(self.namespace)
+        too_early = []
+        for statement in statements:
+            if self.begin_step(f"line {statement.lineno} of {filename}"):
+                error = self._run_statement(filename, statement)
+                if isinstance(error, NameError):
+                    too_early.append(statement)
+        for name in self._exercises:
+            if self._is_written(name) and self.namespace[name] is not before.get(name):
+                self._at_last_def[name] = dict(self.namespace)
+        return too_early
 
     def _is_written(self, name: str) -> bool:
-        function = self.names.get(name)
+        function = self.namespace.get(name)
         return isinstance(function, FunctionType | type) and not is_blank(function)
 
-    def _lacks_a_name(self, filename: str, statement: ast.stmt) -> bool:
-        """Run a statement, and say whether a missing name stopped it."""
+    def _run_statement(self, filename: str, statement: ast.stmt) -> BaseException | None:
+        """Run a statement, and return the error that it raised while it ran, if any."""
         if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
-            self._flags |= __future__.annotations.compiler_flag
+            self._compiler_flags |= __future__.annotations.compiler_flag
         try:
-            code = compile(ast.Module([statement], []), filename, "exec", self._flags, True)
+            module = ast.Module([statement], [])
+            code = compile(module, filename, "exec", self._compiler_flags, dont_inherit=True)
         except (SyntaxError, RecursionError):
-            return False
-        own = {name: self.names[name] for name in self._exercises if self._is_written(name)}
-        budget = (
-            (sys.maxsize, LARGE_BUDGET) if self.lesson.has_slow_cells else (MAX_STEPS, MAX_SECONDS)
-        )
-        with Guard(partial(_run_contained, code, self.names), None, *budget) as guard:
+            return None
+        answers = {name: self.namespace[name] for name in self._exercises if self._is_written(name)}
+        with Guard(partial(_run_code, code, self.namespace), None, *self._budget) as guard:
             error = guard.run().error
-        if _is_import(statement):  # it must not replace the student's own work
-            self.names |= own
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            self.namespace |= answers  # an import must not replace the student's own work
         for node in ast.walk(statement):
             match node:
                 case ast.Call(ast.Name("check"), [ast.Name(name)]) if self._is_written(name):
-                    self._checked[name] = dict(self.names)
-        return error is not None and isinstance(error.raised, NameError)
+                    self._at_last_check[name] = dict(self.namespace)
+        return None if error is None else error.raised
 
-    # What `get_ipython()` offers. Only the magics that can define something have any effect.
+    # `get_ipython()` returns this object, so the methods below stand in for IPython's. Only the
+    # magics that can define something have any effect.
 
     def run_line_magic(self, name: str, line: str) -> Any:
         if name == "time":
-            exec(line, self.names)
+            exec(line, self.namespace)
         elif name == "run":
             path = Path(shlex.split(line)[-1]).with_suffix(".py")
-            exec(compile(path.read_text("utf-8"), path.name, "exec"), self.names)
+            exec(compile(path.read_text("utf-8"), path.name, "exec"), self.namespace)
 
     def run_cell_magic(self, name: str, line: str, text: str) -> None:
         if name in ("writefile", "file"):
@@ -125,30 +134,32 @@ class Notebook:
 
 
 @cache
-def our_imports(lesson: str) -> str:
+def imports_of_our_lesson(lesson: str) -> str:
     return editions.imports_of(editions.for_students(lesson))
 
 
-def _statements(source: Source) -> list[tuple[str, list[ast.stmt]]]:
-    """Each cell's, but for any blank copy of a function that is written elsewhere."""
-    functions = [
-        s for cell in source.cells for s in cell.tree.body if isinstance(s, ast.FunctionDef)
-    ]
+def cell_texts(source: Source) -> dict[str, str]:
+    """Return the text of each code cell, by the name that messages use for the cell."""
+    return {f"code cell {number}": cell.text for number, cell in enumerate(source.cells, start=1)}
+
+
+def _cells_to_run(source: Source) -> list[tuple[str, list[ast.stmt]]]:
+    """Return each cell's file name and statements.
+
+    A blank copy of a function that is written in another place is left out.
+    """
+    statements = [statement for cell in source.cells for statement in cell.tree.body]
+    functions = [statement for statement in statements if isinstance(statement, ast.FunctionDef)]
     written = {function.name for function in functions if not is_blank(function)}
-    blanks = [each for each in functions if each.name in written and is_blank(each)]
-    return [
-        (
-            register_source(f"code cell {number}", cell.text),
-            [s for s in cell.tree.body if s not in blanks],
-        )
-        for number, cell in enumerate(source.cells, start=1)
-    ]
+    blanks = [function for function in functions if function.name in written and is_blank(function)]
+    cells = []
+    for name, cell in zip(cell_texts(source), source.cells, strict=True):
+        body = [statement for statement in cell.tree.body if statement not in blanks]
+        cells.append((register_source(name, cell.text), body))
+    return cells
 
 
-def _run_contained(code: CodeType, names: Names) -> None:
+def _run_code(code: CodeType, namespace: Namespace) -> None:
+    """Run the code, and put back what it replaces in our games or in Python's built-ins."""
     with restoring_games():
-        exec(code, names)
-
-
-def _is_import(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Import | ast.ImportFrom)
+        exec(code, namespace)

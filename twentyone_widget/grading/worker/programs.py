@@ -16,9 +16,9 @@ from twentyone_widget.grading.jobs import Reply
 from twentyone_widget.grading.marks import FileResult, Status
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.submitted_file import is_starter
-from twentyone_widget.grading.worker.lessons import check_exercise, stopped
-from twentyone_widget.grading.worker.notebook import Begin, Notebook
-from twentyone_widget.grading.worker.own_files import OwnFiles
+from twentyone_widget.grading.worker.lessons import check_exercise, stopped_message
+from twentyone_widget.grading.worker.notebook import BeginStep, NotebookRun, cell_texts
+from twentyone_widget.grading.worker.student_files import StudentFiles
 from twentyone_widget.student_code.reading import Source, with_imports
 from twentyone_widget.student_code.running import program_in_file
 
@@ -26,49 +26,55 @@ from twentyone_widget.student_code.running import program_in_file
 def mark_program(
     path: Path,
     source: Source,
-    own_files: OwnFiles,
+    files: StudentFiles,
     lesson: Lesson,
     settings: Settings,
-    begin: Begin,
+    begin_step: BeginStep,
 ) -> Reply:
-    """The lesson gives only the game, and the names of the columns for points in grades.csv."""
+    """Mark a whole program. The lesson only names the game, and the columns for its points."""
     result = FileResult(lesson.name, path.name)
     if source.is_notebook:
-        result.code = {f"code cell {n}": cell.text for n, cell in enumerate(source.cells, start=1)}
+        result.code = cell_texts(source)
     else:
-        result.code = {name: each.text for name, each in with_imports(path, source).items()}
-    if not begin(path.name):
+        result.code = {name: module.text for name, module in with_imports(path, source).items()}
+    if not begin_step(path.name):  # it hung or crashed on an earlier try, so only read it
         review = review_file(path, source)
-        result.held, result.design = stopped(path.name).message, review.score
+        result.held = stopped_message(path.name)
+        result.design = review.score
         add_review(result, review)
         return Reply(result, [review])
-    found = program_in_file(path, source)
-    if found.syntax_error:
-        result.status, result.held = Status.SYNTAX_ERROR, f"{path.name}: {found.syntax_error}"
+    program = program_in_file(path, source)
+    if program.syntax_error:
+        result.status = Status.SYNTAX_ERROR
+        result.held = f"{path.name}: {program.syntax_error}"
         result.notes.append(result.held)
         return Reply(result)
 
     def main(seed: int) -> None:
-        own_files.put_back()
+        files.restore()
         os.chdir(path.parent)
-        found.play(seed)
+        program.play(seed)
 
-    program, restart_clock = replace(found, play=main), partial(begin, path.name)
-    verdict, review = mark_homework(result, program, settings, is_starter(source), restart_clock)
+    restart_clock = partial(begin_step, path.name)
+    check_result, review = mark_homework(
+        result, replace(program, play=main), settings, is_starter(source), restart_clock
+    )
 
     # A right program earns every point. A wrong classic one may still have a right `play_hand`.
-    verdicts = dict.fromkeys(lesson.names, verdict)
-    if lesson.game == "classic" and verdict:
+    check_results = dict.fromkeys(lesson.names, check_result)
+    if lesson.game == "classic" and check_result.passed:
         if id(supplied.play_hand.__code__) in attempt_once(main, SAMPLE).run.borrowed:
-            verdicts["play_hand"] = CheckResult.borrowed("play_hand")
+            check_results["play_hand"] = CheckResult.borrowed("play_hand")
     elif (
-        "play_hand" in verdicts
+        "play_hand" in check_results
         and source.defines("play_hand")
         and settings.assignment.house == STANDARD
     ):
-        notebook = Notebook(source, lesson, ["play_hand"], begin)
-        judge = partial(lesson.exercises["play_hand"].check, seed=settings.seed)
-        verdicts["play_hand"] = check_exercise(notebook, "play_hand", judge, begin) or verdict
-    for name in verdicts:
-        add_exercise(result, name, verdicts[name], is_charged=False)
+        notebook = NotebookRun(source, lesson, ["play_hand"], begin_step)
+        check = partial(lesson.exercises["play_hand"].check, seed=settings.seed)
+        play_hand_result = check_exercise(notebook, "play_hand", check)
+        if play_hand_result.passed:
+            check_results["play_hand"] = play_hand_result
+    for name in check_results:
+        add_exercise(result, name, check_results[name], deduct_if_wrong=False)
     return Reply(result, [review])

@@ -1,4 +1,4 @@
-"""Confining this process for good, before any of a student's code runs.
+"""Confining this process permanently, before any of a student's code runs. Start at `confine`.
 
 The code may read Python and its libraries, and may write only in its scratch folder. It has no
 network. The kernel enforces this where it can: Landlock on Linux, and Seatbelt on macOS. Anywhere
@@ -33,31 +33,33 @@ BY_AN_AUDIT_HOOK = (
     "That stops ordinary Python, but not an attack."
 )
 MAX_WRITTEN_BYTES = 10 * 2**20  # to any one file
-LEAST_ROOM = 32 * 2**20  # of memory, without which right code could fail
+MIN_FREE_MEMORY = 32 * 2**20  # with fewer bytes than this, even right code could fail
 
 # What Python's compiled libraries, and programs such as `clear`, need of the system.
-_SYSTEM = [
+_SYSTEM_PATHS = [
     *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local/lib"),
     *("/usr/share/zoneinfo", "/etc/ld.so.cache", "/etc/localtime", "/dev/urandom"),
     *("/System/Library", "/opt/homebrew/Cellar", "/usr/local/Cellar"),
 ]
-# Python's audit events. For those that change a file, the places of the paths in the arguments.
-_READS = ("os.listdir", "os.scandir")
-_CHANGES_TO_DETAILS = ("chmod", "chown", "chflags", "utime", "setxattr", "removexattr")
-_CHANGES = {
-    **{
-        f"os.{name}": [0] for name in ("mkdir", "remove", "rmdir", "truncate", *_CHANGES_TO_DETAILS)
-    },
-    **{event: [0, 1] for event in ("os.rename", "os.link", "os.symlink")},
-    **{"sqlite3.connect": [0], "_winapi.CopyFile2": [0, 1]},
+_METADATA_CALLS = ("chmod", "chown", "chflags", "utime", "setxattr", "removexattr")
+_SOCKET_CALLS = ("connect", "bind", "sendto", "sendmsg")
+
+# The names of Python's audit events.
+_READ_EVENTS = ("os.listdir", "os.scandir")
+# These change the file that their first argument names, or the files that their first two name.
+_ONE_PATH_EVENTS = {
+    *(f"os.{name}" for name in ("mkdir", "remove", "rmdir", "truncate", *_METADATA_CALLS)),
+    "sqlite3.connect",
 }
-_SENDS = ("connect", "bind", "sendto", "sendmsg")
-_NETWORK = {f"socket.{name}" for name in (*_SENDS, "getaddrinfo", "gethostbyname", "gethostbyaddr")}
-_PROCESSES = {
+_TWO_PATH_EVENTS = {"os.rename", "os.link", "os.symlink", "_winapi.CopyFile2"}
+_NETWORK_EVENTS = {
+    f"socket.{name}" for name in (*_SOCKET_CALLS, "getaddrinfo", "gethostbyname", "gethostbyaddr")
+}
+_PROCESS_EVENTS = {
     *("subprocess.Popen", "os.system", "os.exec", "os.fork", "os.forkpty", "os.posix_spawn"),
     *("os.spawn", "os.startfile", "os.killpg", "_winapi.CreateProcess"),
 }
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+_WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 
 
 def confine(scratch: Path, memory: int, user: str | None) -> str:
@@ -69,12 +71,14 @@ def confine(scratch: Path, memory: int, user: str | None) -> str:
     if sys.platform != "win32":
         _set_limits(memory)
         if user:
-            _become(user, scratch)
-    rules = _Rules(readable_paths(), [scratch.resolve(), Path(os.path.realpath(os.devnull))])
+            _switch_user(user, scratch)
+    permissions = _Permissions(
+        readable_paths(), [scratch.resolve(), Path(os.path.realpath(os.devnull))]
+    )
     if nono_py is not None and nono_py.is_supported():
-        _ask_the_kernel(rules)
+        _apply_kernel_sandbox(permissions)
         return BY_THE_KERNEL
-    sys.addaudithook(rules.audit)
+    sys.addaudithook(permissions.audit)
     # A hook cannot follow a new process. Every command fails quietly, as it would in a shell,
     # because right programs call os.system only to clear or to colour the screen.
     vars(os)["system"] = lambda command: 1
@@ -83,9 +87,12 @@ def confine(scratch: Path, memory: int, user: str | None) -> str:
 
 @cache
 def readable_paths() -> list[Path]:
-    """Python, its libraries and this package. The folders around them may be a teacher's."""
+    """Return the paths of Python, its libraries and this package.
+
+    The folders around those are left out, because they may hold a teacher's own files.
+    """
     paths = [PACKAGE, lesson_files()[0].parent, Path(sys.prefix, "pyvenv.cfg")]
-    paths += [Path(sys.executable).resolve(), *map(Path, _SYSTEM)]
+    paths += [Path(sys.executable).resolve(), *map(Path, _SYSTEM_PATHS)]
     paths += [Path(sys.base_prefix, name) for name in ("lib", "DLLs", "Library", "Python")]
     paths += [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
     for folder in map(Path, sys.path):
@@ -95,25 +102,31 @@ def readable_paths() -> list[Path]:
 
 
 @dataclass(frozen=True)
-class _Rules:
+class _Permissions:
+    """The files and folders that a student's code may read, and those that it may also change."""
+
     readable: list[Path]
     writable: list[Path]
 
     def audit(self, event: str, args: tuple[Any, ...]) -> None:
         """Raise a PermissionError if this audit event is not allowed."""
         if event == "open":
-            self._check(args[0], is_change=bool(args[2] & _WRITING))
-        elif event in _READS:
-            self._check(args[0] or ".", is_change=False)
-        elif event in _CHANGES:
-            for place in _CHANGES[event]:
-                self._check(args[place], is_change=True)
-        elif event in _NETWORK:
-            raise PermissionError(errno.EACCES, "There is no network while work is marked")
-        elif event in _PROCESSES or (event == "os.kill" and args[0] != os.getpid()):
-            raise PermissionError(errno.EACCES, "Other programs are closed off during marking")
+            self._check_path(args[0], is_change=bool(args[2] & _WRITE_FLAGS))
+        elif event in _READ_EVENTS:
+            self._check_path(args[0] or ".", is_change=False)
+        elif event in _ONE_PATH_EVENTS:
+            self._check_path(args[0], is_change=True)
+        elif event in _TWO_PATH_EVENTS:
+            self._check_path(args[0], is_change=True)
+            self._check_path(args[1], is_change=True)
+        elif event in _NETWORK_EVENTS:
+            raise PermissionError(errno.EACCES, "Your code cannot use the network during marking")
+        elif event in _PROCESS_EVENTS or (event == "os.kill" and args[0] != os.getpid()):
+            raise PermissionError(
+                errno.EACCES, "Your code cannot start or stop other programs during marking"
+            )
 
-    def _check(self, file: Any, is_change: bool) -> None:
+    def _check_path(self, file: Any, is_change: bool) -> None:
         if isinstance(file, int):  # a descriptor, which was checked when it was opened
             return
         path = Path(os.path.realpath(os.fsdecode(file)))
@@ -122,10 +135,10 @@ class _Rules:
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(file))
 
 
-def _ask_the_kernel(rules: _Rules) -> None:
+def _apply_kernel_sandbox(permissions: _Permissions) -> None:
     access = nono_py.CapabilitySet()
-    modes = dict.fromkeys(rules.readable, nono_py.AccessMode.READ)
-    modes |= dict.fromkeys(rules.writable, nono_py.AccessMode.READ_WRITE)
+    modes = dict.fromkeys(permissions.readable, nono_py.AccessMode.READ)
+    modes |= dict.fromkeys(permissions.writable, nono_py.AccessMode.READ_WRITE)
     for path, mode in modes.items():
         with suppress(PermissionError):  # Gradescope's user for students may not reach it
             allow = access.allow_path if path.is_dir() else access.allow_file
@@ -137,26 +150,30 @@ def _ask_the_kernel(rules: _Rules) -> None:
         nono_py.apply(access)
 
     # Landlock does not cover a file's mode and dates, or a socket that is a file. The audit hook
-    # would, but it makes marking half as slow again, so only these few calls are checked.
-    for name in _CHANGES_TO_DETAILS:
+    # would, but it makes marking take 50% longer, so only these few calls are checked.
+    for name in _METADATA_CALLS:
         if hasattr(os, name):
-            setattr(os, name, _audited(getattr(os, name), f"os.{name}", rules))
-    for name in (*_SENDS, "connect_ex"):
-        setattr(
-            socket.socket, name, _audited(getattr(socket.socket, name), "socket.connect", rules)
-        )
+            setattr(os, name, _audited(getattr(os, name), f"os.{name}", permissions))
+    for name in (*_SOCKET_CALLS, "connect_ex"):
+        method = getattr(socket.socket, name)
+        setattr(socket.socket, name, _audited(method, "socket.connect", permissions))
 
 
-def _audited(function: Callable[..., Any], event: str, rules: _Rules) -> Callable[..., Any]:
+def _audited(
+    function: Callable[..., Any], event: str, permissions: _Permissions
+) -> Callable[..., Any]:
+    """Return the function, wrapped so that each call is first checked as this audit event."""
+
     @wraps(function)
     def audited(*args: Any, **keywords: Any) -> Any:
-        rules.audit(event, args or (keywords.get("path"),))
+        permissions.audit(event, args or (keywords.get("path"),))
         return function(*args, **keywords)
 
     return audited
 
 
 def _set_limits(memory: int) -> None:
+    """Limit the memory and the size of files, and check that some memory is still free."""
     import resource
 
     for kind, limit in [
@@ -167,12 +184,13 @@ def _set_limits(memory: int) -> None:
         with suppress(ValueError, OSError):  # macOS refuses a limit on memory
             resource.setrlimit(kind, (limit, limit))
     try:
-        mmap.mmap(-1, LEAST_ROOM).close()
+        mmap.mmap(-1, MIN_FREE_MEMORY).close()
     except OSError:
-        raise MemoryError("TWENTYONE_MEMORY_MB leaves no room to run any code") from None
+        raise MemoryError("TWENTYONE_MEMORY_MB is too small to run any code") from None
 
 
-def _become(user: str, scratch: Path) -> None:
+def _switch_user(user: str, scratch: Path) -> None:
+    """Give the scratch folder to this user, and run as that user from now on."""
     import pwd
 
     account = pwd.getpwnam(user)
