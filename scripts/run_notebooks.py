@@ -10,7 +10,7 @@ NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
-def run(path: Path) -> None:
+def run_and_save(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     NotebookClient(
         notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
@@ -26,4 +26,4 @@ def run(path: Path) -> None:
 if __name__ == "__main__":
     for path in map(Path, sys.argv[1:] or sorted(NOTEBOOKS.glob("*.ipynb"))):
         print(path.name)
-        run(path)
+        run_and_save(path)

@@ -1,4 +1,4 @@
-// Runs before JupyterLite, and changes what it finds in the page.
+// This runs before JupyterLite, and replaces three of the browser's tools that JupyterLite uses.
 
 // The settings and the lessons keep their addresses when the site is republished, so a cached
 // copy is used only after the host has said that it is still right.

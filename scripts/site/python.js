@@ -1,4 +1,4 @@
-// JupyterLite's kernel takes this for Pyodide. It is Pyodide with the course already installed.
+// JupyterLite's kernel loads this module in place of Pyodide. It starts Pyodide, and installs the course.
 
 const SLOW_MS = 60_000;
 const AT_ONCE_MS = 1_000;
@@ -8,7 +8,7 @@ export async function loadPyodide(options) {
   const { host } = new URL(options.indexURL);
   const advice = `Check your connection and reload the page. If that does not help, tell your
     teacher: this network may be blocking ${host}.`;
-  const slow = setTimeout(report, SLOW_MS, `Python is still loading. ${advice}`);
+  const slowTimer = setTimeout(report, SLOW_MS, `Python is still loading. ${advice}`);
   try {
     const pyodide = await start(options);
     report("");
@@ -17,7 +17,7 @@ export async function loadPyodide(options) {
     report(`Python could not load, so no cell can run. ${advice} (${error.message})`);
     throw error;
   } finally {
-    clearTimeout(slow);
+    clearTimeout(slowTimer);
   }
 }
 
@@ -26,13 +26,13 @@ function report(trouble) {
 }
 
 async function start({ packages, ...options }) {
-  const at = (name) => options.indexURL + name;
+  const addressOf = (name) => options.indexURL + name;
   const [runtime, course] = await Promise.all([
-    import(at("pyodide.mjs")),
+    import(addressOf("pyodide.mjs")),
     download(new URL("packages.zip", import.meta.url), { cache: "no-cache" }),
-    // Without one of these, Pyodide would wait for ever and say nothing.
-    download(at("pyodide.asm.wasm"), { method: "HEAD" }),
-    download(at("python_stdlib.zip"), { method: "HEAD" }),
+    // If one of these two files is missing, Pyodide would wait for ever and say nothing.
+    download(addressOf("pyodide.asm.wasm"), { method: "HEAD" }),
+    download(addressOf("python_stdlib.zip"), { method: "HEAD" }),
   ]);
   const pyodide = await runtime.loadPyodide(options);
   // The coach imports NumPy in the middle of a click, when nothing can be downloaded.
@@ -70,7 +70,8 @@ function loadMatplotlibForCharts(pyodide) {
 }
 
 // input() is a request that the service worker holds open until the student answers, and a browser
-// stops a service worker after some minutes. Ask its successor for the answer to the same question.
+// stops a service worker after some minutes. When that happens, ask the next service
+// worker the same question. Give up after three requests in a row fail at once.
 self.XMLHttpRequest = class extends XMLHttpRequest {
   open(method, address, ...rest) {
     this.address = String(address);
@@ -81,15 +82,16 @@ self.XMLHttpRequest = class extends XMLHttpRequest {
     if (!this.address.endsWith("/api/stdin/kernel")) return super.send(body);
     const question = JSON.stringify({ ...JSON.parse(body), requestId: String(Math.random()) });
     for (let refusals = 0; refusals < 3; ) {
-      const asked = Date.now();
-      if (this.isAnswered(question)) return;
-      refusals = Date.now() - asked < AT_ONCE_MS ? refusals + 1 : 0;
+      const askedAt = Date.now();
+      if (this.trySend(question)) return;
+      refusals = Date.now() - askedAt < AT_ONCE_MS ? refusals + 1 : 0;
       super.open("POST", this.address, false);
     }
     throw new Error("no service worker answers");
   }
 
-  isAnswered(question) {
+  // Send the question, wait, and return whether an answer came.
+  trySend(question) {
     try {
       super.send(question);
       return "content" in JSON.parse(this.response);

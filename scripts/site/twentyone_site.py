@@ -4,9 +4,10 @@ import builtins
 from pathlib import Path
 
 NO_KEYBOARD = (
-    "input() cannot read what you type on this page, and your code is not at fault. It needs an "
-    "address that begins with https, and a window that is not private. If you have both, reload "
-    'the page. Meanwhile, with answers("10", "y"): can type for you.'
+    "`input()` cannot read what you type on this page. This is not a mistake in your code. "
+    "The page needs an address that begins with https, and a browser window that is not private. "
+    "If you have both, reload the page. Until `input()` works, you can give the answers in your "
+    'code: put your call inside `with answers("10", "y"):`.'
 )
 
 
@@ -18,6 +19,8 @@ def join_ipython() -> None:
 
 
 def load_ipython_extension(shell) -> None:
+    """Replace input() with a version that raises an error, with the reason, when it fails."""
+
     def input(prompt: object = "") -> str:
         answer = shell.input(str(prompt))
         if not isinstance(answer, str):

@@ -60,7 +60,7 @@ def release(browser, tmp_path_factory):
 @pytest.fixture(scope="module")
 def built(release, tmp_path_factory):
     site = tmp_path_factory.mktemp("site")
-    assert "lacks matplotlib, so the charts" in publish(site, "--pyodide", release)
+    assert "does not contain matplotlib, so the charts" in publish(site, "--pyodide", release)
     return site
 
 
@@ -257,7 +257,7 @@ def test_input_gives_its_reason_over_plain_http(browser, host):
     wait_for(page, "00_play.ipynb")
     expect(page.get_by_text("input() cannot work here")).to_be_visible()
     start(page, "int(input('Bet? '))")
-    expect(outputs(page)).to_contain_text("It needs an address that begins with https")
+    expect(outputs(page)).to_contain_text("The page needs an address that begins with https")
 
 
 def test_matplotlib_is_fetched_only_for_a_chart(browser, host, site, release):
@@ -301,10 +301,10 @@ def test_a_download_that_is_not_the_full_release_is_refused_with_the_reason(rele
     (tmp_path / "older" / "pyodide.mjs").write_text('export const version = "0.27.0"')
     reasons = {
         tmp_path / "absent": "does not exist",
-        tmp_path / "page.tar.bz2": "is not a whole tar archive",
-        tmp_path / "empty": f"holds no {LOCK}",
+        tmp_path / "page.tar.bz2": "is not a complete tar archive",
+        tmp_path / "empty": f"does not contain {LOCK}",
         tmp_path / "older": "is another version of Pyodide",
-        next(release.parent.glob("*.tgz")): "lacks micropip",
+        next(release.parent.glob("*.tgz")): "does not contain micropip",
     }
     for path, reason in reasons.items():
         done = make_site(tmp_path / "site", "--pyodide", path)
