@@ -84,7 +84,7 @@ def test_what_the_log_invites_works_and_no_key_reaches_the_notebook(lab):
 
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     button(page, "Hit").click()
-    expect(status).to_contain_text("the kernel has stopped. Choose Run → Run All Cells")
+    expect(status).to_contain_text("Python has stopped. Choose Run → Run All Cells")
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ def test_the_coach_gives_the_odds_and_then_compares_the_two_moves():
     panel = dealt("10 K 6 9")
     assert "better move is to hit" in shown(panel)
     assert "standing loses 58.0¢ and hitting loses 54.0¢" in shown(panel)
-    assert "busts you is 59%" in shown(panel)
+    assert "go bust on the next card is 59%" in shown(panel)
     panel.stand_button.click()
     assert "stand on 16 was the worse move on average" in shown(panel)
     assert "standing loses 58.0¢ and hitting loses 54.0¢" in shown(panel)
@@ -44,7 +44,7 @@ def test_a_hand_that_no_real_deck_deals_can_still_be_played():
     panel = dealt("A A A 9 A A")
     panel.hit_button.click()
     panel.hit_button.click()
-    assert "no odds for this" in shown(panel)
+    assert "cannot compare the moves for this hand" in shown(panel)
     panel.stand_button.click()
     assert panel.game.bankroll == 90
 

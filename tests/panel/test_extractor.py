@@ -41,8 +41,8 @@ def test_a_right_prediction_shows_the_function_and_its_call():
 
 def test_a_wrong_prediction_is_explained():
     shown = answer(2, 4, "nothing", "total, value").answer.value
-    assert "You missed values" in shown
-    assert "Not value:" in shown
+    assert "You missed <code>values</code>." in shown
+    assert "does not give <code>value</code>." in shown
 
 
 def test_other_lines_need_another_prediction():

@@ -80,10 +80,10 @@ def test_a_card_that_was_never_added_is_in_no_hand():
 def test_hands_that_are_gone_are_shown_as_they_ended_and_said_to_be_so():
     panel = play(program=main_of(RIGHT), deck="10 10 9 4 3")
     press(panel, "10")
-    assert "let go" not in table(panel).text
+    assert "no longer has" not in table(panel).text
     press(panel, "n")
     assert list(map(len, seats(panel).values())) == [3, 2]
-    assert "has let go of these hands" in table(panel).text
+    assert "no longer has these hands" in table(panel).text
 
 
 IN_OBJECTS = """

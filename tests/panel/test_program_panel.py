@@ -80,7 +80,7 @@ def test_the_sample_run_is_played_by_the_buttons(name, as_a_file, tmp_path):
     assert "Ace" not in shown(panel)
     for answer in SAMPLE_IN.split():
         press(panel, answer)
-        assert "Not by the rules" not in notes(panel)
+        assert "Your program breaks a rule" not in notes(panel)
     assert re.findall(r"^(\d+|y|n)$", log(panel), re.M) == SAMPLE_IN.split()
     assert printed(panel) == SAMPLE_OUT
     assert "Bankroll $110" in shown(panel)
@@ -93,7 +93,7 @@ def test_the_hole_card_is_nowhere_on_the_table_until_the_turn_is_over():
     assert "Dealer: King. You: 2, 3." in shown(panel)
     press(panel, "n")
     assert "Dealer: King, Queen." in shown(panel)
-    assert "By the rules, you lose." in shown(panel)
+    assert "The rules say that you lose." in shown(panel)
 
 
 def test_other_words_go_to_the_buttons_and_other_questions_to_the_box():
@@ -102,7 +102,7 @@ def test_other_words_go_to_the_buttons_and_other_questions_to_the_box():
     )
     panel = play(9, program=main_of(text))
     assert panel.deal_button.disabled
-    assert "It asks: Name?" in shown(panel)
+    assert "Your program asks: Name?" in shown(panel)
     send(panel, "<b>Ada</b>")
     press(panel, "10 y n")
     assert "Hi <b>Ada</b>" in log(panel)
@@ -110,7 +110,7 @@ def test_other_words_go_to_the_buttons_and_other_questions_to_the_box():
     assert panel.answer_button.disabled
 
 
-def test_globals_start_afresh_and_are_left_as_they_were():
+def test_globals_start_fresh_and_are_left_as_they_were():
     names = cell(GLOBALS)
     panel = play(program=names["main"], deck="10 10 10 9 10 10 10 9")
     press(panel, "10 n 20 n")
@@ -163,7 +163,7 @@ def test_a_departure_is_told_at_that_moment(name, cards, answers, said):
     panel = play(program=main_of(PROGRAMS[name]), deck=cards)
     *earlier, last = answers.split()
     press(panel, " ".join(earlier))
-    assert "Not by the rules" not in notes(panel)
+    assert "Your program breaks a rule" not in notes(panel)
     press(panel, last)
     assert said in notes(panel)
 
@@ -209,7 +209,7 @@ def test_half_a_program_plays_as_far_as_it_goes():
 
 def test_a_deck_of_its_own_plays_through_the_log_and_the_box():
     panel = play(9, program=main_of(PROGRAMS["13_own_random_deck"]))
-    assert "through the log and the box" in notes(panel)
+    assert "type your answers in the box" in notes(panel)
     for answer in ("10", "n"):
         before = log(panel)
         send(panel, answer)
@@ -223,11 +223,11 @@ def test_a_program_that_cannot_be_repeated_is_noticed():
     )
     panel = play(9, program=main_of(text))
     press(panel, "10")
-    assert "printed something else than before" in notes(panel)
+    assert "printed something different this time" in notes(panel)
 
 
 def test_a_long_game_ends_at_the_stated_limit(monkeypatch):
-    monkeypatch.setattr("twentyone_widget.panel.program.MOST_MOVES", 4)
+    monkeypatch.setattr("twentyone_widget.panel.program.MAX_MOVES", 4)
     panel = play(9, program=main_of(RIGHT))
     press(panel, "1 n 1 n 1")
     assert "Press New game" in notes(panel)
@@ -242,6 +242,11 @@ def test_the_line_in_the_feedback_opens_the_broken_hand(tmp_path, monkeypatch):
     assert re.search(r"The dealer did not draw on .*", said)[0] in notes(panel)
 
 
+def test_backticks_that_a_failing_program_printed_are_shown_as_printed():
+    panel = play(9, program=main_of('def main():\n    print("a `b` c")\n    1 / 0'))
+    assert "your program printed:\n    a `b` c" in notes(panel)
+
+
 def test_what_a_program_prints_stays_text():
     text = RIGHT.replace("    purse = 100\n", '    purse = 100\n    input("<img src=x>")\n')
     assert "&lt;img src=x&gt;" in state(play(9, program=main_of(text)))
@@ -249,5 +254,7 @@ def test_what_a_program_prints_stays_text():
 
 @pytest.mark.parametrize("arguments", [{"program": 3}, {"program": "none.py"}, {"coach": True}])
 def test_what_is_no_program_is_refused(arguments):
-    with pytest.raises((TypeError, ValueError), match=r"Give program|no file none\.py|leave out"):
+    with pytest.raises(
+        (TypeError, ValueError), match=r"must be a function|no file none\.py|leave out"
+    ):
         play(**{"program": main_of(RIGHT)} | arguments)

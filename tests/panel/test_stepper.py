@@ -131,7 +131,7 @@ def test_a_shared_list_is_drawn_once_and_what_changed_is_lit():
     assert targets["mine"] == targets["same"] == targets["items"] != targets["other"]
     assert [each.span.text for each in page.select(".t21-changed")] == ["1"]
     waiting = page.select_one(".t21-is-waiting")
-    assert waiting.header.text == "share waits on line 25"
+    assert waiting.header.text == "share is waiting at line 25"
     assert waiting.code.text.strip() == "add_one(mine)"
     assert page.mark.text.split() == ["21", "rate", "=", "rate", "+", "1"]
     assert page.select_one(".t21-source .k").text == "def"
@@ -213,4 +213,6 @@ def test_a_function_that_is_not_the_students_shows_its_result():
 
 def test_the_still_picture_shows_a_return():
     still = step_through(cell(CODE)["quadruple"], 3)._repr_mimebundle_()["text/html"]
+    assert "<code>double</code> has <code>n</code> = 3" in still
+    still = BeautifulSoup(still, "html.parser").text
     assert "double returns. Back comes 6" in still

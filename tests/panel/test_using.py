@@ -1,6 +1,7 @@
 import html
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.students import cell, last_function
 from tests.support import enabled, shown
@@ -20,7 +21,7 @@ def test_their_answer_decides_and_is_flagged_beside_the_right_one():
     assert panel.game.bankroll == 110
     text = html.unescape(shown(panel))
     assert 'outcome(Hand("K 7"), Hand("10 6 3")) → "win"<b> ✗ the rules say "lose"' in text
-    assert "<b>Yours:</b> outcome<" in text
+    assert "<b>Your functions:</b> <code>outcome<" in text
     assert "card_value, hand_value, is_bust, dealer_should_hit, settle" in text
 
 
@@ -44,11 +45,17 @@ def test_a_function_that_fails_leaves_the_game_as_it_was(body, said):
     panel = on(f"def outcome(player, dealer):\n    {body}")
     before = panel.game.transcript
     panel.stand_button.click()
-    assert said in shown(panel)
-    assert "in outcome" in shown(panel)
+    text = BeautifulSoup(shown(panel), "html.parser").text
+    assert said in text
+    assert "in outcome" in text
     assert (panel.game.transcript, enabled(panel)) == (before, {"Hit", "Stand", "New game"})
     panel.hit_button.click()
     assert "King:clubs  7:clubs  3:clubs" in panel.game.transcript
+
+
+def test_code_in_an_error_is_set_as_code():
+    panel = on("def is_bust(hand): ...")
+    assert "<code>is_bust</code> has no body yet." in shown(panel)
 
 
 def test_a_failed_deal_does_not_use_up_a_shuffle():
@@ -63,7 +70,7 @@ def test_a_failed_deal_does_not_use_up_a_shuffle():
 
 
 def test_another_function_is_refused_by_name():
-    with pytest.raises(ValueError, match="cannot run on ask_bet"):
+    with pytest.raises(ValueError, match="cannot use `ask_bet`"):
         play(using=[supplied.ask_bet])
 
 

@@ -1,7 +1,10 @@
 """What every widget shares: its buttons, its link to the browser, and its still picture.
 
-`view.js` is the other half. It keeps each key from Jupyter's shortcuts, sends each press here, and
-tells the user when the kernel does not answer.
+`view.js` is the browser's half. It keeps key presses away from Jupyter's shortcuts, sends each
+press of a button here, and tells the user when the kernel does not answer.
+
+A widget works only while its kernel does. So each widget also leaves a *still* picture in the
+notebook, for a viewer such as GitHub and for when the kernel has stopped.
 """
 
 from collections.abc import Callable
@@ -11,20 +14,30 @@ import anywidget
 import ipywidgets as widgets
 import traitlets
 from IPython.display import display
+from markupsafe import Markup
 
 from twentyone_widget.support.display import Feedback
-from twentyone_widget.support.display.assets import asset, render
+from twentyone_widget.support.display.assets import asset, render, with_code
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-FROM_THE_TOP = "Choose Run → Run All Cells, since this cell needs the cells above it."
+RUN_ALL_CELLS = "Choose Run → Run All Cells, because this cell needs the cells above it."
 UNANSWERED = (
-    "No answer yet. If a cell is running, wait for it. If not, the kernel has stopped. "
-    + FROM_THE_TOP
+    "Python has not answered yet. If a cell is running, wait for it. If not, Python has stopped. "
+    + RUN_ALL_CELLS
 )
 
 
+def message_html(message: str) -> Markup:
+    """Return a message as HTML, with each `name` in backticks set as code.
+
+    An indented line quotes the student's code or output, so its backticks stay as they are.
+    """
+    lines = [line if line.startswith("    ") else with_code(line) for line in message.split("\n")]
+    return Markup("\n").join(lines)
+
+
 class View(anywidget.AnyWidget):
-    """A picture and a status line, which reach the browser in one message."""
+    """A picture and a status line, which reach the browser together in one message."""
 
     _esm = asset("panel/view.js")
     _css = "".join(asset(f"panel/{name}.css") for name in ("panel", "stepper", "extractor"))
@@ -32,39 +45,44 @@ class View(anywidget.AnyWidget):
 
 
 class BaseWidget(widgets.VBox):  # type: ignore[misc]
-    """A subclass makes its buttons with `_button`, puts `_view` among its children, and shows."""
+    """A box that holds a `View` and some controls.
 
-    # The students' edition of a lesson keeps the picture of a table, and no other output.
-    _is_a_table = False
+    A subclass makes its buttons with `_add_button`, puts `_view` among its children, and calls
+    `_show` whenever the picture changes.
+    """
+
+    # The students' edition of a lesson keeps the picture of a card table, and no other output.
+    _is_a_card_table = False
 
     def __init__(self) -> None:
         super().__init__()
         self.add_class("t21")
         self._view = View()
-        self._view.on_msg(lambda _, message, __: self._on_message(message))
-        self._legal: dict[widgets.Widget, Callable[[], bool]] = {}  # when each control is enabled
-        self._buttons: list[widgets.Button] = []  # in the order of the page
-        self._keys: dict[str, widgets.Button] = {}  # each key presses that button
+        self._view.on_msg(lambda _view, message, _buffers: self._on_message(message))
+        self._enabled_when: dict[widgets.Widget, Callable[[], bool]] = {}
+        self._buttons: list[widgets.Button] = []  # in their order on the page
+        self._button_for_key: dict[str, widgets.Button] = {}
 
-    def _button(
+    def _add_button(
         self,
         label: str,
         action: Callable[[], None],
-        legal: Callable[[], bool] = lambda: True,
+        is_legal: Callable[[], bool] = lambda: True,
         style: str = "main",
     ) -> widgets.Button:
+        """Return a new button, which is enabled whenever `is_legal` returns True."""
         button = widgets.Button(description=label).add_class(f"t21-{style}")
         self._buttons.append(button)
-        self._legal[button] = legal
-        # In Python, .click() works on a disabled button too.
-        button.on_click(lambda _: self._attempt(action) if legal() else None)
+        self._enabled_when[button] = is_legal
+        # In Python, .click() works on a disabled button too, so the click is checked again.
+        button.on_click(lambda _: self._run_action(action) if is_legal() else None)
         return button
 
-    def _attempt(self, action: Callable[[], None]) -> None:
+    def _run_action(self, action: Callable[[], None]) -> None:
         action()
 
     def _on_message(self, message: dict[str, Any]) -> None:
-        """Every message gets an answer, so that the browser knows that the kernel is alive."""
+        """Handle a message from `view.js`, and always answer, to show that the kernel is alive."""
         if "button" in message:
             self._on_press(message)
         self._view.send({})
@@ -72,40 +90,45 @@ class BaseWidget(widgets.VBox):  # type: ignore[misc]
     def _on_press(self, press: dict[str, Any]) -> None:
         self._buttons[press["button"]].click()
 
-    def _show(self, picture: str, words: str, **more: object) -> None:
+    def _legal_buttons(self) -> list[bool]:
+        """Return, for each button in order, whether it can be pressed now."""
+        return [self._enabled_when[button]() for button in self._buttons]
+
+    def _show(self, picture: str, status: str, **extra: object) -> None:
         """Send this HTML to the browser, and enable the controls that can be used now."""
+        keys = {key: self._buttons.index(button) for key, button in self._button_for_key.items()}
         self._view.shown = {
             "picture": picture,
-            "words": words,
+            "words": status,
             "unanswered": UNANSWERED,
-            "legal": [self._legal[button]() for button in self._buttons],
-            "keys": {key: self._buttons.index(button) for key, button in self._keys.items()},
-            **more,
+            "legal": self._legal_buttons(),
+            "keys": keys,
+            **extra,
         }
-        for control, legal in self._legal.items():
-            control.disabled = not legal()
+        for control, is_legal in self._enabled_when.items():
+            control.disabled = not is_legal()
 
     def _still(self) -> Feedback:
-        """What to show where no kernel answers. A subclass supplies this or the next two."""
+        """Return the still picture. A subclass overrides this method, or else the next two."""
         raise NotImplementedError
 
-    def _without_widgets(self) -> dict[str, str]:
-        """The output for a viewer that shows no widgets, such as GitHub's."""
+    def _output_without_widgets(self) -> dict[str, str]:
+        """Return the output, by MIME type, for a viewer that shows no widgets, such as GitHub."""
         return {"text/html": self._still().as_html()}
 
     def _stand_in(self) -> str:
-        """The HTML that takes the widget's place while its kernel is gone or busy."""
+        """Return the HTML that takes the widget's place while its kernel is gone or busy."""
         return self._still().as_html()
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        return {WIDGET_VIEW: view, **self._without_widgets(), "text/plain": repr(self)}
+        return {WIDGET_VIEW: view, **self._output_without_widgets(), "text/plain": repr(self)}
 
     def _ipython_display_(self, **_: Any) -> None:
-        """Show the widget, and then its stand-in. See stand_in.css."""
-        # Colab must be told to load anywidget. Where it is not Colab, the metadata is empty.
-        _, for_colab = getattr(self._view, "_repr_mimebundle_", lambda: ({}, {}))()
-        metadata = for_colab | {"twentyone": {"panel": self._is_a_table}}
+        """Display the widget, and then its stand-in. `stand_in.css` shows only one of the two."""
+        # Colab needs this metadata to load anywidget. Anywhere else, the metadata is empty.
+        _, colab_metadata = getattr(self._view, "_repr_mimebundle_", lambda: ({}, {}))()
+        metadata = colab_metadata | {"twentyone": {"panel": self._is_a_card_table}}
         display(self._repr_mimebundle_(), metadata=metadata, raw=True)
-        stand_in = render("panel/stand_in.html", still=self._stand_in(), advice=FROM_THE_TOP)
+        stand_in = render("panel/stand_in.html", still=self._stand_in(), advice=RUN_ALL_CELLS)
         display({"text/html": stand_in}, raw=True)

@@ -1,51 +1,73 @@
-"""What the player sees of a classic game, worked out from its events alone."""
+"""What the player sees of a classic game.
+
+The cards come only from the game's events, which never hold the dealer's hidden card.
+"""
 
 from twentyone_widget.cards import Hand, drawing
 from twentyone_widget.classic import Game, HouseRules, rules, transcript
 from twentyone_widget.classic import events as ev
-from twentyone_widget.panel.card_table import Scene, Seat, chart
+from twentyone_widget.panel.card_table import Scene, Seat, bankroll_svg
+from twentyone_widget.support.display.assets import with_code
 
 CHART_HANDS = 50
+_HEADLINES = {"win": "You win ${bet}.", "lose": "You lose ${bet}.", "push": "Push."}
 
 
 def scene(game: Game, show_values: bool) -> Scene:
+    """Return the scene of the latest hand. `show_values` adds what each card is worth."""
     player: ev.Seen | None = None
     dealer: ev.Seen | None = None
-    bet, bust, headline, detail = 0, False, "Place your bet.", "Then press Deal."
+    bet = 0
+    is_bust = False
+    headline = "Place your bet."
+    detail = "Then press Deal."
     for event in game.events.since_last(ev.Dealt):
         match event:
-            case ev.Dealt(bet, player, dealer, bust):
-                headline, detail = "Hit or stand?", f"Your bet is ${bet}."
+            case ev.Dealt(bet, player, dealer, is_bust):  # this pattern sets the four variables
+                headline = "Hit or stand?"
+                detail = f"Your bet is ${bet}."
             case ev.Hit():
-                player, bust = event.player, event.bust
+                player = event.player
+                is_bust = event.bust
             case ev.Revealed() | ev.DealerDrew():
                 dealer = event.dealer
             case ev.Settled(result, bankroll) if player and dealer:
-                headline = _headline(result, bet)
-                detail = _reason(result, player, dealer, bust, game.rules)
-                if bankroll != rules.settle(game.last_bankrolls(2)[0], bet, result):
-                    detail += f" Your settle made the bankroll ${bankroll}."
+                headline = _HEADLINES[result].format(bet=bet)
+                detail = _reason(result, player.total, dealer.total, is_bust, game.rules)
+                bankroll_before = game.last_bankrolls(2)[0]
+                if bankroll != rules.settle(bankroll_before, bet, result):
+                    detail += f" Your `settle` made the bankroll ${bankroll}."
                 if rules.is_broke(bankroll):
                     detail += f" {transcript.BROKE} Press New game to start again."
             case ev.Quit():
-                headline, detail = f"You leave with ${game.bankroll}.", "Thanks for playing."
-    seats, spoken = [Seat("Dealer"), Seat("You")], ""
+                headline = f"You leave with ${game.bankroll}."
+                detail = "Thanks for playing."
+
+    seats = [Seat("Dealer"), Seat("You")]
+    spoken = ""
     if player and dealer:
+        dealer_note = _note(dealer, dealer.total > rules.LIMIT, show_values)
+        player_note = _note(player, is_bust, show_values)
         seats = [
-            Seat("Dealer", _cards(dealer), _note(dealer, dealer.total > rules.LIMIT, show_values)),
-            Seat("You", _cards(player), _note(player, bust, show_values), lit=game.can_hit),
+            Seat("Dealer", _draw_cards(dealer), dealer_note),
+            Seat("You", _draw_cards(player), player_note, is_lit=game.can_hit),
         ]
-        spoken = (
-            f"You: {_ranks(player)}; {seats[1].note}. Dealer: {_ranks(dealer)}; {seats[0].note}."
-        )
-    course = chart(game.last_bankrolls(CHART_HANDS + 1))
-    score = f"Bankroll ${game.bankroll}"
+        spoken = f"You: {_ranks(player)}; {player_note}. Dealer: {_ranks(dealer)}; {dealer_note}."
     return Scene(
-        seats, headline, detail, game.seed, score, game.can_hit, course, game.rules.changes, spoken
+        seats,
+        headline,
+        with_code(detail),
+        seed=game.seed,
+        score=f"Bankroll ${game.bankroll}",
+        in_play=game.can_hit,
+        chart=bankroll_svg(game.last_bankrolls(CHART_HANDS + 1)),
+        footer=game.rules.changes,
+        spoken=spoken,
     )
 
 
-def _cards(hand: ev.Seen) -> tuple[str, ...]:
+def _draw_cards(hand: ev.Seen) -> tuple[str, ...]:
+    """Return each card as SVG. A hand that shows only one card also has a face-down card."""
     faces = tuple(drawing.face(card.rank, card.suit) for card in hand.cards)
     return faces if len(faces) > 1 else (*faces, drawing.back())
 
@@ -54,31 +76,34 @@ def _ranks(hand: ev.Seen) -> str:
     return ", ".join(card.rank for card in hand.cards)
 
 
-def _note(hand: ev.Seen, bust: bool, show_values: bool) -> str:
+def _note(hand: ev.Seen, is_bust: bool, show_values: bool) -> str:
+    """Return the note beside a seat's name, such as "soft 18", "23, bust" or "showing 9"."""
     cards = Hand(hand.cards)
-    soft = rules.is_soft(cards) and hand.total == rules.hand_value(cards)
-    note = f"{'soft ' if soft else ''}{hand.total}{', bust' if bust else ''}"
+    # A student's function may have given a wrong total, and we do not call that total soft.
+    is_soft = rules.is_soft(cards) and hand.total == rules.hand_value(cards)
     if len(cards) == 1:
-        note = "showing an ace" if soft else f"showing {hand.total}"
-    return f"{note} (cards: {' + '.join(map(str, hand.values))})" if show_values else note
+        note = "showing an ace" if is_soft else f"showing {hand.total}"
+    else:
+        note = f"soft {hand.total}" if is_soft else str(hand.total)
+        if is_bust:
+            note += ", bust"
+    if show_values:
+        note += f" (cards: {' + '.join(map(str, hand.values))})"
+    return note
 
 
-def _headline(result: str, bet: int) -> str:
-    return {"win": f"You win ${bet}.", "lose": f"You lose ${bet}.", "push": "Push."}[result]
-
-
-def _reason(result: str, player: ev.Seen, dealer: ev.Seen, bust: bool, house: HouseRules) -> str:
-    mine, theirs = player.total, dealer.total
-    if result == "lose" and bust:
-        return f"You went bust with {mine}."
-    if result == "win" and mine <= rules.LIMIT < theirs:
-        return f"The dealer went bust with {theirs}."
-    if result == "win" and theirs < mine <= rules.LIMIT:
-        return f"Your {mine} beats the dealer's {theirs}."
-    if result == "lose" and mine < theirs <= rules.LIMIT:
-        return f"The dealer's {theirs} beats your {mine}."
-    if result == "lose" and mine == theirs and house.ties == "dealer":
-        return f"You both have {mine}, and ties go to the dealer."
-    if result == "push" and mine == theirs:
-        return f"You both have {mine}, so you keep your bet."
-    return f"That does not fit {mine} against {theirs}: look at the calls below."
+def _reason(result: str, player: int, dealer: int, is_bust: bool, house: HouseRules) -> str:
+    """Return why these two totals give this result. A student's function may get it wrong."""
+    if result == "lose" and is_bust:
+        return f"You went bust with {player}."
+    if result == "win" and player <= rules.LIMIT < dealer:
+        return f"The dealer went bust with {dealer}."
+    if result == "win" and dealer < player <= rules.LIMIT:
+        return f"Your {player} beats the dealer's {dealer}."
+    if result == "lose" and player < dealer <= rules.LIMIT:
+        return f"The dealer's {dealer} beats your {player}."
+    if result == "lose" and player == dealer and house.ties == "dealer":
+        return f"You both have {player}, and ties go to the dealer."
+    if result == "push" and player == dealer:
+        return f"You both have {player}, so you keep your bet."
+    return f"That result does not fit your {player} and the dealer's {dealer}. See the calls below."

@@ -1,4 +1,7 @@
-"""The coach's words. They come from the game's events, so from nothing that is hidden."""
+"""The coach, which compares hitting with standing.
+
+The coach reads only the game's events, so it cannot know the dealer's hidden card.
+"""
 
 from twentyone_widget.cards import Hand
 from twentyone_widget.classic import Game, rules
@@ -8,44 +11,55 @@ ONLY_AVERAGES = "That compares the two moves, and is not about how this one hand
 
 
 def advice(game: Game) -> list[str]:
-    """How the last choice in this hand compares with the other move, and the odds of the next."""
-    try:  # NumPy loads here, so that a game without the coach never needs it
+    """Return a line on the player's last move in this hand, and a line on the next move."""
+    try:  # This import loads NumPy, which a game without the coach does not need.
         from twentyone_widget.strategy.exact import odds_under
     except ImportError:
-        return ["I need NumPy, and this Python does not have it."]
+        return ["I need the NumPy library, and it is not installed here."]
 
-    dealt, *later = game.events.since_last(ev.Dealt)
+    dealt, *later_events = game.events.since_last(ev.Dealt)
     if not isinstance(dealt, ev.Dealt):
-        return ["Deal, and I will give you the odds of each move."]
-    hands = [dealt.player, *(event.player for event in later if isinstance(event, ev.Hit))]
-    upcard, stood = dealt.dealer.cards[0], ev.Stood() in later
+        return ["Press Deal, and I will tell you which move is better."]
+    upcard = dealt.dealer.cards[0]
+    hand = dealt.player
+    last_move = None  # the move, and the hand that the player had when they chose it
+    for event in later_events:
+        if isinstance(event, ev.Hit):
+            last_move = "hit", hand
+            hand = event.player
+        elif isinstance(event, ev.Stood):
+            last_move = "stand", hand
+
     lines = []
     try:
-        if stood or len(hands) > 1:
-            hand, move = (hands[-1], "stand") if stood else (hands[-2], "hit")
-            then = odds_under(game.rules, hand.cards, upcard)
-            verdict = "better" if move == then.best else "worse"
-            total = f"soft {hand.total}" if rules.is_soft(Hand(hand.cards)) else hand.total
-            lines.append(f"Your {move} on {total} was the {verdict} move on average.")
+        if last_move:
+            move, old_hand = last_move
+            odds = odds_under(game.rules, old_hand.cards, upcard)
+            quality = "better" if move == odds.best else "worse"
+            soft = "soft " if rules.is_soft(Hand(old_hand.cards)) else ""
+            line = f"Your {move} on {soft}{old_hand.total} was the {quality} move on average."
             if not game.can_hit:
-                lines[0] += f" {_averages(then.stand, then.hit)} {ONLY_AVERAGES}"
+                line += f" {_averages(odds.stand, odds.hit)} {ONLY_AVERAGES}"
+            lines.append(line)
         if game.can_hit:
-            now = odds_under(game.rules, hands[-1].cards, upcard)
+            odds = odds_under(game.rules, hand.cards, upcard)
             lines.append(
-                f"The better move is to {now.best}. {_averages(now.stand, now.hit)} "
-                f"The chance that the next card busts you is {now.bust:.0%}."
+                f"The better move is to {odds.best}. {_averages(odds.stand, odds.hit)} "
+                f"Your chance to go bust on the next card is {odds.bust:.0%}."
             )
-    except ValueError as reason:  # a stacked deck, or a student's own rules, can get here
-        lines.append(f"I have no odds for this. {reason}")
+    except ValueError as error:  # A stacked deck or a student's function can make impossible hands.
+        lines.append(f"I cannot compare the moves for this hand. {error}")
     return lines
 
 
 def _averages(stand: float, hit: float) -> str:
     return (
-        f"Over many such hands, for each $1 bet, standing {_cents(stand)} "
-        f"and hitting {_cents(hit)}."
+        f"Over many such hands, for each $1 bet, standing {_wins_or_loses(stand)} "
+        f"and hitting {_wins_or_loses(hit)}."
     )
 
 
-def _cents(value: float) -> str:
-    return f"{'wins' if value >= 0 else 'loses'} {abs(100 * value):.1f}¢"
+def _wins_or_loses(dollars: float) -> str:
+    """Return an average result in words. For example, -0.58 is "loses 58.0¢"."""
+    verb = "wins" if dollars >= 0 else "loses"
+    return f"{verb} {abs(100 * dollars):.1f}¢"

@@ -1,4 +1,7 @@
-"""`extract`: choose some lines, predict what crosses the cut, and see the new function."""
+"""`extract`: choose some lines, predict what they need and give, and see the new function.
+
+This module is only the widget. `Listing.cut` works out the cut itself.
+"""
 
 import re
 from collections.abc import Callable
@@ -13,16 +16,20 @@ from twentyone_widget.support.display import Code, Feedback, Part
 from twentyone_widget.support.display.assets import render
 
 NOTHING = "nothing"
-ASK = f"Type the names of the variables, or the word '{NOTHING}'."
-_REASONS = {
+HOW_TO_PREDICT = f'Type the names of the variables, or the word "{NOTHING}".'
+_MISSED = {
+    "needs": "You missed `{}`. The value that it has before these lines may still be used.",
+    "gives": "You missed `{}`. These lines can give it a new value, which is read later.",
+}
+_EXTRA = {
     "needs": (
-        "the value that it has before the cut may still be used.",
-        "it is not a variable that gets its value above these lines and is used in them.",
+        "The new function does not need `{}`. It needs a variable that gets its value above these "
+        "lines, and is used in them."
     ),
     "gives": (
-        "it can get a new value here, and that value is read later.",
-        "a result is a variable that gets a new value here, and is read later. Printing gives "
-        "nothing back, and the caller already sees a change such as hand.add(card).",
+        "The new function does not give `{}`. It gives a variable that gets a new value in these "
+        "lines, and is read later. Printing is not giving. A change such as `hand.add(card)` needs "
+        "no result, because the caller already sees it."
     ),
 }
 
@@ -34,9 +41,9 @@ def extract(function: Callable[..., Any], first: int, last: int, name: str = ...
 def extract(
     function: Callable[..., Any], first: Any = None, last: Any = None, name: str = NEW_NAME
 ) -> "Extractor | Cut":
-    """A widget for cutting lines out of a function, or the cut from `first` to `last`.
+    """Return a widget for cutting lines out of a function, or the cut from `first` to `last`.
 
-    The `def` is line 1, and both ends count. The function itself is never changed.
+    The `def` is line 1, and the cut includes both ends. The function itself is never changed.
     """
     listing = Listing.of(function)
     if first is None and last is None:
@@ -45,92 +52,103 @@ def extract(
 
 
 class Extractor(BaseWidget):
-    """A function's numbered lines, and the questions to ask before a cut."""
+    """A function's numbered lines, and the questions that a student answers before a cut."""
 
     def __init__(self, listing: Listing) -> None:
         super().__init__()
         if len(listing.lines) < 2:
-            raise ValueError(f"{listing.name} has only one line, so there is nothing to cut out.")
+            raise ValueError(f"`{listing.name}` has only one line, so there is nothing to cut out.")
         self.add_class("t21-cut")
         self._listing = listing
-        lines = [(f"{n}: {line.strip()}", n) for n, line in enumerate(listing.lines, start=1)][1:]
-        self.first = widgets.Dropdown(description="First line", options=lines)
-        self.last = widgets.Dropdown(description="Last line", options=lines)
+        below_the_def = enumerate(listing.lines[1:], start=2)
+        options = [(f"{number}: {line.strip()}", number) for number, line in below_the_def]
+        self.first = widgets.Dropdown(description="First line", options=options)
+        self.last = widgets.Dropdown(description="Last line", options=options)
         self.name = widgets.Text(description="Name", placeholder=NEW_NAME)
         self.needs = widgets.Text(description="It needs", placeholder="its parameters")
         self.gives = widgets.Text(description="It gives", placeholder="its results")
-        self.button = self._button("Show the cut", self._answer)
+        self.button = self._add_button("Show the cut", self._show_answer)
         self.answer = widgets.HTML()
         self.children = [
-            _step("Choose", "lines that do one job, and name the job."),
-            *(self._view, self.first, self.last, self.name),
-            _step("Predict", f"what it needs and what it gives. {ASK}"),
-            *(self.needs, self.gives, self.button, self.answer),
+            widgets.HTML("<p><b>Choose</b> lines that do one job, and name the job.</p>"),
+            self._view,
+            self.first,
+            self.last,
+            self.name,
+            widgets.HTML(
+                f"<p><b>Predict</b> what the new function needs and gives. {HOW_TO_PREDICT}</p>"
+            ),
+            self.needs,
+            self.gives,
+            self.button,
+            self.answer,
         ]
-        self.first.observe(self._on_first_line, "value")
-        self.last.observe(self._start_again, "value")
-        self._start_again()
+        self.first.observe(self._on_first_line_change, "value")
+        self.last.observe(self._show_chosen_lines, "value")
+        self._show_chosen_lines()
 
-    def _on_first_line(self, _: object) -> None:
+    def _on_first_line_change(self, _: object) -> None:
         self.last.value = max(self.first.value, self.last.value)
-        self._start_again()
+        self._show_chosen_lines()
 
-    def _start_again(self, _: object = None) -> None:
-        """Other lines need another prediction."""
-        lines, chosen = self._listing.lines, range(self.first.value, self.last.value + 1)
-        self._show(render("panel/extractor_lines.html", lines=lines, chosen=chosen), "")
+    def _show_chosen_lines(self, _: object = None) -> None:
+        """Mark the chosen lines, and clear the prediction, which was about other lines."""
+        chosen = range(self.first.value, self.last.value + 1)
+        self._show(render("panel/extractor.html", lines=self._listing.lines, chosen=chosen), "")
         self.needs.value = self.gives.value = self.answer.value = ""
 
-    def _answer(self) -> None:
-        """Jupyter hides an error in a callback, so the widget shows it."""
+    def _show_answer(self) -> None:
+        """Show the cut, or the error. Jupyter would hide an error that is raised in a callback."""
         try:
-            reply = self._reply()
-        except ValueError as reason:
-            reply = Feedback([str(reason)], "fail", "✗ This cut cannot work")
+            feedback = self._check_prediction()
+        except ValueError as error:
+            feedback = Feedback([str(error)], "fail", "✗ This cut cannot work")
         except Exception as error:
-            reply = Feedback([f"{type(error).__name__}: {error}"], "fail", "⚠ That did not work")
-        self.answer.value = reply.as_html()
+            feedback = Feedback([f"{type(error).__name__}: {error}"], "fail", "⚠ That did not work")
+        self.answer.value = feedback.as_html()
 
-    def _reply(self) -> Feedback:
+    def _check_prediction(self) -> Feedback:
         name = self.name.value.strip() or NEW_NAME
         cut = self._listing.cut(self.first.value, self.last.value, name)
         if not self.needs.value.strip() or not self.gives.value.strip():
-            return Feedback([f"Fill in both boxes. {ASK}"], "plain", "Predict first")
-        needs, gives = _named(self.needs.value, cut.needs), _named(self.gives.value, cut.gives)
+            return Feedback([f"Fill in both boxes. {HOW_TO_PREDICT}"], "plain", "Predict first")
+        needs = _predicted_names(self.needs.value, cut.needs)
+        gives = _predicted_names(self.gives.value, cut.gives)
         parts: list[Part] = [
-            *_compared("needs", cut.needs, needs),
-            *_compared("gives", cut.gives, gives),
-            "The new function goes above the one that you are writing:",
+            *_compare("needs", cut.needs, needs),
+            *_compare("gives", cut.gives, gives),
+            "Put the new function above the function that you are changing:",
             Code(cut.definition),
-            "Put this call in place of the lines, with the same indentation:",
+            "Replace the lines with this call. Keep the same indentation:",
             Code(dedent(cut.call)),
         ]
-        if (set(needs), set(gives)) == (set(cut.needs), set(cut.gives)):
+        if set(needs) == set(cut.needs) and set(gives) == set(cut.gives):
             return Feedback(parts, "pass", "✓ Your prediction is right")
         return Feedback(parts, "fail", "Compare this with your prediction")
 
     def _still(self) -> Feedback:
-        numbered = (f"{n:>3}  {line}" for n, line in enumerate(self._listing.lines, start=1))
-        return Feedback([Code("\n".join(numbered))], "plain", "Run the cell to choose lines")
+        lines = [f"{number:>3}  {line}" for number, line in enumerate(self._listing.lines, start=1)]
+        return Feedback([Code("\n".join(lines))], "plain", "Run the cell to choose lines")
 
     def __repr__(self) -> str:
         return f"<extract from {self._listing.name}>"
 
 
-def _step(verb: str, words: str) -> widgets.HTML:
-    return widgets.HTML(f"<p><b>{verb}</b> {words}</p>")
+def _predicted_names(typed: str, expected: list[str]) -> list[str]:
+    """Return each name that the student typed, once, whatever separates the names.
 
-
-def _named(typed: str, right: list[str]) -> list[str]:
-    """The variables in a prediction, however they are separated."""
+    A word such as "nothing" or "and" is not a name, unless an expected variable is called that.
+    """
     words = dict.fromkeys(re.findall(r"\w+", typed))
-    return [each for each in words if each in right or each.lower() not in (NOTHING, "none", "and")]
+    fillers = (NOTHING, "none", "and")
+    return [word for word in words if word in expected or word.lower() not in fillers]
 
 
-def _compared(verb: str, right: list[str], predicted: list[str]) -> list[str]:
-    why, why_not = _REASONS[verb]
+def _compare(verb: str, expected: list[str], predicted: list[str]) -> list[str]:
+    """Return what the cut "needs" or "gives", and a line for each name that was predicted wrong."""
+    names = ", ".join(f"`{name}`" for name in expected)
     return [
-        f"It {verb}: {', '.join(right) or NOTHING}.",
-        *(f"You missed {name}: {why}" for name in right if name not in predicted),
-        *(f"Not {name}: {why_not}" for name in predicted if name not in right),
+        f"The new function {verb} {names or NOTHING}.",
+        *(_MISSED[verb].format(name) for name in expected if name not in predicted),
+        *(_EXTRA[verb].format(name) for name in predicted if name not in expected),
     ]

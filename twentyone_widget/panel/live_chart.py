@@ -1,7 +1,12 @@
-"""The structure chart beside the table: which calls are waiting, and what the last press passed."""
+"""The structure chart beside a student's program.
+
+The chart shows which calls are waiting for the player, and the arguments and results of the calls
+that the last press made. It must not reveal the dealer's hidden card, so it shows a ? for that
+card, and for every *secret*: a parameter or result whose value depends on that card.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from types import CodeType
@@ -14,120 +19,174 @@ from twentyone_widget.student_code.reading import TOP_LEVEL
 from twentyone_widget.student_code.running import Asked, Called, Recording, student_repr
 from twentyone_widget.support.display.assets import render
 
-LONGEST_VALUE = 30  # characters
-RESULT = ""  # in place of a parameter's name
+MAX_VALUE_LENGTH = 30  # characters
+RESULT = ""  # a call's result is kept among its arguments, under this name
+NO_CALLER = ""  # the caller's name for the outermost call
 
-Link = tuple[str, str]  # a caller's name, and the name of what it calls
-Secrets = Collection[tuple[Link, str]]  # the parameters and results that give the hidden card away
+Link = tuple[str, str]  # the names of a caller, and of the function that it calls
+Secrets = Collection[tuple[Link, str]]  # each has a parameter's name, or RESULT
 
 
 @dataclass
 class ChartNode:
+    """A box of the chart, with the values of the last call that it stands for."""
+
     box: Box
     state: str  # "waiting", "ran" or "idle"
-    down: list[str]
-    up: str
-    times: int
-    inner: list["ChartNode"] = field(default_factory=list)
+    arguments: list[str]
+    result: str
+    call_count: int
+    children: list["ChartNode"] = field(default_factory=list)
 
 
 class LiveChart:
+    """What the latest replay did along each link of the chart."""
+
     def __init__(self) -> None:
         self._waiting: set[Link] = set()
-        self._down: dict[Link, list[str]] = {}
-        self._up: dict[Link, str] = {}
-        self._times: Counter[Link] = Counter()
+        self._arguments: dict[Link, list[str]] = {}
+        self._results: dict[Link, str] = {}
+        self._call_counts: Counter[Link] = Counter()
 
-    def follow(self, replay: Replay, hidden: Card | None, secrets: Secrets) -> None:
-        """A call that an earlier press made keeps the arguments that it was given then."""
-        earlier = self._down
-        self._waiting = set(pairwise(["", *filter(None, map(_name, replay.waiting))]))
-        self._down, self._up, self._times = {}, {}, Counter()
+    def update(self, replay: Replay, hidden: Card | None, secrets: Secrets) -> None:
+        """Take the calls from a replay. A call from an earlier press keeps its old arguments."""
+        old_arguments = self._arguments
+        self._waiting = set(pairwise(_call_path(replay.waiting)))
+        self._arguments = {}
+        self._results = {}
+        self._call_counts = Counter()
         for link, call, values in _calls_in(replay.recording):
-            shown = {
-                name: _short(_masked(value, hidden, bool(hidden) and (link, name) in secrets))
+            texts = {
+                name: _shorten(_masked_repr(value, hidden, (link, name) in secrets))
                 for name, value in values.items()
             }
-            self._up[link] = shown.pop(RESULT, "")
-            given = [f"{name}={text}" for name, text in shown.items()]
-            self._down[link] = earlier.get(link, []) if call.is_older else given
-            self._times[link] += 1
+            self._results[link] = texts.pop(RESULT, "")
+            if call.is_older:
+                self._arguments[link] = old_arguments.get(link, [])
+            else:
+                self._arguments[link] = [f"{name}={text}" for name, text in texts.items()]
+            self._call_counts[link] += 1
 
-    def html(self, chart: Sequence[Box]) -> str:
-        top: list[ChartNode] = []
-        names, places = [""], [top]
-        for box in chart:
-            names[box.depth + 1 :] = [box.name.partition(" (in ")[0]]
-            link = names[-2], names[-1]
-            if not box.depth:  # a script may call it from lines that have no box
-                link = link if link in self._times else (TOP_LEVEL, link[1])
-            times = self._times[link]
-            state = "waiting" if link in self._waiting else "ran" if times else "idle"
-            branch = ChartNode(box, state, self._down.get(link, []), self._up.get(link, ""), times)
-            places[box.depth].append(branch)
-            places[box.depth + 1 :] = [branch.inner]
-        return render("panel/live_chart.html", branches=top)
+    def html(self, boxes: Sequence[Box]) -> str:
+        """Return the chart as HTML. The boxes are in outline order, and each has its depth."""
+        roots: list[ChartNode] = []
+        ancestors: list[ChartNode] = []
+        for box in boxes:
+            del ancestors[box.depth :]
+            name = _function_name(box)
+            if ancestors:
+                parent = ancestors[-1]
+                node = self._node(box, (_function_name(parent.box), name))
+                parent.children.append(node)
+            else:
+                # A script calls its top function from lines that have no box of their own.
+                caller = NO_CALLER if (NO_CALLER, name) in self._call_counts else TOP_LEVEL
+                node = self._node(box, (caller, name))
+                roots.append(node)
+            ancestors.append(node)
+        return render("panel/live_chart.html", roots=roots)
+
+    def _node(self, box: Box, link: Link) -> ChartNode:
+        count = self._call_counts[link]
+        state = "ran" if count else "idle"
+        if link in self._waiting:
+            state = "waiting"
+        arguments = self._arguments.get(link, [])
+        return ChartNode(box, state, arguments, self._results.get(link, ""), count)
 
 
-def secrets_of(driver: ClassicDriver, place: int) -> Secrets:
-    """Play your turn against different hidden cards, and return the values that differ."""
+def find_secrets(driver: ClassicDriver, hidden_place: int) -> Secrets:
+    """Play the player's turn against different hidden cards, and return the values that differ.
+
+    `hidden_place` is 0 if the program hides the dealer's first card, and 1 if it hides the second.
+    """
     secrets = set()
-    for upcard, choices in (("A", ("10", "5")), ("10", ("A", "4"))):
-        seen = []
-        for hidden in choices:
-            dealer = f"{upcard} {hidden}" if place else f"{hidden} {upcard}"
-            game, recording = driver.watch(Deal("2 3 4", dealer), lines=False)
-            asked = zip(game.asked, recording.every(Asked), strict=False)
-            offers = [
-                event for each, event in asked if each.kind is QuestionKind.CARD and not each.hand
-            ]
-            end = recording.events.index(offers[-1]) if offers else 0
-            texts = defaultdict(list)
-            for link, _, values in _calls_in(Recording(recording.events[:end], recording.run)):
-                for name, value in values.items():
-                    texts[link, name].append(student_repr(value))
-            seen.append(texts)
-        one, other = seen
-        secrets |= {slot for slot in {*one, *other} if one[slot] != other[slot]}
+    for upcard, hidden_cards in (("A", ("10", "5")), ("10", ("A", "4"))):
+        trials = []
+        for hidden in hidden_cards:
+            dealer_cards = f"{upcard} {hidden}" if hidden_place else f"{hidden} {upcard}"
+            trials.append(_values_in_players_turn(driver, dealer_cards))
+        first, second = trials
+        secrets |= {key for key in first | second if first.get(key) != second.get(key)}
     return secrets
 
 
+def _values_in_players_turn(
+    driver: ClassicDriver, dealer_cards: str
+) -> dict[tuple[Link, str], list[str]]:
+    """Play a hand, and return every argument and result up to its last offer of a card."""
+    game, recording = driver.watch(Deal("2 3 4", dealer_cards), lines=False)
+    offers = [
+        event
+        for prompt, event in zip(game.asked, recording.every(Asked), strict=False)
+        if prompt.kind is QuestionKind.CARD and prompt.hand == 0
+    ]
+    end = recording.events.index(offers[-1]) if offers else 0
+    texts = defaultdict(list)
+    for link, _, values in _calls_in(Recording(recording.events[:end], recording.run)):
+        for name, value in values.items():
+            texts[link, name].append(student_repr(value))
+    return texts
+
+
 def _calls_in(recording: Recording) -> Iterator[tuple[Link, Called, dict[str, object]]]:
-    """Yield each call with what went in and came back. The deck, `self` and None say nothing."""
+    """Yield each call that the chart shows, with its arguments and its result.
+
+    A deck, `self` and a result of None would tell the student nothing, so they are left out.
+    """
     for call in recording.every(Called):
-        if not (call.is_students or call.code in SUPPLIED) or not _name(call.code):
+        name = _name_in_chart(call.code)
+        if not name or not _is_in_chart(call):
             continue
-        callers = [each for each in call.stack if each.is_students or each.code in SUPPLIED]
-        caller = ["", *filter(None, (_name(each.code) for each in callers))][-1]
-        values = {name: value for name, value in call.arguments.items() if name != "self"}
+        caller = _call_path(outer.code for outer in call.stack if _is_in_chart(outer))[-1]
+        values = dict(call.arguments)
+        values.pop("self", None)
         end = recording.ends.get(call)
         if end and end.finished and end.value is not None:
             values[RESULT] = end.value
-        told = {name: value for name, value in values.items() if not isinstance(value, Deck)}
-        yield (caller, _name(call.code)), call, told
+        values = {key: value for key, value in values.items() if not isinstance(value, Deck)}
+        yield (caller, name), call, values
 
 
-def _masked(value: object, hidden: Card | None, is_secret: bool) -> str:
-    """Write a value with ? for the hidden card. In a secret one, all but the other cards is ?."""
+def _is_in_chart(call: Called) -> bool:
+    return call.is_students or call.code in SUPPLIED
+
+
+def _call_path(codes: Iterable[CodeType]) -> list[str]:
+    """Return NO_CALLER and then the names of these nested calls, from the outermost in."""
+    return [NO_CALLER, *filter(None, map(_name_in_chart, codes))]
+
+
+def _name_in_chart(code: CodeType) -> str:
+    """Return a function's name as the chart has it, or "" for a comprehension or a lambda."""
+    name = code.co_qualname.rpartition("<locals>.")[2]
+    if name == "<module>":
+        return TOP_LEVEL
+    return "" if name.startswith("<") else name
+
+
+def _function_name(box: Box) -> str:
+    """Return the name in a box, without any "(in ...)" that says where the function is."""
+    return box.name.partition(" (in ")[0]
+
+
+def _masked_repr(value: object, hidden: Card | None, is_secret: bool) -> str:
+    """Return a value as text, with ? for the hidden card. A secret shows only its other cards."""
     if isinstance(value, Hand):
         ranks = ("?" if card is hidden else drawing.corner(card.rank) for card in value)
         return f'Hand("{" ".join(ranks)}")'
     if isinstance(value, list | tuple):
-        parts = ", ".join(_masked(item, hidden, is_secret) for item in value)
-        return f"[{parts}]" if isinstance(value, list) else f"({parts})"
+        items = ", ".join(_masked_repr(item, hidden, is_secret) for item in value)
+        return f"[{items}]" if isinstance(value, list) else f"({items})"
     if isinstance(value, dict):
-        pairs = (f"{student_repr(key)}: {_masked(value[key], hidden, is_secret)}" for key in value)
-        return f"{{{', '.join(pairs)}}}"
+        items = ", ".join(
+            f"{student_repr(key)}: {_masked_repr(value[key], hidden, is_secret)}" for key in value
+        )
+        return "{" + items + "}"
     if isinstance(value, Card):
         return 'Card("?")' if value is hidden else student_repr(value)
     return "?" if is_secret else student_repr(value)
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= LONGEST_VALUE else f"{text[: LONGEST_VALUE - 1]}…"
-
-
-def _name(code: CodeType) -> str:
-    """As the chart has it. A comprehension or a lambda has none."""
-    name = code.co_qualname.rpartition("<locals>.")[2]
-    return TOP_LEVEL if name == "<module>" else "" if name.startswith("<") else name
+def _shorten(text: str) -> str:
+    return text if len(text) <= MAX_VALUE_LENGTH else f"{text[: MAX_VALUE_LENGTH - 1]}…"

@@ -1,6 +1,7 @@
 """Laying out one picture of memory for `memory_picture.html`, and finding what has just changed.
 
 The calls go in one column and the objects in another. The browser draws the arrows between them.
+Start at `MemoryPicture`.
 """
 
 from collections.abc import Callable, Iterable
@@ -12,9 +13,9 @@ from twentyone_widget.cards import Card, Deck, Hand, drawing
 from twentyone_widget.course.steps import RESULT
 from twentyone_widget.student_code.running import Memory, Pointer, Scope, StoredObject, plain_text
 
-MOST_CALLS = 12  # that are unfolded. A deep recursion shows its innermost ones
-MOST_UNFOLDED = 20  # items of one object
-MOST_LEVELS = 3  # of objects that are drawn beside the one that holds them
+MAX_UNFOLDED_CALLS = 12  # a deep recursion shows only its innermost calls, and folds the rest
+MAX_UNFOLDED_ITEMS = 20  # of one object
+MAX_NESTING = 3  # how many levels of objects are drawn beside the object that holds them
 
 
 @dataclass(frozen=True)
@@ -25,26 +26,30 @@ class Slot:
     is_changed: bool
     text: str = ""
     card: Markup | None = None
-    points_to: int = 0
+    points_to: int = 0  # the object's number. These start at 1
 
 
 @dataclass(frozen=True)
 class ScopeBox:
+    """The box for the variables of one call, or for the global variables of one file."""
+
     title: str
     state: str  # "global", "waiting" or "running"
-    line: int
-    code: Markup  # the line that it waits on
     slots: list[Slot]
+    line: int = 0  # the number of the line at which the call is waiting
+    code: str = ""  # that line, as HTML
 
 
 @dataclass(frozen=True)
 class ObjectBox:
+    """The box for one list, dict, hand or other object."""
+
     number: int
     stored: StoredObject
-    is_new: bool
+    is_changed: bool  # whether the whole box is lit, and not only some of its slots
     items: list[Slot]
     fields: list[Slot]
-    inner: list["ObjectBox"]  # the objects that are first reached through this one
+    children: list["ObjectBox"]  # the objects that are first reached through this one
 
     @property
     def shape(self) -> str:
@@ -53,84 +58,108 @@ class ObjectBox:
         return "cards" if self.stored.base in (Hand, Deck) else "row"
 
     @property
-    def unfolded(self) -> int:
-        return 4 if self.stored.base is Deck else MOST_UNFOLDED
+    def unfolded_count(self) -> int:
+        return 4 if self.stored.base is Deck else MAX_UNFOLDED_ITEMS
 
     @property
     def note(self) -> str:
         if self.stored.base is Deck:
-            return f"{len(self.items)} left, from the top"
+            return f"{len(self.items)} left, top card first"
         is_empty = self.stored.base is not object and not self.items
         return "empty" if is_empty else self.stored.note
 
 
 class MemoryPicture:
-    def __init__(self, now: Memory, before: Memory, line_of: Callable[[Scope], Markup]) -> None:
-        self._now, self._before, self._line_of = now, before, line_of
-        self._placed: set[int] = set()
+    """The boxes for the memory at one step. Whatever differs from the step before is marked."""
+
+    def __init__(self, now: Memory, before: Memory, line_html: Callable[[Scope], Markup]) -> None:
+        self._now = now
+        self._before = before
+        self._line_html = line_html
+        self._drawn_objects: set[int] = set()
         boxes = self._scope_boxes()
         self.globals = [box for box in boxes if box.state == "global"]
         calls = [box for box in boxes if box.state != "global"]
-        self.folded_calls, self.calls = calls[:-MOST_CALLS], calls[-MOST_CALLS:]
-        self.objects = self._object_boxes(slot for box in boxes for slot in box.slots)
-        for number in now.objects:  # what is too deep, or is only a key of a dict
-            self.objects += self._object_boxes([Slot("", False, points_to=number)])
+        self.folded_calls = calls[:-MAX_UNFOLDED_CALLS]
+        self.calls = calls[-MAX_UNFOLDED_CALLS:]
+        self.objects = self._object_boxes(slot.points_to for box in boxes for slot in box.slots)
+        # This adds the objects that are nested too deeply, or that are only the keys of a dict.
+        self.objects += self._object_boxes(now.objects)
 
     def _scope_boxes(self) -> list[ScopeBox]:
-        scopes, result = list(self._now.scopes), None
-        if scopes and not scopes[-1].code and RESULT in scopes[-1].variables:
-            result = _slot("↑ returns", scopes.pop().variables[RESULT], True)
-        earlier = dict(_by_place(self._before.scopes))
+        """Return a box for each scope. A result goes in the box of the call that returns it."""
+        scopes = list(self._now.scopes)
+        result_slots = []
+        if scopes and holds_result(scopes[-1]):
+            result = scopes.pop().variables[RESULT]
+            result_slots.append(_slot("↑ returns", result, is_changed=True))
+        old_variables = {key: scope.variables for key, scope in _with_keys(self._before.scopes)}
         boxes = []
-        for place, scope in _by_place(scopes):
-            old = earlier[place].variables if place in earlier else {}
-            slots = _slots(scope.variables, old)
+        for key, scope in _with_keys(scopes):
+            slots = _slots(scope.variables, old_variables.get(key, {}))
             if not scope.code:
                 title = f"Global variables of {scope.name}" if scope.name else "Global variables"
-                boxes.append(ScopeBox(title, "global", 0, Markup(), slots))
+                boxes.append(ScopeBox(title, "global", slots))
             elif scope is scopes[-1]:
-                slots += [result] if result else []
-                boxes.append(ScopeBox(scope.name, "running", scope.line, Markup(), slots))
+                boxes.append(ScopeBox(scope.name, "running", slots + result_slots))
             else:
-                boxes.append(
-                    ScopeBox(scope.name, "waiting", scope.line, self._line_of(scope), slots)
-                )
-        if result and not any(scope.code for scope in scopes):
-            boxes.append(ScopeBox("The result", "running", 0, Markup(), [result]))
+                code = self._line_html(scope)
+                boxes.append(ScopeBox(scope.name, "waiting", slots, scope.line, code))
+        if result_slots and not calls_among(scopes):
+            boxes.append(ScopeBox("The result", "running", result_slots))
         return boxes
 
-    def _object_boxes(self, slots: Iterable[Slot], level: int = 1) -> list[ObjectBox]:
+    def _object_boxes(self, numbers: Iterable[int], level: int = 1) -> list[ObjectBox]:
+        """Return a box for each of these objects that has none yet. The number 0 is no object."""
         boxes = []
-        for number in [slot.points_to for slot in slots if slot.points_to]:
-            if number in self._placed:
+        for number in numbers:
+            if not number or number in self._drawn_objects:
                 continue
-            self._placed.add(number)
+            self._drawn_objects.add(number)
             stored = self._now.objects[number]
-            is_new = number not in self._before.objects
             old = self._before.objects.get(number, stored)
-            items, fields = _slots(stored.items, old.items), _slots(stored.fields, old.fields)
-            if len(stored.items) < len(old.items):  # then the box is lit, as its items only moved
-                is_new, items = True, _slots(stored.items, stored.items)
-            inner = self._object_boxes(items + fields, level + 1) if level < MOST_LEVELS else []
-            boxes.append(ObjectBox(number, stored, is_new, items, fields, inner))
+            # When an item is removed, the others only move. So the box is lit, and not its items.
+            has_shrunk = len(stored.items) < len(old.items)
+            is_changed = has_shrunk or number not in self._before.objects
+            items = _slots(stored.items, stored.items if has_shrunk else old.items)
+            fields = _slots(stored.fields, old.fields)
+            children = []
+            if level < MAX_NESTING:
+                inner_numbers = [slot.points_to for slot in items + fields]
+                children = self._object_boxes(inner_numbers, level + 1)
+            boxes.append(ObjectBox(number, stored, is_changed, items, fields, children))
         return boxes
 
 
-def _by_place(scopes: list[Scope]) -> list[tuple[object, Scope]]:
-    """Pair each scope with what it has in common with itself, one step earlier."""
-    calls = [scope for scope in scopes if scope.code]
-    named: list[tuple[object, Scope]] = [(each.name, each) for each in scopes if not each.code]
-    named = [(name, scope) for name, scope in named if RESULT not in scope.variables]
-    return named + [((depth, call.code), call) for depth, call in enumerate(calls)]
+def calls_among(scopes: list[Scope]) -> list[Scope]:
+    """Return the scopes that belong to calls, from the outermost in."""
+    return [scope for scope in scopes if scope.code]
 
 
-def _slots(values: dict[str, object], old: dict[str, object]) -> list[Slot]:
+def holds_result(scope: Scope) -> bool:
+    """Return whether this is the extra scope in which a step keeps a returned value."""
+    return not scope.code and RESULT in scope.variables
+
+
+def _with_keys(scopes: list[Scope]) -> list[tuple[object, Scope]]:
+    """Pair each scope with a key that the same scope also has in the steps before and after."""
+    pairs: list[tuple[object, Scope]] = [
+        (scope.name, scope) for scope in scopes if not scope.code and not holds_result(scope)
+    ]
+    return pairs + [((depth, call.code), call) for depth, call in enumerate(calls_among(scopes))]
+
+
+def _slots(values: dict[str, object], old_values: dict[str, object]) -> list[Slot]:
     slots = []
     for label, value in values.items():
-        was = old.get(label, Slot)
-        is_the_same = was is value or (type(was) is type(value) and was == value)
-        slots.append(_slot(label, value, not is_the_same))
+        is_unchanged = label in old_values and _is_same(old_values[label], value)
+        slots.append(_slot(label, value, not is_unchanged))
     return slots
+
+
+def _is_same(old: object, new: object) -> bool:
+    """Return whether two values look the same. 1 and True are equal, but look different."""
+    return old is new or (type(old) is type(new) and old == new)
 
 
 def _slot(label: str, value: object, is_changed: bool) -> Slot:

@@ -1,8 +1,11 @@
-"""The panel for a student's own whole program."""
+"""`play(program=...)`: the panel for a student's own whole program.
+
+A panel cannot wait inside `input()`. So each press runs the program again from its start, with all
+the moves so far. That run is a `Replay`. Start reading at `_play`.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 import ipywidgets as widgets
@@ -12,56 +15,53 @@ from twentyone_widget.checks.games import CannotFollow, Deal, Move, QuestionKind
 from twentyone_widget.classic import HouseRules, IllegalMove
 from twentyone_widget.classic.rules import STARTING_BANKROLL
 from twentyone_widget.panel import program_scene
-from twentyone_widget.panel.bet import BetControls
+from twentyone_widget.panel.bet_controls import BetControls
 from twentyone_widget.panel.card_table import Scene
-from twentyone_widget.panel.game_panel import Panel
+from twentyone_widget.panel.game_panel import GamePanel
 from twentyone_widget.panel.live_chart import LiveChart
-from twentyone_widget.panel.program_versions import Program, Version, Versions
+from twentyone_widget.panel.program_versions import Program, Version, VersionTracker
 from twentyone_widget.support.display.assets import render
 
-MOST_MOVES = 300  # about 100 hands
-MOST_PRINTED = 90_000  # characters, just short of what a run takes for an endless loop
-TOO_LONG = "This game is as long as the panel can replay. Press New game."
-FIXED = "This is the same game, played again on your code as it is now."
-CUT_SHORT = "Your new code asks something else here, so the game goes on from this point."
-UNSTEADY = (
-    "On the same cards and answers, it printed something else than before. "
-    "Does it read the clock or a file, or has a variable changed?"
+MAX_MOVES = 300  # about 100 hands
+MAX_PRINTED = 90_000  # characters. A run that prints a little more is stopped as an endless loop
+TOO_LONG = "This game is now too long for the panel. Press New game."
+CODE_CHANGED = "Your code has changed, so the panel played the same game again with the new code."
+STOPPED_EARLY = (
+    "Your new code asks a different question here, so the game continues from this point."
+)
+OUTPUT_CHANGED = (
+    "With the same cards and answers, your program printed something different this time. "
+    "Does it read the clock or a file? Or has a variable changed?"
 )
 
 
-@dataclass(frozen=True)
-class ProgramState:
-    """A replay, and the code that it ran."""
+class ProgramPanel(GamePanel):
+    """A student's program on the card table, with its structure chart beside it."""
 
-    version: Version
-    replay: Replay
-
-
-class ProgramPanel(Panel):
     def __init__(
-        self, program: Program, seed: int | None, cards: Sequence[Card], house: HouseRules
+        self, program: Program, seed: int | None, stacked_cards: Sequence[Card], house: HouseRules
     ) -> None:
         super().__init__()
         self.add_class("t21-program")
-        self._versions, self._cards, self._news = Versions(program, house), cards, ""
-        self._chart, self._chart_view = LiveChart(), widgets.HTML().add_class("t21-chart")
-        self._start(seed)
+        self._versions = VersionTracker(program, house)
+        self._stacked_cards = stacked_cards
+        self._chart = LiveChart()
+        self._chart_view = widgets.HTML().add_class("t21-chart")
+        self._start_game(seed)
 
         self._bet = BetControls(STARTING_BANKROLL)
         self.bet_slider = self._bet.slider
         self.answer_box = widgets.Text(description="Answer").add_class("t21-answer")
-        self.deal_button = self._button("Deal", self._deal, self._asks_for_a_bet)
-        self.hit_button = self._button("Hit", lambda: self._choose(True), self._offers_a_card)
-        self.stand_button = self._button("Stand", lambda: self._choose(False), self._offers_a_card)
-        self.answer_button = self._button("Send", self._answer, self._asks_something_else)
-        self._keys = {"y": self.hit_button, "n": self.stand_button}
-        again = self._button("Replay", lambda: self._play(), lambda: True, "quit")
-        restart = self._ending_button(
-            "New game", self._restart, lambda: True, self._is_under_way, "restart"
-        )
-        self._legal[self._bet.box] = self._legal[self.bet_slider] = self._asks_for_a_bet
-        self._legal[self.answer_box] = self._asks_something_else
+        self.deal_button = self._add_button("Deal", self._deal, self._asks_for_a_bet)
+        self.hit_button = self._add_button("Hit", self._hit, self._offers_a_card)
+        self.stand_button = self._add_button("Stand", self._stand, self._offers_a_card)
+        self.answer_button = self._add_button("Send", self._send_answer, self._asks_something_else)
+        self._button_for_key = {"y": self.hit_button, "n": self.stand_button}
+        replay_button = self._add_button("Replay", self._play, style="quit")
+        restart_button = self._add_ending_button("New game", self._restart)
+        self._enabled_when[self._bet.box] = self._asks_for_a_bet
+        self._enabled_when[self.bet_slider] = self._asks_for_a_bet
+        self._enabled_when[self.answer_box] = self._asks_something_else
         self._controls_for = {
             QuestionKind.BET: [self._bet.box, self.bet_slider, self.deal_button],
             QuestionKind.CARD: [self.hit_button, self.stand_button],
@@ -71,13 +71,9 @@ class ProgramPanel(Panel):
             [self._bet.box, self.bet_slider],
             [self.deal_button, self.hit_button, self.stand_button],
             [self.answer_box, self.answer_button],
-            [again, restart],
+            [replay_button, restart_button],
         )
         self.children = [widgets.VBox(self.children).add_class("t21-game"), self._chart_view]
-
-    @property
-    def _replay(self) -> Replay:
-        return self._state.replay
 
     def _asks_for_a_bet(self) -> bool:
         return self._replay.asks is QuestionKind.BET
@@ -91,108 +87,137 @@ class ProgramPanel(Panel):
     def _is_under_way(self) -> bool:
         return bool(self._replay.made and self._replay.asks)
 
-    def _start(self, seed: int | None) -> None:
-        """A program that fails at once still gets a panel, which shows the error."""
-        self._seed = Deck(seed).seed or 0
-        self._settle_on(self._run(self._versions.now(), []))
+    def _start_game(self, seed: int | None) -> None:
+        """Run the program up to its first question. If it fails, `_refresh` shows the error."""
+        self._seed = Deck(seed).seed or 0  # a deck picks a seed if there is none
+        self._notice = ""
+        version = self._versions.latest()
+        self._set_replay(version, self._run_program(version, []))
 
     def _restart(self) -> None:
-        self._cards, self._news = (), ""
-        self._start(None)
-        self._bet.start_again(self._most_to_bet())
+        self._stacked_cards = ()
+        self._start_game(None)
+        self._bet.reset(self._max_bet())
 
     def _deal(self) -> None:
-        """Whatever is typed goes to the program, which may refuse it."""
+        """Send whatever is in the bet box. It is the program's job to refuse a bad bet."""
         self._play(Move(QuestionKind.BET, self._bet.box.value))
 
-    def _choose(self, wants_a_card: bool) -> None:
-        self._play(Move(QuestionKind.CARD, wants_a_card))
+    def _hit(self) -> None:
+        self._play(Move(QuestionKind.CARD, True))
 
-    def _answer(self) -> None:
+    def _stand(self) -> None:
+        self._play(Move(QuestionKind.CARD, False))
+
+    def _send_answer(self) -> None:
         self._play(Move(QuestionKind.OTHER, self.answer_box.value, self._replay.prompt))
         self.answer_box.value = ""
 
-    def _on_press(self, press: dict[str, Any]) -> None:
-        if press["turn"] == self._turn and self._asks_for_a_bet():
+    def _copy_typed_text(self, press: dict[str, Any]) -> None:
+        if self._asks_for_a_bet():
             self._bet.box.value = press["bet"]
-        if press["turn"] == self._turn and self._asks_something_else():
+        if self._asks_something_else():
             self.answer_box.value = press["answer"]
-        super()._on_press(press)
 
-    def _play(self, *new: Move) -> None:
-        """Play all the moves again, with any new one. If one fails, go back to just before it."""
-        old, self._news = self._state, ""
-        if new and (old.replay.made >= MOST_MOVES or len(old.replay.run.printed) > MOST_PRINTED):
-            raise IllegalMove(TOO_LONG)
+    def _play(self, new_move: Move | None = None) -> None:
+        """Play all the moves again on the latest code, and then the new move, if there is one.
+
+        If the program fails after a move, go back to just before that move, and raise IllegalMove.
+        """
+        self._notice = ""
+        old_replay = self._replay
+        moves = list(old_replay.moves[: old_replay.made])
+        if new_move:
+            if len(moves) >= MAX_MOVES or len(old_replay.run.printed) > MAX_PRINTED:
+                raise IllegalMove(TOO_LONG)
+            moves.append(new_move)
         try:
-            version = self._versions.now()
-        except ValueError as reason:
-            raise IllegalMove(str(reason)) from None
-        moves = [*old.replay.moves[: old.replay.made], *new]
-        state, failure = self._run(version, moves), ""
-        if state.replay.run.error and state.replay.made:
-            failure = program_scene.failure(state.replay)
-            state = self._run(version, moves[: state.replay.made - 1])
-        if version is not old.version:
-            self._chart = LiveChart()  # what the old code passed may no longer be true
-            is_cut_short = state.replay.made < len(moves) and state.replay.asks
-            self._news = "" if failure else CUT_SHORT if is_cut_short else FIXED
-        elif not state.replay.run.printed.startswith(old.replay.run.printed):
-            self._news = UNSTEADY
-        self._settle_on(state)
+            version = self._versions.latest()
+        except ValueError as error:
+            raise IllegalMove(str(error)) from None
+
+        replay = self._run_program(version, moves)
+        failure = ""
+        if replay.run.error and replay.made:
+            failure = program_scene.failure_message(replay)
+            replay = self._run_program(version, moves[: replay.made - 1])
+
+        if version is not self._version:
+            self._chart = LiveChart()  # The values that the old code passed may now be wrong.
+            if not failure:
+                stopped_early = replay.asks and replay.made < len(moves)
+                self._notice = STOPPED_EARLY if stopped_early else CODE_CHANGED
+        elif not replay.run.printed.startswith(old_replay.run.printed):
+            self._notice = OUTPUT_CHANGED
+        self._set_replay(version, replay)
         if failure:
             raise IllegalMove(failure)
 
-    def _run(self, version: Version, moves: list[Move]) -> ProgramState:
-        """A question that is new to us is learnt by playing the same hand apart."""
-        follows = version.shows_cards
-        replay = Replay(version.driver, self._seed, self._cards, moves, follows)
-        if replay.is_unknown and follows:
-            with suppress(CannotFollow):
-                version.driver.play(*map(Deal.as_played, replay.hands[-2:]))
-            replay = Replay(version.driver, self._seed, self._cards, moves, follows)
-        return ProgramState(version, replay)
+    def _run_program(self, version: Version, moves: list[Move]) -> Replay:
+        """Return a replay of these moves.
 
-    def _settle_on(self, state: ProgramState) -> None:
-        version, replay = state.version, state.replay
+        If the replay stops at a question that the driver has not met, the driver learns what the
+        question means by playing the last hands itself. Then the moves are replayed once more.
+        """
+        replay = Replay(version.driver, self._seed, self._stacked_cards, moves, version.shows_cards)
+        if not replay.is_unknown:
+            return replay
+        with suppress(CannotFollow):
+            version.driver.play(*map(Deal.as_played, replay.hands[-2:]))
+        return Replay(version.driver, self._seed, self._stacked_cards, moves, version.shows_cards)
+
+    def _set_replay(self, version: Version, replay: Replay) -> None:
+        """Make this replay the game that the panel shows."""
         table = version.commentator.table(replay) if version.shows_cards else TableNow()
-        self._chart.follow(replay, table.hidden, version.secrets if table.hidden else ())
-        self._state, self._table = state, table
-        (self.remove_class if version.shows_cards else self.add_class)("t21-no-cards")
+        self._chart.update(replay, table.hidden, version.secrets if table.hidden else ())
+        self._version = version
+        self._replay = replay
+        self._table = table
+        _set_class(self, "t21-no-cards", not version.shows_cards)
+        # After a deal, every card slides in. While the program waits for a bet, no card does.
         if len(replay.hands) > 1 and not replay.follower.hand.hits:
-            self._on_table = [] if replay.asks is QuestionKind.BET else [(), ()]
+            self._cards_shown = [] if self._asks_for_a_bet() else [(), ()]
 
-    def _most_to_bet(self) -> int:
-        shown = self._table.bankroll
-        return STARTING_BANKROLL if shown is None else int(min(shown, 10**9))
+    def _max_bet(self) -> int:
+        bankroll = self._table.bankroll
+        return STARTING_BANKROLL if bankroll is None else int(min(bankroll, 10**9))
 
-    def _refresh(self, trouble: str = "") -> None:
-        at_the_start = program_scene.failure(self._replay) if self._replay.run.error else ""
-        super()._refresh(trouble or at_the_start)
-        self._bet.allow(self._most_to_bet())
-        self._leave_out_unused_controls()
-        self._chart_view.value = self._chart.html(self._state.version.chart)
+    def _refresh(self, error: str = "") -> None:
+        # An error before the first move stays in the replay, because there is no move to undo.
+        super()._refresh(error or program_scene.failure_message(self._replay))
+        self._bet.set_max(self._max_bet())
+        self._hide_unused_controls()
+        self._chart_view.value = self._chart.html(self._version.chart_boxes)
 
-    def _leave_out_unused_controls(self) -> None:
-        version = self._state.version
-        known = version.driver.questions.values() if version.shows_cards else ()
-        kinds = {self._replay.asks, *(question.kind for question in known)}
-        if QuestionKind.AGAIN in kinds or not version.shows_cards:
+    def _hide_unused_controls(self) -> None:
+        """Hide the controls for each kind of question that the program has never asked."""
+        kinds = {self._replay.asks}
+        if self._version.shows_cards:
+            kinds.update(question.kind for question in self._version.driver.questions.values())
+        if QuestionKind.AGAIN in kinds or not self._version.shows_cards:
             kinds.add(QuestionKind.OTHER)
         for kind, controls in self._controls_for.items():
             for control in controls:
-                (control.remove_class if kind in kinds else control.add_class)("t21-absent")
+                _set_class(control, "t21-absent", kind not in kinds)
 
     def _scene(self) -> Scene:
-        house = self._state.version.house
-        return program_scene.scene(self._table, self._replay, house, bool(self._cards))
+        is_stacked = bool(self._stacked_cards)
+        return program_scene.scene(self._table, self._replay, self._version.house, is_stacked)
 
-    def _remarks(self) -> str:
-        obstacle = self._state.version.obstacle
-        remarks = self._table.remarks
+    def _extra_notes(self) -> str:
         return render(
-            "panel/program_notes.html", remarks=remarks, news=self._news, obstacle=obstacle
+            "panel/program_notes.html",
+            broken_rules=self._table.remarks,
+            notice=self._notice,
+            why_no_cards=self._version.why_no_cards,
         )
 
-    def _recent_text(self) -> str:
+    def _recent_transcript(self) -> str:
         return self._replay.log
+
+
+def _set_class(widget: widgets.DOMWidget, css_class: str, is_on: bool) -> None:
+    if is_on:
+        widget.add_class(css_class)
+    else:
+        widget.remove_class(css_class)

@@ -1,8 +1,11 @@
-"""A student's whole program as it is now, for a panel that outlives their edits."""
+"""Noticing when a student edits the program that a panel is playing.
+
+It takes many runs to learn what a program's questions mean. So a `Version` keeps what was learnt,
+and `VersionTracker` makes a new one only when the code changes.
+"""
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,80 +14,93 @@ from twentyone_widget.checks.design import Box, boxes
 from twentyone_widget.checks.games import CannotFollow, ClassicDriver, Commentator
 from twentyone_widget.classic import HouseRules
 from twentyone_widget.course.games import code_of, is_the_table_game
-from twentyone_widget.panel.live_chart import Secrets, secrets_of
-from twentyone_widget.panel.redefinition import follow
+from twentyone_widget.panel.live_chart import Secrets, find_secrets
+from twentyone_widget.panel.redefinition import track_latest
 from twentyone_widget.student_code.reading import functions_reached, read_source, variables_of
 from twentyone_widget.student_code.running import WholeProgram, program_in_file, program_of
 
 Program = Callable[..., Any] | str | os.PathLike[str]
 
 
-@dataclass
 class Version:
-    """One state of the code, and all that is learnt of it."""
+    """One version of the student's code, and all that we have learnt about it."""
 
-    program: WholeProgram
-    house: HouseRules
-
-    def __post_init__(self) -> None:
-        self.driver = ClassicDriver(self.program.play)
-        self.commentator = Commentator(self.driver, self.house)
-        is_table = is_the_table_game(self.program)
-        self.obstacle = "" if is_table else self._find_obstacle()
-        self.shows_cards = not is_table and not self.obstacle
-
-    def _find_obstacle(self) -> str:
-        """Why the table cannot show a classic game's cards."""
-        try:
-            self.driver.begin()
-        except CannotFollow as reason:
-            return str(reason)
-        return ""
+    def __init__(self, program: WholeProgram, house: HouseRules) -> None:
+        self.program = program
+        self.house = house
+        self.driver = ClassicDriver(program.play)
+        self.commentator = Commentator(self.driver, house)
+        self.shows_cards = not is_the_table_game(program)
+        self.why_no_cards = ""  # only for a classic game, whose cards we would expect to show
+        if self.shows_cards:
+            try:
+                self.driver.begin()
+            except CannotFollow as error:
+                self.shows_cards = False
+                self.why_no_cards = str(error)
 
     @cached_property
     def secrets(self) -> Secrets:
-        return secrets_of(self.driver, self.commentator.secret_cards[-1])
+        return find_secrets(self.driver, self.commentator.secret_cards[-1])
 
     @cached_property
-    def chart(self) -> list[Box]:
+    def chart_boxes(self) -> list[Box]:
         try:
             return boxes(*code_of(self.program), [])
-        except ValueError:  # it has no source to read
+        except ValueError:  # The program has no source code that we can read.
             return []
 
 
-class Versions:
-    def __init__(self, program: Program, house: HouseRules) -> None:
-        if isinstance(program, str | os.PathLike):
-            self._path: Path | None = Path(program).resolve()
-        elif callable(program):
-            self._path, self._latest = None, follow(program)
-        else:
-            raise TypeError('Give program a function, such as main with no ( ), or "game.py".')
-        self._house = house
-        self._code: object = None
+class VersionTracker:
+    """Watches a program, which is a function in a notebook or a file, for changes."""
 
-    def now(self) -> Version:
-        """The same object for as long as the code and its global variables are the same."""
-        if self._path:
-            self._read(self._path)
+    def __init__(self, program: Program, house: HouseRules) -> None:
+        self._path: Path | None = None
+        if isinstance(program, str | os.PathLike):
+            self._path = Path(program).resolve()
+        elif callable(program):
+            self._get_main = track_latest(program)
         else:
-            main = self._latest()
-            code = [main, *functions_reached(main), *(id(e.value) for e in variables_of(main))]
-            if code != self._code:
-                self._version, self._code = Version(program_of(main), self._house), code
+            raise TypeError(
+                "`program` must be a function or the name of a file. Write `program=main`, "
+                'with no ( ) after `main`, or write `program="game.py"`.'
+            )
+        self._house = house
+        self._fingerprint: object = None  # changes whenever the code does
+
+    def latest(self) -> Version:
+        """Return the latest version, which is the same object for as long as the code is the same.
+
+        Raise a ValueError if the program's file cannot be run.
+        """
+        if self._path:
+            self._update_from_file(self._path)
+        else:
+            self._update_from_function(self._get_main())
         return self._version
 
-    def _read(self, path: Path) -> None:
+    def _update_from_function(self, main: Callable[..., Any]) -> None:
+        """Make a new version if a function, or a global variable that it uses, was set again."""
+        value_ids = [id(variable.value) for variable in variables_of(main)]
+        fingerprint = [main, *functions_reached(main), *value_ids]
+        if fingerprint != self._fingerprint:
+            self._version = Version(program_of(main), self._house)
+            self._fingerprint = fingerprint
+
+    def _update_from_file(self, path: Path) -> None:
+        """Make a new version if the file has changed, or a file beside it that it may import."""
         if not path.is_file():
             raise ValueError(f"There is no file {path.name} in {path.parent}.")
-        stamps = [(each, each.stat().st_mtime_ns) for each in sorted(path.parent.glob("*.py"))]
-        if [*stamps, path.read_bytes()] == self._code:
+        times = {file: file.stat().st_mtime_ns for file in path.parent.glob("*.py")}
+        fingerprint = [times, path.read_bytes()]
+        if fingerprint == self._fingerprint:
             return
         source = read_source(path)
         if source.is_notebook:
-            raise ValueError(f"{path.name} is a notebook. In it, run play(program=main).")
+            raise ValueError(
+                f"{path.name} is a notebook. Open it, and run `play(program=main)` there."
+            )
         if source.cells[0].error:
             raise ValueError(f"{path.name}: {source.cells[0].error}")
         self._version = Version(program_in_file(path, source, in_a_kernel=True), self._house)
-        self._code = [*stamps, path.read_bytes()]
+        self._fingerprint = fingerprint

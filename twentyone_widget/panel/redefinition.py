@@ -7,16 +7,22 @@ from typing import Any
 Function = Callable[..., Any]
 
 
-def follow(function: Function) -> Callable[[], Function]:
-    """A way to get whichever function now has this one's name in its notebook."""
+def track_latest(function: Function) -> Callable[[], Function]:
+    """Return a getter for the newest version of a function.
+
+    Running a `def` again makes a new function with the same name, so the getter looks that name up
+    in the notebook. A function that is not a global variable of its own name never changes.
+    """
     if not isinstance(function, FunctionType):
         return lambda: function
-    names, name = function.__globals__, function.__name__
-    if names.get(name) is not function:
+    namespace = function.__globals__
+    name = function.__name__
+    if namespace.get(name) is not function:
         return lambda: function
 
-    def latest() -> Function:
-        found = names.get(name)
-        return found if isinstance(found, FunctionType) and found.__globals__ is names else function
+    def get_latest() -> Function:
+        latest: Function = namespace.get(name, function)
+        is_defined_here = isinstance(latest, FunctionType) and latest.__globals__ is namespace
+        return latest if is_defined_here else function
 
-    return latest
+    return get_latest

@@ -1,13 +1,13 @@
-"""The table game's panel."""
+"""`play_table`: the panel in which a person plays the table game, or watches it."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from twentyone_widget.panel import table_scene
 from twentyone_widget.panel.card_table import Scene
-from twentyone_widget.panel.game_panel import LOG_LINES, Panel
-from twentyone_widget.panel.redefinition import follow
-from twentyone_widget.student_code import running
+from twentyone_widget.panel.game_panel import LOG_LINES, GamePanel
+from twentyone_widget.panel.redefinition import track_latest
+from twentyone_widget.student_code.running import Guard, RunError
 from twentyone_widget.table import Game, transcript
 from twentyone_widget.table.rules import Strategy
 
@@ -20,55 +20,58 @@ def play_table(
     strategies: Mapping[str, Strategy] | None = None,
 ) -> "TablePanel":
     """Play against Manny, Moe and Jack, or watch them with `name=None`."""
-    if isinstance(strategies, Mapping):
+    if isinstance(strategies, Mapping):  # `Game` refuses anything else, and says why
         strategies = {
-            who: partial(_consult, who, follow(each), name is None) if callable(each) else each
-            for who, each in strategies.items()
+            player: _guarded(strategy, player, show_values=name is None)
+            for player, strategy in strategies.items()
         }
     new_game = partial(Game, name=name, strategies=strategies)
     return TablePanel(new_game(seed, cards=cards), new_game)
 
 
-def _consult(
-    who: str, latest: Callable[[], Strategy], watched: bool, total: int, showing: tuple[int, ...]
-) -> bool:
-    """A student's strategy, asked under guard."""
-    try:
-        with running.Guard(latest()) as guarded:
-            return guarded.decide(total, showing)
-    except running.RunError as error:
-        if watched:
-            raise error.about(f"{who}'s strategy, given {total} and {showing},") from None
-        # The details could give the hidden total away.
-        detail = "To see the values, watch with name=None."
-        discreet = running.RunError(error.kind, error.summary, detail, error.line)
-        raise discreet.about(f"{who}'s strategy") from None
+def _guarded(strategy: Strategy, player: str, show_values: bool) -> Strategy:
+    """Return a strategy that calls the newest version of the student's one, under guard.
+
+    Without `show_values`, an error leaves out all values, which could reveal a hidden total.
+    """
+    if not callable(strategy):
+        return strategy  # for `Game` to refuse
+    get_latest = track_latest(strategy)
+
+    def decide(total: int, showing: tuple[int, ...]) -> bool:
+        try:
+            with Guard(get_latest()) as guard:
+                return guard.decide(total, showing)
+        except RunError as error:
+            if show_values:
+                raise error.about(f"{player}'s strategy, given {total} and {showing},") from None
+            advice = "To see the values, watch the game with `name=None`."
+            without_values = RunError(error.kind, error.summary, advice, error.line)
+            raise without_values.about(f"{player}'s strategy") from None
+
+    return decide
 
 
-class TablePanel(Panel):
+class TablePanel(GamePanel):
+    """The table game. If a person has a seat, the other players move without a press."""
+
     def __init__(self, game: Game, new_game: Callable[[], Game]) -> None:
         super().__init__()
-        self._sit_down(game)
-        self.deal_button = self._button("Deal", self._deal, lambda: self.game.can_deal)
-        for_person = "main" if game.person else "absent"
-        self.take_button = self._button("Take", self._take, self._can_take, for_person)
-        self.pass_button = self._button("Pass", self._pass, self._can_take, for_person)
-        self._keys = {"y": self.take_button, "n": self.pass_button}
+        self._start_game(game)
+        self.deal_button = self._add_button("Deal", self._deal, lambda: self.game.can_deal)
+        style = "main" if game.person else "absent"
+        self.take_button = self._add_button("Take", self._take, self._can_take, style)
+        self.pass_button = self._add_button("Pass", self._pass, self._can_take, style)
+        self._button_for_key = {"y": self.take_button, "n": self.pass_button}
         if game.person:
-            # The others play unasked, so this is needed only after a student's strategy fails.
-            self._button("Try again", self._let_them_play, self._can_step, "if-needed")
+            # This button appears only after a student's strategy has failed.
+            self._add_button("Try again", self._play_computer_turns, self._can_step, "if-needed")
         else:
-            self._button("Step", lambda: self.game.step(), self._can_step)
-            self._button("Finish round", self._let_them_play, self._can_step)
-        moves = list(self._buttons)
-        restart = self._ending_button(
-            "New game",
-            lambda: self._sit_down(new_game()),
-            legal=lambda: True,
-            at_stake=lambda: bool(self.game.events),
-            style="restart",
-        )
-        self._lay_out(moves, [restart])
+            self._add_button("Step", lambda: self.game.step(), self._can_step)
+            self._add_button("Finish round", self._play_computer_turns, self._can_step)
+        move_buttons = list(self._buttons)
+        restart_button = self._add_ending_button("New game", lambda: self._start_game(new_game()))
+        self._lay_out(move_buttons, [restart_button])
 
     def _can_take(self) -> bool:
         return self.game.can_take
@@ -76,30 +79,33 @@ class TablePanel(Panel):
     def _can_step(self) -> bool:
         return self.game.can_step
 
-    def _sit_down(self, game: Game) -> None:
+    def _is_under_way(self) -> bool:
+        return bool(self.game.events)
+
+    def _start_game(self, game: Game) -> None:
         self.game = game
         game.events.watch(self._on_move)
 
     def _deal(self) -> None:
         self.game.deal()
-        self._on_table = [() for _ in self._on_table]
+        self._cards_shown = [() for _ in self._cards_shown]
         if self.game.person:
-            self._let_them_play()
+            self._play_computer_turns()
 
     def _take(self) -> None:
         self.game.take()
-        self._let_them_play()
+        self._play_computer_turns()
 
     def _pass(self) -> None:
         self.game.pass_()
-        self._let_them_play()
+        self._play_computer_turns()
 
-    def _let_them_play(self) -> None:
+    def _play_computer_turns(self) -> None:
         while self.game.can_step:
             self.game.step()
 
     def _scene(self) -> Scene:
         return table_scene.scene(self.game)
 
-    def _recent_text(self) -> str:
+    def _recent_transcript(self) -> str:
         return transcript.printed(self.game.events[-LOG_LINES - 1 :])

@@ -1,4 +1,7 @@
-"""What the person sees of the table game. Cards come from its events, which hold no secret."""
+"""What the person sees of the table game.
+
+The cards come only from the game's events, which hold no card that the person may not see.
+"""
 
 from twentyone_widget.cards import drawing
 from twentyone_widget.panel.card_table import Scene, Seat
@@ -7,56 +10,73 @@ from twentyone_widget.table import events as ev
 
 
 def scene(game: Game) -> Scene:
+    """Return the scene of the latest round."""
     events = game.events.since_last(ev.Began)
-    end = events[-1] if events and isinstance(events[-1], ev.Ended) else None
-    spoken = " ".join(f"{line.rstrip('.')}." for line in _latest_moves(game, events))
-    if end:
-        seats = [_revealed(end, seat) for seat in range(len(end.names))]
-        headline, detail = transcript.result(end), transcript.totals(end)
+    if events and isinstance(end := events[-1], ev.Ended):
+        seats = [_finished_seat(end, seat_number) for seat_number in range(len(end.names))]
+        headline = transcript.result(end)
+        detail = transcript.totals(end)
+        round_number = game.rounds
     else:
-        seats = [_in_play(name, events, name == game.turn) for name in game.wins]
+        seats = [_seat_in_play(name, events, name == game.turn) for name in game.wins]
         headline, detail = _prompt(game)
-    in_play = not game.can_deal
-    score = f"Round {game.rounds + (0 if end else 1)}"
+        round_number = game.rounds + 1
     tally = transcript.tally(game.wins, game.rounds) if game.rounds else "No round is finished yet."
-    return Scene(seats, headline, detail, game.seed, score, in_play, spoken=spoken, footer=tally)
+    return Scene(
+        seats,
+        headline,
+        detail,
+        seed=game.seed,
+        score=f"Round {round_number}",
+        in_play=not game.can_deal,
+        spoken=_latest_moves(game, events),
+        footer=tally,
+    )
 
 
 def _prompt(game: Game) -> tuple[str, str]:
+    """Return the headline and the detail for a round that has not ended."""
     if game.can_deal:
         return "Closest to 21 wins.", "Press Deal to start."
     if game.can_take:
-        return "Take or pass?", f"You have {game.own_total}. A pass is final."
+        return "Take or pass?", f"You have {game.own_total}. After you pass, you get no more turns."
     return f"It is {game.turn}'s turn.", ""
 
 
-def _latest_moves(game: Game, events: list[ev.Event]) -> list[str]:
+def _latest_moves(game: Game, events: list[ev.Event]) -> str:
+    """Return the last moves as sentences: one for each seat, or only one for a watcher."""
     moves = [event for event in events if isinstance(event, ev.Took | ev.Passed)]
-    return transcript.printed(moves[-len(game.wins) if game.person else -1 :]).splitlines()
+    count = len(game.wins) if game.person else 1
+    lines = transcript.printed(moves[-count:]).splitlines()
+    return " ".join(f"{line.rstrip('.')}." for line in lines)
 
 
-def _in_play(name: str, events: list[ev.Event], to_play: bool) -> Seat:
-    taken = [event for event in events if isinstance(event, ev.Took) and event.name == name]
-    if not taken:
+def _seat_in_play(name: str, events: list[ev.Event], has_the_turn: bool) -> Seat:
+    takes = [event for event in events if isinstance(event, ev.Took) and event.name == name]
+    if not takes:
         return Seat(name)
     cards = tuple(
-        drawing.number(took.card, took.hidden) if took.card else drawing.back() for took in taken
+        drawing.number(take.card, take.hidden) if take.card else drawing.back() for take in takes
     )
-    total = sum(took.card or 0 for took in taken)
-    notes = [f"showing {total}"] if taken[0].card is None else _total(total)
+    total = sum(take.card or 0 for take in takes)
+    note = f"showing {total}" if takes[0].card is None else _total_note(total)
     if ev.Passed(name) in events:
-        notes.append("passed")
-    if to_play:
-        notes.append("to play")
-    return Seat(name, cards, ", ".join(notes), to_play)
+        note += ", passed"
+    if has_the_turn:
+        note += ", to play"
+    return Seat(name, cards, note, is_lit=has_the_turn)
 
 
-def _revealed(end: ev.Ended, seat: int) -> Seat:
-    cards = tuple(drawing.number(card, place == 0) for place, card in enumerate(end.hands[seat]))
-    won = rules.winner(end.totals) == seat
-    notes = _total(end.totals[seat]) + (["winner"] if won else [])
-    return Seat(end.names[seat], cards, ", ".join(notes), won)
+def _finished_seat(end: ev.Ended, seat_number: int) -> Seat:
+    """Return a seat at the end of the round, with its hidden first card turned up."""
+    hand = end.hands[seat_number]
+    cards = tuple(drawing.number(card, place == 0) for place, card in enumerate(hand))
+    note = _total_note(end.totals[seat_number])
+    has_won = rules.winner(end.totals) == seat_number
+    if has_won:
+        note += ", winner"
+    return Seat(end.names[seat_number], cards, note, is_lit=has_won)
 
 
-def _total(total: int) -> list[str]:
-    return [str(total), "bust"] if rules.is_bust(total) else [str(total)]
+def _total_note(total: int) -> str:
+    return f"{total}, bust" if rules.is_bust(total) else str(total)
