@@ -57,7 +57,7 @@ def test_an_empty_module_that_the_program_imports_does_not_displace_it(tmp_path)
 def test_newer_work_counts_even_if_it_is_worse(tmp_path, name, text):
     row = row_for(tmp_path, [("game.py", PROGRAM), (name, text)])
     assert (row["file"], row["mark"]) == (name, "")
-    assert "Not marked: game.py, as a newer file" in row["note"]
+    assert "Not marked: game.py, because a newer file" in row["note"]
 
 
 @pytest.mark.parametrize("second", ["homework-1.ipynb", "homework.ipynb", "HOMEWORK.ipynb"])
@@ -93,11 +93,11 @@ def test_every_file_not_marked_has_its_reason(tmp_path):
         ("more.zip", "PK"),
     ]
     assert row_for(tmp_path, files, "--lesson", "06")["note"] == (
-        "Not marked: more.zip, as it is a zip that is damaged, is too large or holds no code. "
-        "Not marked: essay.pdf, as it is not a .py or .ipynb file. "
-        "Not marked: early.ipynb, as it is lesson 02. "
-        "Not marked: game.py, as it is an export, and the notebook was marked. "
-        "Not marked: old.ipynb, as a newer file for the same lesson counts."
+        "Not marked: more.zip, because it is a zip that is damaged, is too large or holds no code. "
+        "Not marked: essay.pdf, because it is not a .py or .ipynb file. "
+        "Not marked: early.ipynb, because it is lesson 02. "
+        "Not marked: game.py, because it is an export of a notebook, and the notebook was marked. "
+        "Not marked: old.ipynb, because a newer file was marked in its place."
     )
 
 

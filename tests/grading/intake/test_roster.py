@@ -85,7 +85,7 @@ def test_a_name_with_three_numbers_is_shown_as_it_was_read(read):
     (warning,) = read(
         ["team_3_410_9001_a.py", "bo_411_9002_2024_a.py", "cy_412_9003_a.py"]
     ).warnings
-    assert warning.endswith("readings: bo with id 411, team_3 with id 410.")
+    assert warning.endswith("read correctly: bo with id 411, team_3 with id 410.")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
-"""From a download to each student's files. Nothing here runs them.
+"""Turning a download of submissions into each student's files. Nothing here runs their code.
 
-`roster.py` decides whose each file is, `staging.py` copies the files out, and `file_choice.py`
-picks the ones to mark.
+Start at `read_download` in `roster.py`, which decides whose each file is. Then `staging.py` copies
+the files out, and `file_choice.py` picks the files to mark.
 """
 
 from twentyone_widget.grading.intake.file_choice import FileChoice, Fit

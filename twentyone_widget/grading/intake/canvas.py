@@ -1,11 +1,14 @@
-"""Canvas's names, which are so plain that other names can fit them by chance."""
+"""Reading the names that Canvas gives to files, such as ada_41_900_game.py. Start at `claims`.
+
+That name holds the student's name, their user id, the file's id and the file's original name. The
+pattern is so simple that other names can fit it by chance, and the other functions look for that.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 from twentyone_widget.grading.intake.download import Entry
-from twentyone_widget.grading.intake.names import some_of
+from twentyone_widget.grading.intake.names import warning_about
 from twentyone_widget.grading.intake.students import Claim, Upload
 
 _FILE = r"(?:(?P<file>[1-9]\d{0,19})_|(?=(?:text|link)\.html$))(?P<original>.+)"
@@ -13,6 +16,7 @@ _NAME = r"(?P<name>(?:(?!_\d+_\d+_)[^.])+?)"
 _ID = r"(?P<id>[1-9]\d{0,19})"
 _LATE = r"(?P<late>(?i:late)_)"
 _FORMS = [
+    # An anonymous upload, a quiz upload, a late upload, and then an ordinary one.
     re.compile(rf"{_LATE}?(?P<name>anon_(?P<id>[A-Za-z0-9]+))_{_FILE}", re.S),
     re.compile(rf"{_NAME}_?{_ID}_question_\d+_{_FILE}", re.S),
     re.compile(rf"{_NAME}_{_LATE}{_ID}_{_FILE}", re.S),
@@ -23,29 +27,31 @@ _THREE_NUMBERS = re.compile(r"[^A-Z. ]+?(?:_[1-9]\d*){3}_")
 
 
 def claims(entries: list[Entry]) -> list[Claim]:
-    """The files whose names fit."""
-    return list(filter(None, map(_claim, entries)))
+    """Return a claim for each file whose name fits one of Canvas's forms."""
+    fitting = []
+    for entry in entries:
+        for form in _FORMS:
+            match = form.fullmatch(entry.name)
+            if match:
+                is_late = bool(match.groupdict().get("late"))
+                upload = Upload(match["original"], entry, int(match["file"] or 0), is_late)
+                fitting.append(Claim(match["name"], match["id"], upload))
+                break
+    return fitting
 
 
-def _claim(entry: Entry) -> Claim | None:
-    for form in _FORMS:
-        found = form.fullmatch(entry.parts[-1])
-        if found:
-            is_late = bool(found.groupdict().get("late"))
-            upload = Upload(found["original"], entry, int(found["file"] or 0), is_late)
-            return Claim(found["name"], found["id"], upload)
-    return None
+def outside_own_folders(claims: list[Claim], wrapper_depth: int) -> list[Claim]:
+    """Return the claims on files that are not in one student's own folder.
 
-
-def in_place(found: list[Claim], wrappers: int) -> list[Claim]:
-    """Canvas puts a class in one folder. In a student's own folder, the names are their own."""
-    users = defaultdict(set)
-    for claim in found:
-        users[_folder(claim)].add(claim.id)
+    Canvas puts a whole class in one folder. In a student's own folder, the student chose the names.
+    """
+    ids_by_folder = defaultdict(set)
+    for claim in claims:
+        ids_by_folder[_folder(claim)].add(claim.id)
     return [
         claim
-        for claim in found
-        if len(_folder(claim)) <= wrappers or len(users[_folder(claim)]) > 1
+        for claim in claims
+        if len(_folder(claim)) <= wrapper_depth or len(ids_by_folder[_folder(claim)]) > 1
     ]
 
 
@@ -53,28 +59,33 @@ def _folder(claim: Claim) -> tuple[str, ...]:
     return claim.upload.entry.parts[:-1]
 
 
-def warnings(found: list[Claim]) -> Iterator[str]:
-    """The first of three numbers may end a group's name, or the last may start a file's."""
+def warnings(claims: list[Claim]) -> list[str]:
+    """Return a warning about names with three numbers in a row, which can be read in two ways.
+
+    The first number may end a group's name, or the last number may start a file's name.
+    """
     unsure = {
         f"{claim.name} with id {claim.id}"
-        for claim in found
-        if _THREE_NUMBERS.match(claim.upload.entry.parts[-1])
+        for claim in claims
+        if _THREE_NUMBERS.match(claim.upload.entry.name)
     }
-    if unsure:
-        yield f"Some names hold three numbers. Check these readings: {some_of(sorted(unsure))}."
+    return warning_about(
+        "Some file names hold three numbers. Check that they were read correctly", sorted(unsure)
+    )
 
 
-def doubt(found: list[Claim]) -> str:
+def doubt(claims: list[Claim]) -> str:
     """Say why these names may fit by chance, if that would put two students in one row."""
-    names, ids = {claim.name for claim in found}, {claim.id for claim in found}
-    uploads = {(claim.id, claim.name, claim.upload.name) for claim in found}
-    if len(names) == 1 and len(found) > 1:
-        sign = f"Every file starts with {found[0].name}, which would be one Canvas student."
-    elif len(uploads) < len(found) or len(ids) < len(names) < len(found):
-        sign = "The names look like Canvas's, but they repeat in a way that Canvas's do not."
+    names = {claim.name for claim in claims}
+    ids = {claim.id for claim in claims}
+    uploads = {(claim.id, claim.name, claim.upload.name) for claim in claims}
+    if len(names) == 1 and len(claims) > 1:
+        reason = f"Every file starts with {claims[0].name}, which would be one Canvas student."
+    elif len(uploads) < len(claims) or len(ids) < len(names) < len(claims):
+        reason = "The file names look like Canvas's, but they repeat in a way that Canvas's do not."
     else:
         return ""
     return (
-        f"{sign} Add --system plain if each file is another student's, "
-        "or --system canvas if they are from Canvas."
+        f"{reason} Add --system plain if each file is from a different student, "
+        "or --system canvas if the files are from Canvas."
     )

@@ -1,17 +1,20 @@
-"""Deciding which system a download is from, and so whose each file is."""
+"""Deciding which system a download is from, and so whose each file is. Start at `read_download`.
+
+Each system's reader makes a `Claim` on every file whose name fits that system. The system with the
+most claims wins, and its claims are then grouped into students.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from io import BytesIO
 from itertools import chain
 from pathlib import Path
 
 from twentyone_widget.course.editions import lesson_files
 from twentyone_widget.grading.intake import canvas, plain_names, systems
-from twentyone_widget.grading.intake.download import Entry, check_limits, entries
-from twentyone_widget.grading.intake.names import is_code, some_of, version
+from twentyone_widget.grading.intake.download import Entry, check_limits, open_entries
+from twentyone_widget.grading.intake.names import is_code, split_version, warning_about
 from twentyone_widget.grading.intake.students import Claim, Download, Student, System, Upload
 from twentyone_widget.grading.submitted_file import MAX_FILES_EACH
 
@@ -20,183 +23,202 @@ from twentyone_widget.grading.submitted_file import MAX_FILES_EACH
 def read_download(
     path: Path, system: System | None = None, earlier: System | None = None
 ) -> Iterator[Download]:
-    """`system` is the teacher's word on where it is from, and `earlier` is the last run's."""
-    with entries(path) as found:
-        title = path.resolve().name if path.is_dir() else path.stem
-        download = roster(found, title, system, earlier)
+    """Find the students in a download. Their files can be read inside the `with` block.
+
+    `system` is what the teacher gave as --system, and `earlier` is the system of the last run.
+    """
+    with open_entries(path) as entries:
+        name = path.resolve().name if path.is_dir() else path.stem
+        download = _sort_out(entries, name, system, earlier)
         if not download.students:
             raise ValueError("The download holds no submissions.")
-        uploads = chain.from_iterable(student.uploads for student in download.students)
-        check_limits([each.entry for each in uploads])
+        check_limits([upload.entry for student in download.students for upload in student.uploads])
         yield download
 
 
 @contextmanager
 def read_submission(folder: Path) -> Iterator[Student]:
-    """A folder that holds the files of one student."""
-    with entries(folder) as found:
-        claims = [Claim(folder.name, "", Upload("/".join(each.parts), each)) for each in found]
+    """Read a folder as the files of one student."""
+    with open_entries(folder) as entries:
+        claims = [Claim(folder.name, "", Upload(entry.path, entry)) for entry in entries]
         yield _student(claims) if claims else Student(folder.name, "", [])
 
 
-def arrival(source: str) -> int:
-    """The `Upload.number` of a file that had this name in a download."""
-    entry = Entry(tuple(source.split("/")), 0, (), BytesIO)
-    readings = _readings([entry], len(entry.parts), System.CANVAS)
-    return max((claims[0].upload.number for claims in readings.values()), default=0)
+def arrival(download_name: str) -> int:
+    """Return the `Upload.number` of a file that had this name in a download."""
+    entry = Entry(tuple(download_name.split("/")))
+    by_system = _claims_by_system([entry], len(entry.parts), System.CANVAS)
+    return max((claims[0].upload.number for claims in by_system.values()), default=0)
 
 
-def roster(found: list[Entry], title: str, told: System | None, earlier: System | None) -> Download:
-    """Every student, in order of name, with every version of their files."""
-    wrappers = plain_names.wrapping_folders(found)
-    readings = {} if told is System.PLAIN else _readings(found, wrappers, told or earlier)
-    if told not in (None, System.PLAIN, *readings):
-        raise ValueError(f"No file in the download is named as {told} names them.")
-    system = told or max(readings, key=lambda each: len(readings[each]), default=System.PLAIN)
-    one_each = list(plain_names.each_a_student(found, wrappers))
-    claims = readings.pop(system, one_each)
-    if system is System.PLAIN and not told:
-        claims = plain_names.one_student(found, wrappers, title) or one_each
-    added = _beside(claims, [*readings.values(), one_each])
-    students, strangers = _students(claims), _students(added)
+def _sort_out(
+    entries: list[Entry], download_name: str, requested: System | None, earlier: System | None
+) -> Download:
+    """Choose the system, and return every student in order of name, with all their files."""
+    depth = plain_names.wrapper_depth(entries)
+    by_system = {}
+    if requested is not System.PLAIN:
+        by_system = _claims_by_system(entries, depth, requested or earlier)
+        if requested and requested not in by_system:
+            raise ValueError(f"No file in the download is named as {requested} names them.")
+    system = requested or max(by_system, key=lambda key: len(by_system[key]), default=System.PLAIN)
+    plain_claims = list(plain_names.each_a_student(entries, depth))
+    claims = by_system.pop(system, plain_claims)
+    if system is System.PLAIN and not requested:
+        claims = plain_names.one_student(entries, depth, download_name) or plain_claims
+
+    # A teacher may have added files by hand, such as work that came by email.
+    added_claims = _on_unclaimed_files(claims, [*by_system.values(), plain_claims])
+    students = _students(claims)
+    added_students = _students(added_claims)
     warnings = list(dict.fromkeys(claim.warning for claim in claims if claim.warning))
-    warnings += _tell_apart(students, strangers) + _without_ids(strangers, system)
+    warnings += _drop_shared_ids(students)
+    _drop_foreign_ids(added_students, students)
+    warnings += warning_about(
+        f"These are not named as {system} does, so they have no id",
+        [student.name for student in added_students],
+    )
+
     doubt = ""
     if system is System.CANVAS:
         warnings += canvas.warnings(claims)
         doubt = canvas.doubt(claims)
     elif system is System.PLAIN:
-        warnings += [] if told else _lookalikes(found)
         doubt = plain_names.doubt(claims)
-    warnings += _left_over(found, claims + added)
-    students = sorted(students + strangers, key=lambda each: (each.name.casefold(), each.id))
+        if not requested:
+            warnings += warning_about(
+                "Add --system canvas if these are from Canvas. They were read as plain files",
+                [claim.upload.entry.path for claim in canvas.claims(entries)],
+            )
+    unclaimed = _unclaimed(entries, claims + added_claims)
+    warnings += warning_about(
+        "These are no student's work, and have no row",
+        [entry.path for entry in unclaimed if entry.name != systems.GRADESCOPE_INDEX],
+    )
+
+    students += added_students
+    students.sort(key=lambda student: (student.name.casefold(), student.id))
     files = {upload.entry for student in students for upload in student.uploads}
     return Download(system, students, len(files), warnings, doubt)
 
 
-def _readings(found: list[Entry], wrappers: int, known: System | None) -> dict[System, list[Claim]]:
-    """What each system would make of the names. Only Canvas's need the `known` system's help."""
-    readings = {
-        System.MOODLE: list(systems.moodle(found)),
-        System.BLACKBOARD: list(systems.blackboard(found)),
-        System.BRIGHTSPACE: list(systems.brightspace(found)),
-        System.GRADESCOPE: list(systems.gradescope(found)),
+def _claims_by_system(
+    entries: list[Entry], depth: int, known: System | None
+) -> dict[System, list[Claim]]:
+    """Return the claims of each system that has any.
+
+    Canvas's names can fit by chance, so they get more tests unless the system is `known`.
+    """
+    by_system = {
+        System.MOODLE: list(systems.moodle(entries)),
+        System.BLACKBOARD: list(systems.blackboard(entries)),
+        System.BRIGHTSPACE: list(systems.brightspace(entries)),
+        System.GRADESCOPE: list(systems.gradescope(entries)),
     }
-    named = {claim.upload.entry for claim in chain.from_iterable(readings.values())}
-    rest = [entry for entry in found if entry not in named]
+    rest = _unclaimed(entries, chain.from_iterable(by_system.values()))
     if known is System.CANVAS:
-        readings[System.CANVAS] = canvas.claims(rest)
+        by_system[System.CANVAS] = canvas.claims(rest)
     elif known is not System.PLAIN:
-        readings[System.CANVAS] = _if_canvas(rest, wrappers)
-    return {system: claims for system, claims in readings.items() if claims}
+        by_system[System.CANVAS] = _likely_canvas_claims(rest, depth)
+    return {system: claims for system, claims in by_system.items() if claims}
 
 
-def _if_canvas(found: list[Entry], wrappers: int) -> list[Claim]:
-    """One name that fits, among other students' that do not, is chance."""
-    claims = canvas.in_place(canvas.claims(found), wrappers)
-    fitting = {claim.upload.entry for claim in claims}
-    others = plain_names.each_a_student(
-        [entry for entry in found if entry not in fitting], wrappers
-    )
-    is_chance = len({claim.name for claim in claims}) == 1 and any(others)
+def _likely_canvas_claims(entries: list[Entry], depth: int) -> list[Claim]:
+    """Return Canvas's claims, unless one student's name fits and other students' names do not."""
+    claims = canvas.outside_own_folders(canvas.claims(entries), depth)
+    other_students = plain_names.each_a_student(_unclaimed(entries, claims), depth)
+    is_chance = len({claim.name for claim in claims}) == 1 and any(other_students)
     return [] if is_chance else claims
 
 
-def _beside(claims: list[Claim], other_readings: list[list[Claim]]) -> list[Claim]:
-    """The files that were added to a system's download, each by the first reading that fits."""
+def _unclaimed(entries: list[Entry], claims: Iterable[Claim]) -> list[Entry]:
+    claimed = {claim.upload.entry for claim in claims}
+    return [entry for entry in entries if entry not in claimed]
+
+
+def _on_unclaimed_files(claims: list[Claim], other_systems: list[list[Claim]]) -> list[Claim]:
+    """Return claims on the files that `claims` leaves out, each from the first system that fits."""
     added: list[Claim] = []
-    for others in other_readings:
-        taken = {claim.upload.entry for claim in claims + added}
-        added += [claim for claim in others if claim.upload.entry not in taken]
+    for other_claims in other_systems:
+        claimed = {claim.upload.entry for claim in claims + added}
+        added += [claim for claim in other_claims if claim.upload.entry not in claimed]
     return added
 
 
-def _lookalikes(found: list[Entry]) -> list[str]:
-    names = some_of(_paths([claim.upload.entry for claim in canvas.claims(found)]))
-    advice = "If they are from Canvas, add --system canvas."
-    return (
-        [f"These look like Canvas's names, but were read as plain: {names}. {advice}"]
-        if names
-        else []
-    )
-
-
-def _without_ids(strangers: list[Student], system: System) -> list[str]:
-    names = some_of([each.name for each in strangers])
-    return [f"These are not named as {system} does, so they have no id: {names}."] if names else []
-
-
-def _left_over(found: list[Entry], claims: list[Claim]) -> list[str]:
-    taken = {claim.upload.entry for claim in claims}
-    left = [e for e in found if e not in taken and e.parts[-1] != systems.GRADESCOPE_INDEX]
-    names = some_of(_paths(left))
-    return [f"These are no student's work, and have no row: {names}."] if left else []
-
-
-def _paths(found: list[Entry]) -> list[str]:
-    return ["/".join(entry.parts) for entry in found]
-
-
 def _students(claims: list[Claim]) -> list[Student]:
-    theirs = defaultdict(list)
+    by_student = defaultdict(list)
     for claim in claims:
         # Canvas writes last_first for a quiz, and lastfirst elsewhere.
-        theirs[claim.name.replace("_", "") if claim.id else claim.name, claim.id].append(claim)
-    return [_student(each) for each in theirs.values()]
+        name = claim.name.replace("_", "") if claim.id else claim.name
+        by_student[name, claim.id].append(claim)
+    return list(map(_student, by_student.values()))
 
 
 def _student(claims: list[Claim]) -> Student:
-    """A receipt is kept only where it is all there is, so that the row has a file to name."""
-    uploads = [c.upload for c in claims if not c.is_receipt] or [c.upload for c in claims]
-    notes = []
-    skipped = sorted(each.name for each in uploads if each.entry.is_skipped)
-    if skipped:
-        notes.append(f"Skipped as installed packages: {some_of(skipped)}.")
-    # `twentyone lessons` puts our own answers in a folder beside the student's lessons.
-    ours = tuple(f"/worked/{name}" for name in _lesson_names())
-    answers = [each for each in uploads if f"/{each.name}".endswith(ours)]
+    """Make one student from their claims, with a note on each kind of file that is skipped."""
+    # A receipt is kept only if there is nothing else, so that the row has a file to name.
+    uploads = [claim.upload for claim in claims if not claim.is_receipt]
+    uploads = uploads or [claim.upload for claim in claims]
+    installed = sorted(upload.name for upload in uploads if upload.entry.is_skipped)
+    notes = warning_about("Skipped, because these are installed packages", installed)
+
+    answers = [upload for upload in uploads if f"/{upload.name}".endswith(_paths_of_our_answers())]
     if answers:
-        notes.append("Skipped the course's own answers in the folder worked.")
-    files = [each for each in uploads if not each.entry.is_skipped and each not in answers]
-    files.sort(key=lambda each: (not is_code(each.name), each.name.count("/")))
-    extra = [each.name for each in files[MAX_FILES_EACH:]]
-    if extra:
-        notes.append(f"Skipped, as only {MAX_FILES_EACH} files are read: {some_of(extra)}.")
+        notes.append("Skipped the course's own answers in the folder `worked`.")
+
+    files = [upload for upload in uploads if not upload.entry.is_skipped and upload not in answers]
+    files.sort(key=lambda upload: (not is_code(upload.name), upload.name.count("/")))
+    extra = [upload.name for upload in files[MAX_FILES_EACH:]]
+    notes += warning_about(f"Skipped, because only {MAX_FILES_EACH} files are read", extra)
     return Student(claims[0].name, claims[0].id, _newest_first(files[:MAX_FILES_EACH]), notes)
 
 
 @cache
-def _lesson_names() -> list[str]:
-    return [path.name for path in lesson_files()]
+def _paths_of_our_answers() -> tuple[str, ...]:
+    """Return where `twentyone lessons` puts our own answers, beside the student's lessons."""
+    return tuple(f"/worked/{path.name}" for path in lesson_files())
 
 
 def _newest_first(uploads: list[Upload]) -> list[Upload]:
-    """work-2 is newer than work whatever their dates, which copying may have changed."""
-    dates: dict[str, tuple[float, ...]] = defaultdict(tuple)
+    """Sort the uploads. work-2 is newer than work, because copying may have changed their dates."""
+    latest_dates: dict[str, tuple[float, ...]] = defaultdict(tuple)
     for upload in uploads:
-        base, _ = version(upload.name)
-        dates[base] = max(dates[base], upload.entry.saved)
+        original, _ = split_version(upload.name)
+        latest_dates[original] = max(latest_dates[original], upload.entry.saved_at)
 
-    def age(upload: Upload) -> tuple[object, ...]:
-        base, copy = version(upload.name)
-        return upload.number, dates[base], copy, upload.entry.saved, -upload.name.count("/")
+    def newness(upload: Upload) -> tuple[object, ...]:
+        original, version = split_version(upload.name)
+        depth = upload.name.count("/")
+        return upload.number, latest_dates[original], version, upload.entry.saved_at, -depth
 
-    return sorted(uploads, key=age)[::-1]
+    return sorted(uploads, key=newness)[::-1]
 
 
-def _tell_apart(students: list[Student], strangers: list[Student]) -> list[str]:
-    """An id must lead to one row, and another system's id must not reach the gradebook."""
-    ids, names = Counter(s.id for s in students), Counter(s.name for s in strangers)
-    shared = [each for each in students if each.id and ids[each.id] > 1]
-    for student in shared:
-        student.name, student.id = f"{student.name} ({student.id})", ""
-    keys = {each.id or each.name for each in students}
-    for student in strangers:
-        if student.id and names[student.name] > 1:
+def _drop_shared_ids(students: list[Student]) -> list[str]:
+    """Move an id that several students have into their names, and return a warning about it.
+
+    An id must lead to exactly one row.
+    """
+    id_counts = Counter(student.id for student in students)
+    sharing = [student for student in students if student.id and id_counts[student.id] > 1]
+    for student in sharing:
+        student.name += f" ({student.id})"
+        student.id = ""
+    names = [student.name for student in sharing]
+    return warning_about("These share an id, so their rows have none", names)
+
+
+def _drop_foreign_ids(added_students: list[Student], students: list[Student]) -> None:
+    """Remove the ids of the added students, and give each a name that no other row uses.
+
+    Their ids are from another system, and could match the wrong student in the gradebook.
+    """
+    name_counts = Counter(student.name for student in added_students)
+    taken = {student.id or student.name for student in students}
+    for student in added_students:
+        if student.id and name_counts[student.name] > 1:
             student.name += f" ({student.id})"
-        while student.name in keys:
+        while student.name in taken:
             student.name += " (added)"
         student.id = ""
-        keys.add(student.name)
-    sharing = some_of([each.name for each in shared])
-    return [f"These share an id, so their rows have none: {sharing}."] if shared else []
+        taken.add(student.name)

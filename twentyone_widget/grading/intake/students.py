@@ -1,4 +1,4 @@
-"""What a download is found to hold."""
+"""The records that describe a download: its system, its students and their files."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -7,6 +7,8 @@ from twentyone_widget.grading.intake.download import Entry
 
 
 class System(StrEnum):
+    """Where a download is from. Each system names the files in its own way."""
+
     CANVAS = "Canvas"
     MOODLE = "Moodle"
     BLACKBOARD = "Blackboard"
@@ -17,14 +19,18 @@ class System(StrEnum):
 
 @dataclass(frozen=True)
 class Upload:
+    """One file that a student handed in."""
+
     name: str  # as the student saved it, with any folders of their own
     entry: Entry
-    number: int = 0  # higher for a later arrival, where the system's names tell
+    number: int = 0  # higher for a later upload, or 0 if the system's names give no order
     late: bool = False
 
 
 @dataclass
 class Student:
+    """One student in a download, who gets one row of marks."""
+
     name: str
     id: str
     uploads: list[Upload]  # newest first
@@ -33,16 +39,18 @@ class Student:
 
 @dataclass
 class Download:
+    """All the submissions of a class."""
+
     system: System
     students: list[Student]
-    files: int
+    files: int  # how many
     warnings: list[str]
-    doubt: str  # why the names need --system to be read with certainty, if they do
+    doubt: str  # why the teacher must add --system, or nothing if the names are clear
 
 
 @dataclass(frozen=True)
 class Claim:
-    """Whose a file is, going by its name."""
+    """A statement, based on a file's name, that the file belongs to this student."""
 
     name: str
     id: str
