@@ -5,9 +5,12 @@ import zipfile
 
 import pytest
 
-from tests.grading.submissions import finished, grade, page_of, rows
+from tests.grading.submissions import finished, grade, page_of, rows, type_overrides
 from tests.grading.test_homework import GAMES, RIGHT, hand_out
 from tests.support import twentyone
+from twentyone_widget.grading.marks import Deduction, FileResult, Marks, SavedDesign
+from twentyone_widget.grading.reports import class_page, student_page
+from twentyone_widget.grading.settings import Settings
 
 TIES_WIN = RIGHT.replace("if me == them:", "if False:")
 
@@ -31,6 +34,47 @@ def out(tmp_path_factory):
 def test_the_mark_is_100_less_the_deductions_on_the_page(out, student):
     costs = re.findall(r"\(-([\d.]+)\)</b>", page_of(out, student))
     assert float(rows(out)[student]["mark"]) == pytest.approx(100 - sum(map(float, costs)))
+
+
+@pytest.mark.parametrize("student", "abc")
+def test_the_page_shows_the_sum_that_gives_the_mark(out, student):
+    page = page_of(out, student)
+    costs = re.findall(r"\(-([\d.]+)\)</b>", page)
+    assert "shows how many marks you lost" in page
+    assert f"Your mark is 100 - {' - '.join(costs)} = {rows(out)[student]['mark']}." in page
+
+
+def test_a_page_with_no_cost_shows_no_sum(out):
+    assert "You start with 100 marks" not in page_of(out, "d")
+
+
+def test_the_sum_is_not_called_the_mark_when_the_teacher_has_set_another(tmp_path):
+    grade(tmp_path, {"ada.py": TIES_WIN})
+    earned = rows(tmp_path / "out")["ada"]["mark"]
+    type_overrides(tmp_path / "out", "ada,,12,")
+    grade(tmp_path, {"ada.py": TIES_WIN}, "--update")
+    page = page_of(tmp_path / "out", "ada")
+    assert f"Our own checks gave 100 - 5 = {earned}." in page
+    assert "Your mark is" not in page
+
+
+def test_backticks_become_code_in_every_message_on_both_pages():
+    result = FileResult(
+        "06",
+        "game.py",
+        held="Held for `a<b`.",
+        deductions=[Deduction(5, "About `title`", ["About `explanation`"], "About `topic`")],
+        findings=[SavedDesign("poor-name", "game.py", 1, "About `finding`")],
+        code={"game.py": "pass"},
+    )
+    marks = Marks(1, "ada", notes=["About `note`"], doubts=["About `doubt`"], results=[result])
+    for page, names in [
+        (student_page(marks), ["a&lt;b", "title", "explanation", "finding", "note"]),
+        (class_page([marks], Settings(["06"], 1), []), ["a&lt;b", "topic", "doubt"]),
+    ]:
+        assert b"`" not in page
+        for name in names:
+            assert f"<code>{name}</code>" in page.decode()
 
 
 def test_a_rule_that_costs_nothing_is_not_the_first_thing_to_do(out):

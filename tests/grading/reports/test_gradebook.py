@@ -101,7 +101,7 @@ def test_canvas_gets_the_scaled_marks_and_nothing_else(fill):
 def test_an_override_of_zero_replaces_a_mark_and_says_so(fill):
     lines, remarks = fill(CANVAS, [row("spadesjack", "102", mark=0)])
     assert canvas_imports(lines) == {("102", "8"): "0"}
-    assert "Spades, Jack, 4.00 by 0" in remarks
+    assert "Spades, Jack, from 4.00 to 0" in remarks
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -122,7 +122,7 @@ def test_a_file_that_excel_saved_again_gives_the_same(fill, encoding, separator,
         (CANVAS, "Current Score", 'no assignments are called "Current Score"'),
         (CANVAS.replace("Quiz", "Twenty-one"), "Twenty-one", "2 assignments"),
         (CANVAS.replace("12.50", "0"), "8", "is out of 0"),
-        (CANVAS.replace("12.50", "1.000"), "8", "reads two ways"),
+        (CANVAS.replace("12.50", "1.000"), "8", "can be read in two ways"),
         (CANVAS.replace("102", "1.02E+15"), "8", "line 5"),
         (CANVAS.replace("102", "101"), "8", "lines 4 and 5"),
         (MOODLE.replace("20.00", "Pass"), None, "grade type to Point"),

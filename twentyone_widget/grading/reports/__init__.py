@@ -1,4 +1,7 @@
-"""What a run of marking gives the teacher and the students. All of it is drawn from `Marks`."""
+"""The pages, tables and archives that `grade` writes. All are made from the students' `Marks`.
+
+Start at `student_page.py` for what a student reads, or `gradebook.py` for what a teacher imports.
+"""
 
 from twentyone_widget.grading.reports.class_list import printable, remark
 from twentyone_widget.grading.reports.class_page import class_page

@@ -1,4 +1,4 @@
-"""A Canvas gradebook export, and the file that Canvas imports."""
+"""Reading a Canvas gradebook export, and writing the file that Canvas imports."""
 
 import re
 from dataclasses import dataclass
@@ -6,96 +6,105 @@ from pathlib import PurePosixPath
 
 from twentyone_widget.grading.intake import System
 from twentyone_widget.grading.marks import Marks
-from twentyone_widget.grading.reports.class_list import Member, remark
+from twentyone_widget.grading.reports.class_list import Member, NewMark, remark
 from twentyone_widget.grading.reports.grades_csv import as_text
 from twentyone_widget.grading.reports.spreadsheet import CsvLine, number_in, written
 
 _STUDENT_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+_NAME_HEADINGS = ("student", "lastname", "firstname")
 _TITLE = re.compile(r"(.*?)(?: \((\d+)\))?", re.S)  # Canvas adds the assignment's id
 
 
 @dataclass
 class CanvasExport:
+    """A gradebook from Canvas, and the column in it that gets the marks."""
+
     headings: CsvLine
     column: int
     maximum: str
     members: list[Member]
     system = System.CANVAS
 
-    def owners(self, row: Marks) -> list[Member]:
-        """An anonymous id is no user's id, even when it is all digits."""
-        return [] if is_anonymous(row) else [each for each in self.members if each.id == row.id]
+    def members_with_id_of(self, marks: Marks) -> list[Member]:
+        if is_anonymous(marks):  # an anonymous id is no user's id, even when it is all digits
+            return []
+        return [member for member in self.members if member.id == marks.id]
 
-    def table(self, marks: list[tuple[Marks, Member, str]]) -> tuple[bytes, list[str]]:
-        """Canvas matches by ID first, so the SIS ids, which Excel can damage, stay blank."""
+    def to_import(self, new_marks: list[NewMark]) -> tuple[bytes, list[str]]:
+        """Return the file to import, and remarks for the teacher."""
         lines = [
             [*_STUDENT_COLUMNS, self.headings[self.column]],
             ["Points Possible", "", "", "", "", f"{number_in(self.maximum):g}"],
-            *([as_text(member.name), member.id, "", "", "", mark] for _, member, mark in marks),
         ]
-        renamed = [
-            f"{row.student} to {member.name}"
-            for row, member, _ in marks
-            if not member.is_called(row.student)
-        ]
-        words = "Matched by id under another name. If these are groups, mark the other members"
-        return written(lines), remark(words, renamed)
+        renamed = []
+        for marks, member, mark in new_marks:
+            # Canvas matches by ID first, so the SIS ids, which Excel can damage, stay blank.
+            lines.append([as_text(member.name), member.id, "", "", "", mark])
+            if not member.is_called(marks.student):
+                renamed.append(f"{marks.student} to {member.name}")
+        message = "Matched by id under another name. If these are groups, mark the other members"
+        return written(lines), remark(message, renamed)
 
 
-def is_anonymous(row: Marks) -> bool:
-    parts = (part for file in row.files for part in PurePosixPath(file.download_name).parts)
-    return any(part.removeprefix("LATE_").startswith(f"anon_{row.id}_") for part in parts)
+def is_anonymous(marks: Marks) -> bool:
+    """Return whether the student's files came from Canvas with an anonymous id."""
+    parts = (part for file in marks.files for part in PurePosixPath(file.download_name).parts)
+    return any(part.removeprefix("LATE_").startswith(f"anon_{marks.id}_") for part in parts)
 
 
 def is_canvas(headings: CsvLine) -> bool:
-    names = _words(headings)
-    return {"id", "section"} <= set(names) and bool({"student", "lastname"} & set(names))
+    names = _lower_case_cells(headings)
+    return "id" in names and "section" in names and ("student" in names or "lastname" in names)
 
 
 def read_canvas(headings: CsvLine, lines: list[CsvLine], wanted: str | None) -> CanvasExport:
-    points = next((each for each in lines if "points possible" in _words(each)), None)
+    """Read the lines below the headings. `wanted` is what the teacher gave as --column."""
+    points = next((line for line in lines if "points possible" in _lower_case_cells(line)), None)
     if points is None:
         raise ValueError("it has no Points Possible line to scale the marks to. Export it again.")
-    column = _column(headings, points, wanted)
-    names = _words(headings)
-    name_columns = [
-        n for n, each in enumerate(names) if each in ("student", "lastname", "firstname")
-    ]
+    column = _assignment_column(headings, points, wanted)
+    names = _lower_case_cells(headings)
+    name_columns = [index for index, heading in enumerate(names) if heading in _NAME_HEADINGS]
     members = []
     for line in lines:
-        name, id_ = (
-            ", ".join(filter(None, (line[n] for n in name_columns))),
-            line[names.index("id")],
-        )
-        if line is points or not (name or id_):  # the posting policies have a line too
+        name = ", ".join(line[index] for index in name_columns if line[index])
+        user_id = line[names.index("id")]
+        if line is points or not (name or user_id):  # the posting policies have a line too
             continue
-        if not id_.isdecimal():
-            raise ValueError(f'line {line.number} has "{id_}" for a Canvas ID. Export it again.')
-        closed = "excused" if line[column].upper() == "EX" else ""
+        if not user_id.isdecimal():
+            raise ValueError(
+                f'line {line.number} has "{user_id}" for a Canvas ID. Export it again.'
+            )
+        why_locked = "excused" if line[column].upper() == "EX" else ""
         is_real = name not in ("Student, Test", "Test Student")
-        members.append(Member(name, id_, line, closed, is_real))
+        members.append(Member(name, user_id, line, why_locked, is_real))
     return CanvasExport(headings, column, points[column], members)
 
 
-def _words(line: CsvLine) -> list[str]:
+def _lower_case_cells(line: CsvLine) -> list[str]:
     return [" ".join(cell.casefold().split()) for cell in line.cells]
 
 
-def _column(headings: CsvLine, points: CsvLine, wanted: str | None) -> int:
-    """Totals and notes have no points possible, so they are never offered."""
-    assignments = [n for n in range(len(headings.cells)) if number_in(points[n]) is not None]
-    found = [n for n in assignments if not wanted or _is_named(headings[n], wanted)]
-    if len(found) == 1:
-        return found[0]
+def _assignment_column(headings: CsvLine, points: CsvLine, wanted: str | None) -> int:
+    """Return the column of the wanted assignment, or of the only assignment."""
+    # Totals and notes have no points possible, so they are never offered.
+    columns = range(len(headings.cells))
+    assignments = [column for column in columns if number_in(points[column]) is not None]
     if not assignments:
         raise ValueError("it has no assignment. Publish one in Canvas, and export again.")
-    problem = f'{len(found) or "no"} assignments are called "{wanted}"'
-    raise ValueError(
-        f"{problem if wanted else 'it has several assignments'}. Name one with --column: "
-        + ", ".join(f'"{headings[n]}"' for n in assignments)
-    )
+    if wanted:
+        matching = [column for column in assignments if _is_named(headings[column], wanted)]
+        problem = f'{len(matching) or "no"} assignments are called "{wanted}"'
+    else:
+        matching = assignments
+        problem = "it has several assignments"
+    if len(matching) == 1:
+        return matching[0]
+    choices = ", ".join(f'"{headings[column]}"' for column in assignments)
+    raise ValueError(f"{problem}. Name one with --column: {choices}")
 
 
 def _is_named(heading: str, wanted: str) -> bool:
+    """Return whether `wanted` names this column. "Quiz (7)" is also named by "quiz" and by "7"."""
     title = _TITLE.fullmatch(heading.casefold())
     return title is not None and wanted.strip().casefold() in title.group(0, 1, 2)

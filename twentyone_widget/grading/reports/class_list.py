@@ -1,4 +1,4 @@
-"""The students in a gradebook, and which row of marks is whose."""
+"""The students in a gradebook, and how they are paired with the students in a download."""
 
 import re
 import unicodedata
@@ -13,42 +13,55 @@ from twentyone_widget.grading.reports.spreadsheet import CsvLine
 
 @dataclass
 class Member:
+    """One student as the gradebook lists them."""
+
     name: str
     id: str
     line: CsvLine
-    closed: str = ""  # why their mark must stay as it is
-    is_real: bool = True  # Canvas lists a student for the teacher to try things with
+    why_locked: str = ""  # why their mark must stay as it is, such as "excused"
+    is_real: bool = True  # False for the Test Student that Canvas adds
 
     def is_called(self, name: str) -> bool:
-        """With the family name first or last, and whatever the case, accents and spaces."""
-        return letters(name) in self._spellings
+        """Return whether this is their name, with the family name first or last."""
+        return simplified(name) in self._spellings
 
     @cached_property
     def _spellings(self) -> set[str]:
-        words = [letters(word) for word in re.split(r"[\s,]+", self.name)]
-        return {"".join(words[n:] + words[:n]) for n in range(len(words))} - {""}
+        words = [simplified(word) for word in re.split(r"[\s,]+", self.name)]
+        return {"".join(words[first:] + words[:first]) for first in range(len(words))} - {""}
+
+
+NewMark = tuple[Marks, Member, str]  # the last is the mark as the gradebook gets it, already scaled
 
 
 @cache
-def letters(name: str) -> str:
-    """Only the letters and digits, as a system drops the rest from a file's name."""
+def simplified(name: str) -> str:
+    """Return only the letters and digits of a name, in lower case and without accents.
+
+    A system drops the other characters when it puts a student's name into a file's name.
+    """
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
-    return "".join(each for each in plain if unicodedata.category(each)[0] in "LMN")
+    return "".join(char for char in plain if unicodedata.category(char)[0] in "LMN")
 
 
 def pair_up(
-    rows: list[Marks], candidates: Callable[[Marks], list[Member]]
+    students: list[Marks], candidates: Callable[[Marks], list[Member]]
 ) -> list[tuple[Marks, Member]]:
-    """Only where the row fits one member, and no other row fits that member."""
-    fits = [(row, candidates(row)) for row in rows]
-    claims = Counter(member.id for _, members in fits for member in members)
-    return [(row, each[0]) for row, each in fits if len(each) == 1 and claims[each[0].id] == 1]
+    """Pair each student with a member, if they fit only that member and no one else fits it."""
+    fits = [(marks, candidates(marks)) for marks in students]
+    times_fitted = Counter(member.id for _, members in fits for member in members)
+    return [
+        (marks, members[0])
+        for marks, members in fits
+        if len(members) == 1 and times_fitted[members[0].id] == 1
+    ]
 
 
-def remark(words: str, names: list[str]) -> list[str]:
+def remark(message: str, names: list[str]) -> list[str]:
     """Return one line about these students, or no line if there are none."""
-    return [f"{words} ({len(names)}): {printable('; '.join(names))}."] if names else []
+    return [f"{message} ({len(names)}): {printable('; '.join(names))}."] if names else []
 
 
 def printable(text: str) -> str:
-    return "".join(each if each.isprintable() else " " for each in text)
+    """Replace each control character with a space, so that a name cannot disturb a terminal."""
+    return "".join(char if char.isprintable() else " " for char in text)

@@ -1,111 +1,163 @@
-"""feedback.zip, in the form that a system takes back."""
+"""feedback.zip, in the form that each system takes back. Start at `feedback_zip`."""
 
 import io
+import json
 import re
+import textwrap
 import zipfile
 from pathlib import PurePosixPath
 
 from twentyone_widget.grading.intake import System
 from twentyone_widget.grading.marks import Marks, Status
-from twentyone_widget.grading.reports.annotated import annotated_notebook, annotated_program
 from twentyone_widget.grading.reports.canvas_gradebook import is_anonymous
-from twentyone_widget.grading.reports.class_list import remark
-from twentyone_widget.grading.reports.student_page import student_page
+from twentyone_widget.grading.reports.class_list import printable, remark
+from twentyone_widget.grading.reports.student_page import feedback_text, student_page
+from twentyone_widget.support.display.feedback import INDENT
 from twentyone_widget.support.files import NotText, decoded_code
 
 Files = dict[str, bytes]  # by name in the archive
 
-_ADVICE: dict[str, str] = {
+_LINE_WIDTH = 96
+_HOW_TO_UPLOAD: dict[str, str] = {
     System.CANVAS: 'Give feedback.zip to "Re-Upload Submissions" in Canvas.',
     System.MOODLE: (
-        "Import the marks first, as Moodle skips a mark that is older than its feedback. Then give "
-        'feedback.zip to "Upload multiple feedback files in a zip", unless its folders are named '
-        "after groups: Moodle could take a group's number for a student's."
+        "Import the marks first, because Moodle skips a mark that is older than its feedback. Then "
+        'give feedback.zip to "Upload multiple feedback files in a zip". Do not upload it if its '
+        "folders are named after groups: Moodle could take a group's number for a student's."
     ),
     System.BRIGHTSPACE: 'Give feedback.zip to "Add Feedback Files" in Brightspace.',
 }
 
 
-def feedback_zip(rows: list[Marks], system: str) -> tuple[bytes, list[str]]:
-    """The archive, and remarks for the teacher."""
-    # Only Moodle's default group has no id, and then the others' ids are groups' as well.
-    is_by_group = system == System.MOODLE and not all(row.id for row in rows)
-    rows = [row for row in rows if row.status != Status.NOT_MARKED or row.mark is not None]
-    if system not in _ADVICE or is_by_group:
-        pages = {_named(row): student_page(row) for row in rows}
-        return _zipped(pages), ["feedback.zip has a page for each student, to hand back yourself."]
+def feedback_zip(students: list[Marks], system: str) -> tuple[bytes, list[str]]:
+    """Return the archive, and remarks for the teacher."""
+    # Only Moodle's default group has no id. If it is there, the other ids are groups' ids too.
+    is_by_group = system == System.MOODLE and not all(marks.id for marks in students)
+    students = [
+        marks for marks in students if marks.status != Status.NOT_MARKED or marks.mark is not None
+    ]
     files: Files = {}
+    if system not in _HOW_TO_UPLOAD or is_by_group:
+        for marks in students:
+            name = _safe_name(f"{marks.student} {marks.id}")
+            # The number keeps two students with the same name apart.
+            files[f"{name}_{marks.number:03}.html"] = student_page(marks)
+        return _zipped(files), ["feedback.zip has a page for each student, to hand back yourself."]
+
     missed = []
-    for row in rows:
+    for marks in students:
         if system == System.CANVAS:
-            theirs = _for_canvas(row)
+            student_files = _for_canvas(marks)
+        elif system == System.MOODLE:
+            student_files = _for_moodle(marks)
         else:
-            theirs = _for_moodle(row) if system == System.MOODLE else _for_brightspace(row)
-        files |= theirs
-        missed += [] if theirs else [f"{row.name} ({row.page})"]
-    words = f"{system} has no program or notebook to attach feedback to, so send the pages of"
-    return _zipped(files), [_ADVICE[system], *remark(words, missed)]
+            student_files = _for_brightspace(marks)
+        files |= student_files
+        if not student_files:
+            missed.append(f"{marks.name} ({marks.page})")
+    message = f"{system} has no program or notebook to attach feedback to, so send the pages of"
+    return _zipped(files), [_HOW_TO_UPLOAD[system], *remark(message, missed)]
 
 
-def _for_canvas(row: Marks) -> Files:
-    """Canvas takes the first two numbers between underscores for the user and the attachment."""
-    who = "anon" if is_anonymous(row) else f"for-{_safe(row.student)}"
-    upload = re.compile(rf"(?<!_question)_(?:{re.escape(row.id)}_)+(\d+)_")
-    files = {}
-    for file in row.chosen or row.files[:1]:
+def _for_moodle(marks: Marks) -> Files:
+    # Old versions of Moodle need the last underscore, and new versions allow it.
+    folder = f"{_safe_name(marks.student)}_{marks.id}_assignsubmission_file_"
+    return {f"{folder}/feedback.html": student_page(marks)}
+
+
+def _for_brightspace(marks: Marks) -> Files:
+    for file in marks.files:
         for part in PurePosixPath(file.download_name).parts:
-            found = upload.search(part)
-            if found:
+            ids = re.match(rf"{re.escape(marks.id)}-\d+", part)
+            if ids:
+                name = f"{ids[0]} - {_safe_name(marks.student)} - feedback.html"
+                return {name: student_page(marks)}
+    return {}
+
+
+def _for_canvas(marks: Marks) -> Files:
+    """Return each of the student's marked files, with the feedback in it.
+
+    Canvas takes the first two numbers between underscores for the user's id and the file's id.
+    """
+    prefix = "anon" if is_anonymous(marks) else f"for-{_safe_name(marks.student)}"
+    file_id_pattern = re.compile(rf"(?<!_question)_(?:{re.escape(marks.id)}_)+(\d+)_")
+    files = {}
+    for file in marks.chosen or marks.files[:1]:
+        for part in PurePosixPath(file.download_name).parts:
+            match = file_id_pattern.search(part)
+            if match:
                 ending = PurePosixPath(part).suffix.lower()
-                content = _in_own_type(ending, file.path.read_bytes(), row)
+                content = _with_feedback(file.path.read_bytes(), ending, marks)
                 if content:
-                    files[f"{who}_{row.id}_{found[1]}_feedback.{_safe(ending)}"] = content
+                    files[f"{prefix}_{marks.id}_{match[1]}_feedback.{_safe_name(ending)}"] = content
                 break
     return files
 
 
-def _in_own_type(ending: str, content: bytes, row: Marks) -> bytes | None:
-    """Canvas shows the file under the student's name for it, where a page would not open."""
+def _with_feedback(content: bytes, ending: str, marks: Marks) -> bytes | None:
+    """Return a file of the same type that holds the feedback, or None if that type cannot.
+
+    Canvas shows the file under the name that the student gave it, so a web page would not open.
+    """
     if ending == ".zip":
-        return _zipped({"feedback.html": student_page(row)})
+        return _zipped({"feedback.html": student_page(marks)})
     try:
         text = decoded_code(content, ending)
     except NotText:
         return None
-    notebook = annotated_notebook(text, row)
+    notebook = _notebook_with_feedback(text, marks)
     if notebook is None and ending in (".py", ".txt"):
-        return annotated_program(text, row)
+        return _program_with_feedback(text, marks)
     return notebook
 
 
-def _for_moodle(row: Marks) -> Files:
-    """Old versions need the last underscore, and new ones allow it."""
-    return {
-        f"{_safe(row.student)}_{row.id}_assignsubmission_file_/feedback.html": student_page(row)
-    }
+def _notebook_with_feedback(original: str, marks: Marks) -> bytes | None:
+    """Return the notebook with the feedback as its first cell, or None if it is no notebook."""
+    text = "\n".join(_feedback_lines(marks))
+    fence = "```"
+    while fence in text:  # backticks in the feedback must not close the block
+        fence += "`"
+    source = f"# Feedback\n\n{fence}text\n{text}\n{fence}"
+    cell = {"cell_type": "markdown", "metadata": {}, "source": source}
+    try:
+        notebook = json.loads(original)
+        if notebook.get("nbformat_minor", 0) >= 5:  # before that, an id is not allowed
+            cell["id"] = f"feedback-{len(notebook['cells'])}"
+        notebook["cells"].insert(0, cell)
+        return json.dumps(notebook, indent=1).encode()
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return None
 
 
-def _for_brightspace(row: Marks) -> Files:
-    for part in (part for file in row.files for part in PurePosixPath(file.download_name).parts):
-        ids = re.match(rf"{re.escape(row.id)}-\d+", part)
-        if ids:
-            return {f"{ids[0]} - {_safe(row.student)} - feedback.html": student_page(row)}
-    return {}
+def _program_with_feedback(code: str, marks: Marks) -> bytes:
+    """Return the program in UTF-8, with the feedback as a comment at the top."""
+    # Python looks for an encoding in the first two lines, so those never quote the student's text.
+    heading = "Feedback. The line numbers below are from your file as you handed it in."
+    lines = [heading, "", *_feedback_lines(marks)]
+    comment = "".join(f"# {line}".rstrip() + "\n" for line in lines)
+    return f"{comment}\n{code}".encode("utf-8", "replace")
 
 
-def _named(row: Marks) -> str:
-    """The row's number keeps two students of one name apart."""
-    return f"{_safe(f'{row.student} {row.id}')}_{row.number:03}.html"
+def _feedback_lines(marks: Marks) -> list[str]:
+    """Return the feedback in short lines. A line of code stays whole, so that it can be run."""
+    lines = []
+    for line in map(printable, feedback_text(marks).splitlines()):
+        if not line or line.startswith(INDENT):
+            lines.append(line)
+        else:
+            lines += textwrap.wrap(line, _LINE_WIDTH)
+    return lines
 
 
-def _safe(name: str) -> str:
-    """Nothing that a system or an unzipper would read as a separator or a hidden file."""
+def _safe_name(name: str) -> str:
+    """Remove all that a system could read as a separator, or as the sign of a hidden file."""
     return " ".join(re.findall(r"(?:[^\W_]|-)+", name))[:60].strip(" -") or "student"
 
 
 def _zipped(files: Files) -> bytes:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as opened:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
         for name, content in files.items():
-            opened.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return archive.getvalue()
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()

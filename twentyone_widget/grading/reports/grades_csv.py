@@ -1,4 +1,4 @@
-"""grades.csv: a row for each student."""
+"""Writing grades.csv, which has a row for each student, and reading it back."""
 
 import re
 from contextlib import suppress
@@ -7,7 +7,7 @@ from pathlib import Path
 from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.reports.spreadsheet import read_lines, written
 
-# Where a spreadsheet would start a formula, also one that splits cells at semicolons.
+# Where a spreadsheet would see the start of a formula. Some spreadsheets split cells at semicolons.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-=+@])")
 
 
@@ -15,41 +15,45 @@ def as_text(cell: object) -> str:
     """Return a cell that a spreadsheet shows as it is, and does not take for a formula."""
     if cell is None:
         return ""
-    words = f"{cell:g}" if isinstance(cell, float) else str(cell)
-    return _FORMULA.sub(r"\1'", " ".join(words.split()))
+    text = f"{cell:g}" if isinstance(cell, float) else str(cell)
+    return _FORMULA.sub(r"\1'", " ".join(text.split()))
 
 
-def grades(rows: list[Marks], exercises: list[str]) -> bytes:
-    """A student who was not reached gets blanks, so that no one records a 0 for them."""
-    lines = [
+def grades(students: list[Marks], exercises: list[str]) -> bytes:
+    """Return grades.csv. A student who is not marked yet gets blanks, and never a 0."""
+    rows = [
         {
-            "student": row.student,
-            "status": row.status,
-            "points": sum(row.points.values()) if row.points else None,
+            "student": marks.student,
+            "status": marks.status,
+            "points": sum(marks.points.values()) if marks.points else None,
             "out_of": len(exercises),
-            **{name: row.points.get(name) for name in exercises},
-            "decomposition": row.design,
-            "id": row.id,
-            "late": "late" if row.is_late else "",
-            "file": ", ".join(file.name for file in row.chosen),
-            "note": " ".join(row.all_notes),
-            "feedback": row.page,
-            "behaviour": row.behaviour,
-            "mark": row.mark,
-            "attention": " ".join(row.why_no_mark + row.doubts),
+            **{name: marks.points.get(name) for name in exercises},
+            "decomposition": marks.design,
+            "id": marks.id,
+            "late": "late" if marks.is_late else "",
+            "file": ", ".join(file.name for file in marks.chosen),
+            "note": " ".join(marks.all_notes),
+            "feedback": marks.page,
+            "behaviour": marks.behaviour,
+            "mark": marks.mark,
+            "attention": " ".join(marks.why_no_mark + marks.doubts),
         }
-        for row in rows
+        for marks in students
     ]
-    return written([lines[0], *(map(as_text, line.values()) for line in lines)])
+    headings = list(rows[0])
+    return written([headings, *(map(as_text, row.values()) for row in rows)])
 
 
 def read_table(path: Path) -> dict[int, dict[str, str]]:
-    """Return each row by `Marks.number`, which starts the name of its page. It may be edited."""
+    """Return the rows of a grades.csv by `Marks.number`, which starts the name of each row's page.
+
+    A teacher may have edited the file, so the headings need not be on the first line.
+    """
     rows = {}
     headings: list[str] = []
     with suppress(ValueError):  # it is no longer a CSV file
         for line in read_lines(path):
-            row = {heading: line[place] for place, heading in enumerate(headings)}
+            row = {heading: line[column] for column, heading in enumerate(headings)}
             number = re.match(r"feedback/(\d+)_", row.get("feedback", ""))
             if number:
                 rows[int(number[1])] = row
