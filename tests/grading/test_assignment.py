@@ -92,7 +92,7 @@ def test_a_second_run_refreshes_only_what_the_teacher_has_not_touched(tmp_path):
     for name in ("README.md", "game.py"):
         (tmp_path / name).write_text("mine")
     settings(tmp_path, TIES)
-    assert "The new one is README-new.md" in "".join(write_handout(tmp_path))
+    assert "The new version is README-new.md" in "".join(write_handout(tmp_path))
     assert "Equal totals go to the dealer" in (tmp_path / "README-new.md").read_text("utf-8")
     assert (tmp_path / "sample_output.txt").read_text() != before
     assert not (tmp_path / "game-new.py").exists()

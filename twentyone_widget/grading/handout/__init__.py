@@ -1,3 +1,3 @@
-"""`twentyone assignment`: what students are given for a teacher's own assignment."""
+"""`twentyone assignment`: the sheet, the starter and the sample run. Start at `folder.py`."""
 
 from twentyone_widget.grading.handout.folder import write_handout

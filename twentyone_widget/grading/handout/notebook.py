@@ -8,31 +8,35 @@ from twentyone_widget.course import editions
 from twentyone_widget.course.editions import Cell, Notebook, code_cell
 from twentyone_widget.grading.assignment import Assignment
 
-PROGRAM = """## Your program
+PROGRAM_TEXT = """## Your program
 
-Run each cell, from the top. Add as many cells as you like. A line that fails, or that only tries
-your game out, is not marked and does no harm."""
-PLAY = """## Play it
+Run each cell, from the top. Add as many cells as you like. When we mark your work, we skip any
+line outside your functions that fails, or that only tests your game."""
+PLAY_TEXT = """## Play it
 
-This runs your `main`. After you change a function, run its cell and press **Replay**."""
-CHECK = """## Check it
+The next cell runs your `main`. After you change a function, run that function's cell and
+press **Replay**."""
+CHECK_TEXT = """## Check it
 
-This gives your mark so far, and what to do first.
-To hand in, save, and choose **File → Download**."""
-# A student may well have a function called play, check or trace, so we set no other name.
+The next cell shows your mark so far, and what to fix first.
+
+When you have finished, press **Ctrl+S** to save. Then choose **File → Download**, and hand in that
+`.ipynb` file."""
+# A student may have a function called play, check or trace, so we import only the package's name.
 IMPORT = "import twentyone_widget\n\n"
 
 
 def notebook(assignment: Assignment, sheet: str, starter: str) -> Notebook:
+    """Return game.ipynb. Its cells hold the assignment's rules, so it needs no other file."""
     rules = "" if assignment.house == STANDARD else f", rules=twentyone_widget.{assignment.house!r}"
     tables = pformat(assignment.tables, sort_dicts=False)
     cells = [
         _text_cell(sheet),
-        _text_cell(PROGRAM),
+        _text_cell(PROGRAM_TEXT),
         code_cell(_without_the_command_line(starter)),
-        _text_cell(PLAY),
+        _text_cell(PLAY_TEXT),
         code_cell(f"{IMPORT}twentyone_widget.play(9, program=main{rules})"),
-        _text_cell(CHECK),
+        _text_cell(CHECK_TEXT),
         code_cell(f"{IMPORT}twentyone_widget.check(main, assignment={tables})"),
     ]
     if assignment.install_from:
@@ -51,6 +55,7 @@ def _text_cell(source: str) -> Cell:
 
 
 def _without_the_command_line(starter: str) -> str:
-    _, *statements, _ = ast.parse(starter).body
-    parts = [ast.get_source_segment(starter, each) or "" for each in statements]
-    return "\n\n\n".join(each for each in parts if each != "import sys")
+    """Return the starter without its docstring, `import sys` and the last `if`, which runs it."""
+    statements = ast.parse(starter).body[1:-1]
+    sources = [ast.get_source_segment(starter, statement) or "" for statement in statements]
+    return "\n\n\n".join(source for source in sources if source != "import sys")

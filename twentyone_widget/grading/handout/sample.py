@@ -1,6 +1,5 @@
-"""A short game for the sheet, in which each rule that the teacher changed makes a difference."""
+"""Finding the sample run for the sheet: a short game that shows each rule that was changed."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import count
 
@@ -13,80 +12,94 @@ from twentyone_widget.table.rules import COMPUTERS, LIMIT, PASSES_ON, winner
 
 HANDS = 6
 BET = 10
-STOP_AT = 15
+STANDS_ON = 15  # the total at which the sample's player stops drawing
 
-Story = list[Event | str]  # one hand's events and its result, but not the money
+HandEvents = list[Event | str]  # one hand's events and then its result, without the money
 
 
 @dataclass(frozen=True)
 class Sample:
+    """A game with the answers that were typed and the lines that were printed."""
+
     seed: int
     typed: str
     printed: str
     shows: dict[str, int]  # for each changed rule, the number of a hand that it changes
 
 
-def sample_of(house: HouseRules) -> Sample:
-    """From the first seed that will do, so that the same rules always give the same sample."""
+def classic_sample(house: HouseRules) -> Sample:
+    """Return the sample of the first seed that is good, so the same rules give the same sample."""
     return next(filter(None, (_try_seed(seed, house) for seed in count(1))))
 
 
-def table_sample() -> Sample:
-    """Three rounds: a win of ours, one in which we are bust, and one that no one wins."""
-    for seed in count(1):
-        game, printed, typed = table.Game(seed, name="Ada"), "", ""
-        for again in "yyn":
-            for line, answer in _play_a_round(game):
-                printed, typed = printed + line, typed + answer
-            printed, typed = f"{printed}{transcript.ROUND_QUESTION}\n", f"{typed}{again}\n"
-        ends = [each.totals for each in game.events if isinstance(each, Ended)]
-        if winner(ends[0]) == len(COMPUTERS) and ends[1][-1] > LIMIT and winner(ends[2]) is None:
-            break
-    return Sample(seed, typed, printed, {})
-
-
-def _play_a_round(game: table.Game) -> Iterator[tuple[str, str]]:
-    """What is printed, and what is typed after it."""
-    move = game.deal
-    while True:
-        shown = len(game.events)
-        move()
-        yield transcript.printed(game.events[shown:]), ""
-        if game.can_deal:
-            return
-        move = game.step
-        if game.can_take:
-            move, answer = (game.take, "y") if game.own_total < PASSES_ON else (game.pass_, "n")
-            yield transcript.CARD_QUESTION.format(game.own_total) + "\n", f"{answer}\n"
-
-
 def _try_seed(seed: int, house: HouseRules) -> Sample | None:
+    """Return this seed's game, if it shows a bust, every result and each changed rule."""
     game = Game(seed, rules=house)
-    stories = _play(game)
+    hands = _play_classic(game)
     has_bust = any(isinstance(event, Hit) and event.bust for event in game.events)
     results = {"win", "lose", "push"} if house.ties == "push" else {"win", "lose"}
-    if not has_bust or {story[-1] for story in stories} != results:
+    if not has_bust or {hand[-1] for hand in hands} != results:
         return None
     shows = {}
-    for key, usual in asdict(STANDARD).items():
-        without = replace(house, **{key: usual})
-        if without != house:
-            others = _play(Game(seed, rules=without))
-            changed = [place for place in range(HANDS) if stories[place] != others[place]]
+    for rule, usual in asdict(STANDARD).items():
+        without_change = replace(house, **{rule: usual})
+        if without_change != house:
+            usual_hands = _play_classic(Game(seed, rules=without_change))
+            changed = [index for index in range(HANDS) if hands[index] != usual_hands[index]]
             if not changed:
                 return None
-            shows[key] = changed[0] + 1
+            shows[rule] = changed[0] + 1
     return Sample(seed, game.inputs, game.transcript, shows)
 
 
-def _play(game: Game) -> list[Story]:
-    stories: list[Story] = []
+def _play_classic(game: Game) -> list[HandEvents]:
+    hands: list[HandEvents] = []
     for _ in range(HANDS):
         start = len(game.events)
         game.bet(BET)
         while game.can_hit:
-            (game.hit if rules.hand_value(game.hand) < STOP_AT else game.stand)()
+            if rules.hand_value(game.hand) < STANDS_ON:
+                game.hit()
+            else:
+                game.stand()
         events = game.events[start:]
-        stories.append([each.result if isinstance(each, Settled) else each for each in events])
+        hands.append([event.result if isinstance(event, Settled) else event for event in events])
     game.quit()
-    return stories
+    return hands
+
+
+def table_sample() -> Sample:
+    """Return three rounds: the person wins, then the person is bust, and then no one wins."""
+    for seed in count(1):
+        game = table.Game(seed, name="Ada")
+        sample = _play_table(game, seed)
+        first, second, third = (event.totals for event in game.events if isinstance(event, Ended))
+        seat = len(COMPUTERS)
+        if winner(first) == seat and second[seat] > LIMIT and winner(third) is None:
+            break
+    return sample
+
+
+def _play_table(game: table.Game, seed: int) -> Sample:
+    printed = typed = ""
+    events_printed = 0
+    for play_again in "yyn":
+        game.deal()
+        while not game.can_deal:
+            if not game.can_take:
+                game.step()
+                continue
+            printed += transcript.printed(game.events[events_printed:])
+            printed += transcript.CARD_QUESTION.format(game.own_total) + "\n"
+            events_printed = len(game.events)
+            if game.own_total < PASSES_ON:
+                typed += "y\n"
+                game.take()
+            else:
+                typed += "n\n"
+                game.pass_()
+        printed += transcript.printed(game.events[events_printed:])
+        printed += transcript.ROUND_QUESTION + "\n"
+        events_printed = len(game.events)
+        typed += play_again + "\n"
+    return Sample(seed, typed, printed, {})

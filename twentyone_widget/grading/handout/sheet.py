@@ -1,4 +1,4 @@
-"""The students' sheet. Its rules and lines come from the code that marks them."""
+"""The homework sheet. Its rules and lines come from the code that marks them, so they agree."""
 
 import re
 
@@ -11,7 +11,7 @@ from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.handout.sample import Sample
 from twentyone_widget.support.display import quoted_for_a_shell
 from twentyone_widget.support.display.assets import render
-from twentyone_widget.table import events as ev
+from twentyone_widget.table import events
 from twentyone_widget.table import transcript as table_transcript
 from twentyone_widget.table.rules import COMPUTERS
 
@@ -19,7 +19,8 @@ _RULE_NAMES = {"dealer_stands_on": "dealer", "dealer_hits_soft": "soft", "ties":
 
 
 def sheet(assignment: Assignment, sample: Sample, in_a_notebook: bool = False) -> str:
-    lines = _table_lines() if assignment.game == "table" else _lines(assignment.house)
+    """Return the sheet as Markdown, for README.md or for the first cell of game.ipynb."""
+    lines = _table_lines() if assignment.game == "table" else _classic_lines(assignment.house)
     markdown = render(
         f"grading/handout/{assignment.game}.md",
         assignment=assignment,
@@ -27,55 +28,59 @@ def sheet(assignment: Assignment, sample: Sample, in_a_notebook: bool = False) -
         prices=PRICES,
         in_a_notebook=in_a_notebook,
         install=assignment.install_from and quoted_for_a_shell(assignment.install_from),
-        lines={when: _dotted(text).splitlines() for when, text in lines.items()},
-        shown=[(hand, assignment.rules[_RULE_NAMES[key]]) for key, hand in sample.shows.items()],
+        lines={when: _with_visible_spaces(text).splitlines() for when, text in lines.items()},
+        rules_shown=[
+            (hand, assignment.rules[_RULE_NAMES[key]]) for key, hand in sample.shows.items()
+        ],
     )
     return re.sub(r"\n{3,}", "\n\n", markdown)
 
 
 def as_a_page(markdown: str) -> str:
-    """With the sample run unfolded, for paper."""
+    """Return the sheet as a web page. The sample run is unfolded, so that it can be printed."""
     title, _, rest = markdown.partition("\n")
     body = mistune.html(rest.replace("<details>", "<details open>"))
     return render("grading/handout/sheet.html", title=title.removeprefix("# "), body=body)
 
 
 def _table_lines() -> dict[str, str]:
+    """Return an example of each line that the table game prints, by when it is printed."""
     names = (*COMPUTERS, "Ada")
-    events: dict[str, ev.Event] = {
-        "Another player's hidden card": ev.Took("Manny", None, hidden=True),
-        "Your hidden card": ev.Took("Ada", 8, hidden=True),
-        "Any other card": ev.Took("Moe", 10),
-        "A pass, also that of a player who is over 21": ev.Passed("Jack"),
-        "A win": ev.Ended(names, ((20,), (18,), (19,), (25,))),
-        "No winner": ev.Ended(names, ((20,), (18,), (20,), (17,))),
+    examples: dict[str, events.Event] = {
+        "Another player's hidden card": events.Took("Manny", None, hidden=True),
+        "Your hidden card": events.Took("Ada", 8, hidden=True),
+        "Any other card": events.Took("Moe", 10),
+        "A player passes, or is over 21 on their turn": events.Passed("Jack"),
+        "A win": events.Ended(names, ((20,), (18,), (19,), (25,))),
+        "No winner": events.Ended(names, ((20,), (18,), (20,), (17,))),
     }
-    lines = {when: table_transcript.printed([event]) for when, event in events.items()}
+    lines = {when: table_transcript.printed([event]) for when, event in examples.items()}
     return lines | {
         "On your turn, unless you are over 21": table_transcript.CARD_QUESTION.format(15),
         "After each round": table_transcript.ROUND_QUESTION,
     }
 
 
-def _lines(house: HouseRules) -> dict[str, str]:
+def _classic_lines(house: HouseRules) -> dict[str, str]:
+    """Return an example of each line that the classic game prints, by when it is printed."""
     lines = {
         "At the start": transcript.WELCOME,
         "Before each hand": transcript.BET_QUESTION.format(100),
         "After the deal": transcript.DEALT.format(Hand("5 8"), Hand("K 4").show_one()),
-        "Until you say `n` or are bust": transcript.CARD_QUESTION,
+        "On your turn, until you answer `n` or are bust": transcript.CARD_QUESTION,
         "After each card that you draw": transcript.HIT.format(Hand("5 8 7")),
         "After your turn, even if you are bust": transcript.REVEALED.format(Hand("K 4")),
         "For each card that the dealer draws": transcript.DEALER_DREW.format(Hand("K 4 6")),
         "You win": transcript.RESULTS["win"],
         "You lose": transcript.RESULTS["lose"],
-        "A push": transcript.RESULTS["push"],
+        "Equal totals (a push)": transcript.RESULTS["push"],
         "You have no money left": transcript.BROKE,
     }
     if house.ties != "push":
-        del lines["A push"]
+        del lines["Equal totals (a push)"]
     return lines
 
 
-def _dotted(text: str) -> str:
-    """With a dot for each space that is easy to miss."""
+def _with_visible_spaces(text: str) -> str:
+    """Put a dot in place of each space that is easy to miss."""
     return re.sub(r"  +| $", lambda spaces: "·" * len(spaces[0]), text, flags=re.M)
