@@ -6,14 +6,29 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 import pytest
 
 from tests.students import PROGRAM
-from tests.support import twentyone
+from tests.support import ROOT, twentyone
 from twentyone_widget.course import editions
+
+# As root, students' code runs as `nobody`, who cannot read a Python in root's home folder.
+IS_PYTHON_PRIVATE = os.geteuid() == 0 and Path(sys.base_prefix).is_relative_to(Path.home())
+SYSTEM_PYTHON = shutil.which(f"python{sysconfig.get_python_version()}", path=os.defpath)
+
+
+def public_python():
+    """Return a Python of our version that students' code can read, or None if there is none."""
+    if not IS_PYTHON_PRIVATE:
+        return sys.executable
+    if SYSTEM_PYTHON and subprocess.call([SYSTEM_PYTHON, "-c", "import ensurepip"]) == 0:
+        return SYSTEM_PYTHON
+    return None
 
 
 def unpack(root, *flags):
@@ -36,7 +51,13 @@ def set_up(root, **commands):
     (libraries,) = root.glob("venv/lib/*/site-packages")
     for needed in installed_by(root / "source/setup.sh"):
         for found in Path(sysconfig.get_path("purelib")).glob(needed):
-            (libraries / found.name).symlink_to(found)
+            # The sandbox would not follow a link that leads out of the environment.
+            if found.is_dir():
+                shutil.copytree(
+                    found, libraries / found.name, ignore=shutil.ignore_patterns("tests")
+                )
+            else:
+                shutil.copy(found, libraries)
 
 
 def installed_by(script):
@@ -45,7 +66,12 @@ def installed_by(script):
         "charset-normalizer": ["charset_normalizer", "*__mypyc.*"],
         "ipython": [],
         "jinja2": ["jinja2", "markupsafe"],
+        "matplotlib": [
+            *("matplotlib*", "mpl_toolkits", "contourpy*", "cycler", "dateutil", "fontTools"),
+            *("kiwisolver", "packaging", "PIL", "pillow*", "pyparsing", "six.py"),
+        ],
         "nono-py": ["nono_py"],
+        "numpy": ["numpy*"],
         "psutil": ["psutil"],
         "pydantic": ["annotated_types", "pydantic*", "typing_*"],
     }
@@ -71,12 +97,16 @@ def assert_no_mark(found):
 
 
 @pytest.fixture(scope="module")
-def root(tmp_path_factory):
-    root = tmp_path_factory.mktemp("autograder")
-    (root / "a.toml").write_text('[rules]\nties = "dealer"\n[weights]\nbehaviour = 80\ndesign = 20')
-    unpack(root, "--assignment", root / "a.toml")
-    set_up(root, python3=f'exec "{sys.executable}" "$@"')
-    return root
+def root():
+    """A folder that any user may enter, as /autograder is. pytest's own folders are private."""
+    settings = '[rules]\nties = "dealer"\n[weights]\nbehaviour = 80\ndesign = 20'
+    with TemporaryDirectory() as folder:
+        root = Path(folder)
+        root.chmod(0o755)
+        (root / "a.toml").write_text(settings)
+        unpack(root, "--assignment", root / "a.toml")
+        set_up(root, python3=f'exec "{public_python() or sys.executable}" "$@"')
+        yield root
 
 
 def test_a_python_that_is_new_enough_is_used(root):
@@ -101,6 +131,23 @@ def test_a_program_is_marked_by_the_teachers_settings(root):
     assert (behaviour["score"], behaviour["max_score"], design["max_score"]) == (72, 80, 20)
     assert "Equal totals go to the dealer" in behaviour["output"]
     assert found["score"] == behaviour["score"] + design["score"]
+    costs = re.findall(r"\(-([\d.]+)\)$", f"{behaviour['output']}\n{design['output']}", re.M)
+    assert f"Your mark is 100 - {' - '.join(costs)} = {found['score']:g}." in found["output"]
+
+
+def test_each_library_is_installed_at_the_packages_own_floor(root):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    ours = {requirement.partition(";")[0] for requirement in project["dependencies"]}
+    installed = re.findall(r"'([\w-]+>=[^']+)'", (root / "source/setup.sh").read_text())
+    assert set(installed) <= ours
+    assert {"numpy", "matplotlib"} <= {requirement.partition(">")[0] for requirement in installed}
+
+
+def test_a_program_may_import_numpy_and_matplotlib(root):
+    if not public_python():
+        pytest.skip("there is no Python that the user `nobody` can read")
+    found = results(root, {"game.py": f"import numpy\nimport matplotlib.pyplot\n{PROGRAM}"})
+    assert found["tests"][0]["score"] == 72, found["output"]
 
 
 @pytest.mark.parametrize(

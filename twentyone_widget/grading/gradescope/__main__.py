@@ -1,4 +1,4 @@
-"""Marks the one submission in Gradescope's layout, whose root is the argument."""
+"""Marking one submission on Gradescope. The argument is Gradescope's folder, /autograder."""
 
 import json
 import os
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from twentyone_widget.grading.gradescope.archive import SETTINGS
+from twentyone_widget.grading.gradescope.archive import SETTINGS_FILE
 from twentyone_widget.grading.gradescope.report import report
 from twentyone_widget.grading.intake import read_submission, stage
 from twentyone_widget.grading.marking import mark
@@ -17,8 +17,9 @@ from twentyone_widget.support.files import write_whole
 
 
 def main(root: Path) -> None:
-    settings = Settings.from_json(json.loads((root / "source" / SETTINGS).read_bytes()))
-    user = "nobody" if os.geteuid() == 0 else None  # who can reach neither source/ nor results/
+    settings = Settings.from_json(json.loads((root / "source" / SETTINGS_FILE).read_bytes()))
+    # The student's code runs as `nobody`, a user who can reach neither source/ nor results/.
+    user = "nobody" if os.geteuid() == 0 else None
     os.umask(0o022)
     with (
         read_submission(root / "submission") as student,

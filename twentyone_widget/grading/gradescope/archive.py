@@ -4,7 +4,6 @@ import hashlib
 import io
 import json
 import stat
-from collections.abc import Iterator
 from importlib.metadata import packages_distributions
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
@@ -14,22 +13,25 @@ from twentyone_widget.grading.settings import Settings
 from twentyone_widget.support.display.assets import PACKAGE, asset
 from twentyone_widget.support.files import write_whole
 
-SETTINGS = "settings.json"
+SETTINGS_FILE = "settings.json"
 SCRIPTS = ("setup.sh", "run_autograder")
 
 
 def write_autograder(path: Path, settings: Settings) -> None:
+    """Write the zip: two scripts, the settings and this package. An edited zip is not replaced."""
     if path.suffix.lower() != ".zip":
         raise ValueError(f"Gradescope takes a .zip file, so name it autograder.zip, not {path}.")
     if path.exists() and not _is_untouched_autograder(path):
-        raise FileExistsError(f"{path} already exists, and is not as this command wrote it.")
+        raise FileExistsError(
+            f"{path} already exists, and may hold your own changes. Choose another name with -o."
+        )
     data = io.BytesIO()
     with ZipFile(data, "w", ZIP_DEFLATED) as archive:
         for name in SCRIPTS:
             archive.writestr(_executable(name), asset(f"grading/gradescope/{name}"))
-        archive.writestr(SETTINGS, json.dumps(settings.to_json(), indent=1))
-        archive.writestr("requirements.txt", "".join(f"{each}\n" for each in _libraries(settings)))
-        for name, file in dict(_package()).items():
+        archive.writestr(SETTINGS_FILE, json.dumps(settings.to_json(), indent=1))
+        archive.writestr("requirements.txt", "".join(f"{name}\n" for name in _libraries(settings)))
+        for name, file in _package_files().items():
             archive.writestr(f"twentyone_widget/{name}", file.read_bytes())
         archive.comment = _contents_digest(archive)
     write_whole(path, data.getvalue())
@@ -38,7 +40,8 @@ def write_autograder(path: Path, settings: Settings) -> None:
 def _libraries(settings: Settings) -> list[str]:
     """Return what pip must install for the teacher's own exercises, such as "numpy"."""
     modules = {module for lesson in settings.chosen if lesson.own for module in lesson.modules}
-    modules -= {PACKAGE.name, *(Path(f).stem for lesson in settings.chosen for f in lesson.files)}
+    teachers_modules = {Path(name).stem for lesson in settings.chosen for name in lesson.files}
+    modules -= {PACKAGE.name, *teachers_modules}
     installed = packages_distributions() if modules else {}
     return sorted({name for module in modules for name in installed.get(module, [])})
 
@@ -52,7 +55,8 @@ def _is_untouched_autograder(path: Path) -> bool:
 
 
 def _contents_digest(archive: ZipFile) -> bytes:
-    contents = [(each.filename, each.CRC) for each in archive.infolist()]
+    """Return a hash of the files. The zip's comment holds it, so a later edit can be seen."""
+    contents = [(info.filename, info.CRC) for info in archive.infolist()]
     return hashlib.sha256(json.dumps(contents).encode()).hexdigest().encode()
 
 
@@ -63,11 +67,13 @@ def _executable(name: str) -> ZipInfo:
     return entry
 
 
-def _package() -> Iterator[tuple[str, Path]]:
-    """This very copy, since it is on no index. A checkout keeps its lessons outside it."""
+def _package_files() -> dict[str, Path]:
+    """Return the files of this package by their names in it, since pip cannot download it."""
+    files = {}
     for file in sorted(PACKAGE.rglob("*")):
         name = file.relative_to(PACKAGE)
         if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-            yield name.as_posix(), file
-    for file in lesson_files():
-        yield f"notebooks/{file.name}", file
+            files[name.as_posix()] = file
+    for file in lesson_files():  # a git checkout keeps the lessons outside the package
+        files[f"notebooks/{file.name}"] = file
+    return files

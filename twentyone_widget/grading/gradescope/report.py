@@ -1,45 +1,67 @@
 """A student's marks as Gradescope's results.json. It is plain text, since it quotes their code."""
 
 from twentyone_widget.grading.deductions import STRUCTURE
-from twentyone_widget.grading.marks import FileResult, Marks
+from twentyone_widget.grading.marks import FULL_MARK, FileResult, Marks
+from twentyone_widget.grading.reports.student_page import how_the_mark_adds_up
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.support.display import Feedback
 
-Test = dict[str, object]
 _AS_TEXT = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
 
 
 def report(marks: Marks, settings: Settings) -> dict[str, object]:
-    """Gradescope requires a score or a test, so work with no mark gets one test, worth nothing."""
+    """Return the content of results.json. Each file has a test for behaviour and one for design."""
     if marks.mark is None:
+        # Gradescope requires a score or a test, so work with no mark gets a test worth nothing.
         reasons = "\n".join(dict.fromkeys(marks.why_no_mark + marks.all_notes))
-        test = {"name": "No mark yet", "score": 0, "max_score": 0, "status": "failed"}
-        output = f"{reasons}\nThis has no mark yet. Fix it and submit again, or tell your teacher."
-        return {"output": output, "tests": [test | {"output": reasons}], **_AS_TEXT}
-    tests, worth = [], 100 / len(marks.results)
+        advice = "Your work has no mark yet. Fix it and submit again, or tell your teacher."
+        test = {
+            "name": "No mark yet",
+            "score": 0,
+            "max_score": 0,
+            "status": "failed",
+            "output": reasons,
+        }
+        return {"output": f"{reasons}\n{advice}", "tests": [test], **_AS_TEXT}
+
+    tests = []
+    worth = FULL_MARK / len(marks.results)
     for result in marks.results:
-        for_design = 0 if result.design is None else worth * settings.assignment.design_share
-        tests.append(_test(result, False, worth - for_design))
-        if result.design is not None:
-            tests.append(_test(result, True, for_design))
-    marked = [f"Marked: {file.name}" for file in marks.chosen]
-    lines = [f"{marks.mark:g} out of 100. {settings.terms}", *marked, *marks.all_notes]
+        if result.design is None:
+            tests.append(_test(result, worth, is_design=False))
+        else:
+            design_worth = worth * settings.assignment.design_share
+            tests.append(_test(result, worth - design_worth, is_design=False))
+            tests.append(_test(result, design_worth, is_design=True))
+    lines = [
+        f"{marks.mark:g} out of 100. {settings.terms}",
+        *how_the_mark_adds_up(marks),
+        *(f"Marked: {file.name}" for file in marks.chosen),
+        *marks.all_notes,
+    ]
     return {"score": marks.mark, "output": "\n".join(lines), "tests": tests, **_AS_TEXT}
 
 
-def _test(result: FileResult, is_design: bool, worth: float) -> Test:
-    deductions = [each for each in result.deductions if each.is_design == is_design]
-    texts = [
-        f"{each.title} (-{each.marks:g})\n{Feedback(each.explanation).as_text()}"
-        for each in deductions
-    ]
+def _test(result: FileResult, worth: float, is_design: bool) -> dict[str, object]:
+    """Return the test for one file's behaviour or design, which is out of `worth` marks."""
+    paragraphs = []
+    for deduction in result.deductions:
+        if deduction.is_design == is_design:
+            cost = f"-{deduction.marks:g}" if deduction.marks else "this costs no marks"
+            explanation = Feedback(deduction.explanation).as_text()
+            paragraphs.append(f"{deduction.title} ({cost})\n{explanation}")
     if is_design:
-        texts.append(Feedback(result.sections.get(STRUCTURE, [])).as_text())
-    lesson = f", lesson {result.lesson}" if result.is_lesson or not result.file else ""
-    out_of_ten = (result.design or 0) if is_design else result.behaviour
+        name = "Design"
+        out_of_ten: float = result.design or 0
+        paragraphs.append(Feedback(result.sections.get(STRUCTURE, [])).as_text())
+    else:
+        name = "Behaviour"
+        out_of_ten = result.behaviour
+    if result.is_lesson or not result.file:
+        name += f", lesson {result.lesson}"
     return {
-        "name": ("Design" if is_design else "Behaviour") + lesson,
+        "name": name,
         "score": round(out_of_ten / 10 * worth, 2),
         "max_score": round(worth, 2),
-        "output": "\n\n".join(texts) or "No fault was found.",
+        "output": "\n\n".join(paragraphs) or "We found no problems.",
     }
