@@ -8,14 +8,16 @@ import sys
 from pathlib import Path
 from statistics import correlation, mean
 
-from twentyone_widget.checks.design import assess, in_use
+from twentyone_widget.checks.design import functions_in_use, review_functions
 from twentyone_widget.course.games import LIBRARY
-from twentyone_widget.student_code.reading import from_sources, read_source
+from twentyone_widget.student_code.reading import program_from_sources, read_source
 
 
 def reviewed(folder):
-    program = from_sources({each.name: read_source(each) for each in folder.glob("*.py")}, LIBRARY)
-    return assess(program, in_use(program)).score
+    program = program_from_sources(
+        {each.name: read_source(each) for each in folder.glob("*.py")}, LIBRARY
+    )
+    return review_functions(program, functions_in_use(program)).score
 
 
 def ranks(marks):

@@ -17,7 +17,7 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_KERNEL
 from scripts import pyodide_release
 from twentyone_widget.course import editions
 from twentyone_widget.grading.course_proof import proved_course
-from twentyone_widget.support.files import write_whole
+from twentyone_widget.support.files import write_atomically
 
 ROOT = Path(__file__).resolve().parent.parent
 SITE_FILES = ROOT / "scripts" / "site"  # our own scripts, styles and pieces of pages
@@ -47,7 +47,7 @@ def build(
             pyodide_release.copy(pyodide, scratch / "pyodide")
         editions.hand_out(source / "files", lessons)
         for name, data in files.items():
-            write_whole(source / "files" / name, data)
+            write_atomically(source / "files" / name, data)
         (source / "jupyter-lite.json").write_text(json.dumps(settings(bool(pyodide))))
         flags = ["--output-dir", built, "--apps", "lab", "--no-sourcemaps"]
         run_module("jupyterlite_core", "build", *flags, cwd=source)

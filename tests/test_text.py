@@ -5,9 +5,9 @@ import pytest
 from tests.students import PROGRAM
 from tests.support import twentyone
 from twentyone_widget.grading.assignment import read_assignment
-from twentyone_widget.grading.reports.spreadsheet import read_lines
+from twentyone_widget.grading.reports.spreadsheet import read_csv
 from twentyone_widget.student_code.reading import read_source
-from twentyone_widget.support.files import decoded
+from twentyone_widget.support.files import decode_text
 
 SAVED = {
     "UTF-8": lambda text: text.encode(),
@@ -28,13 +28,13 @@ def save(request):
 def test_one_letter_or_sign_comes_back_as_it_was(save, form):
     for letter in "éñüßÅøçÃ€£¿½\u2019\u201c\u2014":
         text = form.replace("?", letter)
-        assert decoded(save(text), "a file") == text
+        assert decode_text(save(text), "a file") == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("text", ["", "李", "print('┌──┐♠🂡')", "# coding: cp1252\nx = 'é'"])
 def test_unicode_is_never_taken_for_windows_1252(text, encoding):
-    assert decoded(text.encode(encoding), "a file") == text
+    assert decode_text(text.encode(encoding), "a file") == text
 
 
 def test_a_program(save, tmp_path):
@@ -44,7 +44,7 @@ def test_a_program(save, tmp_path):
 
 def test_a_spreadsheet(save, tmp_path):
     (tmp_path / "a.csv").write_bytes(save("José,1,5\n"))
-    assert [line.cells for line in read_lines(tmp_path / "a.csv")] == [["José", "1", "5"]]
+    assert [line.cells for line in read_csv(tmp_path / "a.csv")] == [["José", "1", "5"]]
 
 
 def test_answers_to_the_console(save):
@@ -54,7 +54,7 @@ def test_answers_to_the_console(save):
     )
 
 
-@pytest.mark.parametrize("read", [read_source, read_lines, read_assignment])
+@pytest.mark.parametrize("read", [read_source, read_csv, read_assignment])
 def test_any_other_encoding_is_named_with_the_fix(tmp_path, read):
     (tmp_path / "a.py").write_bytes(NOT_TEXT)
     with pytest.raises(ValueError, match=r"a\.py is not text in .* Save it again as UTF-8\."):

@@ -44,7 +44,7 @@ def test_on_a_phone_nothing_is_cut_off_and_the_buttons_stay_put(lab):
 def test_a_call_is_stepped_through_and_leaves_a_picture(lab):
     code = "from twentyone_widget import step_through\nstep_through(score, Hand('A 9'))"
     page = lab.run(GAME, code)
-    expect(page.locator(".t21-status")).to_contain_text('In goes hand = Hand("A 9")')
+    expect(page.locator(".t21-status")).to_contain_text('is called with hand = Hand("A 9")')
     button(page, "Next").click()
     expect(page.locator(".t21-steps mark")).to_contain_text("high = hand.value_ace11()")
     command(page, "docmanager:save")

@@ -85,14 +85,14 @@ def test_the_panel_states_the_rules_keeps_them_and_does_not_flag_what_they_make_
 def test_the_old_game_fails_on_the_changed_rule_and_is_not_lectured_on_17():
     old = repr(solution("untangled")).replace("untangled", "soft_17")
     message = check(cell(old)["soft_17"]).message
-    assert "the dealer still plays by the usual rule" in message
-    assert "does it matter how a 17 is made" not in message
+    assert "the dealer still follows the old rule" in message
+    assert "does it matter which cards make the 17" not in message
 
 
 def test_check_remarks_on_a_helper_that_was_written_again():
     verdict = check(last_function("def is_bust(hand): return hand.value_ace1() > 21"))
     assert verdict
-    assert "it does not call hand_value" in verdict.message
+    assert "it does not call `hand_value`" in verdict.message
 
 
 def test_a_table_game_that_only_deals_sees_its_progress():
@@ -169,7 +169,7 @@ STUB = 'def show(totals):\n    """Print the totals."""\n'
 def test_a_stub_without_a_body_does_not_hide_progress():
     code = repr(solution("play_round")).split("    take_turns(names")[0] + "    show(totals)\n"
     message = check(cell(STUB + code)["play_round"]).message
-    assert "Write that one first" not in message
+    assert "which has no code yet" not in message
     assert "These have no body yet: `show`.\nRules kept so far: 2 of 10." in message
 
 
@@ -178,8 +178,8 @@ def test_a_crash_in_the_table_game_comes_first_with_its_line(first):
     body = [first, "totals = []", "totals[0] = cards.pop(0)", "show(totals)"]
     code = "\n    ".join([f"{STUB}def play_round(cards):", *body])
     lines = check(last_function(code)).message.splitlines()
-    assert "raised IndexError" in lines[0]
-    assert lines[1:3] == ["It stopped at line 6, in play_round:", "    totals[0] = cards.pop(0)"]
+    assert "stopped with the error IndexError" in lines[0]
+    assert lines[1:3] == ["It stopped at line 6, in `play_round`:", "    totals[0] = cards.pop(0)"]
 
 
 def test_a_wrong_deal_is_described_truthfully():
@@ -197,7 +197,7 @@ def test_no_one_wins_is_asked_for_its_spaces_and_not_for_a_reason():
     old = "  No one wins: there is no single best total of 21 or less."
     message = check(changed("play_round", old, "No one wins")).message
     assert "expected: ··No·one·wins\n" in message
-    assert "has to start with two spaces" in message
+    assert "must start with two spaces" in message
 
 
 def test_renaming_variables_is_no_part_of_the_change():

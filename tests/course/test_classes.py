@@ -20,30 +20,30 @@ def checked(name, *edits):
 
 
 def blamed(verdict):
-    return re.findall(r"^Look at line \d+, in \w+:\n    (.*)", verdict.message, re.M)
+    return re.findall(r"^Look at line \d+, in `\w+`:\n    (.*)", verdict.message, re.M)
 
 
 @pytest.mark.parametrize(
     ("name", "old", "new", "words"),
     [
-        ("Player", "self.total < 17", "total < 17", "write self.total"),
-        ("Player", "def wants_card(self):", "def wants_card():", "must be self"),
-        ("Player", 'input() == "y"', 'input == "y"', "only named"),
-        ("Dealer", "player.take(self.draw())", "player.take(self.draw)", "only named"),
-        ("Dealer", "player.take(self.draw())", "player.take(draw())", "write self.draw"),
+        ("Player", "self.total < 17", "total < 17", "write `self.total`"),
+        ("Player", "def wants_card(self):", "def wants_card():", "must be `self`"),
+        ("Player", 'input() == "y"', 'input == "y"', "does not call it"),
+        ("Dealer", "player.take(self.draw())", "player.take(self.draw)", "does not call it"),
+        ("Dealer", "player.take(self.draw())", "player.take(draw())", "write `self.draw`"),
         ("Dealer", "return random.choice", "card = random.choice", None),
-        ("table_game", 'Game("Ada").play()', 'Game("Ada").play', "only named"),
-        ("table_game", "if player.wants_card():", "if player.wants_card:", "only named"),
-        ("table_game", "self.dealer.draw())", "self.dealer.draw)", "only named"),
-        ("table_game", "self.play_round()", "play_round()", "write self.play_round"),
+        ("table_game", 'Game("Ada").play()', 'Game("Ada").play', "does not call it"),
+        ("table_game", "if player.wants_card():", "if player.wants_card:", "does not call it"),
+        ("table_game", "self.dealer.draw())", "self.dealer.draw)", "does not call it"),
+        ("table_game", "self.play_round()", "play_round()", "write `self.play_round`"),
         ("table_game", "waiting = list(self.players)", "waiting = self.players", "not a copy"),
-        ("table_game", "best = player.total", "best = player.score", "which has no score"),
+        ("table_game", "best = player.total", "best = player.score", "which has no `score`"),
     ],
 )
 def test_a_slip_in_a_method_is_named_with_its_line(name, old, new, words):
     verdict = checked(name, old, new)
     assert not verdict
-    assert (words or "ends without a return") in verdict.message, verdict
+    assert (words or "ends without a `return`") in verdict.message, verdict
     assert [new in line for line in blamed(verdict)] == ([True] if words else []), verdict
     assert not any(f"    {line}\n" in verdict.message for line in GIVEN), verdict
 
@@ -63,7 +63,7 @@ def test_a_value_that_is_lost_for_lack_of_self_is_named():
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('return input() == "y"', "return input()", 'ada.wants_card() is "y"'),
+        ('return input() == "y"', "return input()", '`ada.wants_card()` is "y"'),
         ("return self.total < 17", "self.total < 17", "does not keep it"),
         ("self.total < 17", "self.total <= 17", "17 <= 17"),
         ("random.seed(seed)", "pass", "Begin it with `random.seed(seed)`"),
@@ -93,6 +93,8 @@ def test_a_rare_crash_is_told_as_a_crash_and_names_no_rule():
     crash = "best = 0 * max(each.total for each in self.players if each.total <= 21)"
     message = checked("table_game", "best = 0", crash).message
     assert re.match(
-        r"`table_game\(\d+\)` raised ValueError.*It stopped at.*what it printed", message, re.S
+        r"`table_game\(\d+\)` stopped with the error ValueError.*It stopped at.*what it printed",
+        message,
+        re.S,
     )
     assert "rule" not in message.lower()

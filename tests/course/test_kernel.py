@@ -26,7 +26,7 @@ def test_our_errors_show_a_sentence_and_the_students_own_keep_their_traceback():
     assert "Traceback" in str(students[0].traceback)
     assert stop[0].traceback == [
         "ValueError: 'Z' is not a card. The ranks are A, 2 to 10, J, Q and K.",
-        "Look at line 2, in f:\n    return Card('Z')",
+        "Look at line 2, in `f`:\n    return Card('Z')",
     ]
 
 
@@ -64,7 +64,7 @@ def test_the_kernels_own_input_and_streams_under_other_names_do_not_wait():
         "def wants_card():\n    stdout.write('More?')\n    display(1)\n    return ask() == 'y'\n"
         "check(wants_card)",
     )
-    assert result.data["text/plain"].startswith("wants_card is right")
+    assert result.data["text/plain"].startswith("`wants_card` is right")
 
 
 def test_an_exercise_that_was_never_checked_is_stopped_too_even_past_a_bare_except():
@@ -82,4 +82,4 @@ def test_an_interrupt_is_a_sentence_and_the_line():
         "import signal\ndef wait():\n    signal.raise_signal(signal.SIGINT)\nwait()"
     )
     assert len("\n".join(stop.traceback).splitlines()) == 3
-    assert "line 3, in wait" in stop.traceback[1]
+    assert "line 3, in `wait`" in stop.traceback[1]

@@ -87,7 +87,9 @@ SAYS_ONLY_THE_WINNER = [
 
 def test_a_stub_that_could_not_print_its_line_gets_its_point_and_a_warning(tmp_path):
     notebook, plan = plan_with(*SAYS_ONLY_THE_WINNER)
-    assert "Rule 9 prints the names and totals, which its stub lacks." in check(plan).message
+    assert (
+        "Rule 9 prints the names and totals, which its stub does not have." in check(plan).message
+    )
     (tmp_path / "plan.ipynb").write_text(json.dumps(notebook))
     assert twentyone("check", tmp_path / "plan.ipynb").returncode == 0
 

@@ -123,10 +123,16 @@ def test_an_answer_with_its_def_leaves_a_stub(tmp_path):
             "cell 2 (def initials(name):): Students would see",
         ),
         ([ANSWER, SET.replace('("Plato",)', '("Plato")')], "Write `('Plato',)`, with the comma"),
-        ([ANSWER, SET.replace('"Plato"', "3")], "`initials(3)` raised AttributeError"),
+        (
+            [ANSWER, SET.replace('"Plato"', "3")],
+            "`initials(3)` stopped with the error AttributeError",
+        ),
         ([ANSWER, SET.replace("check(initials)", "")], "has `check(initials)`. Add one"),
         ([ANSWER, SET, "check(initial)"], "`check(initial)` has no `exercise"),
-        ([ANSWER, "print(nothing)", SET], "cell 3 (print(nothing)): It raised NameError"),
+        (
+            [ANSWER, "print(nothing)", SET],
+            "cell 3 (print(nothing)): It stopped with the error NameError",
+        ),
         ([ANSWER, "print(", SET], "cell 3 (print(): Python cannot read"),
         ([ANSWER.replace('"".join', "iter"), SET], "cannot be written into a notebook"),
         ([ANSWER, "# initials('de la Tour')", SET], "would see an unseen case of `initials`"),

@@ -109,7 +109,7 @@ def test_a_class_is_marked_by_tests_and_a_failure_shows_its_assert_with_the_valu
     start = "self.xs = []", "self.xs += [item]"
     assert teacher.marks(*start, "return self.xs.pop()")["mark"] == 100
     (stack,) = teacher.marks(*start, "return self.xs.pop(0)")["exercises"]
-    assert "    assert stack.pop() == 2\nstack.pop() is 1.\n" in stack["message"]
+    assert "    assert stack.pop() == 2\n`stack.pop()` is 1.\n" in stack["message"]
     marks = teacher.marks(*start, "return self.xs.pop() if self.xs else None")
     assert (marks["mark"], "pops_when_empty" in str(marks)) == (0, False)
     assert "not for the student: `Stack` fails the test `pops_when_empty`." in teacher.told
@@ -214,7 +214,7 @@ def test_a_right_answer_in_other_words_earns_its_point(teacher, teachers, cases,
 def test_two_long_values_are_told_apart(teacher):
     teacher.writes(answer("f(n)", "return {'a': [0] * n}"), "exercise(f, [(40,)])\ncheck(f)")
     (wrong,) = teacher.marks("return {'a': [0] * 30 + [1] * 10}")["exercises"]
-    assert 'f gave a wrong answer for n 40.\nAt ["a"][30], yours has 1' in wrong["message"]
+    assert '`f` gave a wrong answer for `n` = 40.\nAt `["a"][30]`, yours has 1' in wrong["message"]
 
 
 @pytest.mark.parametrize(
@@ -231,7 +231,7 @@ def test_two_long_values_are_told_apart(teacher):
         ([TRIPLE, "exercise(triple, [(2,)])\n" + SET], "`triple` is an exercise already"),
         (
             [TRIPLE, "def t():\n    assert triple(1) == 4", SET.replace("(1,)", "t")],
-            "triple(1) is 3",
+            "`triple(1)` is 3",
         ),
         (
             [TRIPLE, "more = [(7,)]", "print(more)", SET.replace("[(4242,)]", "more")],
@@ -283,7 +283,7 @@ def test_an_unseen_value_that_an_answer_keeps_is_not_on_the_students_page(teache
     work = filled(edition, "kept.append(n); return 3 * max(kept)", "return kept")
     teacher.grades({"ada.ipynb": work})
     (page,) = (teacher.folder / "marks/feedback").glob("*.html")
-    assert "other gave [1" in page.read_text() and "4242" not in page.read_text()
+    assert "<code>other</code> gave [1" in page.read_text() and "4242" not in page.read_text()
 
 
 def test_notebooks_that_are_not_lessons_are_left_out_and_named(teacher):
@@ -327,7 +327,7 @@ def test_next_weeks_lesson_does_not_halve_this_weeks_marks(teacher):
     work = {"ada.ipynb": filled(teacher.writes(TRIPLE, SET).edition(), "return 3 * n")}
     teacher.writes(*(each.replace("triple", "treble") for each in (TRIPLE, SET)), name="w2.ipynb")
     assert "as in --lesson w1. Nothing was marked." in teacher.grades(work).stderr
-    assert "no one lesson w3 to mark" in teacher.grades(work, "--lesson", "w3").stderr
+    assert "w3 does not match exactly one lesson" in teacher.grades(work, "--lesson", "w3").stderr
     assert "design" not in teacher.grades(work, "--lesson", "w1").stdout
     assert rows(teacher.folder / "marks")["ada"]["mark"] == "100"
 

@@ -27,8 +27,8 @@ def test_a_right_program_passes_and_is_reviewed(tmp_path):
 def test_a_rule_that_the_sample_run_lets_through_is_caught(tmp_path):
     done = checked(tmp_path, edited("while total > limit", "if total > limit"))
     assert done.returncode == 1
-    assert "is the first that differs" in done.stdout
-    assert "only one ace can drop" in done.stdout
+    assert "is the first that is different" in done.stdout
+    assert "only one ace can change" in done.stdout
     assert "python game.py " in done.stdout
 
 
@@ -46,7 +46,7 @@ def test_a_program_in_two_files_starts_again_for_each_game(tmp_path):
         ("print(", "cannot read line 1"),
         ("return", "outside function"),
         ("import os; os.abort()", "ended Python"),
-        ("main()\ndef main():\n    print(1)", "before Python has reached its def, on line 2"),
+        ("main()\ndef main():\n    print(1)", "before Python has reached its `def`, on line 2"),
         ("from twentyone_widget.supplied import main; main(9)", "package's own answer"),
         (" \n", "is empty"),
     ],
@@ -125,7 +125,7 @@ def test_what_passes_in_a_kernel_earns_its_point(tmp_path, cells):
     NotebookClient(nbformat.reads(text, 4), resources={"metadata": {"path": tmp_path}}).execute()
     (tmp_path / "mine.py").unlink(missing_ok=True)
     done = checked(tmp_path, text, "--lesson", "03", name="a.ipynb")
-    assert "ok: dealer_should_hit is right" in done.stdout
+    assert "ok: `dealer_should_hit` is right" in done.stdout
 
 
 def test_a_cell_that_python_cannot_read_is_not_said_to_call_no_helper(tmp_path):

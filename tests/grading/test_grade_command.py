@@ -93,7 +93,7 @@ def test_the_pages_group_by_mistake_and_keep_names_as_text(marked):
     assert "nothing.py is empty." in page
     assert "=Eve &lt;b&gt;" in page
     feedback = {name: (marked / row["feedback"]).read_text() for name, row in rows(marked).items()}
-    assert "only one ace can drop" in feedback["cy"]
+    assert "only one ace can change" in feedback["cy"]
     assert "expected &#39;:&#39;" in feedback["half"]
     assert "Eve <b>" not in feedback["'=Eve <b>"]
 

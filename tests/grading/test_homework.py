@@ -89,7 +89,7 @@ def test_the_notebooks_own_check_gives_the_mark_that_the_file_gets(program, tmp_
     (tmp_path / "game.py").write_text(program)
     mark = json.loads(twentyone("check", tmp_path / "game.py", "--json").stdout)["mark"]
     assert said.startswith(f"Mark: {mark:g} out of 100.")
-    assert "what the last one left" not in said
+    assert "that the call before left" not in said
     assert names.get("purse", 100) == 100
 
 

@@ -72,4 +72,4 @@ def test_a_crash_in_a_notebook_is_placed_by_its_cells_own_lines(tmp_path):
         PROGRAM.partition("if __name__")[0].replace("deck.shuffle", "dek.shuffle").split("\n\n\n")
     )
     (reason,) = marks_of(tmp_path / "game.ipynb", notebook(*cells))["attention"]
-    assert "Look at line 2, in play_hand:\n    dek.shuffle()" in reason
+    assert "Look at line 2, in `play_hand`:\n    dek.shuffle()" in reason

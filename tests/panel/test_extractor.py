@@ -53,7 +53,7 @@ def test_other_lines_need_another_prediction():
 
 
 def test_a_cut_that_cannot_work_is_explained_in_the_widget():
-    assert "half a block" in answer(2, 3).answer.value
+    assert "only part of a block" in answer(2, 3).answer.value
 
 
 def test_the_students_text_is_escaped():

@@ -171,16 +171,16 @@ def test_a_generator_pauses_and_no_step_is_over_code_that_the_student_did_not_wr
     assert said.count("In evens, line 42 runs next.") == 4
     assert not [each for each in said if "fails" in each or "listcomp" in each]
     assert all(page.mark.text.strip("0123456789 ") for page in pages[:-1])
-    assert said[-1] == "mixed gave back [0, 4]."
+    assert said[-1] == "mixed returned [0, 4]."
 
 
 def test_what_goes_in_and_comes_back_is_told_and_printing_is_shown_when_it_happens():
     pages = steps(step_through(cell(CODE)["quadruple"], 3))
-    assert words(pages[0]) == "quadruple is called. In goes n = 3."
+    assert words(pages[0]) == "quadruple is called with n = 3."
     first, second = (each for each in pages if words(each).startswith("double returns"))
     assert values(first, "double") == {"n": 3, "twice": 6, "↑ returns": 6}
     assert (first.pre, second.pre.text) == (None, "<half> 6")
-    assert words(pages[-1]) == "quadruple gave back 12."
+    assert words(pages[-1]) == "quadruple returned 12."
 
 
 def test_an_error_is_the_last_step_and_shows_the_calls_that_led_to_it():
@@ -203,16 +203,16 @@ def test_a_call_that_never_ends_is_stopped_and_said_to_be_cut_short(body):
 def test_answers_are_typed_and_a_lack_of_them_is_explained():
     greet = cell(CODE)["greet"]
     with answers("Ada"):
-        assert 'gave back "Ada"' in words(steps(step_through(greet))[-1])
-    assert "step_through(...) inside: with answers" in words(steps(step_through(greet))[-1])
+        assert 'returned "Ada"' in words(steps(step_through(greet))[-1])
+    assert "step_through(...) inside with answers" in words(steps(step_through(greet))[-1])
 
 
 def test_a_function_that_is_not_the_students_shows_its_result():
-    assert list(map(words, steps(step_through(len, Hand("A 2"))))) == ["len gave back 2."]
+    assert list(map(words, steps(step_through(len, Hand("A 2"))))) == ["len returned 2."]
 
 
 def test_the_still_picture_shows_a_return():
     still = step_through(cell(CODE)["quadruple"], 3)._repr_mimebundle_()["text/html"]
     assert "<code>double</code> has <code>n</code> = 3" in still
     still = BeautifulSoup(still, "html.parser").text
-    assert "double returns. Back comes 6" in still
+    assert "double returns 6. Its local variables go away" in still

@@ -87,7 +87,7 @@ def test_a_watcher_is_told_what_the_strategy_was_given():
     panel = play_table(name=None, cards="6 10 10 7 9 8", strategies={"Manny": looks_up})
     panel.deal_button.click()
     buttons(panel)["Step"].click()
-    assert "given 13 and (9, 8), raised KeyError" in shown(panel)
+    assert "given 13 and (9, 8), stopped with the error KeyError" in shown(panel)
     assert "return {}[total]" in shown(panel)
 
 

@@ -37,8 +37,8 @@ def test_no_call_gives_the_hidden_card_away():
         ("return 1 / 0", "ZeroDivisionError"),
         ("while True: pass", "too long"),
         ("player.add(Card('2')); return 'win'", "left the hand"),
-        ("return 'draw'", "It must be"),
-        ("print('win')", "It prints"),
+        ("return 'draw'", "The result must be"),
+        ("print('win')", "Your function prints"),
     ],
 )
 def test_a_function_that_fails_leaves_the_game_as_it_was(body, said):

@@ -8,7 +8,12 @@ from typing import Any
 
 
 def lessons(args: Namespace) -> None:
-    from twentyone_widget.course.editions import damaged_in, hand_out, our_editions, solutions_in
+    from twentyone_widget.course.editions import (
+        damaged_lessons,
+        hand_out,
+        our_editions,
+        solutions_in,
+    )
 
     if args.course and args.course.resolve() == args.dir.resolve():
         raise ValueError(f"{args.dir} holds your answers. Give another folder for the students.")
@@ -19,7 +24,7 @@ def lessons(args: Namespace) -> None:
     written = hand_out(args.dir, editions, args.install_from, renew=bool(args.course))
     kept = len(editions) - written
     print(f"Lessons are in {args.dir}: {written} written, {kept} already there and not changed.")
-    damaged = damaged_in(args.dir, editions)
+    damaged = damaged_lessons(args.dir, editions)
     if damaged:
         print(f"WARNING: these cannot be opened. Move them to get new ones: {', '.join(damaged)}")
     with_answers = solutions_in(args.dir) if args.no_solutions else []
@@ -30,13 +35,15 @@ def lessons(args: Namespace) -> None:
 
 def _prepare_course(args: Namespace) -> dict[str, dict[str, Any]]:
     """Test a teacher's course, write the files that its lessons use, and return its notebooks."""
-    from twentyone_widget.course.editions import is_in_the_way
+    from twentyone_widget.course.editions import is_outdated_and_edited
     from twentyone_widget.grading.course_proof import proved_course
-    from twentyone_widget.support.files import write_whole
+    from twentyone_widget.support.files import write_atomically
 
     course = proved_course(args.course, not args.no_solutions)
     conflicts = [
-        name for name, new in course.editions.items() if is_in_the_way(args.dir / name, new)
+        name
+        for name, new in course.editions.items()
+        if is_outdated_and_edited(args.dir / name, new)
     ]
     for name, data in course.files.items():
         path = args.dir / name
@@ -48,7 +55,7 @@ def _prepare_course(args: Namespace) -> dict[str, dict[str, Any]]:
             f"{', '.join(conflicts)}. Move them away, or give a new folder. Nothing was written."
         )
     for name, data in course.files.items():
-        write_whole(args.dir / name, data)
+        write_atomically(args.dir / name, data)
     return course.editions
 
 

@@ -90,7 +90,7 @@ def gradescope(args: Namespace) -> None:
     # The seed is chosen here, so that every submission meets the same cases.
     settings = settings_for(args.lesson or [], fresh_seed(), assignment, _read_course(args))
     write_autograder(args.out, settings)
-    print(f"{args.out} marks {settings.title}.", settings.terms)
+    print(f"{args.out} marks {settings.title}.", settings.rules_and_weights)
     print("Upload it to a programming assignment whose autograder is worth 100 points.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from twentyone_widget.checks.functions import SUPPLIED
+from twentyone_widget.checks.functions import SUPPLIED_NAMES
 from twentyone_widget.student_code.running import (
     Called,
     Recording,
@@ -44,12 +44,14 @@ def trace(function: Callable[..., Any], *args: object, **keywords: object) -> Tr
         return Trace([], [advice]).show()
     answers = answers_left()
     recording = record(
-        function, *args, keywords=keywords, answers=list(answers), also=SUPPLIED, lines=False
+        function, *args, keywords=keywords, answers=list(answers), also=SUPPLIED_NAMES, lines=False
     )
     for _ in recording.run.reads:
         answers.popleft()
 
-    calls = [call for call in recording.every(Called) if call.is_students or call.code in SUPPLIED]
+    calls = [
+        call for call in recording.every(Called) if call.is_students or call.code in SUPPLIED_NAMES
+    ]
     shown = calls[:MAX_CALLS]
     notes = _output_and_error(name_of(function), recording.run)
     if len(calls) > MAX_CALLS or recording.is_cut_short:

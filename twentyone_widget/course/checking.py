@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from inspect import isfunction
 from typing import Any
 
-from twentyone_widget.checks.design import assess
+from twentyone_widget.checks.design import review_functions
 from twentyone_widget.checks.functions import AnyFunction, CheckResult, Exercise, Symptom
 from twentyone_widget.course.exercises import (
     EXERCISES,
@@ -14,7 +14,7 @@ from twentyone_widget.course.exercises import (
     is_a_game,
 )
 from twentyone_widget.course.games import LIBRARY
-from twentyone_widget.student_code.reading import from_function
+from twentyone_widget.student_code.reading import program_from_function
 
 
 def check(function: AnyFunction, *, assignment: Mapping[str, Any] | None = None) -> CheckResult:
@@ -49,8 +49,8 @@ def _design_warning(exercise: Exercise, function: AnyFunction) -> str:
         if game:
             review = game.review()
         else:
-            program, top_function = from_function(function, LIBRARY)
-            review = assess(program, program.reached([top_function]))
+            program, top_function = program_from_function(function, LIBRARY)
+            review = review_functions(program, program.reached([top_function]))
     except ValueError:  # the function has no def to read
         return ""
     if review.score == 10:

@@ -71,10 +71,10 @@ class TableGameExercise(Exercise):
 
     def judge(self, function: AnyFunction, seed: int) -> CheckResult:
         game = TableGame(program_that_calls(function))
-        result = check_result_from(game.found, self.name)
-        if game.found.broken and not game.found.stopped_short:
+        result = check_result_from(game.judged_rules, self.name)
+        if game.judged_rules.broken and not game.judged_rules.stopped_short:
             # Say only what happened. That is certain, but which rule it breaks may not be.
-            result.message = game.found.broken[0].result.message
+            result.message = game.judged_rules.broken[0].result.message
         if result:  # the lesson asks for two more things than the homework does
             fault = _seed_fault(function) or threshold_fault(game.driver)
             if not fault:
@@ -111,7 +111,7 @@ def _explain_fault(game: TableGame, fault: str, is_finished: bool) -> list[str]:
 
     A crash is told instead of any other fault, with the lines that ran before it.
     """
-    crashes = [rule.result.message for rule in game.found.broken if rule.result.is_a_crash]
+    crashes = [rule.result.message for rule in game.judged_rules.broken if rule.result.is_a_crash]
     seeds = SEEDS_TO_SEARCH if crashes else []
     try:
         short_games = (game.driver.play(seed, rounds=3) for seed in seeds)
@@ -139,7 +139,7 @@ def _explain_fault(game: TableGame, fault: str, is_finished: bool) -> list[str]:
         ]
     if crashes:
         return [crashes[0]]
-    return [fault, explanation.cause if is_finished else "", _rules_kept(game.found)]
+    return [fault, explanation.cause if is_finished else "", _rules_kept(game.judged_rules)]
 
 
 def _rules_kept(behaviour: Behaviour) -> str:

@@ -89,7 +89,7 @@ def _function_with_a_global(recordings: list[Recording]) -> str | None:
     for recording in recordings:
         for end in recording.every(Returned):
             statement = statement_at(end.line)
-            if statement and statement.function.shared:
+            if statement and statement.function.assigned_globals:
                 return statement.function.name
     return None
 

@@ -15,7 +15,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from twentyone_widget.student_code.reading import notebook_cell
-from twentyone_widget.support.files import write_whole
+from twentyone_widget.support.files import write_atomically
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
@@ -172,7 +172,7 @@ def hand_out(
 
     With `renew`, an earlier edition is replaced too, unless someone has changed it.
     """
-    address = None if install_from is None else for_pip(install_from)
+    address = None if install_from is None else pip_address(install_from)
     written = 0
     for name, notebook in editions.items():
         if address:
@@ -180,12 +180,12 @@ def hand_out(
         path = folder / name
         is_replaced = renew and _is_outdated(path, notebook) and not _was_edited(path)
         if is_replaced or not os.path.lexists(path):
-            write_whole(path, as_bytes(notebook))
+            write_atomically(path, as_bytes(notebook))
             written += 1
     return written
 
 
-def is_in_the_way(path: Path, edition: Notebook) -> bool:
+def is_outdated_and_edited(path: Path, edition: Notebook) -> bool:
     """Check whether the file is an earlier edition that must stay, because someone changed it."""
     return _is_outdated(path, edition) and _was_edited(path)
 
@@ -213,7 +213,7 @@ def solutions_in(folder: Path) -> list[str]:
     return ["worked/", *names] if (folder / "worked").exists() else names
 
 
-def damaged_in(folder: Path, names: Iterable[str]) -> list[str]:
+def damaged_lessons(folder: Path, names: Iterable[str]) -> list[str]:
     """Return those of the lessons that cannot be opened, as after a write that failed halfway."""
     damaged = []
     for name in names:
@@ -244,7 +244,7 @@ def _add_install_cell(notebook: Notebook, address: str) -> None:
     notebook["cells"] = [new_cell, *cells]
 
 
-def for_pip(address: str) -> str:
+def pip_address(address: str) -> str:
     """Return the address in the form that pip needs, or raise a ValueError.
 
     A bad address is refused now, so that it does not fail later in front of a class.

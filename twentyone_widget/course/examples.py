@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from twentyone_widget import supplied
-from twentyone_widget.checks.functions import SUPPLIED, AnyFunction, CheckResult, Exercise
+from twentyone_widget.checks.functions import SUPPLIED_NAMES, AnyFunction, CheckResult, Exercise
 from twentyone_widget.checks.functions.causes import faulty
 from twentyone_widget.student_code.reading import statement_at
 from twentyone_widget.student_code.running import (
@@ -18,7 +18,7 @@ from twentyone_widget.student_code.running import (
     record,
     run,
     student_repr,
-    swapped,
+    with_function_replaced,
 )
 
 # A bug is one or more faulty functions, and is caught when the examples fail on all of them.
@@ -62,8 +62,8 @@ class ExamplesExercise(Exercise):
 
     def judge(self, function: AnyFunction, seed: int) -> CheckResult:
         # The examples run on our right function, even if the student has one of the same name.
-        with swapped(function, self.subject, self.subject):
-            recording = record(function, also=SUPPLIED)
+        with with_function_replaced(function, self.subject, self.subject):
+            recording = record(function, also=SUPPLIED_NAMES)
         calls = [call for call in recording.every(Called) if call.code is self.subject.__code__]
         for call in calls:
             if any(isinstance(value, bool) for value in call.arguments.values()):
@@ -101,7 +101,9 @@ class ExamplesExercise(Exercise):
     def _fault_missed(self, function: AnyFunction, bug: Bug) -> str | None:
         """Return the description of the first faulty function that passes all the examples."""
         for description, faulty_version in bug.items():
-            with swapped(function, self.subject, partial(self._call_by_position, faulty_version)):
+            with with_function_replaced(
+                function, self.subject, partial(self._call_by_position, faulty_version)
+            ):
                 if run(function).error is None:
                     return description
         return None

@@ -9,10 +9,10 @@ from functools import cache, partial
 
 from twentyone_widget import supplied
 from twentyone_widget.checks.functions import (
+    BOOLEAN,
     HANDS,
     NUMBER,
-    RESULT,
-    TRUTH,
+    OUTCOME,
     AnyFunction,
     Case,
     Exercise,
@@ -20,12 +20,12 @@ from twentyone_widget.checks.functions import (
     PrintingExercise,
     QuestionExercise,
     RuleExercise,
-    careless_games,
     cases,
     classic_games,
     game_under,
+    games_with_bad_answers,
 )
-from twentyone_widget.checks.plans import CLASSIC_GAME, TABLE_GAME
+from twentyone_widget.checks.plans import CLASSIC_SPEC, TABLE_SPEC
 from twentyone_widget.classic import STANDARD, HouseRules, rules
 from twentyone_widget.course import cutting, models
 from twentyone_widget.course.changes import ChangeExercise
@@ -83,7 +83,7 @@ def _by_name(*exercises: Exercise) -> dict[str, Exercise]:
 
 EXERCISES = _by_name(
     OutlineExercise("outline", "01", models.outline, lambda _: [Case(())], NUMBER, is_marked=False),
-    PlanExercise("plan_game", "01", CLASSIC_GAME, is_marked=False),
+    PlanExercise("plan_game", "01", CLASSIC_SPEC, is_marked=False),
     RuleExercise("card_value", "02", supplied.card_value, cases.cards, NUMBER),
     RuleExercise(
         "low_total",
@@ -97,17 +97,17 @@ EXERCISES = _by_name(
     RuleExercise(
         "hand_value", "02", supplied.hand_value, cases.any_hand, NUMBER, uses=("card_value",)
     ),
-    RuleExercise("is_bust", "02", supplied.is_bust, cases.any_hand, TRUTH, uses=("hand_value",)),
+    RuleExercise("is_bust", "02", supplied.is_bust, cases.any_hand, BOOLEAN, uses=("hand_value",)),
     RuleExercise(
         "dealer_should_hit",
         "03",
         supplied.dealer_should_hit,
         cases.any_hand,
-        TRUTH,
+        BOOLEAN,
         uses=("hand_value",),
     ),
     RuleExercise(
-        "outcome", "03", supplied.outcome, cases.showdowns, RESULT, uses=("hand_value", "is_bust")
+        "outcome", "03", supplied.outcome, cases.showdowns, OUTCOME, uses=("hand_value", "is_bust")
     ),
     RuleExercise("settle", "03", supplied.settle, cases.bets, NUMBER),
     ExamplesExercise("test_hand_value", "03b", supplied.hand_value, HAND_VALUE_BUGS),
@@ -117,27 +117,29 @@ EXERCISES = _by_name(
         "dealer_turn", "04", supplied.dealer_turn, cases.dealer_turns, uses=("dealer_should_hit",)
     ),
     QuestionExercise("ask_bet", "05", supplied.ask_bet, cases.typed_bets, NUMBER),
-    QuestionExercise("wants_card", "05", supplied.wants_card, cases.yes_and_no, TRUTH),
+    QuestionExercise("wants_card", "05", supplied.wants_card, cases.yes_and_no, BOOLEAN),
     PrintingExercise(
         "player_turn", "05", supplied.player_turn, cases.player_turns, uses=("wants_card",)
     ),
-    PrintingExercise("play_hand", "06", supplied.play_hand, cases.whole_hands, RESULT),
+    PrintingExercise("play_hand", "06", supplied.play_hand, cases.whole_hands, OUTCOME),
     game_exercise(STANDARD),
     CuttingExercise("play_bets", "06b", cutting.play_bets, cutting.play_bets_cases, NUMBER),
     CuttingExercise("report_bets", "06b", cutting.report_bets, cutting.report_bets_cases),
-    GameExercise("untangled", "07", game_under(STANDARD), careless_games, ending_is_open=False),
-    PlanExercise("plan_round", "07b", TABLE_GAME),
+    GameExercise(
+        "untangled", "07", game_under(STANDARD), games_with_bad_answers, ending_is_open=False
+    ),
+    PlanExercise("plan_round", "07b", TABLE_SPEC),
     RoundExercise("play_round", "08", models.play_round, cases.table_rounds),
     _change_exercise("soft_17", SOFT_17, before=STANDARD, after=SOFT_17_AND_NO_PUSH),
     _change_exercise("dealer_wins_ties", SOFT_17_AND_NO_PUSH, before=SOFT_17),
     class_exercise("Player"),
     class_exercise("Dealer"),
     TableGameExercise("table_game", "08c"),
-    RuleExercise("like_the_dealer", "09", models.like_the_dealer, cases.situations, TRUTH),
-    RuleExercise("watchful", "09", models.watchful, cases.situations, TRUTH),
+    RuleExercise("like_the_dealer", "09", models.like_the_dealer, cases.situations, BOOLEAN),
+    RuleExercise("watchful", "09", models.watchful, cases.situations, BOOLEAN),
 )
 # The exercises whose functions `play(using=...)` can run on.
-GAME_RULES = {
+PANEL_EXERCISES = {
     name: exercise
     for name, exercise in EXERCISES.items()
     if name in PURE_FUNCTIONS and isinstance(exercise, RuleExercise)

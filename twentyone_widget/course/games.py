@@ -14,11 +14,11 @@ from types import FunctionType
 from typing import Any
 
 from twentyone_widget import supplied
-from twentyone_widget.checks.design import Job, Review, assess, in_use
-from twentyone_widget.checks.functions import SAMPLE, CheckResult, Symptom, attempt_once
+from twentyone_widget.checks.design import Job, Review, functions_in_use, review_functions
+from twentyone_widget.checks.functions import SAMPLE_RUN, CheckResult, Symptom, attempt_once
 from twentyone_widget.checks.games import (
     COSTS,
-    OTHER,
+    OTHER_RULE,
     Behaviour,
     CannotFollow,
     ClassicDriver,
@@ -26,7 +26,7 @@ from twentyone_widget.checks.games import (
     RuleResult,
     TableDriver,
     all_kept,
-    cards_for,
+    cards_for_round,
     classic_jobs,
     judge_classic,
     judge_table,
@@ -39,11 +39,11 @@ from twentyone_widget.student_code.reading import (
     Library,
     Program,
     Source,
-    from_function,
-    from_sources,
     functions_reached,
+    program_from_function,
+    program_from_sources,
     references_from,
-    with_imports,
+    sources_with_imports,
 )
 from twentyone_widget.student_code.running import WholeProgram, program_that_calls, short_repr
 from twentyone_widget.table import Dealer
@@ -84,7 +84,7 @@ class ClassicGame:
             all_kept(self.house) if check_result else judge_classic(self._driver, self.house)
         )
         if self.is_homework:
-            sample_run = attempt_once(self.program.play, SAMPLE).run
+            sample_run = attempt_once(self.program.play, SAMPLE_RUN).run
             borrowed = self._driver.runner.borrowed | set(sample_run.borrowed.values())
             behaviour = own_work_only(behaviour, borrowed)
         return _with_check_result(behaviour, check_result, COSTS["classic"]["other"])
@@ -107,10 +107,10 @@ class TableGame:
     @classmethod
     def one_round(cls, play_round: Callable[..., Any]) -> "TableGame":
         """Return the game for `play_round(cards)`. Each seed is turned into a list of cards."""
-        return cls(program_that_calls(play_round, cards_for), has_our_seat=False)
+        return cls(program_that_calls(play_round, cards_for_round), has_our_seat=False)
 
     @cached_property
-    def found(self) -> Behaviour:
+    def judged_rules(self) -> Behaviour:
         """Return the verdict on each rule, from the marker's own games alone."""
         behaviour = judge_table(self.driver)
         if Dealer.deal.__code__ in self.driver.runner.borrowed:
@@ -119,7 +119,7 @@ class TableGame:
 
     def behaviour(self, check_result: CheckResult) -> Behaviour:
         """Return the verdict on each rule, and on what the lesson's check asks for beyond them."""
-        return _with_check_result(self.found, check_result, COSTS["round"]["other"])
+        return _with_check_result(self.judged_rules, check_result, COSTS["round"]["other"])
 
     def review(self) -> Review:
         return _review(self.program, lambda: table_jobs(self.driver), is_homework=False)
@@ -153,23 +153,23 @@ def is_the_table_game(program: WholeProgram) -> bool:
     return COMPUTERS[0] in text and "'Deck'" not in text
 
 
-def code_of(program: WholeProgram) -> tuple[Program, list[Function]]:
+def read_whole_program(program: WholeProgram) -> tuple[Program, list[Function]]:
     """Read a whole program, and return it with the functions that it uses."""
     if program.sources:
-        code = from_sources(program.sources, LIBRARY)
+        code = program_from_sources(program.sources, LIBRARY)
         main = code.functions.get(getattr(program.main, "__name__", ""))
-        used = code.reached([main]) if main else in_use(code)
+        used = code.reached([main]) if main else functions_in_use(code)
         return code, used
     if not isinstance(program.main, FunctionType):
         raise ValueError("The game must be a function, written with `def`.")
-    code, main = from_function(program.main, LIBRARY)
+    code, main = program_from_function(program.main, LIBRARY)
     return code, code.reached([main])
 
 
 def review_file(path: Path, source: Source) -> Review:
     """Review a file and the modules that it imports, without running them."""
-    program = from_sources(with_imports(path, source), LIBRARY)
-    return assess(program, in_use(program))
+    program = program_from_sources(sources_with_imports(path, source), LIBRARY)
+    return review_functions(program, functions_in_use(program))
 
 
 def _review(program: WholeProgram, find_jobs: Callable[[], list[Job]], is_homework: bool) -> Review:
@@ -177,7 +177,7 @@ def _review(program: WholeProgram, find_jobs: Callable[[], list[Job]], is_homewo
     jobs = []
     with suppress(CannotFollow):
         jobs = find_jobs()
-    return assess(*code_of(program), jobs, is_homework, is_whole=True)
+    return review_functions(*read_whole_program(program), jobs, is_homework, is_whole=True)
 
 
 def _with_check_result(behaviour: Behaviour, check_result: CheckResult, cost: float) -> Behaviour:
@@ -190,12 +190,12 @@ def _with_check_result(behaviour: Behaviour, check_result: CheckResult, cost: fl
     is_charged_already = behaviour.broken or behaviour.not_judged
     if check_result or is_charged_already or check_result.mistake == Symptom.TOO_SLOW:
         return behaviour
-    extra_rule = JudgedRule("other", OTHER, cost, RuleResult.broken(check_result.message))
+    extra_rule = JudgedRule("other", OTHER_RULE, cost, RuleResult.broken(check_result.message))
     return replace(behaviour, rules=[*behaviour.rules, extra_rule])
 
 
 def _as_borrowed(behaviour: Behaviour, check_result: CheckResult) -> Behaviour:
     """Return the rules with none of them judged, for a game that our own code plays."""
-    not_judged = RuleResult.not_shown("The package's own answer plays the game.")
+    not_judged = RuleResult.not_judged("The package's own answer plays the game.")
     rules = [replace(rule, result=not_judged) for rule in behaviour.rules]
     return Behaviour(rules, check_result.message)

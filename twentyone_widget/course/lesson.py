@@ -11,8 +11,8 @@ from twentyone_widget.course.exercises import EXERCISES, has_design_mark
 from twentyone_widget.course.teacher_exercises import TeacherExercise
 
 # The lessons that end in a whole game. A homework has the same columns of points in grades.csv.
-GAMES = {"06": "classic", "08c": "table"}
-LESSON_OF_GAME = {game: lesson for lesson, game in GAMES.items()}
+GAME_OF_LESSON = {"06": "classic", "08c": "table"}
+LESSON_OF_GAME = {game: lesson for lesson, game in GAME_OF_LESSON.items()}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Lesson:
     has_slow_cells: bool = False
 
     @cached_property
-    def teachers(self) -> dict[str, TeacherExercise]:
+    def teacher_exercises(self) -> dict[str, TeacherExercise]:
         """Return the exercises that the teacher wrote, by name."""
         return {name: TeacherExercise.from_text(text) for name, text in self.own.items()}
 
@@ -39,7 +39,9 @@ class Lesson:
     def exercises(self) -> dict[str, Exercise]:
         """Return the marked exercises by name. A teacher's exercise has only its seen cases."""
         return {
-            name: self.teachers[name].exercise if name in self.teachers else EXERCISES[name]
+            name: self.teacher_exercises[name].exercise
+            if name in self.teacher_exercises
+            else EXERCISES[name]
             for name in self.names
         }
 
@@ -56,7 +58,8 @@ class Lesson:
     def stamp(self) -> str:
         """Return a short hash of what students are asked to do, to recognise an older edition."""
         seen = [
-            replace(exercise, unseen=[], seconds=0).as_text() for exercise in self.teachers.values()
+            replace(exercise, unseen=[], seconds=0).as_text()
+            for exercise in self.teacher_exercises.values()
         ]
         return hashlib.sha256(json.dumps([self.names, seen, self.files]).encode()).hexdigest()[:8]
 
@@ -65,21 +68,21 @@ class Lesson:
         return (
             self.name == other.name
             and self.names == other.names
-            and self.teachers == other.teachers
+            and self.teacher_exercises == other.teacher_exercises
             and self.files == other.files
         )
 
     @property
     def game(self) -> str | None:
         """Return "classic" or "table" if this is one of our lessons that ends in that game."""
-        return GAMES.get(self.name) if self.imports is None else None
+        return GAME_OF_LESSON.get(self.name) if self.imports is None else None
 
     @property
     def title(self) -> str:
         """Return its name for a message. A game may be homework, so it is not called a lesson."""
         return f"the {self.game} game" if self.game else f"lesson {self.name}"
 
-    def goes_by(self, name: str | None) -> bool:
+    def is_called(self, name: str | None) -> bool:
         """Check whether the name means this lesson. A teacher's 02_values is also called 02."""
         return name in (self.name, self.name.partition("_")[0])
 

@@ -12,7 +12,7 @@ from twentyone_widget.checks.functions import (
     Failure,
     PrintingExercise,
     Symptom,
-    around,
+    describe_wrong_line,
     first_difference,
 )
 from twentyone_widget.checks.plans import judge_plan
@@ -37,13 +37,13 @@ class OutlineExercise(PrintingExercise):
 
     def what_happened(self, failure: Failure) -> str:
         actual = _stub_lines(failure.actual.run.printed)
-        expected = failure.model.run.printed
+        expected = failure.expected.run.printed
         difference = first_difference(actual, expected)
         if failure.difference.kind != Symptom.WRONG_TRANSCRIPT or difference is None:
             return super().what_happened(failure)
         lines = [
             "The stubs did not print the lines that were expected.",
-            around(actual, expected, difference.line),
+            describe_wrong_line(actual, expected, difference.line),
         ]
         first_bet_line = expected.partition("\n")[0]
         if actual.count(first_bet_line) > 1:

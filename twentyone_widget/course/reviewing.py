@@ -8,7 +8,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from twentyone_widget.checks.design import Finding, Review, assess
+from twentyone_widget.checks.design import Finding, Review, review_functions
 from twentyone_widget.checks.functions import LESSON_SEED
 from twentyone_widget.course.games import (
     LIBRARY,
@@ -19,10 +19,10 @@ from twentyone_widget.course.games import (
 )
 from twentyone_widget.student_code.reading import (
     Unreadable,
-    from_function,
     is_blank,
+    program_from_function,
     read_source,
-    with_imports,
+    sources_with_imports,
 )
 from twentyone_widget.student_code.running import program_of
 
@@ -46,8 +46,8 @@ def review(program: Callable[..., Any] | str | os.PathLike[str], *, run: bool = 
         return Review([blank], 0, (), [], has_line_numbers=False, is_attempted=False).show()
     if run:
         return _game_played_by(function).review().show()
-    code, top_function = from_function(function, LIBRARY)
-    return assess(code, code.reached([top_function])).show()
+    code, top_function = program_from_function(function, LIBRARY)
+    return review_functions(code, code.reached([top_function])).show()
 
 
 def review_each(paths: Sequence[Path]) -> Iterator[str]:
@@ -55,7 +55,7 @@ def review_each(paths: Sequence[Path]) -> Iterator[str]:
     imported = set()
     for path in paths:
         with suppress(Unreadable, OSError):  # the reason is told below, in place of a review
-            names = with_imports(path, read_source(path))
+            names = sources_with_imports(path, read_source(path))
             imported |= {path.parent / name for name in names if name != path.name}
     programs = [path for path in paths if path not in imported]
     for path in programs or paths[:1]:  # if the files all import each other, start at the first

@@ -1,6 +1,6 @@
 """The steps that `step_through` shows: one for each line, call and return, with the memory then.
 
-Start with `film`, which records them. `panel/stepper.py` draws them.
+Start with `record_steps`, which records them. `panel/stepper.py` draws them.
 """
 
 import dis
@@ -33,7 +33,7 @@ _HIDDEN_CALLS = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>", "<module>
 
 
 @dataclass(frozen=True)
-class Moment:
+class CallStep:
     """One step: a sentence about what happens, and the program's memory at that time."""
 
     words: str
@@ -42,14 +42,16 @@ class Moment:
 
 
 @dataclass(frozen=True)
-class Film:
+class RecordedSteps:
     """Every step of one call, and all that the call printed."""
 
-    moments: list[Moment]  # the last one says how the call ended
+    moments: list[CallStep]  # the last one says how the call ended
     printed: str
 
 
-def film(function: Callable[..., Any], args: Sequence[object], keywords: Mapping[str, Any]) -> Film:
+def record_steps(
+    function: Callable[..., Any], args: Sequence[object], keywords: Mapping[str, Any]
+) -> RecordedSteps:
     """Call the function under guard, and return every step of the call."""
     recorder = _StepRecorder()
     answers = answers_left()
@@ -71,13 +73,13 @@ def film(function: Callable[..., Any], args: Sequence[object], keywords: Mapping
             memory = recorder.reader.read([])
     else:
         memory = recorder.reader.read([], **{RESULT: run.value})
-        ending = f"{name} returned {in_words(memory.scopes[-1].variables[RESULT], memory)}."
+        ending = f"{name} returned {describe_value(memory.scopes[-1].variables[RESULT], memory)}."
     if recorder.is_full:
         ending = f"Only the first {len(steps)} steps are shown. In the end, {ending}"
-    return Film([*steps, Moment(ending, memory, len(run.printed))], run.printed)
+    return RecordedSteps([*steps, CallStep(ending, memory, len(run.printed))], run.printed)
 
 
-def in_words(value: object, memory: Memory, levels: int = 3) -> str:
+def describe_value(value: object, memory: Memory, levels: int = 3) -> str:
     """Return a value on one line. If it is too long, return a name such as "the list #2".
 
     `levels` is how deep to go into lists that hold other lists.
@@ -91,7 +93,7 @@ def in_words(value: object, memory: Memory, levels: int = 3) -> str:
         ranks = " ".join(drawing.corner(card.rank) for card in stored.cards)
         text = f'Hand("{ranks}")'
     elif stored.kind in _BRACKETS and levels and len(stored.items) < 20:
-        parts = [in_words(item, memory, levels - 1) for item in stored.items.values()]
+        parts = [describe_value(item, memory, levels - 1) for item in stored.items.values()]
         if stored.base is dict:
             parts = [f"{key}: {part}" for key, part in zip(stored.items, parts, strict=True)]
         comma = "," if stored.base is tuple and len(parts) == 1 else ""
@@ -109,7 +111,7 @@ class _StepRecorder:
 
     def __init__(self) -> None:
         self.reader = MemoryReader()
-        self.steps: list[Moment] = []
+        self.steps: list[CallStep] = []
         self.memory_at_error: Memory | None = None  # where the latest error was first raised
         self._latest_error: BaseException | None = None
         # Python also reports a "return" when an error leaves a call. That is not a step.
@@ -149,7 +151,7 @@ class _StepRecorder:
         if code.co_flags & inspect.CO_GENERATOR:
             self._started_generators.append(frame)
         arguments = ", ".join(
-            f"`{name}` = {in_words(value, memory)}"
+            f"`{name}` = {describe_value(value, memory)}"
             for name, value in memory.scopes[-1].variables.items()
             if name not in code.co_freevars
         )
@@ -158,7 +160,7 @@ class _StepRecorder:
     def _on_return(self, frame: FrameType, value: object) -> None:
         name = frame.f_code.co_name
         memory = self._read_memory(**{RESULT: value})
-        result = in_words(memory.scopes[-1].variables[RESULT], memory)
+        result = describe_value(memory.scopes[-1].variables[RESULT], memory)
         if frame in self._started_generators and not _instruction(frame).startswith("RETURN"):
             self._add_step(f"`{name}` yields {result}, and pauses.", memory)
         else:
@@ -181,7 +183,7 @@ class _StepRecorder:
         return self.reader.read(list(filter(_is_shown, self.guard.waiting_frames())), **result)
 
     def _add_step(self, sentence: str, memory: Memory) -> None:
-        self.steps.append(Moment(sentence, memory, self._characters_printed))
+        self.steps.append(CallStep(sentence, memory, self._characters_printed))
         for stored in memory.objects.values():
             self._values_saved += len(stored.items) + len(stored.fields)
         for scope in memory.scopes:

@@ -11,10 +11,10 @@ from twentyone_widget.checks.functions import (
 )
 from twentyone_widget.checks.functions.causes import explain
 from twentyone_widget.checks.games import Verdict
-from twentyone_widget.checks.plans import TABLE_GAME
+from twentyone_widget.checks.plans import TABLE_SPEC
 from twentyone_widget.course.games import TableGame
 from twentyone_widget.student_code.reading import functions_reached, is_blank
-from twentyone_widget.student_code.running import RUNAWAYS, Ending
+from twentyone_widget.student_code.running import RUNAWAY_ENDINGS, Ending
 
 # For each of the lesson's numbered rules, the ids of the marker's rules that show it is kept.
 MARKER_RULES = {
@@ -51,7 +51,7 @@ class RoundExercise(PrintingExercise):
 
     def remark(self, function: AnyFunction, result: CheckResult) -> str:
         """Return the rules that a failing round keeps so far, and those that it may break."""
-        if result or result.mistake in (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, *RUNAWAYS):
+        if result or result.mistake in (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, *RUNAWAY_ENDINGS):
             return ""
         behaviour = TableGame.one_round(function).behaviour(result)
         if any(rule.id == "other" for rule in behaviour.rules):
@@ -60,7 +60,7 @@ class RoundExercise(PrintingExercise):
         broken_ids = {rule.id for rule in behaviour.broken}
         kept = []
         suspected = []
-        for rule in TABLE_GAME.rules:
+        for rule in TABLE_SPEC.rules:
             ids = MARKER_RULES[rule.number]
             if ids <= kept_ids:
                 kept.append(f"✓ {rule.number}. {rule.words}")

@@ -19,8 +19,8 @@ from twentyone_widget.checks.functions import (
     Case,
     Test,
     attempt,
-    in_a_test,
-    plain,
+    describe_failed_test,
+    without_numpy,
 )
 from twentyone_widget.student_code.running import Guard, short_repr
 
@@ -69,7 +69,7 @@ class CaseRecorder:
         test = as_test(function)
         error = self._timed_attempt(guard, Case((), test=test)).run.error
         if error:
-            raise ValueError(f"Your own {in_a_test(self._name, test, error)}")
+            raise ValueError(f"Your own {describe_failed_test(self._name, test, error)}")
         return test
 
     def _record_call(self, guard: Guard, args: object) -> Example:
@@ -123,7 +123,7 @@ def as_test(function: object) -> Test:
 
 def as_code(value: object) -> str:
     """Return a value as Python. A set's items are sorted, so the text is the same on each run."""
-    value = plain(value)
+    value = without_numpy(value)
     if isinstance(value, dict):
         pairs = [f"{as_code(key)}: {as_code(item)}" for key, item in value.items()]
         return "{" + ", ".join(pairs) + "}"

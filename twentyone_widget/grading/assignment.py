@@ -13,11 +13,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from twentyone_widget.checks.games import COSTS, TABLE_RULES, rules_of
+from twentyone_widget.checks.games import COSTS, TABLE_RULES, classic_rules_for
 from twentyone_widget.classic import STANDARD, HouseRules
-from twentyone_widget.course.editions import for_pip
+from twentyone_widget.course.editions import pip_address
 from twentyone_widget.course.lesson import LESSON_OF_GAME
-from twentyone_widget.support.files import decoded
+from twentyone_widget.support.files import decode_text
 
 FILE_NAME = "assignment.toml"
 _TOP_KEYS = ["game", "install_from"]
@@ -53,7 +53,7 @@ class Assignment:
     @property
     def rules(self) -> dict[str, str]:
         """Return the sentence that states each rule, by the rule's name."""
-        return TABLE_RULES if self.game == "table" else rules_of(self.house)
+        return TABLE_RULES if self.game == "table" else classic_rules_for(self.house)
 
     def marks_for_rule(self, name: str) -> float:
         """Return what a rule costs on the scale of the final mark, which is out of 100."""
@@ -102,7 +102,7 @@ class _SettingError(ValueError):
 
 def read_assignment(path: Path) -> Assignment:
     """Read an assignment.toml, or raise a ValueError that names the line with a mistake."""
-    text = decoded(path.read_bytes(), str(path))
+    text = decode_text(path.read_bytes(), str(path))
     lines = text.split("\n")
     try:
         return assignment_from_tables(tomllib.loads(text + "\n"))
@@ -160,7 +160,7 @@ def _check_costs(costs: dict[str, Any]) -> None:
 def _read_install_address(tables: Mapping[str, Any]) -> str:
     address = tables.get("install_from")
     try:
-        return for_pip(str(address)) if address else ""
+        return pip_address(str(address)) if address else ""
     except ValueError as error:
         raise _SettingError("install_from", f"It {error}") from None
 

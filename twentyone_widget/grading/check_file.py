@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from twentyone_widget.checks.design import Review
-from twentyone_widget.course.lesson import GAMES, Lesson
+from twentyone_widget.course.lesson import GAME_OF_LESSON, Lesson
 from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.copies import find_copies
 from twentyone_widget.grading.marking import mark
@@ -117,7 +117,7 @@ class FileCheck:
             return self.assignment.lesson
         if not file.source.is_notebook and not file.is_program:
             return "08"  # a .py file that has only that lesson's `play_round`
-        return file.lesson if file.lesson in GAMES else self.assignment.lesson
+        return file.lesson if file.lesson in GAME_OF_LESSON else self.assignment.lesson
 
 
 @contextmanager

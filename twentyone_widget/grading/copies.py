@@ -18,7 +18,7 @@ from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.hints import worked_source
 from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.settings import Settings
-from twentyone_widget.student_code.reading import python_cell, with_imports
+from twentyone_widget.student_code.reading import python_cell, sources_with_imports
 from twentyone_widget.support.display.assets import asset
 
 MIN_SHARE = 0.9  # the share of one program that must be found in the other
@@ -71,7 +71,7 @@ def find_copies(students: list[Marks], settings: Settings) -> list[LikelyCopy]:
     """Compare each student's whole program with the others, and with the course's answers."""
     programs = [(student, _whole_program_of(student)) for student in students]
     programs = [(student, code) for student, code in programs if code]
-    if not programs or not any(lesson.game for lesson in settings.chosen):
+    if not programs or not any(lesson.game for lesson in settings.lessons_to_mark):
         return []
     from copydetect import compare_files  # it takes half a second to import
 
@@ -123,7 +123,7 @@ def _whole_program_of(student: Marks) -> str:
     """Return the student's whole program with its modules, or "" if there is none."""
     for file in student.chosen:
         if file in student.files and file.is_program:
-            sources = with_imports(file.path, file.source).values()
+            sources = sources_with_imports(file.path, file.source).values()
             cells = [cell for source in sources for cell in source.cells if not cell.error]
             return "\n\n".join(cell.writes or cell.text for cell in cells)
     return ""

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from twentyone_widget.course import editions
-from twentyone_widget.course.building import Built, Course, build_course
+from twentyone_widget.course.building import BuiltLesson, Course, build_course
 from twentyone_widget.grading.marking import mark
 from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.settings import Settings
@@ -39,7 +39,7 @@ def proved_course(folder: Path, solutions: bool = True) -> Course:
     return course
 
 
-def _test_lessons(lessons: list[Built], hash_seed: int) -> None:
+def _test_lessons(lessons: list[BuiltLesson], hash_seed: int) -> None:
     """Mark the teacher's answers under one hash seed. Under the first, mark the blanks too."""
     for built in lessons:
         assert built.answered
@@ -55,7 +55,9 @@ def _test_lessons(lessons: list[Built], hash_seed: int) -> None:
                 _require_no_point(built, _mark_notebook(built, built.edition, supervisor))
 
 
-def _mark_notebook(built: Built, notebook: editions.Notebook, supervisor: Supervisor) -> Marks:
+def _mark_notebook(
+    built: BuiltLesson, notebook: editions.Notebook, supervisor: Supervisor
+) -> Marks:
     with TemporaryDirectory(prefix="twentyone-") as folder:
         name = built.path.name
         Path(folder, name).write_bytes(editions.as_bytes(notebook))
@@ -64,7 +66,7 @@ def _mark_notebook(built: Built, notebook: editions.Notebook, supervisor: Superv
     return marks
 
 
-def _require_every_point(built: Built, marks: Marks, code: str) -> None:
+def _require_every_point(built: BuiltLesson, marks: Marks, code: str) -> None:
     (result,) = marks.results
     failed = next((exercise for exercise in result.exercises if not exercise.passed), None)
     if failed is None:
@@ -83,7 +85,7 @@ def _require_every_point(built: Built, marks: Marks, code: str) -> None:
     raise ValueError("\n".join(dict.fromkeys(lines)))
 
 
-def _require_no_point(built: Built, marks: Marks) -> None:
+def _require_no_point(built: BuiltLesson, marks: Marks) -> None:
     for name, point in marks.points.items():
         if point:
             raise ValueError(

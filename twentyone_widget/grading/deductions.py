@@ -12,16 +12,16 @@ from twentyone_widget.checks.games import Behaviour, Verdict
 from twentyone_widget.grading.marks import (
     Deduction,
     FileResult,
-    SavedDesign,
     SavedExercise,
+    SavedFinding,
     SavedRule,
 )
 from twentyone_widget.student_code.running import Ending
 
 # The headings in `FileResult.sections`. Folders of marks store them, so they must not change.
-BESIDE_THE_SAMPLE = "Beside the sample solution"
-RIGHT = "What is right"
-STRUCTURE = "How it is built"
+SAMPLE_HEADING = "Beside the sample solution"
+RIGHT_HEADING = "What is right"
+STRUCTURE_HEADING = "How it is built"
 
 # What the class page tells the teacher to teach again, for each kind of finding.
 DESIGN_TOPICS = {
@@ -47,7 +47,7 @@ def add_exercise(
     """Record an exercise's point. A whole game gets its deductions from `add_game` instead."""
     result.exercises.append(SavedExercise(name, check_result.passed, check_result.message))
     if check_result.passed and result.is_lesson:
-        result.sections.setdefault(RIGHT, []).append(f"ok: {check_result}")
+        result.sections.setdefault(RIGHT_HEADING, []).append(f"ok: {check_result}")
     if deduct_if_wrong and not check_result.passed:
         explanation = list(check_result.feedback().parts)
         topic = check_result.for_the_teacher or exercise_topic(name, check_result.mistake)
@@ -84,12 +84,12 @@ def add_game(
         is_kept = rule.verdict == Verdict.KEPT
         result.rules.append(SavedRule(rule.id, rule.words, is_kept, rule.verdict, message))
         if is_kept:
-            result.sections.setdefault(RIGHT, []).append(f"✓ {prefix}{rule.words}")
+            result.sections.setdefault(RIGHT_HEADING, []).append(f"✓ {prefix}{rule.words}")
     if behaviour.attention or (check_result.passed and result.is_lesson):
         return
     result.deductions += _game_deductions(behaviour, prefix, how_to_replay)
     if not check_result.passed and _is_sample_helpful(behaviour, check_result):
-        result.sections.setdefault(BESIDE_THE_SAMPLE, []).extend(check_result.feedback().parts)
+        result.sections.setdefault(SAMPLE_HEADING, []).extend(check_result.feedback().parts)
 
 
 def _game_deductions(
@@ -149,13 +149,13 @@ def _is_sample_helpful(behaviour: Behaviour, check_result: CheckResult) -> bool:
 def add_review(result: FileResult, review: Review, prefix: str = "") -> None:
     """Record the findings on a program's design, and its chart."""
     for finding in review.findings:
-        saved = SavedDesign(finding.kind, finding.file, finding.line, finding.message)
+        saved = SavedFinding(finding.kind, finding.file, finding.line, finding.message)
         result.findings.append(saved)
     for advice in review.advice():
         topic = DESIGN_TOPICS.get(advice.kind, "") if advice.cost else ""
         deduction = Deduction(advice.cost, f"{prefix}Design", [advice.words], topic, is_design=True)
         result.deductions.append(deduction)
-    result.sections.setdefault(STRUCTURE, []).extend(review.structure())
+    result.sections.setdefault(STRUCTURE_HEADING, []).extend(review.structure())
 
 
 def scale_deductions(result: FileResult, design_share: float) -> None:

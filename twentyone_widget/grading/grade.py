@@ -19,7 +19,7 @@ from twentyone_widget.grading.folder import (
 )
 from twentyone_widget.grading.intake import Download, System, read_download, stage
 from twentyone_widget.grading.marks import TRY_AGAIN, Marks, Status
-from twentyone_widget.grading.reports import Gradebook, remark
+from twentyone_widget.grading.reports import Gradebook, line_about
 from twentyone_widget.grading.settings import Settings, fresh_seed, lesson_names, settings_for
 from twentyone_widget.grading.supervisor import Supervisor
 from twentyone_widget.grading.updating import HandIn, add_hand_ins, mark_waiting
@@ -62,7 +62,7 @@ def grade(request: Request) -> bool:
         overrides = OverridesFile(folder, run, students)
         counts = f"Students: {len(download.students)}. Files: {download.files}."
         _say(f"Read as {download.system}. {counts}", *download.warnings)
-        _say(f"Marking {run.settings.title}. {run.settings.terms}")
+        _say(f"Marking {run.settings.title}. {run.settings.rules_and_weights}")
 
         # What goes back to students is removed first, so that it is never out of date.
         if folder.remove(GRADEBOOK) and not gradebook:
@@ -175,7 +175,7 @@ def _require_flags(
         missing_flags.refuse_lessons_not_handed_in(hand_ins, run.settings)
     if students or request.assignment:
         return
-    if any(lesson.game for lesson in run.settings.chosen):
+    if any(lesson.game for lesson in run.settings.lessons_to_mark):
         missing_flags.refuse_forgotten_assignment(hand_ins, request.download)
     if not request.lessons and not request.course:
         missing_flags.refuse_other_lessons(hand_ins, run.settings)
@@ -198,7 +198,7 @@ def _publish(
     for copy in copies:  # no record is saved after this, so each run looks for copies again
         copy.student.doubts.append(copy.message)
     files = {
-        TABLE: reports.grades(students, run.settings.exercises),
+        TABLE: reports.grades_table(students, run.settings.exercises),
         "class.html": reports.class_page(students, run.settings, copies),
         **{marks.page: reports.student_page(marks) for marks in students},
     }
@@ -227,15 +227,17 @@ def _print_summary(folder: MarksFolder, run: SavedRun, students: list[Marks], sa
     outdated = [marks.name for marks in students if marks.has_outdated_override]
     doubtful = [marks.name for marks in students if marks.doubts]
     _say(
-        *remark("You had edited these files, so your versions are kept as", folder.backups),
-        *remark("See the notes on these students, whose work --update will try again", to_retry),
-        *remark("These have no mark, and need your attention. See class.html", held),
-        *remark(
+        *line_about("You had edited these files, so your versions are kept as", folder.backups),
+        *line_about(
+            "See the notes on these students, whose work --update will try again", to_retry
+        ),
+        *line_about("These have no mark, and need your attention. See class.html", held),
+        *line_about(
             "New work arrived after your override. In overrides.csv, type keep in the mark column "
             "to confirm it, or change or clear it",
             outdated,
         ),
-        *remark("These are worth a look. See class.html", doubtful),
+        *line_about("These are worth a look. See class.html", doubtful),
         *filter(None, [sandbox]),
         f"{len(students) - len(held)} of {len(students)} students have a mark. "
         f"To repeat this run, add --seed {run.settings.seed}.",

@@ -10,7 +10,7 @@ from functools import partial
 from types import FunctionType
 from typing import Any
 
-from twentyone_widget.checks.design import Finding, Review, assess
+from twentyone_widget.checks.design import Finding, Review, review_functions
 from twentyone_widget.checks.functions import (
     LESSON_SEED,
     AnyFunction,
@@ -20,8 +20,13 @@ from twentyone_widget.checks.functions import (
 )
 from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.course.exercises import game_exercise
-from twentyone_widget.course.games import ClassicGame, TableGame, check_result_from, code_of
-from twentyone_widget.course.lesson import GAMES
+from twentyone_widget.course.games import (
+    ClassicGame,
+    TableGame,
+    check_result_from,
+    read_whole_program,
+)
+from twentyone_widget.course.lesson import GAME_OF_LESSON
 from twentyone_widget.grading.assignment import assignment_from_tables
 from twentyone_widget.grading.deductions import (
     add_game,
@@ -56,9 +61,9 @@ def mark_homework(
     source = program.sources.get(result.file)
     is_notebook = source is None or source.is_notebook
     game: ClassicGame | TableGame
-    if GAMES[result.lesson] == "table":
+    if GAME_OF_LESSON[result.lesson] == "table":
         game = TableGame(program)
-        check_result = check_result_from(game.found, result.file)
+        check_result = check_result_from(game.judged_rules, result.file)
     else:
         game = ClassicGame(program, house, is_homework=True)
         sample = game_exercise(house)
@@ -86,7 +91,11 @@ def mark_homework(
     else:
         hold_if_unmarkable(result, behaviour, result.file)
         # Held work gets its design mark by reading alone.
-        review = assess(*code_of(program), is_whole=True) if result.held else game.review()
+        review = (
+            review_functions(*read_whole_program(program), is_whole=True)
+            if result.held
+            else game.review()
+        )
     add_review(result, review)
     result.behaviour = behaviour.score
     result.design = review.score

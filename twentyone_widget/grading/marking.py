@@ -36,7 +36,7 @@ def mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
     results, reviews, doubts = [], [], []
     with _parse_lock:
         choice = FileChoice(marks.files, settings)
-        for lesson in settings.chosen:
+        for lesson in settings.lessons_to_mark:
             file = choice.file_for(lesson)
             if file is None:
                 results.append(_result_without_a_file(lesson, choice))
@@ -54,7 +54,7 @@ def mark(marks: Marks, supervisor: Supervisor) -> list[Review]:
         notes_on_files = choice.notes()
         marks.chosen = choice.chosen
 
-    for lesson, result in zip(settings.chosen, results, strict=True):
+    for lesson, result in zip(settings.lessons_to_mark, results, strict=True):
         if not result.exercises:  # nothing ran, but grades.csv still needs a 0 for each exercise
             reason = " ".join(result.notes)
             result.exercises = [SavedExercise(name, False, reason) for name in lesson.names]

@@ -11,7 +11,7 @@ from enum import StrEnum
 from math import fsum
 from statistics import mean
 
-from twentyone_widget.checks.design import shared_out
+from twentyone_widget.checks.design import split_in_tenths
 from twentyone_widget.grading.submitted_file import SubmittedFile
 from twentyone_widget.support.display import Part
 
@@ -72,7 +72,7 @@ class SavedRule:
 
 
 @dataclass(frozen=True)
-class SavedDesign:
+class SavedFinding:
     """One finding on a program's design. `name` is its kind."""
 
     name: str
@@ -96,7 +96,7 @@ class FileResult:
     deductions: list[Deduction] = field(default_factory=list)
     exercises: list[SavedExercise] = field(default_factory=list)
     rules: list[SavedRule] = field(default_factory=list)
-    findings: list[SavedDesign] = field(default_factory=list)
+    findings: list[SavedFinding] = field(default_factory=list)
     sections: dict[str, list[Part]] = field(default_factory=dict)  # other feedback, by heading
     code: dict[str, str] = field(default_factory=dict)  # each file or cell, as findings name it
     for_the_teacher: list[str] = field(default_factory=list)  # which unseen cases failed
@@ -149,7 +149,7 @@ class Marks:
         self.results = results
         exact = [deduction.marks for deduction in self.deductions]
         earned = round(FULL_MARK - sum(exact) / len(results), 1)
-        rounded = shared_out(FULL_MARK - earned, exact)
+        rounded = split_in_tenths(FULL_MARK - earned, exact)
         for deduction, marks in zip(self.deductions, rounded, strict=True):
             deduction.marks = marks
 

@@ -11,11 +11,11 @@ from twentyone_widget.grading.assignment import (
     assignment_from_tables,
     read_assignment,
 )
-from twentyone_widget.grading.intake import Download, FileChoice, Fit, System, some_of
+from twentyone_widget.grading.intake import Download, FileChoice, Fit, System, short_list
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.submitted_file import SubmittedFile
 from twentyone_widget.grading.updating import HandIn
-from twentyone_widget.support.display import quoted_for_a_shell
+from twentyone_widget.support.display import shell_quote
 
 
 def refuse_merged_students(download: Download, hand_ins: list[HandIn], settings: Settings) -> None:
@@ -24,7 +24,7 @@ def refuse_merged_students(download: Download, hand_ins: list[HandIn], settings:
     crowded = [
         hand_in for hand_in in hand_ins if FileChoice(hand_in.files, settings).has_rival_work
     ]
-    names = some_of([hand_in.student.name for hand_in in crowded])
+    names = short_list([hand_in.student.name for hand_in in crowded])
     doubt = download.doubt
     if download.system is System.PLAIN and crowded:
         doubt = (
@@ -84,12 +84,12 @@ def refuse_lessons_not_handed_in(hand_ins: list[HandIn], settings: Settings) -> 
     choices = [FileChoice(hand_in.files, settings) for hand_in in hand_ins]
     handed_in = [
         lesson.name
-        for lesson in settings.chosen
+        for lesson in settings.lessons_to_mark
         if _count_with_work(choices, lesson) >= len(choices) / 2
     ]
     missing = [name for name in settings.lessons if name not in handed_in]
     if missing and len(settings.lessons) > 1:
-        suggestion = " ".join(map(quoted_for_a_shell, handed_in or missing[:1]))
+        suggestion = " ".join(map(shell_quote, handed_in or missing[:1]))
         raise ValueError(
             f"Most of the class handed in nothing for {', '.join(missing)}, which would count 0. "
             f"Name the lessons to mark, as in --lesson {suggestion}. Nothing was marked."

@@ -39,25 +39,25 @@ class Settings:
                 )
 
     @cached_property
-    def chosen(self) -> list[Lesson]:
+    def lessons_to_mark(self) -> list[Lesson]:
         """Return the lessons to mark."""
         return [find_lesson(name, self.course) for name in self.lessons]
 
     @property
     def exercises(self) -> list[str]:
-        return [name for lesson in self.chosen for name in lesson.names]
+        return [name for lesson in self.lessons_to_mark for name in lesson.names]
 
     @property
     def title(self) -> str:
-        if len(self.chosen) == 1:
-            return self.chosen[0].title
+        if len(self.lessons_to_mark) == 1:
+            return self.lessons_to_mark[0].title
         return f"lesson {', '.join(self.lessons)}"
 
     @property
-    def terms(self) -> str:
+    def rules_and_weights(self) -> str:
         """Return the sentences that tell a person which rules and weights this run uses."""
         if self.course:
-            return describe_course_marks(self.chosen, self.assignment)
+            return describe_course_marks(self.lessons_to_mark, self.assignment)
         return str(self.assignment)
 
     def to_json(self) -> dict[str, Any]:
@@ -68,7 +68,7 @@ class Settings:
             "design_share": self.assignment.design_share,
             "game": self.assignment.game,
             "costs": dict(self.assignment.costs),
-            "course": [asdict(lesson) for lesson in self.chosen if self.course],
+            "course": [asdict(lesson) for lesson in self.lessons_to_mark if self.course],
             "homework": self.is_homework,
             "usual_costs": self.costs,
         }
@@ -126,7 +126,9 @@ def find_lesson(name: str, course: Sequence[Lesson]) -> Lesson:
         return our_lesson(number)
     matches = [lesson for lesson in course if lesson.name == name.removesuffix(".ipynb")]
     if not matches:
-        matches = [lesson for lesson in course if lesson.goes_by(name) or lesson.goes_by(number)]
+        matches = [
+            lesson for lesson in course if lesson.is_called(name) or lesson.is_called(number)
+        ]
     if len(matches) != 1:
         names = ", ".join(lesson.name for lesson in course)
         raise ValueError(

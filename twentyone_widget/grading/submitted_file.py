@@ -12,7 +12,7 @@ from twentyone_widget import supplied
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.lesson import LESSON_OF_GAME
 from twentyone_widget.student_code.reading import (
-    STARTERS_LINE,
+    STARTER_LINE,
     Source,
     Unreadable,
     called_name,
@@ -20,7 +20,7 @@ from twentyone_widget.student_code.reading import (
 )
 from twentyone_widget.table.rules import COMPUTERS
 
-MAX_FILES_EACH = 200  # for each student
+MAX_FILES_PER_STUDENT = 200  # for each student
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,7 @@ class SubmittedFile:
             for path in sorted(self.path.parent.iterdir()):
                 is_named = path.name in names or (path.suffix == ".py" and path.stem in names)
                 if is_named and path != self.path:
-                    room = max(MAX_FILES_EACH - len(used), 0)
+                    room = max(MAX_FILES_PER_STUDENT - len(used), 0)
                     new_paths = islice(_files_in(path), room)
                     used += [SubmittedFile(new.parent, new.name, "") for new in new_paths]
         return [file.path for file in used]
@@ -164,7 +164,7 @@ def is_starter(source: Source) -> bool:
     code = "\n".join(map(ast.unparse, statements))
     # The starter itself has one `def`.
     has_work = len(re.findall(r"^ *(?:def|class|for|while) |input\(", code, re.M)) > 1
-    return STARTERS_LINE in code and not has_work and not any(cell.error for cell in source.cells)
+    return STARTER_LINE in code and not has_work and not any(cell.error for cell in source.cells)
 
 
 def _files_in(path: Path) -> Iterator[Path]:

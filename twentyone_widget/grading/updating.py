@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from tqdm import tqdm
 
 from twentyone_widget.grading.folder import MarksFolder
-from twentyone_widget.grading.intake import FileChoice, Student, arrival
+from twentyone_widget.grading.intake import FileChoice, Student, upload_number_of
 from twentyone_widget.grading.marking import mark
 from twentyone_widget.grading.marks import TRY_AGAIN, Marks
-from twentyone_widget.grading.reports import remark
+from twentyone_widget.grading.reports import line_about
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.submitted_file import SubmittedFile
 from twentyone_widget.grading.supervisor import Supervisor
@@ -43,7 +43,7 @@ class HandIn:
         if an earlier run saw it and then saw another.
         """
         newest = max((upload.number for upload in self.student.uploads), default=0)
-        newest_kept = max((arrival(file.download_name) for file in marks.files), default=0)
+        newest_kept = max((upload_number_of(file.download_name) for file in marks.files), default=0)
         if newest and newest_kept:
             return newest < newest_kept
         return self.digest in marks.hand_ins[:-1]
@@ -68,8 +68,12 @@ def add_hand_ins(
             outdated.append(student.name)
         _update_record(marks, hand_in, folder, settings)
     return [
-        *remark("These ids now have another name. Each is still treated as one student", renamed),
-        *remark("This download has older work than before. The newer work counts for", outdated),
+        *line_about(
+            "These ids now have another name. Each is still treated as one student", renamed
+        ),
+        *line_about(
+            "This download has older work than before. The newer work counts for", outdated
+        ),
     ]
 
 

@@ -10,7 +10,7 @@ from typing import Any, overload
 
 import ipywidgets as widgets
 
-from twentyone_widget.checks.design import NEW_NAME, Cut, Listing
+from twentyone_widget.checks.design import DEFAULT_FUNCTION_NAME, Cut, Listing
 from twentyone_widget.panel.base import BaseWidget
 from twentyone_widget.support.display import Code, Feedback, Part
 from twentyone_widget.support.display.assets import render
@@ -39,7 +39,10 @@ def extract(function: Callable[..., Any]) -> "Extractor": ...
 @overload
 def extract(function: Callable[..., Any], first: int, last: int, name: str = ...) -> Cut: ...
 def extract(
-    function: Callable[..., Any], first: Any = None, last: Any = None, name: str = NEW_NAME
+    function: Callable[..., Any],
+    first: Any = None,
+    last: Any = None,
+    name: str = DEFAULT_FUNCTION_NAME,
 ) -> "Extractor | Cut":
     """Return a widget for cutting lines out of a function, or the cut from `first` to `last`.
 
@@ -64,7 +67,7 @@ class Extractor(BaseWidget):
         options = [(f"{number}: {line.strip()}", number) for number, line in below_the_def]
         self.first = widgets.Dropdown(description="First line", options=options)
         self.last = widgets.Dropdown(description="Last line", options=options)
-        self.name = widgets.Text(description="Name", placeholder=NEW_NAME)
+        self.name = widgets.Text(description="Name", placeholder=DEFAULT_FUNCTION_NAME)
         self.needs = widgets.Text(description="It needs", placeholder="its parameters")
         self.gives = widgets.Text(description="It gives", placeholder="its results")
         self.button = self._add_button("Show the cut", self._show_answer)
@@ -108,7 +111,7 @@ class Extractor(BaseWidget):
         self.answer.value = feedback.as_html()
 
     def _check_prediction(self) -> Feedback:
-        name = self.name.value.strip() or NEW_NAME
+        name = self.name.value.strip() or DEFAULT_FUNCTION_NAME
         cut = self._listing.cut(self.first.value, self.last.value, name)
         if not self.needs.value.strip() or not self.gives.value.strip():
             return Feedback([f"Fill in both boxes. {HOW_TO_PREDICT}"], "plain", "Predict first")

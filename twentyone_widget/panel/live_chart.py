@@ -13,7 +13,7 @@ from types import CodeType
 
 from twentyone_widget.cards import Card, Deck, Hand, drawing
 from twentyone_widget.checks.design import Box
-from twentyone_widget.checks.functions import SUPPLIED
+from twentyone_widget.checks.functions import SUPPLIED_NAMES
 from twentyone_widget.checks.games import ClassicDriver, Deal, QuestionKind, Replay
 from twentyone_widget.student_code.reading import TOP_LEVEL
 from twentyone_widget.student_code.running import Asked, Called, Recording, student_repr
@@ -61,7 +61,7 @@ class LiveChart:
                 for name, value in values.items()
             }
             self._results[link] = texts.pop(RESULT, "")
-            if call.is_older:
+            if call.began_earlier:
                 self._arguments[link] = old_arguments.get(link, [])
             else:
                 self._arguments[link] = [f"{name}={text}" for name, text in texts.items()]
@@ -118,7 +118,7 @@ def _values_in_players_turn(
     game, recording = driver.watch(Deal("2 3 4", dealer_cards), lines=False)
     offers = [
         event
-        for prompt, event in zip(game.asked, recording.every(Asked), strict=False)
+        for prompt, event in zip(game.prompts, recording.every(Asked), strict=False)
         if prompt.kind is QuestionKind.CARD and prompt.hand == 0
     ]
     end = recording.events.index(offers[-1]) if offers else 0
@@ -149,7 +149,7 @@ def _calls_in(recording: Recording) -> Iterator[tuple[Link, Called, dict[str, ob
 
 
 def _is_in_chart(call: Called) -> bool:
-    return call.is_students or call.code in SUPPLIED
+    return call.is_students or call.code in SUPPLIED_NAMES
 
 
 def _call_path(codes: Iterable[CodeType]) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from twentyone_widget.cards import Card, Deck
-from twentyone_widget.checks.games import CannotFollow, Deal, Move, QuestionKind, Replay, TableNow
+from twentyone_widget.checks.games import CannotFollow, Deal, Move, QuestionKind, Replay, ShownTable
 from twentyone_widget.classic import HouseRules, IllegalMove
 from twentyone_widget.classic.rules import STARTING_BANKROLL
 from twentyone_widget.panel import program_scene
@@ -85,7 +85,7 @@ class ProgramPanel(GamePanel):
         return self._replay.asks in (QuestionKind.AGAIN, QuestionKind.OTHER)
 
     def _is_under_way(self) -> bool:
-        return bool(self._replay.made and self._replay.asks)
+        return bool(self._replay.moves_made and self._replay.asks)
 
     def _start_game(self, seed: int | None) -> None:
         """Run the program up to its first question. If it fails, `_refresh` shows the error."""
@@ -126,7 +126,7 @@ class ProgramPanel(GamePanel):
         """
         self._notice = ""
         old_replay = self._replay
-        moves = list(old_replay.moves[: old_replay.made])
+        moves = list(old_replay.moves[: old_replay.moves_made])
         if new_move:
             if len(moves) >= MAX_MOVES or len(old_replay.run.printed) > MAX_PRINTED:
                 raise IllegalMove(TOO_LONG)
@@ -138,14 +138,14 @@ class ProgramPanel(GamePanel):
 
         replay = self._run_program(version, moves)
         failure = ""
-        if replay.run.error and replay.made:
+        if replay.run.error and replay.moves_made:
             failure = program_scene.failure_message(replay)
-            replay = self._run_program(version, moves[: replay.made - 1])
+            replay = self._run_program(version, moves[: replay.moves_made - 1])
 
         if version is not self._version:
             self._chart = LiveChart()  # The values that the old code passed may now be wrong.
             if not failure:
-                stopped_early = replay.asks and replay.made < len(moves)
+                stopped_early = replay.asks and replay.moves_made < len(moves)
                 self._notice = STOPPED_EARLY if stopped_early else CODE_CHANGED
         elif not replay.run.printed.startswith(old_replay.run.printed):
             self._notice = OUTPUT_CHANGED
@@ -168,7 +168,7 @@ class ProgramPanel(GamePanel):
 
     def _set_replay(self, version: Version, replay: Replay) -> None:
         """Make this replay the game that the panel shows."""
-        table = version.commentator.table(replay) if version.shows_cards else TableNow()
+        table = version.commentator.table(replay) if version.shows_cards else ShownTable()
         self._chart.update(replay, table.hidden, version.secrets if table.hidden else ())
         self._version = version
         self._replay = replay

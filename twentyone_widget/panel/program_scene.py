@@ -1,7 +1,7 @@
 """What the player sees of a student's program: the cards in its variables, and any error."""
 
 from twentyone_widget.cards import Card, Hand, drawing
-from twentyone_widget.checks.games import DEALER, PLAYER, HeldHand, QuestionKind, Replay, TableNow
+from twentyone_widget.checks.games import DEALER, PLAYER, HeldHand, QuestionKind, Replay, ShownTable
 from twentyone_widget.classic import HouseRules, rules
 from twentyone_widget.panel.card_table import Scene, Seat
 
@@ -23,7 +23,7 @@ _SEAT_NAMES = {
 }
 
 
-def scene(table: TableNow, replay: Replay, house: HouseRules, is_stacked: bool) -> Scene:
+def scene(table: ShownTable, replay: Replay, house: HouseRules, is_stacked: bool) -> Scene:
     """Return the scene at the point where the replay stopped."""
     seats = []
     spoken = []
@@ -70,7 +70,7 @@ def failure_message(replay: Replay) -> str:
     if printed:
         lines.append("Just before that, your program printed:")
         lines += [f"    {line[:200]}" for line in printed]
-    next_step = "make your move again" if replay.made else "press Replay"
+    next_step = "make your move again" if replay.moves_made else "press Replay"
     lines.append(f"Fix the code, and run its cell or save its file. Then {next_step}.")
     return "\n".join(lines)
 

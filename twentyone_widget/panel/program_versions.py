@@ -10,10 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from twentyone_widget.checks.design import Box, boxes
+from twentyone_widget.checks.design import Box, chart_boxes
 from twentyone_widget.checks.games import CannotFollow, ClassicDriver, Commentator
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.games import code_of, is_the_table_game
+from twentyone_widget.course.games import is_the_table_game, read_whole_program
 from twentyone_widget.panel.live_chart import Secrets, find_secrets
 from twentyone_widget.panel.redefinition import track_latest
 from twentyone_widget.student_code.reading import functions_reached, read_source, variables_of
@@ -46,7 +46,7 @@ class Version:
     @cached_property
     def chart_boxes(self) -> list[Box]:
         try:
-            return boxes(*code_of(self.program), [])
+            return chart_boxes(*read_whole_program(self.program), [])
         except ValueError:  # The program has no source code that we can read.
             return []
 

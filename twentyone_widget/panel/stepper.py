@@ -11,7 +11,7 @@ from typing import Any
 import ipywidgets as widgets
 from markupsafe import Markup
 
-from twentyone_widget.course.steps import Film, Moment, film, in_words
+from twentyone_widget.course.steps import CallStep, RecordedSteps, describe_value, record_steps
 from twentyone_widget.panel.base import BaseWidget, message_html
 from twentyone_widget.panel.memory_picture import (
     MAX_UNFOLDED_CALLS,
@@ -36,13 +36,13 @@ def step_through(function: Callable[..., Any], *args: object, **keywords: object
         raise TypeError(
             'Give the function and then its arguments, as in `step_through(is_bust, Hand("K 5"))`.'
         )
-    return Stepper(name_of(function), film(function, args, keywords))
+    return Stepper(name_of(function), record_steps(function, args, keywords))
 
 
 class Stepper(BaseWidget):
     """The recorded steps of one call, with buttons and a slider to move between them."""
 
-    def __init__(self, name: str, call: Film) -> None:
+    def __init__(self, name: str, call: RecordedSteps) -> None:
         super().__init__()
         self.add_class("t21-steps")
         self._name = name
@@ -105,7 +105,7 @@ class Stepper(BaseWidget):
             parts.append(Code(self._plain_listing(calls[-1])))
         for call in calls[-MAX_UNFOLDED_CALLS:]:
             variables = ", ".join(
-                f"`{name}` = {in_words(value, step.memory)}"
+                f"`{name}` = {describe_value(value, step.memory)}"
                 for name, value in call.variables.items()
             )
             parts.append(f"`{call.name}` has {variables or 'no variables'}.")
@@ -126,7 +126,7 @@ class Stepper(BaseWidget):
         return f"<step through {self._name}>"
 
 
-def _depth_then_return(step: Moment) -> tuple[int, bool]:
+def _depth_then_return(step: CallStep) -> tuple[int, bool]:
     """Return a sort key: how many calls have not ended, and whether this step is a return."""
     scopes = step.memory.scopes
     return len(calls_among(scopes)), any(map(holds_result, scopes))

@@ -16,14 +16,14 @@ from twentyone_widget.checks.functions import (
     advice_on,
 )
 from twentyone_widget.classic import HouseRules
-from twentyone_widget.course.exercises import GAME_RULES, find_exercise
+from twentyone_widget.course.exercises import PANEL_EXERCISES, find_exercise
 from twentyone_widget.panel.redefinition import track_latest
 from twentyone_widget.student_code.reading import is_blank
 from twentyone_widget.student_code.running import (
     Ending,
     Run,
     RunError,
-    definition,
+    definition_line,
     record,
     student_repr,
 )
@@ -50,9 +50,9 @@ class StudentFunctions:
         functions = [using] if callable(using) else using
         by_name = {_rule_name(function): function for function in functions}
         self.for_the_game = {
-            name: partial(self._call, GAME_RULES[name], track_latest(function))
+            name: partial(self._call, PANEL_EXERCISES[name], track_latest(function))
             for name, function in by_name.items()
-            if function is not GAME_RULES[name].model
+            if function is not PANEL_EXERCISES[name].model
         }
         self._calls: deque[ListedCall] = deque(maxlen=MAX_LISTED_CALLS)
         self._calls_in_this_move: list[ListedCall] = []
@@ -71,8 +71,8 @@ class StudentFunctions:
             return ""
         return render(
             "panel/student_functions.html",
-            students=[name for name in GAME_RULES if name in self.for_the_game],
-            built_in=[name for name in GAME_RULES if name not in self.for_the_game],
+            students=[name for name in PANEL_EXERCISES if name in self.for_the_game],
+            built_in=[name for name in PANEL_EXERCISES if name not in self.for_the_game],
             calls=self._calls,
         )
 
@@ -101,9 +101,9 @@ class StudentFunctions:
         if difference and difference.kind != Symptom.WRONG_ANSWER:
             summary = rule.what_happened(Failure(function, actual, expected, difference))
             advice = advice_on(difference.kind)
-            raise RunError(Ending.WRONG_TYPE, summary, advice, definition(function))
+            raise RunError(Ending.WRONG_TYPE, summary, advice, definition_line(function))
 
-        result = difference.got if difference else right_result
+        result = difference.actual if difference else right_result
         correction = student_repr(right_result) if difference else None
         printed = run.printed.strip()[:120]
         self._calls_in_this_move.append(ListedCall(call, student_repr(result), correction, printed))
@@ -114,7 +114,7 @@ def _rule_name(function: object) -> str:
     """Return the name of the rule that a function is for, or raise a ValueError."""
     # `find_exercise` would accept a name, but the game needs the function itself.
     name = find_exercise(None if isinstance(function, str) else function).name
-    if name not in GAME_RULES:
-        allowed = ", ".join(f"`{rule_name}`" for rule_name in GAME_RULES)
+    if name not in PANEL_EXERCISES:
+        allowed = ", ".join(f"`{rule_name}`" for rule_name in PANEL_EXERCISES)
         raise ValueError(f"The panel cannot use `{name}`. It can use these functions: {allowed}.")
     return name

@@ -160,7 +160,7 @@ def test_the_advice_fits_the_mistake(name, edits, phrase):
 
 def test_an_error_in_the_first_line_of_a_def_is_not_blamed_on_the_line_before():
     code = "def is_bust(hand):\n    limit = 21\n    def over(n=nothing):\n        return n"
-    assert "It stopped at line 3, in is_bust" in check(cell(code)["is_bust"]).message
+    assert "It stopped at line 3, in `is_bust`" in check(cell(code)["is_bust"]).message
 
 
 def test_an_or_between_two_variables_is_not_called_always_true():

@@ -85,10 +85,12 @@ def test_a_students_text_stays_text():
 
 
 def test_a_misspelt_name_gets_the_nearest():
-    assert "Did you mean hand_value?" in check(last_function("def hand_vlaue(h): return 1")).message
+    assert (
+        "Did you mean `hand_value`?" in check(last_function("def hand_vlaue(h): return 1")).message
+    )
     message = check(last_function("def is_bust(h):\n    return hand_valeu(h) > 21")).message
-    assert "Did you mean hand_value?" in message
-    assert "line 2, in is_bust" in message
+    assert "Did you mean `hand_value`?" in message
+    assert "line 2, in `is_bust`" in message
 
 
 @pytest.mark.parametrize("thing", [None, 12, "is_bust", print, Game])

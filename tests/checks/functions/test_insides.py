@@ -14,15 +14,15 @@ from tests.support import SAMPLE_IN, SAMPLE_OUT
 from twentyone_widget import HouseRules, solution, supplied
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.checks.functions import (
-    SUPPLIED,
+    SUPPLIED_NAMES,
     Attempt,
     ComparedExercise,
     Difference,
     Failure,
     Symptom,
     advice_on,
-    around,
     classic_games,
+    describe_wrong_line,
     label_of,
     whole_games,
 )
@@ -30,7 +30,7 @@ from twentyone_widget.checks.functions.causes.evidence import Evidence
 from twentyone_widget.checks.functions.causes.explaining import FINDERS
 from twentyone_widget.checks.functions.causes.mistakes import MISTAKES, OLD_RULES
 from twentyone_widget.checks.functions.difference import attempt
-from twentyone_widget.checks.plans import CLASSIC_GAME, TABLE_GAME
+from twentyone_widget.checks.plans import CLASSIC_SPEC, TABLE_SPEC
 from twentyone_widget.checks.plans.plan import citations
 from twentyone_widget.classic import Game, rules
 from twentyone_widget.course import editions
@@ -89,7 +89,7 @@ def causes_seen_in(exercise, function):
     for model in exercise.trials[:: len(exercise.trials) // 4 + 1]:
         args, answers = model.case.fresh_args(), model.case.answers
         start = model.case.test.for_answer(function) if model.case.test else function
-        recording = record(start, *args, answers=answers, also=SUPPLIED)
+        recording = record(start, *args, answers=answers, also=SUPPLIED_NAMES)
         rerun = Attempt(model.case, recording.run, args)
         failure = Failure(function, rerun, model, Difference(Symptom.WRONG_ANSWER))
         evidence = Evidence(exercise, failure, rerun, recording, [])
@@ -152,7 +152,7 @@ def test_no_finder_sees_a_cause_in_right_code():
     ],
 )
 def test_citations_are_read_as_people_write_them(docstring, numbers):
-    sure, possible = citations(docstring, len(TABLE_GAME.rules))
+    sure, possible = citations(docstring, len(TABLE_SPEC.rules))
     assert sure <= numbers <= possible
 
 
@@ -161,11 +161,11 @@ def test_the_lessons_list_the_rules_that_are_checked():
         lesson: "".join("".join(each["source"]) for each in editions.worked(lesson)["cells"])
         for lesson in ("01", "07b", "08")
     }
-    for rule in TABLE_GAME.rules:
+    for rule in TABLE_SPEC.rules:
         things = map(", ".join, ([*rule.needs, *rule.prints], rule.gives, rule.changes))
         assert f"| **{rule.number}** | {rule.words} | {' | '.join(things)} |" in text["07b"]
         assert f"\n{rule.number}. {rule.words}\n" in text["08"]
-    for rule in CLASSIC_GAME.rules[2:8]:
+    for rule in CLASSIC_SPEC.rules[2:8]:
         things = map(", ".join, (rule.needs, rule.provides))
         assert f"| **{rule.number}.** {rule.words} | {' | '.join(things)} |" in text["01"]
 
@@ -175,5 +175,7 @@ def test_the_saved_seeds_are_what_the_search_finds():
 
 
 def test_a_special_character_is_pointed_out_only_if_the_expected_line_lacks_it():
-    assert "special character" not in around("Café 1\n", "Café 2\n", 1)
-    assert "special character (latin small letter e with acute)" in around("Café\n", "Cafe\n", 1)
+    assert "special character" not in describe_wrong_line("Café 1\n", "Café 2\n", 1)
+    assert "special character (latin small letter e with acute)" in describe_wrong_line(
+        "Café\n", "Cafe\n", 1
+    )

@@ -94,7 +94,7 @@ def test_what_supplied_does_for_a_script_earns_nothing():
     )
     marks = marks_of(text)
     assert rules_that_are("broken", marks) == ["aces", "faces"]
-    assert "The supplied hand_value" in str(marks["findings"])
+    assert "uses the supplied `hand_value`" in str(marks["findings"])
 
 
 def test_review_with_run_gives_the_mark_that_check_gives(tmp_path, design_of_the_right_program):

@@ -241,7 +241,7 @@ def test_loose_prose_is_forgiven_and_a_winner_that_cannot_be_read_goes_to_a_pers
 
 def test_a_function_that_nothing_calls_is_named(tmp_path):
     (tmp_path / "a.py").write_text(PROGRAMS["20_review_uncalled"])
-    assert "Nothing that runs calls double" in repr(review(tmp_path / "a.py"))
+    assert "When your program runs, nothing calls `double`" in repr(review(tmp_path / "a.py"))
 
 
 @pytest.mark.parametrize(

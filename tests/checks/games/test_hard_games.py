@@ -98,7 +98,7 @@ def test_a_main_that_quits_with_sys_exit_passes():
 @pytest.mark.parametrize("sign", ["\u2013", "\u2018", "\u201c", "\xa0"])
 def test_a_pasted_sign_gets_advice(sign):
     (reason,) = marks_of(RIGHT.replace("return -stake", f"return {sign}stake"))["attention"]
-    assert "as pasted text often does" in reason
+    assert "This often happens with pasted text" in reason
 
 
 @pytest.mark.slow

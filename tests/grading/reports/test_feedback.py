@@ -8,7 +8,7 @@ import pytest
 from tests.grading.submissions import finished, grade, page_of, rows, type_overrides
 from tests.grading.test_homework import GAMES, RIGHT, hand_out
 from tests.support import twentyone
-from twentyone_widget.grading.marks import Deduction, FileResult, Marks, SavedDesign
+from twentyone_widget.grading.marks import Deduction, FileResult, Marks, SavedFinding
 from twentyone_widget.grading.reports import class_page, student_page
 from twentyone_widget.grading.settings import Settings
 
@@ -64,7 +64,7 @@ def test_backticks_become_code_in_every_message_on_both_pages():
         "game.py",
         held="Held for `a<b`.",
         deductions=[Deduction(5, "About `title`", ["About `explanation`"], "About `topic`")],
-        findings=[SavedDesign("poor-name", "game.py", 1, "About `finding`")],
+        findings=[SavedFinding("poor-name", "game.py", 1, "About `finding`")],
         code={"game.py": "pass"},
     )
     marks = Marks(1, "ada", notes=["About `note`"], doubts=["About `doubt`"], results=[result])

@@ -39,7 +39,7 @@ def findings_in(program: Program, functions: list[Function], is_whole: bool) -> 
     ]
 
 
-def in_use(program: Program) -> list[Function]:
+def functions_in_use(program: Program) -> list[Function]:
     """Return the top-level code and the functions that it leads to.
 
     If the top-level code does not start the program, `main` is taken to start it. If there is no

@@ -1,6 +1,6 @@
 """The structure chart: which function calls which, what goes in, and what comes back.
 
-`boxes` lays the chart out, and `diagram` draws it.
+`chart_boxes` lays the chart out, and `diagram` draws it.
 """
 
 import ast
@@ -53,7 +53,9 @@ class Box:
         return f"{line}  [{', '.join(notes)}]" if notes else line
 
 
-def boxes(program: Program, functions: list[Function], findings: Sequence[Finding]) -> list[Box]:
+def chart_boxes(
+    program: Program, functions: list[Function], findings: Sequence[Finding]
+) -> list[Box]:
     """Return the chart from top to bottom, starting with the functions that no other calls."""
     called: set[str] = set()
     for function in functions:

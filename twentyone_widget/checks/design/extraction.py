@@ -20,7 +20,7 @@ from twentyone_widget.checks.design.liveness import (
 )
 from twentyone_widget.student_code.reading.syntax import Def, Loop, blocks_of
 
-NEW_NAME = "new_function"
+DEFAULT_FUNCTION_NAME = "new_function"
 
 _Definition = Def | ast.ClassDef
 
@@ -64,7 +64,7 @@ class Listing:
             message = f"The code of `{function.__name__}` cannot be found. Define it in a cell."
             raise ValueError(message) from None
 
-    def cut(self, first: int, last: int, name: str = NEW_NAME) -> Cut:
+    def cut(self, first: int, last: int, name: str = DEFAULT_FUNCTION_NAME) -> Cut:
         """Move lines `first` to `last`, both included, into a new function with this name.
 
         Raise ValueError, with the reason, if these lines cannot be a function.

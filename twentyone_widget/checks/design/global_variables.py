@@ -36,8 +36,10 @@ def _first_uses(program: Program, functions: list[Function]) -> dict[str, dict[F
     for function in defs_among(functions):
         # A call of `sum` means Python's function, even if a global variable now hides it.
         called_builtins = function.calls & vars(builtins).keys()
-        from_module = (variables | function.shared) - function.own - called_builtins
-        from_outer_def = changed_names(function.nodes) & (function.own - function.locals)
+        from_module = (
+            (variables | function.assigned_globals) - function.visible_locals - called_builtins
+        )
+        from_outer_def = changed_names(function.nodes) & (function.visible_locals - function.locals)
         for name in function.names:
             if name.id in from_module or name.id in from_outer_def:
                 uses[name.id].setdefault(function, name)
@@ -85,10 +87,10 @@ def _changed_globals(program: Program, defined: set[str]) -> set[str]:
     methods = program.changing_methods
     changed: set[str] = set()
     for function in program.functions.values():
-        in_place = changed_names(function.nodes, methods) - function.own
-        changed |= function.shared | (in_place & defined)
+        in_place = changed_names(function.nodes, methods) - function.visible_locals
+        changed |= function.assigned_globals | (in_place & defined)
     for top_level in program.top_levels:
         # Other top-level code may just fill a table once, and that table is still a constant.
         loops = [node for node in top_level.node.body if isinstance(node, ast.While)]
-        changed |= top_level.shared | (changed_names(walk(loops), methods) & defined)
+        changed |= top_level.assigned_globals | (changed_names(walk(loops), methods) & defined)
     return changed

@@ -71,7 +71,7 @@ def too_few_helpers(
         size = f"has {lengths[longest]} of the program's {total} statements, which is over half. "
         yield Finding.about("does-most", longest, size + _how_to_cut(longest))
 
-    own_helpers = [function for function in defs if function.parameters or function.owner]
+    own_helpers = [function for function in defs if function.parameters or function.class_name]
     helper_count = len(own_helpers) + len(supplied_helpers)
     if helper_count < MIN_HELPERS:
         problem = (

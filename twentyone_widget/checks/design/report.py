@@ -1,4 +1,4 @@
-"""A review: the mark, the findings, the table of jobs and the chart. Start at `assess`."""
+"""A review: the mark, the findings, the jobs and the chart. Start at `review_functions`."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from twentyone_widget.checks.design import chart
 from twentyone_widget.checks.design.all_findings import findings_in
 from twentyone_widget.checks.design.finding import Finding, listed_as_code
 from twentyone_widget.checks.design.job import Job, job_findings, job_table_row
-from twentyone_widget.checks.design.rubric import FULL_MARKS, shared_out, with_costs
+from twentyone_widget.checks.design.rubric import FULL_MARKS, split_in_tenths, with_costs
 from twentyone_widget.student_code.reading.function import Function, defs_among
 from twentyone_widget.student_code.reading.program import Program
 from twentyone_widget.support.display import Feedback, Heading, Part, Shown, Table
@@ -55,7 +55,7 @@ class Review(Shown):
         for finding in self.findings:
             by_kind[finding.kind].append(finding)
         weights = [sum(finding.cost for finding in group) for group in by_kind.values()]
-        costs = shared_out(FULL_MARKS - self.score, weights)
+        costs = split_in_tenths(FULL_MARKS - self.score, weights)
         messages = map(self._combined_message, by_kind.values())
         return sorted(map(Advice, by_kind, messages, costs), key=lambda advice: -advice.cost)
 
@@ -96,7 +96,7 @@ class Review(Shown):
         return [f"    {place}{finding.code}"] if finding.code else []
 
 
-def assess(
+def review_functions(
     program: Program,
     functions: list[Function],
     jobs: Sequence[Job] = (),
@@ -125,7 +125,7 @@ def assess(
     # Findings are grouped into advice, so their own numbers would mean nothing on the chart.
     boxes = [
         replace(box, findings=(), is_flagged=bool(box.findings))
-        for box in chart.boxes(program, functions, findings)
+        for box in chart.chart_boxes(program, functions, findings)
     ]
     return Review(findings, score, jobs, boxes, has_line_numbers=not program.is_notebook)
 

@@ -96,7 +96,7 @@ def with_costs(findings: Sequence[Finding]) -> list[Finding]:
     return sorted(charged, key=lambda finding: -finding.cost)
 
 
-def shared_out(total: float, weights: Sequence[float]) -> list[float]:
+def split_in_tenths(total: float, weights: Sequence[float]) -> list[float]:
     """Split the total in proportion to the weights, in whole tenths that add up to the total."""
     total_weight = sum(weights) or 1
     # Rounding the running totals, and not each share, keeps the sum exact.

@@ -18,7 +18,7 @@ from twentyone_widget.student_code.reading.syntax import (
 def blank_functions(functions: list[Function]) -> Iterator[Finding]:
     """Yield a finding for each blank function. A blank method may be meant for a subclass."""
     for function in defs_among(functions):
-        if function.is_blank and not function.owner:
+        if function.is_blank and not function.class_name:
             problem = "has no body yet. Write it, or remove it."
             yield Finding.about("job-not-done", function, problem)
 
@@ -53,7 +53,7 @@ def _is_only_for_its_result(program: Program, caller: Function, name: str) -> bo
     callee = program.functions.get(name)
     if callee is None:
         return name in program.library.pure
-    if callee.owner or not callee.results:
+    if callee.class_name or not callee.results:
         return False
     return callee is caller or not program.has_effects(callee)
 

@@ -31,9 +31,17 @@ from twentyone_widget.checks.functions.kinds import (
     QuestionExercise,
     RuleExercise,
 )
-from twentyone_widget.checks.functions.messages import in_a_test
-from twentyone_widget.checks.functions.mismatch import plain
-from twentyone_widget.checks.functions.result_types import HANDS, NUMBER, RESULT, TRUTH
-from twentyone_widget.checks.functions.transcripts import NO_WINNER, around, first_difference
-from twentyone_widget.checks.functions.variants import SUPPLIED, AnyFunction, game_under
-from twentyone_widget.checks.functions.whole_games import SAMPLE, careless_games, classic_games
+from twentyone_widget.checks.functions.messages import describe_failed_test
+from twentyone_widget.checks.functions.mismatch import without_numpy
+from twentyone_widget.checks.functions.result_types import BOOLEAN, HANDS, NUMBER, OUTCOME
+from twentyone_widget.checks.functions.transcripts import (
+    NO_WINNER,
+    describe_wrong_line,
+    first_difference,
+)
+from twentyone_widget.checks.functions.variants import SUPPLIED_NAMES, AnyFunction, game_under
+from twentyone_widget.checks.functions.whole_games import (
+    SAMPLE_RUN,
+    classic_games,
+    games_with_bad_answers,
+)

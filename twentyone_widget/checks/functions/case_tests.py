@@ -20,7 +20,7 @@ from types import CodeType
 from typing import Any
 
 from twentyone_widget.checks.functions.mismatch import place_of_mismatch
-from twentyone_widget.student_code.reading import GIVEN, globals_of, read_names
+from twentyone_widget.student_code.reading import TEACHER_TEST_PREFIX, globals_of, read_names
 from twentyone_widget.student_code.running import RunError, name_of, snapshot, student_repr
 
 RANDOM_SEED = 21  # for `random`, so that a test has the same result each time
@@ -101,7 +101,7 @@ class Test:
 
     @property
     def _filename(self) -> str:
-        return f"{GIVEN} test {self.name}>"
+        return f"{TEACHER_TEST_PREFIX} test {self.name}>"
 
     @cached_property
     def _definition(self) -> ast.FunctionDef:
@@ -112,7 +112,7 @@ class Test:
     @cached_property
     def _compiled(self) -> list[CodeType]:
         tree = ast.fix_missing_locations(_NoteValues().visit(ast.parse(self.code)))
-        support = compile(self.support, f"{GIVEN} helpers>", "exec")
+        support = compile(self.support, f"{TEACHER_TEST_PREFIX} helpers>", "exec")
         return [support, compile(tree, self._filename, "exec")]
 
 

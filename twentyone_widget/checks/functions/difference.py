@@ -11,8 +11,8 @@ from typing import Any
 
 from twentyone_widget.cards import Deck, Hand
 from twentyone_widget.checks.functions.cases import Case
-from twentyone_widget.checks.functions.result_types import Returns
-from twentyone_widget.student_code.running import RUNAWAYS, Ending, Guard, Run, snapshot
+from twentyone_widget.checks.functions.result_types import ResultType
+from twentyone_widget.student_code.running import RUNAWAY_ENDINGS, Ending, Guard, Run, snapshot
 
 
 class Symptom(StrEnum):
@@ -61,7 +61,7 @@ class Difference:
     """
 
     kind: Symptom | Ending
-    got: Any = None
+    actual: Any = None
     expected: Any = field(default=None, compare=False)
     line: int = 0  # the number of the first wrong printed line, counted from 1
     answers_read: int = 0  # this tells apart two mistakes that give the same wrong answer
@@ -74,14 +74,14 @@ class Failure:
 
     function: Callable[..., Any]
     actual: Attempt
-    model: Attempt
+    expected: Attempt
     difference: Difference
     passed_before: bool = False  # whether another call got this same case right
     start: Callable[..., Any] | None = None  # what to call instead, to start a whole program
 
     @property
     def ran_away(self) -> bool:
-        return self.difference.kind in RUNAWAYS
+        return self.difference.kind in RUNAWAY_ENDINGS
 
 
 def attempt(guard: Guard, case: Case) -> Attempt:
@@ -102,7 +102,7 @@ def in_ending(actual: Attempt) -> Difference | None:
     return Difference(actual.run.error.kind) if actual.run.error else None
 
 
-def in_result(actual: Attempt, expected: Attempt, returns: Returns | None) -> Difference | None:
+def in_result(actual: Attempt, expected: Attempt, returns: ResultType | None) -> Difference | None:
     """Compare the results, if the exercise asks for a result."""
     if returns is None:
         return None

@@ -24,14 +24,14 @@ from twentyone_widget.checks.functions.difference import (
     Symptom,
     attempt,
 )
-from twentyone_widget.checks.functions.result_types import Returns
+from twentyone_widget.checks.functions.result_types import ResultType
 from twentyone_widget.checks.functions.variants import AnyFunction
 from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.student_code.reading import (
     functions_reached,
     is_blank,
-    is_given,
     is_students_object,
+    is_unedited,
     references_from,
 )
 from twentyone_widget.student_code.running import Guard
@@ -66,7 +66,7 @@ class Exercise:
             return CheckResult(False, message, Symptom.NOT_ATTEMPTED)
         if isinstance(function, type):
             methods = filter(inspect.isfunction, vars(function).values())
-            to_write = [method for method in methods if not is_given(method, self.given())]
+            to_write = [method for method in methods if not is_unedited(method, self.given())]
             if to_write and all(map(is_blank, to_write)):
                 names = " and ".join(f"`{method.__name__}`" for method in to_write)
                 message = f"`{self.name}` is not attempted yet: write {names}."
@@ -104,7 +104,7 @@ class ComparedExercise(Exercise):
 
     model: AnyFunction
     cases: Cases
-    returns: Returns | None = None
+    returns: ResultType | None = None
     house: HouseRules = STANDARD
     has_fresh_globals: bool = False  # whether each call starts with new global variables
     seconds: float | None = None  # for one call, in place of the usual budget of steps
@@ -175,7 +175,7 @@ class ComparedExercise(Exercise):
         A helper that passes its own check is never blamed.
         """
         helpers = helpers_of(failure.function)
-        test = failure.model.case.test
+        test = failure.expected.case.test
         for name, helper in helpers.items():
             if is_blank(helper) and (test is None or name in test.code or name == "__init__"):
                 message = (
@@ -197,7 +197,7 @@ class ComparedExercise(Exercise):
 
     def result_for(self, explanation: Explanation) -> CheckResult:
         """Return the whole message: the case, the cause, the lines that ran, and the replay."""
-        expected = explanation.failure.model
+        expected = explanation.failure.expected
         parts = [
             self.what_happened(explanation.failure),
             explanation.cause,

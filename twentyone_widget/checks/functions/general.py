@@ -15,8 +15,8 @@ from twentyone_widget.checks.functions.cases import Case
 from twentyone_widget.checks.functions.check_result import CheckResult
 from twentyone_widget.checks.functions.difference import Attempt, Difference, Symptom
 from twentyone_widget.checks.functions.exercise import ComparedExercise
-from twentyone_widget.checks.functions.mismatch import matches, place_of_mismatch, plain
-from twentyone_widget.checks.functions.result_types import Returns
+from twentyone_widget.checks.functions.mismatch import matches, place_of_mismatch, without_numpy
+from twentyone_widget.checks.functions.result_types import ResultType
 from twentyone_widget.checks.functions.variants import AnyFunction
 from twentyone_widget.student_code.running import snapshot
 
@@ -56,7 +56,9 @@ class GeneralExercise(ComparedExercise):
         name, _, rest = heading.removesuffix(")").partition("(")
         names = rest.replace(",", " ").split()
         results = [trial.run.value for trial in trials if trial.run.value is not None]
-        returns = Returns(_TYPE_NAMES.get(type(results[0]), ""), plain) if results else None
+        returns = (
+            ResultType(_TYPE_NAMES.get(type(results[0]), ""), without_numpy) if results else None
+        )
         return cls(
             name, lesson, _no_model, lambda _: [], returns, names=names, recorded=trials, **others
         )
@@ -109,7 +111,7 @@ class GeneralExercise(ComparedExercise):
         return ROUNDING * largest if 0 < largest < 1 else ROUNDING
 
     def _in_result(self, actual: Attempt, expected: Attempt) -> Difference | None:
-        value = plain(actual.run.value)
+        value = without_numpy(actual.run.value)
         expected_value = expected.run.value
         if matches(value, expected_value, self._near_zero):
             return None

@@ -20,7 +20,7 @@ from twentyone_widget.checks.functions.variants import AnyFunction
 from twentyone_widget.checks.functions.whole_games import GOES_BROKE
 from twentyone_widget.classic.transcript import BROKE
 from twentyone_widget.student_code.running import Ending, student_repr
-from twentyone_widget.support.display import quoted_for_a_shell
+from twentyone_widget.support.display import shell_quote
 
 
 class RuleExercise(ComparedExercise):
@@ -76,7 +76,7 @@ class PrintingExercise(ComparedExercise):
         """
         wrong_line = self.compare_lines(actual.run.printed, expected.run.printed)
         error = actual.run.error
-        if wrong_line and not (error and (error.ran_away or wrong_line.got is None)):
+        if wrong_line and not (error and (error.ran_away or wrong_line.actual is None)):
             return wrong_line
         return (
             differ.in_ending(actual)
@@ -131,7 +131,7 @@ class GameExercise(PrintingExercise):
 
     def _shortened(self, failure: Failure) -> Failure:
         """Return a game that quits after the hand that goes wrong, if it fails the same way."""
-        case = failure.model.case
+        case = failure.expected.case
         run = failure.actual.run
         start = transcripts.start_of(run.printed, failure.difference.line)
         answers_read = len([position for position in run.reads if position <= start])
@@ -161,7 +161,7 @@ class HomeworkExercise(GameExercise):
         answers = " ".join(case.answers)
         if self.is_notebook:
             return f"To try it yourself, run `main({seed})` and type {answers}."
-        command = f"python {quoted_for_a_shell(self.name)} {seed}"
+        command = f"python {shell_quote(self.name)} {seed}"
         return f"To try it yourself, run this and type {answers}:\n    {command}"
 
 

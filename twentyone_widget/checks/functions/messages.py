@@ -12,7 +12,7 @@ from twentyone_widget.checks.functions import hands, transcripts
 from twentyone_widget.checks.functions.case_tests import Test
 from twentyone_widget.checks.functions.cases import Case
 from twentyone_widget.checks.functions.difference import Attempt, Difference, Failure, Symptom
-from twentyone_widget.checks.functions.result_types import Returns
+from twentyone_widget.checks.functions.result_types import ResultType
 from twentyone_widget.classic import rules
 from twentyone_widget.student_code.running import Ending, RunError, student_repr
 
@@ -24,16 +24,16 @@ _HANDS_BY_OUTCOME = {"win": ("K 9", "10 7"), "lose": ("K 7", "10 9"), "push": ("
 
 
 def what_happened(
-    name: str, parameters: list[str], returns: Returns | None, failure: Failure
+    name: str, parameters: list[str], returns: ResultType | None, failure: Failure
 ) -> str:
     """Return the start of a failure's message: the case, and what the function did with it."""
-    case = failure.model.case
+    case = failure.expected.case
     error = failure.actual.run.error
     if case.test and error:
-        return in_a_test(name, case.test, error)
+        return describe_failed_test(name, case.test, error)
     given = _case_in_words(parameters, case)
     subject = f"We tried `{name}`{given}. It" if given else f"`{name}`"
-    actual = failure.difference.got
+    actual = failure.difference.actual
     expected = failure.difference.expected
     match failure.difference.kind:
         case Ending.WRONG_SIGNATURE if error:
@@ -46,8 +46,8 @@ def what_happened(
         case Symptom.READS_TOO_EARLY:
             return f"{subject} read answer number {actual} before it printed a question."
         case Symptom.WRONG_TRANSCRIPT:
-            printed = failure.actual.run.printed, failure.model.run.printed
-            lines = transcripts.around(*printed, failure.difference.line)
+            printed = failure.actual.run.printed, failure.expected.run.printed
+            lines = transcripts.describe_wrong_line(*printed, failure.difference.line)
             return f"{subject} did not print the expected lines.\n{lines}"
         case Symptom.WRONG_QUESTION:
             lines = transcripts.both_lines(actual, expected)
@@ -69,20 +69,20 @@ def what_happened(
     return _wrong_result(name, given, returns, failure.difference)
 
 
-def _wrong_result(name: str, given: str, returns: Returns | None, difference: Difference) -> str:
-    actual = student_repr(difference.got)
+def _wrong_result(name: str, given: str, returns: ResultType | None, difference: Difference) -> str:
+    actual = student_repr(difference.actual)
     expected = student_repr(difference.expected)
     if actual == expected:  # the values differ only in a part that is too long to show
         sentence = f"`{name}` gave a wrong answer{given}."
     else:
         sentence = f"`{name}` gave {actual}{given}, but the right answer is {expected}."
     if difference.kind == Symptom.WRONG_TYPE and returns:
-        is_text = isinstance(difference.got, str) and not isinstance(difference.expected, str)
+        is_text = isinstance(difference.actual, str) and not isinstance(difference.expected, str)
         return f"{sentence}\nThe result must be {returns.wanted}{', not text' if is_text else ''}."
     return f"{sentence}\n{difference.place}".strip()
 
 
-def in_a_test(name: str, test: Test, error: RunError) -> str:
+def describe_failed_test(name: str, test: Test, error: RunError) -> str:
     """Return the start of the message for a failed test: its lines, and why it stopped."""
     lines = [f"`{name}` fails the test `{test.name}`:", test.lines_up_to(error)]
     if test.values_in(error) is not None:

@@ -8,7 +8,7 @@ from twentyone_widget.student_code.running import student_repr
 SHORT = 12  # characters. In a text of this length or less, the difference is easy to see
 
 
-def plain(value: Any) -> Any:
+def without_numpy(value: Any) -> Any:
     """Return one of NumPy's numbers or truth values as Python's own, and anything else as it is."""
     is_numpys = type(value).__module__ == "numpy" and getattr(value, "shape", None) == ()
     return value.item() if is_numpys else value
@@ -20,7 +20,7 @@ def matches(actual: Any, expected: Any, near_zero: float = 0) -> bool:
     Floats must agree to nine digits, or else to within `near_zero`. 2.0 matches 2, but True does
     not match 1.
     """
-    actual = plain(actual)
+    actual = without_numpy(actual)
     kind = type(expected)
     if kind in (int, float):
         if not isinstance(actual, int | float) or isinstance(actual, bool):

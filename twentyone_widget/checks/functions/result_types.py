@@ -11,7 +11,7 @@ from twentyone_widget.student_code.running import as_bool
 
 
 @dataclass(frozen=True)
-class Returns:
+class ResultType:
     """A kind of result, such as a whole number."""
 
     wanted: str  # completes the sentence "The result must be ..."
@@ -34,7 +34,7 @@ def _two_hands(value: Any) -> tuple[Hand, ...] | None:
     return tuple(value) if is_pair and all(isinstance(hand, Hand) for hand in value) else None
 
 
-NUMBER = Returns("a whole number", _whole_number)
-TRUTH = Returns("`True` or `False`", as_bool)
-RESULT = Returns('exactly `"win"`, `"lose"` or `"push"`', _outcome)
-HANDS = Returns("two hands, each made with `Hand()`", _two_hands)
+NUMBER = ResultType("a whole number", _whole_number)
+BOOLEAN = ResultType("`True` or `False`", as_bool)
+OUTCOME = ResultType('exactly `"win"`, `"lose"` or `"push"`', _outcome)
+HANDS = ResultType("two hands, each made with `Hand()`", _two_hands)

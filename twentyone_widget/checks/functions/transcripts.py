@@ -1,6 +1,6 @@
 """Finds the first printed line that is wrong, and shows exactly how it is wrong.
 
-`first_difference` finds the line, and `around` describes it.
+`first_difference` finds the line, and `describe_wrong_line` describes it.
 """
 
 import re
@@ -48,7 +48,7 @@ def start_of(printed: str, number: int) -> int:
     return len("".join(printed.splitlines(keepends=True)[: number - 1]))
 
 
-def around(printed: str, expected: str, number: int) -> str:
+def describe_wrong_line(printed: str, expected: str, number: int) -> str:
     """Return a description of the wrong line with this number, and of the lines before it."""
     index = number - 1
     actual_lines = printed.splitlines(keepends=True)

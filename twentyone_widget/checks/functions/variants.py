@@ -12,7 +12,7 @@ AnyFunction = Callable[..., Any]
 
 _GAME_MODULES = (rules.__name__, supplied.__name__)
 # The name of each supplied function, by its code object.
-SUPPLIED = {getattr(supplied, name).__code__: name for name in supplied.__all__}
+SUPPLIED_NAMES = {getattr(supplied, name).__code__: name for name in supplied.__all__}
 
 
 def variant(house: HouseRules, **replacements: AnyFunction) -> dict[str, AnyFunction]:

@@ -14,7 +14,7 @@ from twentyone_widget.classic import STANDARD, Game, HouseRules, rules
 from twentyone_widget.classic.events import Settled
 
 SAMPLE_ANSWERS = "10 y n 10 y n 10 n 10 n 10 n 10 n 10 y n 10 n 10 y y 0"
-SAMPLE = Case((9,), tuple(SAMPLE_ANSWERS.split()))
+SAMPLE_RUN = Case((9,), tuple(SAMPLE_ANSWERS.split()))
 GOES_BROKE = Case((9,), ("100", "n"))
 LONG_GAME = 110  # hands
 SEEDS_TO_SEARCH = 3000
@@ -55,10 +55,17 @@ def classic_games(rng: Random, house: HouseRules = STANDARD) -> list[Case]:
     quits = Case((9,), ("0",))
     low_on_money = [Case((9,), (bet, "n", "1", "y", "n", "0")) for bet in ("60", "99")]
     random_games = [_random_game(rng, count, choose_bet, house) for count, choose_bet in plans]
-    return [quits, *_every_kind_of_hand(house), GOES_BROKE, *low_on_money, SAMPLE, *random_games]
+    return [
+        quits,
+        *_every_kind_of_hand(house),
+        GOES_BROKE,
+        *low_on_money,
+        SAMPLE_RUN,
+        *random_games,
+    ]
 
 
-def careless_games(rng: Random) -> list[Case]:
+def games_with_bad_answers(rng: Random) -> list[Case]:
     """Return the classic games, and some with bad answers for lesson 07's tangled program."""
     careless = ["101 10 n 0", "-1 10 n 0", "10 n 91 500 -5 -1 95 90 no 0"]
     return [*classic_games(rng), *(Case((9,), tuple(answers.split())) for answers in careless)]

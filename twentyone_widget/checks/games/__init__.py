@@ -10,28 +10,28 @@ and `job_map.py` finds which function does each job.
 
 from twentyone_widget.checks.games.behaviour import (
     COSTS,
-    OTHER,
+    OTHER_RULE,
     Behaviour,
     JudgedRule,
     RuleResult,
     Verdict,
     quoted_log,
 )
-from twentyone_widget.checks.games.classic.commentary import Commentator, TableNow
+from twentyone_widget.checks.games.classic.commentary import Commentator, ShownTable
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
 from twentyone_widget.checks.games.classic.hand_follower import DEALER, PLAYER
 from twentyone_widget.checks.games.classic.jobs import classic_jobs
 from twentyone_widget.checks.games.classic.judge import (
     all_kept,
+    classic_rules_for,
     judge_classic,
     own_work_only,
-    rules_of,
 )
 from twentyone_widget.checks.games.classic.played_game import Deal
 from twentyone_widget.checks.games.classic.replay import Move, Replay
 from twentyone_widget.checks.games.classic.variables import HeldHand
 from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.checks.games.runner import CannotFollow
-from twentyone_widget.checks.games.table.driver import TableDriver, cards_for
+from twentyone_widget.checks.games.table.driver import TableDriver, cards_for_round
 from twentyone_widget.checks.games.table.jobs import table_jobs
 from twentyone_widget.checks.games.table.referee import TABLE_RULES, judge_table, threshold_fault

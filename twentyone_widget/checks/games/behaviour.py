@@ -13,7 +13,7 @@ from textwrap import indent
 from twentyone_widget.student_code.running import RunError
 
 FULL_MARKS = 10
-OTHER = "Rarer hands and longer games are right too."
+OTHER_RULE = "Rarer hands and longer games are right too."
 MOST_QUOTED = 26  # lines of a log
 
 # A mistake costs 3 if it makes most hands go wrong, and as little as 0.5 if it is rare or harmless.
@@ -62,7 +62,7 @@ class RuleResult:
         return cls(Verdict.BROKEN, message, cards, is_a_crash)
 
     @classmethod
-    def not_shown(cls, why: str = "No game got far enough to test this rule.") -> "RuleResult":
+    def not_judged(cls, why: str = "No game got far enough to test this rule.") -> "RuleResult":
         return cls(Verdict.NOT_JUDGED, why)
 
 
@@ -108,17 +108,17 @@ class Behaviour:
         broken = {name for name, result in results.items() if result.verdict is Verdict.BROKEN}
         rules = []
         for name, sentence in sentences.items():
-            result = results.get(name, RuleResult.not_shown())
+            result = results.get(name, RuleResult.not_judged())
             causes = [other for other in hidden_by.get(name, "").split() if other in broken]
             if result.verdict is Verdict.NOT_JUDGED and causes:
-                result = RuleResult.not_shown(f'First fix the rule "{sentences[causes[0]]}"')
+                result = RuleResult.not_judged(f'First fix the rule "{sentences[causes[0]]}"')
             rules.append(JudgedRule(name, sentence, COSTS[game][name], result))
         return cls(rules, stopped_short)
 
     @classmethod
     def for_a_person(cls, game: str, sentences: Mapping[str, str], reason: object) -> "Behaviour":
         """Return a mark with no rule judged, for a program that a person must look at."""
-        not_judged = RuleResult.not_shown("We could not follow what the program does.")
+        not_judged = RuleResult.not_judged("We could not follow what the program does.")
         behaviour = cls.of(game, sentences, dict.fromkeys(sentences, not_judged), {})
         return replace(behaviour, attention=str(reason))
 

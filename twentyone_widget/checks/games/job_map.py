@@ -20,7 +20,7 @@ from functools import cache
 from itertools import chain, pairwise
 
 from twentyone_widget.checks.design import Job
-from twentyone_widget.checks.functions import SUPPLIED
+from twentyone_widget.checks.functions import SUPPLIED_NAMES
 from twentyone_widget.student_code.reading import (
     TOP_LEVEL,
     called_method,
@@ -59,7 +59,7 @@ def innermost_name(stack: Stack) -> str:
 
 def _is_a_function(call: Called) -> bool:
     """Return whether the student's or a supplied function was called. A lambda does not count."""
-    return call.code in SUPPLIED or (call.is_students and not call.name.startswith("<"))
+    return call.code in SUPPLIED_NAMES or (call.is_students and not call.name.startswith("<"))
 
 
 class JobMap:
@@ -138,7 +138,7 @@ class JobMap:
         earlier_lines = {event.line for event in events[:start] if isinstance(event, Stepped)}
         lines_that_compare = cache(_lines_that_compare)
         for event in events[start + 1 :]:
-            if isinstance(event, Called) and SUPPLIED.get(event.code) == "outcome":
+            if isinstance(event, Called) and SUPPLIED_NAMES.get(event.code) == "outcome":
                 return self.alone(job, ["outcome"])
             if isinstance(event, Asked) and event.answer.isdigit():  # the next hand's bet
                 break

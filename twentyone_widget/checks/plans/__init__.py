@@ -5,4 +5,4 @@ function is in charge of each rule, and `faults.py` finds the faults. When in do
 """
 
 from twentyone_widget.checks.plans.judging import judge_plan
-from twentyone_widget.checks.plans.spec import CLASSIC_GAME, TABLE_GAME
+from twentyone_widget.checks.plans.spec import CLASSIC_SPEC, TABLE_SPEC

@@ -56,7 +56,7 @@ def _unknown_calls(plan: Plan) -> Iterator[Finding]:
                     "Give one of them another name."
                 )
                 yield Finding.at("hidden-function", function, node, problem)
-            elif name and name not in {*known, *function.own, *function.imports}:
+            elif name and name not in {*known, *function.visible_locals, *function.imports}:
                 problem = f"calls `{name}`, but no function has that name. Check the spelling."
                 yield Finding.at("no-stub", function, node, problem)
 
@@ -120,7 +120,7 @@ def _wrong_results(plan: Plan) -> Iterator[Finding]:
     """Find results that are used but never returned, or returned but never used."""
     for call in plan.calls:
         stub = call.callee
-        if stub.owner:  # a method may keep its result in its object
+        if stub.class_name:  # a method may keep its result in its object
             continue
         is_used = not isinstance(call.ancestors[0], ast.Expr | ast.Return)
         if is_used and not stub.returned:
@@ -246,7 +246,12 @@ def _exists(plan: Plan, function: Function, name: str) -> bool:
 
     A global such as `winner` does not count, since it was probably left by trying out a stub.
     """
-    if name in {*function.own, *function.imports, *plan.program.functions, *vars(builtins)}:
+    if name in {
+        *function.visible_locals,
+        *function.imports,
+        *plan.program.functions,
+        *vars(builtins),
+    }:
         return True
     things = plan.spec.meaning(name)
     may_be_a_constant = name.isupper() or not things or not things.isdisjoint(plan.spec.constants)

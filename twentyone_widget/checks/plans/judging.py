@@ -12,7 +12,7 @@ from twentyone_widget.checks.functions import CheckResult
 from twentyone_widget.checks.plans.faults import find_faults
 from twentyone_widget.checks.plans.plan import Plan
 from twentyone_widget.checks.plans.spec import Spec
-from twentyone_widget.student_code.reading import Function, Library, from_function
+from twentyone_widget.student_code.reading import Function, Library, program_from_function
 from twentyone_widget.support.display import Feedback
 
 MAX_FAULTS_SHOWN = 4
@@ -34,13 +34,13 @@ def judge_plan(spec: Spec, function: Callable[..., Any]) -> CheckResult:
     if not isinstance(function, FunctionType):
         return CheckResult(False, "A plan is a function. Write it with `def`.", "no-source")
     try:
-        program, top = from_function(function, Library())
+        program, top = program_from_function(function, Library())
     except ValueError as error:
         return CheckResult(False, str(error), "no-source")
 
     plan = Plan(spec, program, top, function.__globals__)
     faults = find_faults(plan)
-    boxes = chart.boxes(program, plan.functions, faults[:MAX_FAULTS_SHOWN])
+    boxes = chart.chart_boxes(program, plan.functions, faults[:MAX_FAULTS_SHOWN])
     if faults:
         return PlanResult(False, _failure_message(top.name, faults), faults[0].kind, boxes=boxes)
     message = (

@@ -160,7 +160,7 @@ class Plan:
 
     def _things_available(self, function: Function) -> set[str]:
         """Return the things that a function may have."""
-        if function.owner or function.outer:  # `self` or the outer function may hold anything
+        if function.class_name or function.outer:  # `self` or the outer function may hold anything
             return set(self.spec.things)
         things = {thing for rule in self.possible_rules[function] for thing in rule.gives}
         things.update(*map(self._things_provided, self.helpers_of(function)))

@@ -72,5 +72,5 @@ def _load_spec(game: str) -> Spec:
     return Spec([PlanRule(number, **rule) for number, rule in numbered], **fields)
 
 
-CLASSIC_GAME = _load_spec("classic")
-TABLE_GAME = _load_spec("table")
+CLASSIC_SPEC = _load_spec("classic")
+TABLE_SPEC = _load_spec("table")

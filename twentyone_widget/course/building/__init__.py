@@ -10,4 +10,4 @@ redaction.py     takes out the answers and the unseen cases
 `grading/course_proof.py` then marks the teacher's own answers, before anything is handed out.
 """
 
-from twentyone_widget.course.building.course import Built, Course, build_course
+from twentyone_widget.course.building.course import BuiltLesson, Course, build_course

@@ -18,7 +18,7 @@ from twentyone_widget.student_code.running import did_you_mean
 
 
 @dataclass(frozen=True)
-class Built:
+class BuiltLesson:
     """One of a teacher's notebooks, as a lesson to mark and as the edition that students get."""
 
     path: Path
@@ -31,7 +31,7 @@ class Built:
 class Course:
     """Everything that is built from a teacher's folder."""
 
-    lessons: list[Built]
+    lessons: list[BuiltLesson]
     left_out: list[str]  # the names of the notebooks that are not lessons
 
     @property
@@ -65,7 +65,7 @@ def build_course(folder: Path, solutions: bool = True) -> Course:
 
 def _build_lesson(
     path: Path, notebook: editions.Notebook, cells: list[DraftCell], solutions: bool
-) -> Built:
+) -> BuiltLesson:
     """Build one lesson. The cells are views of `notebook`, so redacting them edits it."""
     for cell in cells:
         cell.check_markers_and_syntax()
@@ -88,7 +88,7 @@ def _build_lesson(
     imports = editions.imports_of(edition)
     lesson = Lesson(path.stem, marked_names, stored, imports, files, modules, run.has_slow_cells)
     metadata["twentyone"]["cases"] = lesson.stamp
-    return Built(path, lesson, edition, answered)
+    return BuiltLesson(path, lesson, edition, answered)
 
 
 def _check_exercise_names(cells: list[DraftCell]) -> None:

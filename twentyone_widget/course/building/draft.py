@@ -9,7 +9,7 @@ from pathlib import Path
 
 from twentyone_widget.course.editions import SOLUTION, WORKED_ONLY, Cell, Notebook
 from twentyone_widget.student_code import reading
-from twentyone_widget.support.files import decoded
+from twentyone_widget.support.files import decode_text
 
 # This is looser than SOLUTION, so that it also finds a marker that is mistyped or has no partner.
 _MARKER = re.compile(r"^\W*(BEGIN|END) +SOLUTION", re.I | re.M)
@@ -91,7 +91,7 @@ def read_draft(path: Path) -> tuple[Notebook, list[DraftCell]]:
     """Return a notebook and its cells, or raise an error that says why it cannot be read."""
     if reading.read_source(path).is_export:
         raise ValueError(f"{path} is an export, and not the notebook itself.")
-    notebook: Notebook = json.loads(decoded(path.read_bytes(), path.name))
+    notebook: Notebook = json.loads(decode_text(path.read_bytes(), path.name))
     cells = []
     for number, saved in enumerate(notebook["cells"], start=1):
         saved["source"] = "".join(saved.get("source", "")).replace("\r\n", "\n")

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from twentyone_widget.grading.folder.saved_run import Published, SavedRun
 from twentyone_widget.grading.folder.storage import TABLE, MarksFolder
 from twentyone_widget.grading.marks import Marks, Override
-from twentyone_widget.grading.reports import remark
-from twentyone_widget.grading.reports.grades_csv import as_text, read_table
-from twentyone_widget.grading.reports.spreadsheet import CsvLine, number_in, read_lines, written
+from twentyone_widget.grading.reports import line_about
+from twentyone_widget.grading.reports.grades_csv import as_safe_cell, read_grades
+from twentyone_widget.grading.reports.spreadsheet import CsvLine, as_csv, number_in, read_csv
 
 OVERRIDES = "overrides.csv"
 HEADINGS = ["student", "id", "mark", "comment"]
@@ -62,7 +62,7 @@ class OverridesFile:
                 mark, comment = saved[marks.number]
                 mark_cell = "" if mark is None else f"{mark:.15g}"
                 rows.append([marks.student, marks.id, mark_cell, comment])
-            self._folder.publish({OVERRIDES: written(map(_escape_formula, row) for row in rows)})
+            self._folder.publish({OVERRIDES: as_csv(map(_escape_formula, row) for row in rows)})
 
     def _read(self, path: Path) -> dict[int, Typed]:
         """Return what is typed for each student who has a line.
@@ -112,7 +112,7 @@ class OverridesFile:
             typed = self._typed.get(marks.number, BLANK)
             saved = marks.override
             if saved and typed.mark is None and (saved.mark is not None or not typed.comment):
-                lost = "a comment" if saved.mark is None else as_text(saved.mark)
+                lost = "a comment" if saved.mark is None else as_safe_cell(saved.mark)
                 was_cleared = marks.number in self._typed and not has_new_marks
                 if was_cleared or marks.has_outdated_override:
                     removed.append(f"{marks.name}, {lost}")
@@ -123,8 +123,8 @@ class OverridesFile:
             if override != saved:
                 self._changes[marks.number] = override
         return [
-            *remark(f"You cleared these in {OVERRIDES}, so they no longer count", removed),
-            *remark(
+            *line_about(f"You cleared these in {OVERRIDES}, so they no longer count", removed),
+            *line_about(
                 f"{OVERRIDES} did not have these earlier overrides, so they were put back. To "
                 "remove one, clear it and update, with no other new mark in the file",
                 put_back,
@@ -149,7 +149,7 @@ class OverridesFile:
     def _find_marks_in_grades_csv(self) -> list[str]:
         """Make an override of each mark that was typed into grades.csv, and return a remark."""
         path = self._folder.path / TABLE
-        table = read_table(path) if self._folder.is_edited(TABLE) else {}
+        table = read_grades(path) if self._folder.is_edited(TABLE) else {}
         moved = []
         for marks in self._students:
             try:
@@ -160,7 +160,7 @@ class OverridesFile:
             saved = _as_typed(marks.override)
             current = _as_typed(self._changes.get(marks.number, marks.override))
             known_marks = [published.mark, marks.mark, saved.mark, current.mark]
-            if mark is None or as_text(mark) in map(as_text, known_marks):
+            if mark is None or as_safe_cell(mark) in map(as_safe_cell, known_marks):
                 continue
             if current.mark not in (None, saved.mark):
                 raise ValueError(
@@ -169,7 +169,9 @@ class OverridesFile:
                 )
             self._changes[marks.number] = Override(mark, current.comment, published.work)
             moved.append(f"{marks.name}, {mark:g}")
-        return remark(f"Marks that you typed in {TABLE} count, and are now in {OVERRIDES}", moved)
+        return line_about(
+            f"Marks that you typed in {TABLE} count, and are now in {OVERRIDES}", moved
+        )
 
     def _published(self, marks: Marks) -> Published:
         """Return the mark and the work that the teacher last saw for this student."""
@@ -191,7 +193,7 @@ def _unescape_formula(cell: str) -> str:
 
 def _read_rows(path: Path) -> dict[int, list[str]]:
     """Return each line's cells in the order of HEADINGS, by the line's number."""
-    first, *lines = read_lines(path) or [CsvLine(1, HEADINGS)]
+    first, *lines = read_csv(path) or [CsvLine(1, HEADINGS)]
     headings = [cell.strip().casefold() for cell in first.cells]
     if not set(HEADINGS) <= set(headings):
         raise ValueError(

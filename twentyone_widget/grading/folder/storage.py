@@ -17,7 +17,7 @@ from twentyone_widget.grading.folder.saved_run import FORMAT, SavedRun
 from twentyone_widget.grading.folder.upgrade import upgrade
 from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.submitted_file import SubmittedFile
-from twentyone_widget.support.files import Ledger, remove_drafts, write_whole
+from twentyone_widget.support.files import Ledger, remove_drafts, write_atomically
 
 TABLE = "grades.csv"
 GRADEBOOK = "gradebook.csv"
@@ -86,14 +86,14 @@ class MarksFolder:
         self.save_run(run)
 
     def save_run(self, run: SavedRun) -> None:
-        write_whole(self.path / "run.json", json.dumps(run.to_json()).encode() + b"\n")
+        write_atomically(self.path / "run.json", json.dumps(run.to_json()).encode() + b"\n")
 
     def save(self, marks: Marks) -> None:
         """Save a student's record. Its paths are relative, so the teacher can move the folder."""
         record = asdict(marks)
         for file in record["files"] + record["chosen"]:
             file["folder"] = file["folder"].relative_to(self.path.absolute()).as_posix()
-        write_whole(self.path / f"records/{marks.number:04}.json", json.dumps(record).encode())
+        write_atomically(self.path / f"records/{marks.number:04}.json", json.dumps(record).encode())
 
     def store_files(
         self, files: list[SubmittedFile], marks: Marks, name: str
@@ -102,7 +102,7 @@ class MarksFolder:
         destination = self.path.absolute() / f"records/{marks.number:04}" / name
         for folder in {file.folder for file in files}:
             for path in filter(Path.is_file, folder.rglob("*")):
-                write_whole(destination / path.relative_to(folder), path.read_bytes())
+                write_atomically(destination / path.relative_to(folder), path.read_bytes())
         return [replace(file, folder=destination) for file in files]
 
     def is_edited(self, name: str) -> bool:
@@ -148,7 +148,7 @@ class MarksFolder:
         for place in places:
             copy = self.path / place
             if not copy.exists():
-                write_whole(copy, content)
+                write_atomically(copy, content)
             if copy.read_bytes() == content:
                 break
         return place

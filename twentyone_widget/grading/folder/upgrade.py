@@ -23,7 +23,7 @@ from twentyone_widget.grading.marks import (
     SavedExercise,
     Status,
 )
-from twentyone_widget.grading.reports.grades_csv import read_table
+from twentyone_widget.grading.reports.grades_csv import read_grades
 from twentyone_widget.grading.reports.spreadsheet import number_in
 from twentyone_widget.grading.submitted_file import SubmittedFile
 
@@ -53,7 +53,7 @@ def upgrade(
     `upgraded` holds the students whom an earlier, interrupted upgrade had already saved.
     """
     run.settings = replace(run.settings, costs=_OLD_COSTS)
-    table = read_table(folder / "grades.csv") if (folder / "grades.csv").exists() else {}
+    table = read_grades(folder / "grades.csv") if (folder / "grades.csv").exists() else {}
     if not upgraded and not records:
         records = [_record_from_format_1(folder, number, row, run) for number, row in table.items()]
         if run.is_finished and not records:

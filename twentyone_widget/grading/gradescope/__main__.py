@@ -13,7 +13,7 @@ from twentyone_widget.grading.marking import mark
 from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.supervisor import Supervisor
-from twentyone_widget.support.files import write_whole
+from twentyone_widget.support.files import write_atomically
 
 
 def main(root: Path) -> None:
@@ -30,7 +30,7 @@ def main(root: Path) -> None:
         mark(marks, supervisor)
     print(supervisor.sandbox)  # Gradescope shows this to the teacher only
     results = json.dumps(report(marks, settings), indent=1)
-    write_whole(root / "results" / "results.json", results.encode())
+    write_atomically(root / "results" / "results.json", results.encode())
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 from twentyone_widget.course.editions import lesson_files
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.support.display.assets import PACKAGE, asset
-from twentyone_widget.support.files import write_whole
+from twentyone_widget.support.files import write_atomically
 
 SETTINGS_FILE = "settings.json"
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -34,13 +34,17 @@ def write_autograder(path: Path, settings: Settings) -> None:
         for name, file in _package_files().items():
             archive.writestr(f"twentyone_widget/{name}", file.read_bytes())
         archive.comment = _contents_digest(archive)
-    write_whole(path, data.getvalue())
+    write_atomically(path, data.getvalue())
 
 
 def _libraries(settings: Settings) -> list[str]:
     """Return what pip must install for the teacher's own exercises, such as "numpy"."""
-    modules = {module for lesson in settings.chosen if lesson.own for module in lesson.modules}
-    teachers_modules = {Path(name).stem for lesson in settings.chosen for name in lesson.files}
+    modules = {
+        module for lesson in settings.lessons_to_mark if lesson.own for module in lesson.modules
+    }
+    teachers_modules = {
+        Path(name).stem for lesson in settings.lessons_to_mark for name in lesson.files
+    }
     modules -= {PACKAGE.name, *teachers_modules}
     installed = packages_distributions() if modules else {}
     return sorted({name for module in modules for name in installed.get(module, [])})

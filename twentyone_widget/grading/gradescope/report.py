@@ -1,6 +1,6 @@
 """A student's marks as Gradescope's results.json. It is plain text, since it quotes their code."""
 
-from twentyone_widget.grading.deductions import STRUCTURE
+from twentyone_widget.grading.deductions import STRUCTURE_HEADING
 from twentyone_widget.grading.marks import FULL_MARK, FileResult, Marks
 from twentyone_widget.grading.reports.student_page import how_the_mark_adds_up
 from twentyone_widget.grading.settings import Settings
@@ -34,7 +34,7 @@ def report(marks: Marks, settings: Settings) -> dict[str, object]:
             tests.append(_test(result, worth - design_worth, is_design=False))
             tests.append(_test(result, design_worth, is_design=True))
     lines = [
-        f"{marks.mark:g} out of 100. {settings.terms}",
+        f"{marks.mark:g} out of 100. {settings.rules_and_weights}",
         *how_the_mark_adds_up(marks),
         *(f"Marked: {file.name}" for file in marks.chosen),
         *marks.all_notes,
@@ -53,7 +53,7 @@ def _test(result: FileResult, worth: float, is_design: bool) -> dict[str, object
     if is_design:
         name = "Design"
         out_of_ten: float = result.design or 0
-        paragraphs.append(Feedback(result.sections.get(STRUCTURE, [])).as_text())
+        paragraphs.append(Feedback(result.sections.get(STRUCTURE_HEADING, [])).as_text())
     else:
         name = "Behaviour"
         out_of_ten = result.behaviour

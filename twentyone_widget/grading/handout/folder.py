@@ -8,7 +8,7 @@ from twentyone_widget.grading.handout.notebook import notebook
 from twentyone_widget.grading.handout.sample import classic_sample, table_sample
 from twentyone_widget.grading.handout.sheet import as_a_page, sheet
 from twentyone_widget.support.display.assets import asset, render
-from twentyone_widget.support.files import Ledger, write_whole
+from twentyone_widget.support.files import Ledger, write_atomically
 
 LEDGER_FILE = ".handout.json"
 
@@ -20,7 +20,7 @@ def write_handout(folder: Path, game: str | None = None) -> list[str]:
     if not settings.exists():
         usual = Assignment(game=game or Assignment.game)
         text = render(f"grading/handout/{FILE_NAME}", game=usual.game, names=usual.rules)
-        write_whole(settings, text.encode())
+        write_atomically(settings, text.encode())
         lines.append(f"{FILE_NAME}: written. Edit it, and run this command again.")
     assignment = read_assignment(settings)
     if game not in (None, assignment.game):

@@ -9,7 +9,7 @@ from twentyone_widget.checks.design import PRICES
 from twentyone_widget.classic import HouseRules, transcript
 from twentyone_widget.grading.assignment import Assignment
 from twentyone_widget.grading.handout.sample import Sample
-from twentyone_widget.support.display import quoted_for_a_shell
+from twentyone_widget.support.display import shell_quote
 from twentyone_widget.support.display.assets import render
 from twentyone_widget.table import events
 from twentyone_widget.table import transcript as table_transcript
@@ -27,7 +27,7 @@ def sheet(assignment: Assignment, sample: Sample, in_a_notebook: bool = False) -
         sample=sample,
         prices=PRICES,
         in_a_notebook=in_a_notebook,
-        install=assignment.install_from and quoted_for_a_shell(assignment.install_from),
+        install=assignment.install_from and shell_quote(assignment.install_from),
         lines={when: _with_visible_spaces(text).splitlines() for when, text in lines.items()},
         rules_shown=[
             (hand, assignment.rules[_RULE_NAMES[key]]) for key, hand in sample.shows.items()

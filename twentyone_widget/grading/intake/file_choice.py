@@ -6,7 +6,7 @@ import re
 from enum import IntEnum
 from pathlib import Path, PurePosixPath
 
-from twentyone_widget.course.lesson import GAMES, Lesson
+from twentyone_widget.course.lesson import GAME_OF_LESSON, Lesson
 from twentyone_widget.grading.intake.names import is_code, split_version, without_added_ending
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.submitted_file import SubmittedFile, is_starter
@@ -38,8 +38,8 @@ class FileChoice:
     def __init__(self, files: list[SubmittedFile], settings: Settings) -> None:
         self.files = files
         self._settings = settings
-        self._fits = {lesson.name: self._fits_for(lesson) for lesson in settings.chosen}
-        best_files = [self.file_for(lesson) for lesson in settings.chosen]
+        self._fits = {lesson.name: self._fits_for(lesson) for lesson in settings.lessons_to_mark}
+        best_files = [self.file_for(lesson) for lesson in settings.lessons_to_mark]
         self.chosen = list(dict.fromkeys(file for file in best_files if file))
 
     def fit(self, file: SubmittedFile, lesson: Lesson) -> Fit:
@@ -95,16 +95,16 @@ class FileChoice:
     def _reason(self, file: SubmittedFile) -> str:
         """Return why a file is not marked, as the words that follow "because"."""
         fit = self.best_fit(file)
-        lessons = self._settings.chosen
+        lessons = self._settings.lessons_to_mark
         if file.path.suffix.lower() == ".zip":
             return "it is a zip that is damaged, is too large or holds no code"
         if file.problem:
             return f"it {file.problem.problem}"
         if fit in _REASONS:
             return _REASONS[fit]
-        if file.lesson and not any(lesson.goes_by(file.lesson) for lesson in lessons):
-            if file.is_program and file.lesson in GAMES:
-                return f"it is the {GAMES[file.lesson]} game"
+        if file.lesson and not any(lesson.is_called(file.lesson) for lesson in lessons):
+            if file.is_program and file.lesson in GAME_OF_LESSON:
+                return f"it is the {GAME_OF_LESSON[file.lesson]} game"
             return f"it is lesson {file.lesson}"
         if fit is Fit.UNLIKELY:
             return "another file looks more like the work that was set"
@@ -143,7 +143,7 @@ class FileChoice:
             return Fit.NONE
         lesson_number = re.match(r"\d\d[a-z]?(?=_)", name)
         if lesson_number:
-            return Fit.WORK if lesson.goes_by(lesson_number[0]) else Fit.NONE
+            return Fit.WORK if lesson.is_called(lesson_number[0]) else Fit.NONE
         is_imported = any(_stem(file) in other.imports for other in self.files)
         return Fit.WORK if len(self._settings.lessons) == 1 and not is_imported else Fit.UNLIKELY
 
@@ -160,9 +160,9 @@ class FileChoice:
         source = file.source
         functions = _exercise_functions(file, lesson)
         cells = [cell for cell in source.cells if any(map(cell.defines, lesson.names))]
-        if not (lesson.goes_by(source.lesson) or cells or functions):
+        if not (lesson.is_called(source.lesson) or cells or functions):
             return Fit.NONE
-        is_another_lesson = source.lesson and not lesson.goes_by(source.lesson)
+        is_another_lesson = source.lesson and not lesson.is_called(source.lesson)
         if is_another_lesson or source.homework or self._settings.is_homework:
             return Fit.UNLIKELY
         is_written = any(cell.error for cell in cells) or not all(map(is_blank, functions))

@@ -39,7 +39,7 @@ def split_version(name: str) -> tuple[str, int]:
     return str(path), 0
 
 
-def some_of(names: list[str]) -> str:
+def short_list(names: list[str]) -> str:
     """Join the first few names, and say how many more there are."""
     listed = ", ".join(names[:_MOST_LISTED])
     if len(names) > _MOST_LISTED:
@@ -49,4 +49,4 @@ def some_of(names: list[str]) -> str:
 
 def warning_about(problem: str, names: list[str]) -> list[str]:
     """Return one warning that lists these names, or no warning if there are none."""
-    return [f"{problem}: {some_of(names)}."] if names else []
+    return [f"{problem}: {short_list(names)}."] if names else []

@@ -12,7 +12,7 @@ from twentyone_widget.grading.intake.download import Entry
 from twentyone_widget.grading.intake.names import (
     WORK_WORD,
     is_code,
-    some_of,
+    short_list,
     split_version,
     without_added_ending,
 )
@@ -104,7 +104,7 @@ def doubt(claims: list[Claim]) -> str:
     if not resubmissions:
         return ""
     return (
-        f"These may be resubmissions, or other students' work: {some_of(resubmissions)}. "
+        f"These may be resubmissions, or other students' work: {short_list(resubmissions)}. "
         "Add --system plain if each is from a different student. "
         "If not, put each student's files in one folder."
     )

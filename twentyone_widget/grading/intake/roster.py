@@ -16,7 +16,7 @@ from twentyone_widget.grading.intake import canvas, plain_names, systems
 from twentyone_widget.grading.intake.download import Entry, check_limits, open_entries
 from twentyone_widget.grading.intake.names import is_code, split_version, warning_about
 from twentyone_widget.grading.intake.students import Claim, Download, Student, System, Upload
-from twentyone_widget.grading.submitted_file import MAX_FILES_EACH
+from twentyone_widget.grading.submitted_file import MAX_FILES_PER_STUDENT
 
 
 @contextmanager
@@ -44,7 +44,7 @@ def read_submission(folder: Path) -> Iterator[Student]:
         yield _student(claims) if claims else Student(folder.name, "", [])
 
 
-def arrival(download_name: str) -> int:
+def upload_number_of(download_name: str) -> int:
     """Return the `Upload.number` of a file that had this name in a download."""
     entry = Entry(tuple(download_name.split("/")))
     by_system = _claims_by_system([entry], len(entry.parts), System.CANVAS)
@@ -168,9 +168,11 @@ def _student(claims: list[Claim]) -> Student:
 
     files = [upload for upload in uploads if not upload.entry.is_skipped and upload not in answers]
     files.sort(key=lambda upload: (not is_code(upload.name), upload.name.count("/")))
-    extra = [upload.name for upload in files[MAX_FILES_EACH:]]
-    notes += warning_about(f"Skipped, because only {MAX_FILES_EACH} files are read", extra)
-    return Student(claims[0].name, claims[0].id, _newest_first(files[:MAX_FILES_EACH]), notes)
+    extra = [upload.name for upload in files[MAX_FILES_PER_STUDENT:]]
+    notes += warning_about(f"Skipped, because only {MAX_FILES_PER_STUDENT} files are read", extra)
+    return Student(
+        claims[0].name, claims[0].id, _newest_first(files[:MAX_FILES_PER_STUDENT]), notes
+    )
 
 
 @cache

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from twentyone_widget.grading.intake.download import Entry, open_entries
 from twentyone_widget.grading.intake.names import is_code, split_version, without_added_ending
 from twentyone_widget.grading.intake.students import Student, Upload
-from twentyone_widget.grading.submitted_file import MAX_FILES_EACH, SubmittedFile
+from twentyone_widget.grading.submitted_file import MAX_FILES_PER_STUDENT, SubmittedFile
 from twentyone_widget.student_code.reading import MAX_FILE_BYTES
 
 # On Windows these names are devices, whatever the ending.
@@ -63,12 +63,12 @@ def _unzipped(upload: Upload, archives: ExitStack) -> list[Entry]:
         return []
     code = [entry for entry in entries if is_code(entry.name)]
     code_size = sum(entry.size for entry in code)
-    if not code or len(code) > MAX_FILES_EACH or code_size > 5 * MAX_FILE_BYTES:
+    if not code or len(code) > MAX_FILES_PER_STUDENT or code_size > 5 * MAX_FILE_BYTES:
         return []
     code.sort(key=lambda entry: (entry.saved_at, split_version(entry.name)[1]), reverse=True)
     data = [entry for entry in entries if not is_code(entry.name) and not entry.is_skipped]
     small_data = [entry for entry in data if entry.size <= _LARGEST_DATA_FILE]
-    return (code + small_data)[:MAX_FILES_EACH]
+    return (code + small_data)[:MAX_FILES_PER_STUDENT]
 
 
 def _free_path(folder: Path, name: str) -> Path:

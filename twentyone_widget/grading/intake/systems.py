@@ -10,7 +10,7 @@ from typing import Any
 
 from twentyone_widget.grading.intake.download import Entry
 from twentyone_widget.grading.intake.students import Claim, Upload
-from twentyone_widget.support.files import decoded
+from twentyone_widget.support.files import decode_text
 
 _MOODLE = re.compile(
     r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S
@@ -61,7 +61,7 @@ def blackboard(entries: list[Entry]) -> Iterator[Claim]:
     for entry, match, _ in matches:
         if match.string == entry.name and not match["file"]:
             receipts.add(entry)
-            person = _RECEIPT.match(decoded(entry.content(), entry.path))
+            person = _RECEIPT.match(decode_text(entry.content(), entry.path))
             if person and match["title_and_user"].endswith(f"_{person['user']}"):
                 people[match["title_and_user"]] = person.group("name", "user")
     titles = [start.removesuffix(user) for start, (_, user) in people.items()]
@@ -144,7 +144,7 @@ def _read_index(index: Entry) -> dict[str, Any]:
     # This loader makes only strings, lists and dicts, so an id keeps its leading zeros.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        submissions = yaml.load(decoded(index.content(), index.path), loader)
+        submissions = yaml.load(decode_text(index.content(), index.path), loader)
     except yaml.YAMLError as error:
         raise ValueError(f"{GRADESCOPE_INDEX} is damaged. Export it again.\n{error}") from None
     return submissions if isinstance(submissions, dict) else {}

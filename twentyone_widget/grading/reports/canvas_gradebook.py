@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 
 from twentyone_widget.grading.intake import System
 from twentyone_widget.grading.marks import Marks
-from twentyone_widget.grading.reports.class_list import Member, NewMark, remark
-from twentyone_widget.grading.reports.grades_csv import as_text
-from twentyone_widget.grading.reports.spreadsheet import CsvLine, number_in, written
+from twentyone_widget.grading.reports.class_list import Member, NewMark, line_about
+from twentyone_widget.grading.reports.grades_csv import as_safe_cell
+from twentyone_widget.grading.reports.spreadsheet import CsvLine, as_csv, number_in
 
 _STUDENT_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 _NAME_HEADINGS = ("student", "lastname", "firstname")
@@ -39,11 +39,11 @@ class CanvasExport:
         renamed = []
         for marks, member, mark in new_marks:
             # Canvas matches by ID first, so the SIS ids, which Excel can damage, stay blank.
-            lines.append([as_text(member.name), member.id, "", "", "", mark])
+            lines.append([as_safe_cell(member.name), member.id, "", "", "", mark])
             if not member.is_called(marks.student):
                 renamed.append(f"{marks.student} to {member.name}")
         message = "Matched by id under another name. If these are groups, mark the other members"
-        return written(lines), remark(message, renamed)
+        return as_csv(lines), line_about(message, renamed)
 
 
 def is_anonymous(marks: Marks) -> bool:

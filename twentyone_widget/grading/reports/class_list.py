@@ -57,7 +57,7 @@ def pair_up(
     ]
 
 
-def remark(message: str, names: list[str]) -> list[str]:
+def line_about(message: str, names: list[str]) -> list[str]:
     """Return one line about these students, or no line if there are none."""
     return [f"{message} ({len(names)}): {printable('; '.join(names))}."] if names else []
 

@@ -10,10 +10,10 @@ from pathlib import PurePosixPath
 from twentyone_widget.grading.intake import System
 from twentyone_widget.grading.marks import Marks, Status
 from twentyone_widget.grading.reports.canvas_gradebook import is_anonymous
-from twentyone_widget.grading.reports.class_list import printable, remark
+from twentyone_widget.grading.reports.class_list import line_about, printable
 from twentyone_widget.grading.reports.student_page import feedback_text, student_page
 from twentyone_widget.support.display.feedback import INDENT
-from twentyone_widget.support.files import NotText, decoded_code
+from twentyone_widget.support.files import NotText, decode_python_source
 
 Files = dict[str, bytes]  # by name in the archive
 
@@ -56,7 +56,7 @@ def feedback_zip(students: list[Marks], system: str) -> tuple[bytes, list[str]]:
         if not student_files:
             missed.append(f"{marks.name} ({marks.page})")
     message = f"{system} has no program or notebook to attach feedback to, so send the pages of"
-    return _zipped(files), [_HOW_TO_UPLOAD[system], *remark(message, missed)]
+    return _zipped(files), [_HOW_TO_UPLOAD[system], *line_about(message, missed)]
 
 
 def _for_moodle(marks: Marks) -> Files:
@@ -103,7 +103,7 @@ def _with_feedback(content: bytes, ending: str, marks: Marks) -> bytes | None:
     if ending == ".zip":
         return _zipped({"feedback.html": student_page(marks)})
     try:
-        text = decoded_code(content, ending)
+        text = decode_python_source(content, ending)
     except NotText:
         return None
     notebook = _notebook_with_feedback(text, marks)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from twentyone_widget.grading.marks import Marks
 from twentyone_widget.grading.reports.canvas_gradebook import CanvasExport, is_canvas, read_canvas
-from twentyone_widget.grading.reports.class_list import Member, NewMark, pair_up, remark
+from twentyone_widget.grading.reports.class_list import Member, NewMark, line_about, pair_up
 from twentyone_widget.grading.reports.moodle_gradebook import (
     MoodleWorksheet,
     is_moodle,
     read_moodle,
 )
-from twentyone_widget.grading.reports.spreadsheet import CsvLine, number_in, read_lines
+from twentyone_widget.grading.reports.spreadsheet import CsvLine, number_in, read_csv
 
 
 @dataclass
@@ -58,7 +58,7 @@ class Gradebook:
             f"gradebook.csv is for {self.sheet.system}, with marks for {len(new_marks)} of "
             f'{class_size} students in "{self.sheet.headings[self.sheet.column]}", '
             f"out of {self.maximum:g}.",
-            *remark("It replaces these earlier marks", self._replaced(new_marks)),
+            *line_about("It replaces these earlier marks", self._replaced(new_marks)),
             *self._left_out(students, pairs),
             *remarks,
         ]
@@ -100,16 +100,18 @@ class Gradebook:
         unmarked = [member.name for marks, member in pairs if marks.mark is None]
         unless = ", unless their work is listed next" if unmatched else ""
         return [
-            *remark(f"Handed in nothing{unless}", absent),
-            *remark("This work matches no one for certain, so enter it from grades.csv", unmatched),
-            *remark("Left as they are in the gradebook", locked),
-            *remark("Left out, because they have no mark yet", unmarked),
+            *line_about(f"Handed in nothing{unless}", absent),
+            *line_about(
+                "This work matches no one for certain, so enter it from grades.csv", unmatched
+            ),
+            *line_about("Left as they are in the gradebook", locked),
+            *line_about("Left out, because they have no mark yet", unmarked),
         ]
 
 
 def read_gradebook(path: Path, column: str | None) -> Gradebook:
     """Read a gradebook, or raise a ValueError that says why it cannot be filled in."""
-    lines = list(dropwhile(lambda line: not line.could_be_headings, read_lines(path)))
+    lines = list(dropwhile(lambda line: not line.could_be_headings, read_csv(path)))
     try:
         sheet = _read_sheet(lines, column)
         _check_members(sheet.members)

@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from twentyone_widget.grading.marks import Marks
-from twentyone_widget.grading.reports.spreadsheet import read_lines, written
+from twentyone_widget.grading.reports.spreadsheet import as_csv, read_csv
 
 # Where a spreadsheet would see the start of a formula. Some spreadsheets split cells at semicolons.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-=+@])")
 
 
-def as_text(cell: object) -> str:
+def as_safe_cell(cell: object) -> str:
     """Return a cell that a spreadsheet shows as it is, and does not take for a formula."""
     if cell is None:
         return ""
@@ -19,7 +19,7 @@ def as_text(cell: object) -> str:
     return _FORMULA.sub(r"\1'", " ".join(text.split()))
 
 
-def grades(students: list[Marks], exercises: list[str]) -> bytes:
+def grades_table(students: list[Marks], exercises: list[str]) -> bytes:
     """Return grades.csv. A student who is not marked yet gets blanks, and never a 0."""
     rows = [
         {
@@ -41,10 +41,10 @@ def grades(students: list[Marks], exercises: list[str]) -> bytes:
         for marks in students
     ]
     headings = list(rows[0])
-    return written([headings, *(map(as_text, row.values()) for row in rows)])
+    return as_csv([headings, *(map(as_safe_cell, row.values()) for row in rows)])
 
 
-def read_table(path: Path) -> dict[int, dict[str, str]]:
+def read_grades(path: Path) -> dict[int, dict[str, str]]:
     """Return the rows of a grades.csv by `Marks.number`, which starts the name of each row's page.
 
     A teacher may have edited the file, so the headings need not be on the first line.
@@ -52,7 +52,7 @@ def read_table(path: Path) -> dict[int, dict[str, str]]:
     rows = {}
     headings: list[str] = []
     with suppress(ValueError):  # it is no longer a CSV file
-        for line in read_lines(path):
+        for line in read_csv(path):
             row = {heading: line[column] for column, heading in enumerate(headings)}
             number = re.match(r"feedback/(\d+)_", row.get("feedback", ""))
             if number:

@@ -9,8 +9,8 @@ from html import escape, unescape
 
 from twentyone_widget.grading.intake import System
 from twentyone_widget.grading.marks import Marks
-from twentyone_widget.grading.reports.class_list import Member, NewMark, remark, simplified
-from twentyone_widget.grading.reports.spreadsheet import CsvLine, number_in, written
+from twentyone_widget.grading.reports.class_list import Member, NewMark, line_about, simplified
+from twentyone_widget.grading.reports.spreadsheet import CsvLine, as_csv, number_in
 
 _IDENTIFIER = re.compile(r"[^\W\d]\D*(\d+)")  # Participant 123
 _FEWEST_COLUMNS = 6
@@ -54,7 +54,7 @@ class MoodleWorksheet:
                 new_cells[comments] = _with_comment(member.line[comments], marks.comment)
             lines.append([new_cells.get(column, member.line[column]) for column in columns])
         message = 'There is no "Feedback comments" column, so comments are only on the pages of'
-        return written(lines), remark(message, commented if comments is None else [])
+        return as_csv(lines), line_about(message, commented if comments is None else [])
 
 
 def is_moodle(headings: CsvLine, lines: list[CsvLine]) -> bool:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from twentyone_widget.support.files import decoded
+from twentyone_widget.support.files import decode_text
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods start, and .xls
 _HOW_TO_SAVE = 'In Excel, choose File, Save As, "CSV UTF-8".'
@@ -31,12 +31,12 @@ class CsvLine:
         return len([cell for cell in self.cells if cell.strip()]) >= _FEWEST_HEADINGS
 
 
-def read_lines(path: Path) -> list[CsvLine]:
+def read_csv(path: Path) -> list[CsvLine]:
     """Return every line that is not blank. The encoding and the separator are worked out."""
     content = path.read_bytes()
     if content.startswith(_WORKBOOK_STARTS):
         raise ValueError(f"{path} is a workbook, and not a CSV file. {_HOW_TO_SAVE}")
-    text = decoded(content, str(path))
+    text = decode_text(content, str(path))
     if "\0" in text:
         raise ValueError(f"{path} is not a CSV file. {_HOW_TO_SAVE}")
     declared = re.match(r'"?sep=(.).*\n', text, re.I)
@@ -64,7 +64,7 @@ def number_in(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if re.fullmatch(r"\d*[.,]?\d+", cell) else None
 
 
-def written(lines: Iterable[Iterable[str]]) -> bytes:
+def as_csv(lines: Iterable[Iterable[str]]) -> bytes:
     """Return these lines as a CSV file, with every cell exactly as it is given."""
     file = io.StringIO()
     csv.writer(file).writerows(lines)

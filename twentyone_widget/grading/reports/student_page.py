@@ -3,7 +3,7 @@
 The page, the terminal and a notebook all show the same `summary` and the same `sections`.
 """
 
-from twentyone_widget.grading.deductions import BESIDE_THE_SAMPLE, RIGHT, STRUCTURE
+from twentyone_widget.grading.deductions import RIGHT_HEADING, SAMPLE_HEADING, STRUCTURE_HEADING
 from twentyone_widget.grading.marks import FULL_MARK, Deduction, FileResult, Marks
 from twentyone_widget.support.display import Feedback, Heading, Part
 from twentyone_widget.support.display.assets import render
@@ -101,10 +101,10 @@ def sections(marks: Marks, result: FileResult) -> dict[str, list[Feedback]]:
         "Then do this": problems[1:],
         "These cost no marks": tips,
     }
-    for heading in (BESIDE_THE_SAMPLE, RIGHT, STRUCTURE):
+    for heading in (SAMPLE_HEADING, RIGHT_HEADING, STRUCTURE_HEADING):
         parts = result.sections.get(heading)
         if parts:
-            by_heading[heading] = [Feedback(parts, "pass" if heading == RIGHT else "plain")]
+            by_heading[heading] = [Feedback(parts, "pass" if heading == RIGHT_HEADING else "plain")]
     return {heading: boxes for heading, boxes in by_heading.items() if boxes}
 
 

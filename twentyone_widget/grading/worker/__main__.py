@@ -60,7 +60,7 @@ def main() -> None:
 def _fill_caches(settings: Settings, exercises_too: bool) -> None:
     """Fill the caches that each student's marking would otherwise fill again."""
     readable_paths()
-    for lesson in settings.chosen:
+    for lesson in settings.lessons_to_mark:
         if lesson.game == "classic":
             game_exercise(settings.assignment.house).prepare(settings.seed)
         if exercises_too:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from statistics import mean
 
-from twentyone_widget.checks.design import Review, assess
+from twentyone_widget.checks.design import Review, review_functions
 from twentyone_widget.checks.functions import AnyFunction, CheckResult, Symptom
 from twentyone_widget.course.exercises import EXERCISES, game_in, is_a_game
 from twentyone_widget.course.games import LIBRARY
@@ -25,7 +25,12 @@ from twentyone_widget.grading.jobs import Reply
 from twentyone_widget.grading.marks import Deduction, FileResult, mean_design
 from twentyone_widget.grading.settings import Settings
 from twentyone_widget.grading.worker.notebook import BeginStep, NotebookRun, cell_texts
-from twentyone_widget.student_code.reading import Source, from_sources, is_blank, references_from
+from twentyone_widget.student_code.reading import (
+    Source,
+    is_blank,
+    program_from_sources,
+    references_from,
+)
 
 _DID_NOT_RUN = (Symptom.SYNTAX_ERROR, Symptom.STOPPED)
 _NO_WORK_TO_JUDGE = (Symptom.NOT_ATTEMPTED, Symptom.BORROWED, *_DID_NOT_RUN)
@@ -98,7 +103,7 @@ def _check_every_exercise(
         name: check_exercise(notebook, name, partial(exercise.check, seed=seed))
         for name, exercise in lesson.exercises.items()
     }
-    for name, teacher_exercise in lesson.teachers.items():
+    for name, teacher_exercise in lesson.teacher_exercises.items():
         if teacher_exercise.unseen and check_results.get(name):
             check_results[name] = check_exercise(notebook, name, teacher_exercise.judge_unseen)
     return check_results
@@ -152,7 +157,7 @@ def _review_use_of_helpers(
     source: Source, file: str, lesson: Lesson, check_results: dict[str, CheckResult]
 ) -> Review:
     """Review the exercises by reading, and scale the mark by how many call their helper."""
-    program = from_sources({file: source}, LIBRARY)
+    program = program_from_sources({file: source}, LIBRARY)
     functions = {
         name: program.functions[name]
         for name, check_result in check_results.items()
@@ -170,5 +175,5 @@ def _review_use_of_helpers(
         reached = program.reached([functions[name]])
         if not any(callee in helpers for caller in reached for callee in program.callees(caller)):
             reasons.append(f"`{name}` does not call `{helpers[0]}`.")
-    review = assess(program, program.reached(functions.values()))
+    review = review_functions(program, program.reached(functions.values()))
     return review.scaled(1 - len(reasons) / len(needing_a_helper), " ".join(reasons))

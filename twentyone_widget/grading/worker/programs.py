@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from twentyone_widget import supplied
-from twentyone_widget.checks.functions import SAMPLE, CheckResult, attempt_once
+from twentyone_widget.checks.functions import SAMPLE_RUN, CheckResult, attempt_once
 from twentyone_widget.classic import STANDARD
 from twentyone_widget.course.games import review_file
 from twentyone_widget.course.lesson import Lesson
@@ -19,7 +19,7 @@ from twentyone_widget.grading.submitted_file import is_starter
 from twentyone_widget.grading.worker.lessons import check_exercise, stopped_message
 from twentyone_widget.grading.worker.notebook import BeginStep, NotebookRun, cell_texts
 from twentyone_widget.grading.worker.student_files import StudentFiles
-from twentyone_widget.student_code.reading import Source, with_imports
+from twentyone_widget.student_code.reading import Source, sources_with_imports
 from twentyone_widget.student_code.running import program_in_file
 
 
@@ -36,7 +36,9 @@ def mark_program(
     if source.is_notebook:
         result.code = cell_texts(source)
     else:
-        result.code = {name: module.text for name, module in with_imports(path, source).items()}
+        result.code = {
+            name: module.text for name, module in sources_with_imports(path, source).items()
+        }
     if not begin_step(path.name):  # it hung or crashed on an earlier try, so only read it
         review = review_file(path, source)
         result.held = stopped_message(path.name)
@@ -63,7 +65,7 @@ def mark_program(
     # A right program earns every point. A wrong classic one may still have a right `play_hand`.
     check_results = dict.fromkeys(lesson.names, check_result)
     if lesson.game == "classic" and check_result.passed:
-        if id(supplied.play_hand.__code__) in attempt_once(main, SAMPLE).run.borrowed:
+        if id(supplied.play_hand.__code__) in attempt_once(main, SAMPLE_RUN).run.borrowed:
             check_results["play_hand"] = CheckResult.borrowed("play_hand")
     elif (
         "play_hand" in check_results

@@ -5,7 +5,7 @@ Nothing here runs the code, or knows about cards. `files.py` reads a file into a
 `frames.py`, `statements.py` and `reachable.py` connect running code and live objects to that text.
 """
 
-from twentyone_widget.student_code.reading.blanks import STARTERS_LINE, is_blank, is_unwritten
+from twentyone_widget.student_code.reading.blanks import STARTER_LINE, is_blank, is_unwritten
 from twentyone_widget.student_code.reading.cells import Cell, notebook_cell, python_cell
 from twentyone_widget.student_code.reading.files import (
     MAX_FILE_BYTES,
@@ -15,7 +15,7 @@ from twentyone_widget.student_code.reading.files import (
     read_source,
 )
 from twentyone_widget.student_code.reading.frames import (
-    GIVEN,
+    TEACHER_TEST_PREFIX,
     Line,
     Span,
     is_our_frame,
@@ -25,7 +25,11 @@ from twentyone_widget.student_code.reading.frames import (
     students_frames,
 )
 from twentyone_widget.student_code.reading.function import TOP_LEVEL, Function
-from twentyone_widget.student_code.reading.loading import from_function, from_sources, with_imports
+from twentyone_widget.student_code.reading.loading import (
+    program_from_function,
+    program_from_sources,
+    sources_with_imports,
+)
 from twentyone_widget.student_code.reading.program import Library, Program
 from twentyone_widget.student_code.reading.reachable import (
     Reference,
@@ -38,8 +42,8 @@ from twentyone_widget.student_code.reading.reachable import (
 )
 from twentyone_widget.student_code.reading.statements import (
     Statement,
-    functions_beside,
-    is_given,
+    functions_in_same_file,
+    is_unedited,
     statement_at,
 )
 from twentyone_widget.student_code.reading.syntax import (

@@ -5,7 +5,7 @@ import dis
 import re
 from types import CodeType
 
-STARTERS_LINE = "There is no game here yet."  # what a homework's starter prints
+STARTER_LINE = "There is no game here yet."  # what a homework's starter prints
 _EMPTY_BODY_OPCODES = {"NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
@@ -32,7 +32,7 @@ def is_unwritten(definition: ast.stmt) -> bool:
     if not isinstance(definition, ast.FunctionDef):
         return False
     code = ast.unparse(definition)
-    is_the_starter = STARTERS_LINE in code and not re.search(r"\b(for|while|input)\b", code)
+    is_the_starter = STARTER_LINE in code and not re.search(r"\b(for|while|input)\b", code)
     return is_the_starter or is_blank(definition)
 
 

@@ -54,4 +54,4 @@ class CallSite:
         unpacks_a_list = any(isinstance(argument, ast.Starred) for argument in self.node.args)
         unpacks_a_dict = any(keyword.arg is None for keyword in self.node.keywords)
         takes_any_number = self.callee.node.args.vararg or self.callee.node.args.kwarg
-        return not (unpacks_a_list or unpacks_a_dict or takes_any_number or self.callee.owner)
+        return not (unpacks_a_list or unpacks_a_dict or takes_any_number or self.callee.class_name)

@@ -21,7 +21,7 @@ from twentyone_widget.student_code.reading.cells import (
     notebook_cell,
     python_cell,
 )
-from twentyone_widget.support.files import NotText, decoded_code
+from twentyone_widget.support.files import NotText, decode_python_source
 
 MAX_FILE_BYTES = 20 * 2**20
 MAX_CODE_CHARACTERS = 200_000
@@ -134,7 +134,7 @@ def _checked_text(path: Path) -> str:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise Unreadable(Damage.TOO_LARGE, path.name, f"is over {MAX_FILE_BYTES // 2**20} MB")
     try:
-        text = decoded_code(path.read_bytes(), path.name)
+        text = decode_python_source(path.read_bytes(), path.name)
     except NotText as error:
         raise Unreadable(Damage.CORRUPT, path.name, error.problem) from None
     if not text.strip():

@@ -13,9 +13,11 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
-GIVEN = "<given"  # starts the file name of a teacher's test, which is not the student's code
+TEACHER_TEST_PREFIX = (
+    "<given"  # starts the file name of a teacher's test, which is not the student's code
+)
 _NOT_STUDENT_PREFIXES = (
-    GIVEN,
+    TEACHER_TEST_PREFIX,
     str(Path(__file__).parents[2]) + os.sep,
     os.path.dirname(os.__file__) + os.sep,
     "<frozen",

@@ -40,7 +40,7 @@ class Function:
         return self.name == TOP_LEVEL
 
     @property
-    def owner(self) -> str:
+    def class_name(self) -> str:
         """Return the name of its class if it is a method, or else ""."""
         return self.name.rpartition(".")[0]
 
@@ -81,7 +81,7 @@ class Function:
         return {alias.asname or alias.name: alias.name.rpartition(".")[2] for alias in aliases}
 
     @cached_property
-    def shared(self) -> set[str]:
+    def assigned_globals(self) -> set[str]:
         """Return the names that it declares `global` or `nonlocal`, and also assigns to."""
         declared: set[str] = set()
         for node in self.nodes:
@@ -93,13 +93,19 @@ class Function:
     def locals(self) -> set[str]:
         """Return its parameters and local variables."""
         lambda_parameters = {node.arg for node in self.nodes if isinstance(node, ast.arg)}
-        return {*self.parameters, *self.stored, *lambda_parameters, "self", "cls"} - self.shared
+        return {
+            *self.parameters,
+            *self.stored,
+            *lambda_parameters,
+            "self",
+            "cls",
+        } - self.assigned_globals
 
     @cached_property
-    def own(self) -> set[str]:
+    def visible_locals(self) -> set[str]:
         """Return its parameters and local variables, and those of any function around it."""
-        inherited = self.outer.own if self.outer else set()
-        return (self.locals | inherited) - self.shared
+        inherited = self.outer.visible_locals if self.outer else set()
+        return (self.locals | inherited) - self.assigned_globals
 
     @cached_property
     def calls(self) -> set[str]:

@@ -15,7 +15,7 @@ from twentyone_widget.student_code.reading.reachable import functions_reached, r
 from twentyone_widget.student_code.reading.syntax import Def
 
 
-def from_sources(sources: Mapping[str, Source], library: Library) -> Program:
+def program_from_sources(sources: Mapping[str, Source], library: Library) -> Program:
     """Return the program made of these sources, which are given by file name."""
     program = Program(library, is_notebook=any(source.is_notebook for source in sources.values()))
     for name, source in sources.items():
@@ -27,7 +27,7 @@ def from_sources(sources: Mapping[str, Source], library: Library) -> Program:
     return program
 
 
-def from_function(root: FunctionType, library: Library) -> tuple[Program, Function]:
+def program_from_function(root: FunctionType, library: Library) -> tuple[Program, Function]:
     """Return the program that a live function belongs to, and that function within it.
 
     The whole of each cell or file is read, because that shows which globals change.
@@ -42,7 +42,7 @@ def from_function(root: FunctionType, library: Library) -> tuple[Program, Functi
     return program, _find_function(root, program)
 
 
-def with_imports(path: Path, source: Source) -> dict[str, Source]:
+def sources_with_imports(path: Path, source: Source) -> dict[str, Source]:
     """Return a script and the modules beside or below it that it imports, by relative path."""
     sources = {path.name: source}
     waiting = [source]

@@ -56,7 +56,9 @@ class Program:
 
         They are given by name, and may be the program's or the library's.
         """
-        if isinstance(node, ast.Name) and (function.is_top_level or node.id not in function.own):
+        if isinstance(node, ast.Name) and (
+            function.is_top_level or node.id not in function.visible_locals
+        ):
             return self._name_targets(self._aliases.get(node.id, node.id), function.file)
         if isinstance(node, ast.Attribute) and not is_stored(node):
             return self._attribute_targets(function, node)
@@ -143,7 +145,7 @@ class Program:
         """For `__init__`, return methods such as `__str__`, which Python may then call itself."""
         if function.node.name != "__init__":
             return []
-        return [name for name in self.functions if name.startswith(f"{function.owner}.__")]
+        return [name for name in self.functions if name.startswith(f"{function.class_name}.__")]
 
     def _name_targets(self, name: str, file: str) -> list[str]:
         """Return the function that a name in this file stands for. A class gives `__init__`."""
@@ -161,15 +163,20 @@ class Program:
         if receiver in self._modules:
             return self._name_targets(node.attr, f"{self._modules[receiver]}.py")
         if receiver == "super()":
-            return self._inherited(self.bases.get(function.owner, []), node.attr)
+            return self._inherited(self.bases.get(function.class_name, []), node.attr)
         class_name = (
-            function.owner if receiver == "self" else self._variable_classes.get(receiver, receiver)
+            function.class_name
+            if receiver == "self"
+            else self._variable_classes.get(receiver, receiver)
         )
         if class_name in self.bases:
             methods = self._inherited([class_name, *self._subclasses(class_name)], node.attr)
             # In `self.deck.shuffle()`, a class's own `deck` is not an object of that class.
             return [name for name in methods if receiver == "self" or name != function.name]
-        if receiver in self._variable_classes or root_name(node) in self._imported - function.own:
+        if (
+            receiver in self._variable_classes
+            or root_name(node) in self._imported - function.visible_locals
+        ):
             return []  # a list, or something of a library's
         # The object's class is unknown, so this may be any other method of that name.
         methods = [name for name in self.functions if name.endswith(f".{node.attr}")]
@@ -241,7 +248,7 @@ def _has_direct_effects(function: Function) -> bool:
             case ast.Expr(ast.Call(called)) if not isinstance(called, ast.Name):
                 touched.add(root_name(called))
     made_here = function.locals - {*function.parameters, "self"}
-    return bool(function.shared or touched - made_here)
+    return bool(function.assigned_globals or touched - made_here)
 
 
 def _classes_assigned(functions: list[Function]) -> dict[str, set[str | None]]:

@@ -40,7 +40,7 @@ class Statement:
         """Return its own nodes of one type, such as `ast.Call`."""
         return [node for node in self.parts if isinstance(node, kind)]
 
-    def user_of(self, node: ast.AST) -> ast.AST:
+    def parent_of(self, node: ast.AST) -> ast.AST:
         """Return the parent of one of its nodes, which is what uses that node's value."""
         return next(
             parent for parent in ast.walk(self.node) if node in ast.iter_child_nodes(parent)
@@ -66,18 +66,18 @@ def statement_at(line: Line | None) -> Statement | None:
     return _statements_by_line(line.filename, _source_of(line)).get(line.number)
 
 
-def functions_beside(line: Line) -> list[Function]:
+def functions_in_same_file(line: Line) -> list[Function]:
     """Return the functions that are defined in the same cell or file as this line."""
     return list(_program(line.filename, _source_of(line)).functions.values())
 
 
-def is_given(function: FunctionType, given: Collection[str]) -> bool:
+def is_unedited(function: FunctionType, given: Collection[str]) -> bool:
     """Check that a function is unedited: `ast.dump` of its `def` is one of the given texts."""
     if not given:
         return False
     code = function.__code__
     first_line = Line(code.co_filename, code.co_firstlineno, "")
-    defs = [neighbour.node for neighbour in functions_beside(first_line)]
+    defs = [neighbour.node for neighbour in functions_in_same_file(first_line)]
     return any(node.lineno == first_line.number and ast.dump(node) in given for node in defs)
 
 

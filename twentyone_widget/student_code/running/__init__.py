@@ -7,10 +7,10 @@ Only this folder traces or patches. It needs no threads, so it also works in a b
 """
 
 from twentyone_widget.student_code.running.errors import (
-    RUNAWAYS,
+    RUNAWAY_ENDINGS,
     Ending,
     RunError,
-    definition,
+    definition_line,
     did_you_mean,
 )
 from twentyone_widget.student_code.running.events import (
@@ -30,7 +30,7 @@ from twentyone_widget.student_code.running.guard import (
     Guard,
     Run,
     run,
-    stop,
+    stop_guarded_call,
     waiting_frames,
 )
 from twentyone_widget.student_code.running.memory import (
@@ -46,8 +46,8 @@ from twentyone_widget.student_code.running.patches import (
     pretend_kernel,
     restoring_games,
     silence_tools,
-    swapped,
     with_chosen_cards,
+    with_function_replaced,
 )
 from twentyone_widget.student_code.running.programs import (
     WholeProgram,
@@ -59,7 +59,7 @@ from twentyone_widget.student_code.running.recording import Recording, record
 from twentyone_widget.student_code.running.scripted_input import answers, answers_left
 from twentyone_widget.student_code.running.terminal import Answers
 from twentyone_widget.student_code.running.values import (
-    Instance,
+    InstanceSnapshot,
     as_bool,
     name_of,
     short_repr,

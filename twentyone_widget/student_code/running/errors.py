@@ -30,7 +30,7 @@ class Ending(StrEnum):
     WRONG_TYPE = "wrong-type"
 
 
-RUNAWAYS = (Ending.ENDLESS_LOOP, Ending.PRINT_FLOOD, Ending.RECURSION)
+RUNAWAY_ENDINGS = (Ending.ENDLESS_LOOP, Ending.PRINT_FLOOD, Ending.RECURSION)
 # The kind, summary and detail of each exception that we explain in our own words.
 _KNOWN_EXCEPTIONS: dict[type[BaseException], tuple[Ending, str, str]] = {
     SystemExit: (Ending.EXIT, "tried to end the program.", "Use `return` instead."),
@@ -61,7 +61,7 @@ class RunError(ValueError):
 
     @property
     def ran_away(self) -> bool:
-        return self.kind in RUNAWAYS
+        return self.kind in RUNAWAY_ENDINGS
 
     @property
     def lacks_answers(self) -> bool:
@@ -82,7 +82,7 @@ def did_you_mean(name: str, names: Iterable[str], cutoff: float = 0.6) -> str:
     return f" Did you mean `{matches[0]}`?" if matches else ""
 
 
-def definition(function: object) -> Line | None:
+def definition_line(function: object) -> Line | None:
     """Return the first line of a student's function, or None for anything else."""
     code = getattr(function, "__code__", None)
     if code is None or not is_students_file(code.co_filename):
@@ -102,7 +102,7 @@ def error_from_exception(
         count = len(args) + len(keywords)
         arguments = "1 argument" if count == 1 else f"{count} arguments"
         summary = f"is called with {arguments}, but its parameters do not match that call."
-        return RunError(Ending.WRONG_SIGNATURE, summary, line=definition(function))
+        return RunError(Ending.WRONG_SIGNATURE, summary, line=definition_line(function))
     if type(raised) in _KNOWN_EXCEPTIONS:
         return RunError(*_KNOWN_EXCEPTIONS[type(raised)], line, raised)
     summary = f"stopped with the error {type(raised).__name__}."

@@ -35,10 +35,10 @@ class Called(Event):
     code: CodeType
     is_students: bool
     arguments: Variables
-    outside: Variables  # the global variables that it mentions
+    global_variables: Variables  # the global variables that it mentions
     # Whether the call began before the recording. If so, `arguments` has the values that the
     # parameters had when the recording began.
-    is_older: bool = False
+    began_earlier: bool = False
 
     @property
     def name(self) -> str:
@@ -59,7 +59,7 @@ class Stepped(Event):
     """The line is about to run."""
 
     variables: Variables
-    outside: Variables
+    global_variables: Variables
 
 
 @dataclass(frozen=True, eq=False)

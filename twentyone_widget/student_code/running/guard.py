@@ -27,7 +27,7 @@ from twentyone_widget.student_code.running.brake import STEP_EVENTS, Brake, Stop
 from twentyone_widget.student_code.running.errors import (
     Ending,
     RunError,
-    definition,
+    definition_line,
     error_from_exception,
 )
 from twentyone_widget.student_code.running.terminal import Answers, Terminal, flush
@@ -65,7 +65,7 @@ def run(function: Callable[..., Any], *args: object, answers: Sequence[str] = ()
         return guard.run(*args, answers=answers)
 
 
-def stop() -> NoReturn:
+def stop_guarded_call() -> NoReturn:
     """End the guarded call at once, with no error. Code that gives answers or cards calls this."""
     guard: Guard = stand_ins.current.guard
     guard.end()
@@ -148,7 +148,7 @@ class Guard:
             actual = "`None`" if result.value is None else f"a value of type `{type_name}`"
             summary = f"returned {actual}, not `True` or `False`."
             advice = "Does the function reach a `return` with `True` or `False` in every case?"
-            raise RunError(Ending.WRONG_TYPE, summary, advice, definition(self.function))
+            raise RunError(Ending.WRONG_TYPE, summary, advice, definition_line(self.function))
         return answer
 
     def answer(self, prompt: object) -> str:

@@ -101,7 +101,9 @@ def _repeatable(real_seed: Callable[..., None], position: int, picker: random.Ra
 
 
 @contextmanager
-def swapped(function: object, old: Callable[..., Any], new: Callable[..., Any]) -> Iterator[None]:
+def with_function_replaced(
+    function: object, old: Callable[..., Any], new: Callable[..., Any]
+) -> Iterator[None]:
     """Make a student's function use `new` wherever it has `old`, or a function of that name."""
     with interrupts.postponed(), ExitStack() as undo:
         for reference in list(references_from(function)):

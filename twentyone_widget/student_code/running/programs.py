@@ -22,8 +22,8 @@ from twentyone_widget.student_code.reading import (
     Source,
     is_students_file,
     notebook_cell,
+    sources_with_imports,
     variables_of,
-    with_imports,
 )
 from twentyone_widget.student_code.running import stand_ins
 from twentyone_widget.student_code.running.notebook_program import NotebookProgram, register_source
@@ -59,7 +59,7 @@ def program_in_file(path: Path, source: Source, in_a_kernel: bool = False) -> Wh
                 stack.enter_context(stand_ins.current.guard.terminal.on_descriptors())
             exec(code, stack.enter_context(_new_main_module(path, seed, students_modules)))
 
-    return WholeProgram(play, with_imports(path, source))
+    return WholeProgram(play, sources_with_imports(path, source))
 
 
 def program_of(function: Callable[..., Any]) -> WholeProgram:
@@ -114,7 +114,7 @@ def _program_in_cells(cells: list[Cell], main: str, path: Path) -> WholeProgram:
             if notebook.main:
                 _call_main(names[main], seed)
 
-    sources = with_imports(path, notebook.source)
+    sources = sources_with_imports(path, notebook.source)
     return WholeProgram(play, sources, notebook.main, notebook.syntax_error)
 
 

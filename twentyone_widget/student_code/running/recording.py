@@ -137,7 +137,7 @@ class _Recorder:
             if not is_students_frame(frame):
                 frame.f_trace = self.see
                 frame.f_trace_lines = False
-            self._see_call(frame, is_older=True)
+            self._see_call(frame, began_earlier=True)
 
     def _add(self, kind: Callable[..., Kind], frame: FrameType | None, *fields: object) -> Kind:
         """Append and return an event, at the student's innermost line and the innermost call."""
@@ -148,7 +148,7 @@ class _Recorder:
         self.events.append(event)
         return event
 
-    def _see_call(self, frame: FrameType, is_older: bool = False) -> None:
+    def _see_call(self, frame: FrameType, began_earlier: bool = False) -> None:
         code = frame.f_code
         is_students = is_students_frame(frame)
         if (
@@ -163,7 +163,7 @@ class _Recorder:
             }
             outside = _global_variables(frame) if is_students and self._lines else {}
             call = self._add(
-                ev.Called, frame.f_back, code, is_students, arguments, outside, is_older
+                ev.Called, frame.f_back, code, is_students, arguments, outside, began_earlier
             )
             self._open_calls[frame] = call
         if code is _SHUFFLE:

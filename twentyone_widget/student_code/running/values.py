@@ -28,7 +28,7 @@ class Described:
 
 
 @dataclass(frozen=True, repr=False)
-class Instance:
+class InstanceSnapshot:
     """An object of a student's own class, with its attributes as they were at one moment."""
 
     kind: type
@@ -59,7 +59,7 @@ def snapshot(value: Any, levels: int = MAX_LEVELS) -> Any:
         return {key: snapshot(item, levels - 1) for key, item in value.items()}
     if levels > 0 and is_students_object(value) and not issubclass(kind, list | tuple | dict | set):
         fields = islice(vars(value).items(), MAX_ITEMS)
-        return Instance(kind, {name: snapshot(item, levels - 1) for name, item in fields})
+        return InstanceSnapshot(kind, {name: snapshot(item, levels - 1) for name, item in fields})
     return Described(short_repr(value))
 
 

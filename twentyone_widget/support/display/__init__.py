@@ -1,6 +1,6 @@
 """Results that show themselves, in a notebook and on a page."""
 
-from twentyone_widget.support.display.commands import quoted_for_a_shell
+from twentyone_widget.support.display.commands import shell_quote
 from twentyone_widget.support.display.feedback import (
     Branch,
     Code,

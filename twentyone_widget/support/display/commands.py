@@ -4,7 +4,7 @@ import re
 import shlex
 
 
-def quoted_for_a_shell(word: str) -> str:
+def shell_quote(word: str) -> str:
     """Quote a file's name or an address, in a way that also works in cmd.exe where possible.
 
     cmd.exe knows only double quotes. A Unix shell still acts on a few characters inside those,

@@ -18,20 +18,20 @@ class NotText(ValueError):
         super().__init__(f"{name} {self.problem}.")
 
 
-def decoded(content: bytes, name: str) -> str:
+def decode_text(content: bytes, name: str) -> str:
     """Return the text, with every line ending as `\\n`. `name` names the file in an error."""
     text = content.decode(encoding_of(content, name))
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def decoded_code(content: bytes, name: str) -> str:
+def decode_python_source(content: bytes, name: str) -> str:
     """Return the text as Python reads it, which honours a line such as `# coding: cp1251`.
 
     A file that Python would refuse, such as one from PowerShell, is read as any other text is.
     """
     with suppress(SyntaxError, LookupError, UnicodeError):
         return decode_source(content)
-    return decoded(content, name)
+    return decode_text(content, name)
 
 
 def encoding_of(content: bytes, name: str) -> str:

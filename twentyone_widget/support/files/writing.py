@@ -8,7 +8,7 @@ from pathlib import Path
 from uuid import uuid4
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes) -> None:
     """Write a file so that it is either complete or unchanged. Any error names the file."""
     draft = path.with_name(f".{uuid4().hex}.new")
     try:
@@ -23,7 +23,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Remove the half-written files that a killed `write_whole` has left below this folder."""
+    """Remove the half-written files that a killed `write_atomically` has left below this folder."""
     for draft in folder.rglob(f".{'[0-9a-f]' * 32}.new"):
         draft.unlink()
 
@@ -71,12 +71,12 @@ class Ledger:
         path = self._folder / name
         is_current = path.is_file() and _digest(path.read_bytes()) == _digest(content)
         if not is_current:
-            write_whole(path, content)
+            write_atomically(path, content)
         self._digests[name] = _digest(content)
         return not is_current
 
     def save(self) -> None:
-        write_whole(self._path, json.dumps(self._digests, indent=1).encode())
+        write_atomically(self._path, json.dumps(self._digests, indent=1).encode())
 
 
 def _digest(content: bytes) -> str:

@@ -47,7 +47,7 @@ def not_called(evidence: Evidence) -> Iterator[Cause]:
             unused = unused_variable_remark(evidence, executed)
             if isinstance(executed.value_of(node), type):
                 entry = "class-not-called"
-            elif unused and isinstance(executed.statement.user_of(node), ast.Compare):
+            elif unused and isinstance(executed.statement.parent_of(node), ast.Compare):
                 entry = "function-for-variable"
             else:
                 entry = "not-called"
@@ -114,7 +114,7 @@ def _is_used_as_a_value(evidence: Evidence, executed: ExecutedLine, node: ast.ex
     is_function = isinstance(value, FunctionType | MethodType | BuiltinMethodType)
     if is_stored(node) or not (is_function or value is Hand or value is Deck):
         return False
-    parent = executed.statement.user_of(node)
+    parent = executed.statement.parent_of(node)
     if isinstance(parent, ast.Assign):  # it may be another name for the function
         is_inside = executed.call.name != "<module>" and isinstance(parent.targets[0], ast.Name)
         return is_inside and code_text(parent.targets[0]) not in executed.statement.function.calls
@@ -139,7 +139,7 @@ def _gave_none(executed: ExecutedLine, node: ast.Call) -> bool:
 
 def _is_needed(evidence: Evidence, executed: ExecutedLine, node: ast.Call) -> bool:
     """Return whether a call's None is the exercise's result, or is used as a value."""
-    parent = executed.statement.user_of(node)
+    parent = executed.statement.parent_of(node)
     if isinstance(parent, ast.Return):
         is_outermost = executed.call.within is None
         return is_outermost and evidence.exercise.returns is not None
@@ -157,7 +157,7 @@ def _is_used_later(executed: ExecutedLine, name: str) -> bool:
     later = executed.next
     while later and later.before.get(name, UNKNOWN) is None:
         reads = [node for node in later.statement.every(ast.Name) if node.id == name]
-        parents = [later.statement.user_of(node) for node in reads if not is_stored(node)]
+        parents = [later.statement.parent_of(node) for node in reads if not is_stored(node)]
         if any(_needs_a_value(parent) or isinstance(parent, ast.Return) for parent in parents):
             return True
         later = later.next
@@ -201,7 +201,7 @@ def _is_for_its_result(evidence: Evidence, executed: ExecutedLine, node: ast.Cal
     if evidence.is_from_a_lesson(calls[0]):
         return calls[0].name not in _EXERCISES_WITHOUT_A_RESULT
     last = statement_at(end.line) if calls[0].is_students else None
-    changes_things = last and (last.function.shared or changed_names(last.function.nodes))
+    changes_things = last and (last.function.assigned_globals or changed_names(last.function.nodes))
     return not changes_things and _only_calculates_or_asks(executed)
 
 

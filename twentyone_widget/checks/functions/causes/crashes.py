@@ -30,7 +30,7 @@ def misplaced_bracket(evidence: Evidence) -> Iterator[Cause]:
     """Find `hand_value(hand < 17)` written for `hand_value(hand) < 17`."""
     crash = evidence.crash
     if crash and isinstance(crash.node, ast.Compare):
-        name = called_name(crash.executed.statement.user_of(crash.node))
+        name = called_name(crash.executed.statement.parent_of(crash.node))
         if name in supplied.__all__:
             yield seen_cause("misplaced-bracket", crash.executed.line, name=name)
 

@@ -17,7 +17,7 @@ from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.checks.functions.difference import Attempt, Failure
 from twentyone_widget.checks.functions.mismatch import length_in_common
 from twentyone_widget.checks.functions.transcripts import start_of
-from twentyone_widget.checks.functions.variants import SUPPLIED, ask_bet
+from twentyone_widget.checks.functions.variants import SUPPLIED_NAMES, ask_bet
 from twentyone_widget.student_code.reading import (
     Line,
     Statement,
@@ -29,7 +29,7 @@ from twentyone_widget.student_code.running import (
     Asked,
     Called,
     Event,
-    Instance,
+    InstanceSnapshot,
     Printed,
     Raised,
     Recording,
@@ -95,7 +95,7 @@ class ExecutedLine:
                 answers = (event.answer for event in self.events if isinstance(event, Asked))
                 return next(answers, UNKNOWN)
             case ast.Call(ast.Name() as maker) if _is_students_class(self.value_of(maker)):
-                return Instance(self.value_of(maker), {})
+                return InstanceSnapshot(self.value_of(maker), {})
             case ast.Call() if len(self.calls_at(node)) == 1:
                 return self.result_of(self.calls_at(node)[0])
             case ast.Call(ast.Name("len"), [sized]) if type(self.value_of(sized)) in (Hand, list):
@@ -103,7 +103,7 @@ class ExecutedLine:
         return UNKNOWN
 
     def is_global(self, name: str) -> bool:
-        return name not in self.statement.function.own
+        return name not in self.statement.function.visible_locals
 
 
 @dataclass
@@ -120,10 +120,10 @@ class Evidence:
     def wrong_print(self) -> Printed | None:
         """Return the print that wrote the first wrong character, if there is one."""
         difference = self.failure.difference
-        if not difference.line or not difference.got or not self.failed_again:
+        if not difference.line or not difference.actual or not self.failed_again:
             return None
         position = start_of(self.recording.run.printed, difference.line)
-        position += length_in_common(difference.got, difference.expected or "")
+        position += length_in_common(difference.actual, difference.expected or "")
         prints = [event for event in self.recording.every(Printed) if event.start <= position]
         return prints[-1] if prints and not self.recording.is_cut_short else None
 
@@ -188,12 +188,12 @@ class Evidence:
     @cached_property
     def model_recording(self) -> Recording:
         """Return a recording of the model on the same case."""
-        case = self.failure.model.case
+        case = self.failure.expected.case
         return record(
             self.exercise.model,
             *case.fresh_args(),
             answers=case.answers,
-            also=[*SUPPLIED, ask_bet.__code__],
+            also=[*SUPPLIED_NAMES, ask_bet.__code__],
             lines=False,
         )
 
@@ -211,12 +211,12 @@ class Evidence:
     @cached_property
     def failed_again(self) -> bool:
         """Return whether the recorded run went wrong too."""
-        return self.exercise.compare(self.rerun, self.failure.model) is not None
+        return self.exercise.compare(self.rerun, self.failure.expected) is not None
 
     def is_from_a_lesson(self, call: Called) -> bool:
         """Return whether a lesson says what the called function takes and returns."""
         is_exercise = call.code is getattr(self.failure.function, "__code__", None)
-        return call.code in SUPPLIED or call.code in self.ready or is_exercise
+        return call.code in SUPPLIED_NAMES or call.code in self.ready or is_exercise
 
     def is_trusted(self, line: Line) -> bool:
         """Return whether the line is in a helper that passes, or in code that the lesson gave."""
@@ -241,7 +241,7 @@ class Evidence:
             return []
         if last and last.statement is statement and statement not in statement.loops:
             return []
-        executed = ExecutedLine(statement, step.within, step.variables, step.outside)
+        executed = ExecutedLine(statement, step.within, step.variables, step.global_variables)
         latest[step.within] = executed
         if last:
             last.after = step.variables
@@ -273,7 +273,7 @@ def _is_students_class(value: object) -> bool:
 
 def _attribute(owner: Any, name: str) -> Any:
     """Return an attribute's value, or `UNKNOWN` if finding it could run a student's code."""
-    if not isinstance(owner, Instance):
+    if not isinstance(owner, InstanceSnapshot):
         return getattr(owner, name, UNKNOWN) if type(owner) in _SAFE_TO_TOUCH else UNKNOWN
     method = inspect.getattr_static(owner.kind, name, None)
     return owner.fields.get(name, method if inspect.isfunction(method) else UNKNOWN)

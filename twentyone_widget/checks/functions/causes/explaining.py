@@ -33,11 +33,11 @@ from twentyone_widget.checks.functions.difference import (
     Symptom,
     attempt,
 )
-from twentyone_widget.checks.functions.variants import SUPPLIED, AnyFunction
+from twentyone_widget.checks.functions.variants import SUPPLIED_NAMES, AnyFunction
 from twentyone_widget.student_code.running import (
     MAX_SECONDS,
     MAX_STEPS,
-    RUNAWAYS,
+    RUNAWAY_ENDINGS,
     Ending,
     Guard,
     record,
@@ -177,20 +177,22 @@ def _record_again(
     exercise: "ComparedExercise", failure: Failure, ready: Sequence[AnyFunction]
 ) -> Evidence:
     """Run the case again and record it. If this run fails too, the message is about this run."""
-    case = failure.model.case
+    case = failure.expected.case
     args = case.fresh_args()
     steps, seconds = RUNAWAY_BUDGET if failure.ran_away else BUDGET
     function = failure.start or failure.function
     if case.test:
         function = case.test.for_answer(failure.function)
     recording = record(
-        function, *args, answers=case.answers, also=SUPPLIED, steps=steps, seconds=seconds
+        function, *args, answers=case.answers, also=SUPPLIED_NAMES, steps=steps, seconds=seconds
     )
     rerun = Attempt(case, recording.run, args)
-    difference = exercise.compare(rerun, failure.model)
+    difference = exercise.compare(rerun, failure.expected)
     if difference is None:
         failure = replace(failure, passed_before=True)
-    elif not failure.ran_away and difference.kind not in RUNAWAYS:  # a recording has less time
+    elif (
+        not failure.ran_away and difference.kind not in RUNAWAY_ENDINGS
+    ):  # a recording has less time
         failure = replace(failure, actual=rerun, difference=difference)
     codes = [method.__code__ for helper in ready for method in _functions_in(helper)]
     return Evidence(exercise, failure, rerun, recording, codes)

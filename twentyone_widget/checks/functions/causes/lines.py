@@ -38,7 +38,7 @@ def inexact_print(evidence: Evidence) -> Iterator[Cause]:
             yield seen_cause("prompt-newline", prompt.line)
     for gap in re.findall(r"\{\w[^{}]*\}", printed.text):
         yield seen_cause("missing-f", printed.line, gap=gap)
-    if "".join(difference.got.split()) == "".join(expected.split()):
+    if "".join(difference.actual.split()) == "".join(expected.split()):
         has_cards = evidence.exercise.lesson and re.search(r"\w:\w", expected)  # as in King:clubs
         yield seen_cause("spaces-around-cards" if has_cards else "wrong-spaces", printed.line)
 

@@ -11,7 +11,7 @@ from typing import cast
 from twentyone_widget.cards import Card, Deck, Hand
 from twentyone_widget.checks.functions.causes.evidence import UNKNOWN, Evidence, ExecutedLine
 from twentyone_widget.student_code.reading import code_text, is_stored, read_names
-from twentyone_widget.student_code.running import Asked, Called, Instance, student_repr
+from twentyone_widget.student_code.running import Asked, Called, InstanceSnapshot, student_repr
 
 FIRST_ROWS = 14
 LAST_ROWS = 10
@@ -162,7 +162,11 @@ def _changes(executed: ExecutedLine) -> list[str]:
     notes = []
     for name, value in (executed.after or {}).items():
         before = executed.before.get(name)
-        if isinstance(value, Instance) and isinstance(before, Instance) and name not in assigned:
+        if (
+            isinstance(value, InstanceSnapshot)
+            and isinstance(before, InstanceSnapshot)
+            and name not in assigned
+        ):
             for key, field in value.fields.items():
                 text = student_repr(field)
                 if key not in before.fields or text != student_repr(before.fields[key]):

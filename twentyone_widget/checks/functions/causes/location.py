@@ -30,7 +30,7 @@ def where_it_went_wrong(evidence: Evidence) -> str:
         case Symptom.STRAY_SHUFFLE:
             return _look_at(evidence.recording.every(Shuffled)[:1])
         case Symptom.READS_TOO_EARLY:
-            return _look_at(evidence.recording.every(Asked)[difference.got - 1 :])
+            return _look_at(evidence.recording.every(Asked)[difference.actual - 1 :])
         case Symptom.NO_RETURN:
             return _return_that_was_skipped(evidence)
         case Ending.EXTRA_INPUT if evidence.crash:
@@ -89,7 +89,7 @@ def _return_that_was_skipped(evidence: Evidence) -> str:
     if not (statement and statement.outer and isinstance(statement.node, ast.Return)):
         return ""
     value = end.value_of(statement.node.value or statement.node)
-    if student_repr(value) != student_repr(evidence.failure.model.run.value):
+    if student_repr(value) != student_repr(evidence.failure.expected.run.value):
         return ""
     return (
         f"The `return` on line {last.number} did not run. It is indented under "
@@ -117,7 +117,7 @@ def _where_it_printed(evidence: Evidence) -> str:
     printed = evidence.wrong_print
     difference = evidence.failure.difference
     is_students_print = printed and printed.within and printed.within.is_students
-    if printed and is_students_print and are_alike(difference.got, difference.expected):
+    if printed and is_students_print and are_alike(difference.actual, difference.expected):
         return f"That text was printed by {printed.line}"
     return ""
 

@@ -13,7 +13,7 @@ from twentyone_widget.classic.transcript import RESULTS
 from twentyone_widget.student_code.reading import (
     Function,
     called_name,
-    functions_beside,
+    functions_in_same_file,
     globals_of,
 )
 from twentyone_widget.student_code.running import did_you_mean
@@ -56,7 +56,7 @@ def _not_set_yet(evidence: Evidence, executed: ExecutedLine, name: str) -> Cause
 
 
 def _no_function(evidence: Evidence, executed: ExecutedLine, name: str) -> Cause:
-    for function in functions_beside(executed.line):
+    for function in functions_in_same_file(executed.line):
         if function.name == name:
             is_nested = function.outer and function.outer is not executed.statement.function
             entry = "nested-def" if is_nested else "above-def"
@@ -74,7 +74,7 @@ def _no_function(evidence: Evidence, executed: ExecutedLine, name: str) -> Cause
 
 def _no_variable(evidence: Evidence, executed: ExecutedLine, name: str) -> Cause:
     functions = [line.statement.function for line in evidence.executed_lines]
-    functions += functions_beside(executed.line)
+    functions += functions_in_same_file(executed.line)
     owner = next((function.name for function in functions if name in function.locals), None)
     if owner and name not in _IMPORTS:
         variables = _list_of_variables(executed.statement.function)

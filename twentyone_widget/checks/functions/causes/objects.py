@@ -16,7 +16,7 @@ from twentyone_widget.student_code.reading import (
     notebook_cell,
     read_names,
 )
-from twentyone_widget.student_code.running import Instance, definition
+from twentyone_widget.student_code.running import InstanceSnapshot, definition_line
 
 
 def no_self_parameter(evidence: Evidence) -> Iterator[Cause]:
@@ -30,7 +30,7 @@ def no_self_parameter(evidence: Evidence) -> Iterator[Cause]:
         is_a_method = owner and not owner.endswith("<locals>")
         is_named = str(error.raised).startswith(f"{method.__qualname__}() takes")
         if is_a_method and is_named and code.co_varnames[: code.co_argcount][:1] != ("self",):
-            yield seen_cause("no-self-parameter", definition(method), name=method.__name__)
+            yield seen_cause("no-self-parameter", definition_line(method), name=method.__name__)
 
 
 def missing_self(evidence: Evidence) -> Iterator[Cause]:
@@ -39,7 +39,11 @@ def missing_self(evidence: Evidence) -> Iterator[Cause]:
     if crash and isinstance(crash.error, NameError):
         node = getattr(crash.node, "target", crash.node)  # in `total += 1`, the name is the target
         owner = crash.executed.before.get("self")
-        if isinstance(node, ast.Name) and isinstance(owner, Instance) and owner.has(node.id):
+        if (
+            isinstance(node, ast.Name)
+            and isinstance(owner, InstanceSnapshot)
+            and owner.has(node.id)
+        ):
             yield seen_cause("missing-self", crash.executed.line, name=node.id)
 
 
@@ -59,7 +63,7 @@ def shared_by_all(evidence: Evidence) -> Iterator[Cause]:
     for executed in evidence.executed_with_given:
         for node in executed.statement.every(ast.Attribute):
             owner = executed.value_of(node.value)
-            if isinstance(owner, Instance) and _is_changed(executed, node):
+            if isinstance(owner, InstanceSnapshot) and _is_changed(executed, node):
                 line = _made_once(owner, node.attr)
                 if line:
                     yield seen_cause(
@@ -84,20 +88,20 @@ def second_name(evidence: Evidence) -> Iterator[Cause]:
 
 def _is_changed(executed: ExecutedLine, node: ast.Attribute) -> bool:
     """Return whether the line changes this attribute, as `self.cards.append(card)` does."""
-    parent = executed.statement.user_of(node)
+    parent = executed.statement.parent_of(node)
     is_stored_in = isinstance(parent, ast.Subscript) and is_stored(parent)
     is_added_to = isinstance(parent, ast.AugAssign) and parent.target is node
     is_changed_by_a_method = isinstance(parent, ast.Attribute) and changed_names(
-        [executed.statement.user_of(parent)]
+        [executed.statement.parent_of(parent)]
     )
     return bool(is_stored_in or is_added_to or is_changed_by_a_method)
 
 
-def _made_once(owner: Instance, name: str) -> Line | None:
+def _made_once(owner: InstanceSnapshot, name: str) -> Line | None:
     """Return the line that makes this list, if all objects of the class share the one list."""
     members = vars(owner.kind).values()
     methods = [function for function in functions_reached(owner.kind) if function in members]
-    start = next(filter(None, map(definition, methods)), None)
+    start = next(filter(None, map(definition_line, methods)), None)
     if start is None:
         return None
     class_body = []

@@ -124,7 +124,7 @@ def shuffled_twice(evidence: Evidence) -> Iterator[Cause]:
 def printed_twice(evidence: Evidence) -> Iterator[Cause]:
     """Find a line that a helper prints just after its caller has printed it."""
     again = evidence.wrong_print
-    wrong_line = evidence.failure.difference.got
+    wrong_line = evidence.failure.difference.actual
     if again is None or again.within is None:
         return
     for printed in evidence.recording.every(Printed):

@@ -16,8 +16,8 @@ def by_the_rules(evidence: Evidence) -> str:
     if not exercise.lesson:  # a teacher's exercise may have the name of one of ours
         return ""
     if exercise.name in _REASONS and difference.expected is not None:
-        return _REASONS[exercise.name](*evidence.failure.model.case.args)
-    if not difference.line or are_alike(difference.got, difference.expected):
+        return _REASONS[exercise.name](*evidence.failure.expected.case.args)
+    if not difference.line or are_alike(difference.actual, difference.expected):
         return ""
     if exercise.house != STANDARD:
         return ""

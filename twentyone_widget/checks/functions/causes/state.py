@@ -20,7 +20,7 @@ from twentyone_widget.student_code.reading import (
     read_names,
     root_name,
 )
-from twentyone_widget.student_code.running import Called, definition, student_repr
+from twentyone_widget.student_code.running import Called, definition_line, student_repr
 
 
 def kept_in_a_global(evidence: Evidence) -> Iterator[Cause]:
@@ -29,7 +29,9 @@ def kept_in_a_global(evidence: Evidence) -> Iterator[Cause]:
     changed: set[str] = set()
     for executed in evidence.first_executions:
         function = executed.statement.function
-        changed |= function.shared | (changed_names(executed.statement.parts) - function.own)
+        changed |= function.assigned_globals | (
+            changed_names(executed.statement.parts) - function.visible_locals
+        )
     for executed, name, value in _globals_from_before(evidence):
         has_grown = isinstance(value, Hand) and value != now.get(name, value)
         if (name in changed or has_grown) and not isinstance(value, Deck):
@@ -81,7 +83,9 @@ def wrong_deck(evidence: Evidence) -> Iterator[Cause]:
     """Find a deck that should not have been made, or that was made from the wrong seed."""
     calls = [event for event in evidence.events if isinstance(event, Called)]
     made = [call for call in calls if call.code is Deck.__init__.__code__]
-    given = dict(zip(evidence.exercise.parameters, evidence.failure.model.case.args, strict=False))
+    given = dict(
+        zip(evidence.exercise.parameters, evidence.failure.expected.case.args, strict=False)
+    )
     if made and "deck" in given:
         yield seen_cause("own-deck", made[0].line)
     elif made and "seed" in given and made[0].arguments["seed"] != given["seed"]:
@@ -100,7 +104,7 @@ def parameter_order(evidence: Evidence) -> Iterator[Cause]:
         if actual != expected and sorted(actual) == sorted(expected):
             signature = f"{evidence.exercise.name}({', '.join(expected)})"
             yield seen_cause(
-                "parameter-order", definition(evidence.failure.function), signature=signature
+                "parameter-order", definition_line(evidence.failure.function), signature=signature
             )
 
 
@@ -152,7 +156,7 @@ def _globals_from_before(evidence: Evidence) -> Iterator[tuple[ExecutedLine, str
         names = [node for node in executed.statement.every(ast.Name) if node.id not in fresh]
         updated = _updated_by(executed.statement.node)
         for node in names:
-            value = executed.call.outside.get(node.id, UNKNOWN)
+            value = executed.call.global_variables.get(node.id, UNKNOWN)
             is_read = not is_stored(node) and node.id != updated
             if is_read and _is_data(value) and executed.is_global(node.id):
                 yield executed, node.id, value

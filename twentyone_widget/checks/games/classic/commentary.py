@@ -37,7 +37,7 @@ from twentyone_widget.student_code.running import Memory
 
 
 @dataclass
-class TableNow:
+class ShownTable:
     """All that the panel shows of a replay, apart from its log and its chart."""
 
     hands: list[HeldHand] = field(default_factory=list)  # unnamed if we cannot find them in memory
@@ -74,9 +74,9 @@ class Commentator:
     def _bankroll(self) -> Variable | None:
         return find_bankroll(self.driver, self.results)
 
-    def table(self, replay: Replay) -> TableNow:
+    def table(self, replay: Replay) -> ShownTable:
         """Return what the panel should show at the point where the replay stopped."""
-        table = TableNow(hidden=self._hidden_card(replay))
+        table = ShownTable(hidden=self._hidden_card(replay))
         latest = [replay.memories[-1]] if replay.asks else reversed(replay.memories)
         amounts = map(self._money_in, latest)
         table.bankroll = next((amount for amount in amounts if amount is not None), None)
@@ -124,7 +124,7 @@ class Commentator:
     def _money_in(self, memory: Memory | None) -> float | None:
         return numbers_held(memory).get(self._bankroll) if memory and self._bankroll else None
 
-    def _lay_out(self, table: TableNow, replay: Replay, hand: PlayedHand) -> None:
+    def _lay_out(self, table: ShownTable, replay: Replay, hand: PlayedHand) -> None:
         """Put the program's hands on the table.
 
         Once a hand is over, its variables may be gone. We then go back through the pictures of
@@ -153,7 +153,7 @@ class Commentator:
         if not self.secret_cards:
             yield SHOWS_BOTH_CARDS
 
-    def _faults_in_the_play(self, table: TableNow, replay: Replay, number: int) -> list[str]:
+    def _faults_in_the_play(self, table: ShownTable, replay: Replay, number: int) -> list[str]:
         """Return the faults in a hand. Wrong cards come first, as they explain the rest."""
         hand = replay.hands[number]
         is_over = number < len(replay.hands) - 1 or replay.asks in (None, QuestionKind.AGAIN)
@@ -172,7 +172,9 @@ class Commentator:
         table.outcome = self.house.outcome(player, dealer)
         return list(self._faults_in_the_result(table, replay, number))
 
-    def _faults_in_the_result(self, table: TableNow, replay: Replay, number: int) -> Iterator[str]:
+    def _faults_in_the_result(
+        self, table: ShownTable, replay: Replay, number: int
+    ) -> Iterator[str]:
         """Yield the faults in the result and the payment of a hand that was played rightly."""
         hand = replay.hands[number]
         expected = table.outcome
@@ -201,7 +203,7 @@ class Commentator:
                 )
 
 
-def _misplaced_cards(table: TableNow, hand: PlayedHand) -> Iterator[str]:
+def _misplaced_cards(table: ShownTable, hand: PlayedHand) -> Iterator[str]:
     """Yield each way in which the program's hands differ from the cards that were dealt."""
     if table.in_no_hand:
         shown = [card for card in table.in_no_hand if card is not table.hidden]

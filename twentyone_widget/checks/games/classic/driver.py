@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import pairwise
 
-from twentyone_widget.checks.functions import SAMPLE, SUPPLIED, attempt_once
+from twentyone_widget.checks.functions import SAMPLE_RUN, SUPPLIED_NAMES, attempt_once
 from twentyone_widget.checks.games.behaviour import quoted_log
 from twentyone_widget.checks.games.classic.hand_follower import (
     DEALER,
@@ -102,7 +102,7 @@ class ClassicDriver:
         game = PlayedGame([deal], self.questions, self.follower())
         with self.runner.on_the_clock(), with_chosen_cards(game.draw, game.shuffle):
             recording = self.runner.record(
-                SEED, game.answer, also=SUPPLIED, lines=lines, steps=STEPS, most_repeats=200
+                SEED, game.answer, also=SUPPLIED_NAMES, lines=lines, steps=STEPS, most_repeats=200
             )
         game.run = recording.run
         return game, recording
@@ -157,7 +157,7 @@ class ClassicDriver:
         When two bets come in a row, the first is really the money to start with. When two offers
         of a card come in a row, the first is really an offer to double the bet.
         """
-        for prompt, following in pairwise(game.asked):
+        for prompt, following in pairwise(game.prompts):
             question = prompt.question
             is_in_a_row = prompt.drawn == following.drawn and prompt.place != following.place
             if not question or prompt.kind is not following.kind or not is_in_a_row:
@@ -174,7 +174,7 @@ class ClassicDriver:
 
     def _what_followed(self, game: PlayedGame, *answers: str) -> WhatFollowed:
         """Play the game again, type these answers where it stopped, and return what they did."""
-        *earlier, waiting = game.asked
+        *earlier, waiting = game.prompts
         typed = [prompt.answer or "" for prompt in earlier]
         start = game.trying[0] if game.trying else len(typed)
         tried = self.run_once(game.deals, (start, [*typed[start:], *answers]))
@@ -207,10 +207,10 @@ class ClassicDriver:
         """
         game = self.play(Deal("10 10", "10 8"), QUIET_DEALS[0])
         bets = tuple(map(str, BETS[0]))
-        for number, prompt in enumerate(game.asked):
+        for number, prompt in enumerate(game.prompts):
             if prompt.kind is QuestionKind.CARD:
                 return
-            is_repeated = any(later.place == prompt.place for later in game.asked[number + 1 :])
+            is_repeated = any(later.place == prompt.place for later in game.prompts[number + 1 :])
             if is_repeated and len({self.play_on(game, number, bet).ending() for bet in bets}) > 1:
                 self.questions[prompt.place] = Question(QuestionKind.BET, bets, ("0",))
                 self._played.clear()
@@ -220,10 +220,12 @@ class ClassicDriver:
         """Return why we cannot follow a program that seems to play a whole game, or else ""."""
         game = self.play(QUIET_DEALS[0])
         offers_cards = self.asks_for(QuestionKind.CARD)
-        is_silent = game.is_stuck and game.asked[0].position == game.asked[-1].position
-        if game.run.read_ahead or (is_silent and attempt_once(self.main, SAMPLE).run.read_ahead):
+        is_silent = game.is_stuck and game.prompts[0].position == game.prompts[-1].position
+        if game.run.read_ahead or (
+            is_silent and attempt_once(self.main, SAMPLE_RUN).run.read_ahead
+        ):
             return "It read all of its answers at once. Ask for each one with `input()`."
-        if not game.follower.drawn and game.asked and not game.run.error:
+        if not game.follower.drawn and game.prompts and not game.run.error:
             # A program that has no cards at all is only unfinished, and gets its mark as usual.
             logs = {self.run_once([QUIET_DEALS[0]], seed=seed).run.printed for seed in (1, 2, 3)}
             return OWN_DECK if len(logs) > 1 or len(self.questions) > 2 else ""
@@ -231,7 +233,9 @@ class ClassicDriver:
             return f"It drew over {MOST_CARDS} cards before your turn. Draw cards one by one."
 
         # A program that asks during a hand, and draws after the deal, must mean to offer cards.
-        in_the_hand = [prompt.question for prompt in game.asked if prompt.drawn and not prompt.hand]
+        in_the_hand = [
+            prompt.question for prompt in game.prompts if prompt.drawn and not prompt.hand
+        ]
         draws_after_the_deal = len(self.play(Deal("5 7", "6 7")).hands[0].cards) > len(self.order)
         if in_the_hand and draws_after_the_deal and not offers_cards:
             log = quoted_log(game.run.printed[: game.end_of_hand(0)])
@@ -295,7 +299,7 @@ def _hits(game: PlayedGame) -> object:
 
 def _printed_after_a_hit(game: PlayedGame) -> object:
     """Return what was printed from the first offer of a card up to the second."""
-    offers = [prompt.position for prompt in game.asked if prompt.kind is QuestionKind.CARD]
+    offers = [prompt.position for prompt in game.prompts if prompt.kind is QuestionKind.CARD]
     start = offers[0] if offers else None
     end = offers[1] if len(offers) > 1 else None
     return game.run.printed[start:end]

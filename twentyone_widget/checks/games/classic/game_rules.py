@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from twentyone_widget.cards import Deck
-from twentyone_widget.checks.functions import around, first_difference
+from twentyone_widget.checks.functions import describe_wrong_line, first_difference
 from twentyone_widget.checks.games.behaviour import KEPT, RuleResult, describe_crash
 from twentyone_widget.checks.games.classic.deals import deals_for
 from twentyone_widget.checks.games.classic.decisions import describe_hand, rank_names
@@ -40,7 +40,7 @@ class GameJudge(HandJudge):
             if rules.STARTING_BANKROLL in numbers_in(self.driver.play(WIN).turn()):
                 return KEPT
             if self.results.takes_bets:  # it may have $100, and keep that to itself
-                return RuleResult.not_shown("It does not show a bankroll of $100.")
+                return RuleResult.not_judged("It does not show a bankroll of $100.")
             return RuleResult.broken("It does not show a bankroll of $100.")
         if start == rules.STARTING_BANKROLL:
             return KEPT
@@ -57,7 +57,7 @@ class GameJudge(HandJudge):
                 return broken_in(game, f"It {times} before hand {number}.")
             if any(moment in during_the_hand for moment in game.shuffles):
                 return broken_in(game, f"It shuffled in the middle of hand {number}.")
-        return KEPT if len(hands) > 1 else RuleResult.not_shown(NO_SECOND_HAND)
+        return KEPT if len(hands) > 1 else RuleResult.not_judged(NO_SECOND_HAND)
 
     def seed(self) -> RuleResult:
         seeds = [deck.seed for deck in self._three_hands.decks]
@@ -88,7 +88,7 @@ class GameJudge(HandJudge):
             game = self.driver.play(*earlier, _LONG_TURN)
             number = len(earlier)
             if len(game.hands) <= number or game.hands[number].opening is None:
-                return KEPT if earlier else RuleResult.not_shown()
+                return KEPT if earlier else RuleResult.not_judged()
             story = f"In hand {number + 1}: {describe_hand(game.hands[number])}"
             secret = secret_cards_of(self.driver, *earlier)
             if len(secret) == 2 and not earlier:
@@ -135,16 +135,16 @@ class GameJudge(HandJudge):
     def money(self) -> RuleResult:
         """Check that some win raises the bankroll, some loss lowers it, and a bet of $1 pays $1."""
         if not self.results.takes_bets:
-            return RuleResult.not_shown("It did not ask for a bet.")
+            return RuleResult.not_judged("It did not ask for a bet.")
         bet = self.results.bets[0]
         start = self.results.start
         shows_money = max(numbers_in(self.driver.play(WIN).ending()), default=0) > bet
         for deals, verb, sign in (((WIN, DEALER_BUST), "win", 1), ((LOSS, BUST), "lose", -1)):
             if all(self.driver.play(deal).run.error for deal in deals):
-                return RuleResult.not_shown()
+                return RuleResult.not_judged()
             paid = [self.results.pays(deal) for deal in deals]
             if paid == [None, None] and (start is not None or not shows_money):
-                return RuleResult.not_shown(f"It showed no bankroll after you {verb}.")
+                return RuleResult.not_judged(f"It showed no bankroll after you {verb}.")
             if not any((pays or 0) * sign > 0 for pays in paid):
                 game = self.driver.play(deals[0])
                 direction = "up" if sign > 0 else "down"
@@ -162,7 +162,7 @@ class GameJudge(HandJudge):
         ):
             message = f"You win a bet of $1. It then showed ${actual:g}, not ${expected:g}."
             return broken_in(small_bet, message)
-        return KEPT if len(self._three_hands.hands) > 1 else RuleResult.not_shown(NO_SECOND_HAND)
+        return KEPT if len(self._three_hands.hands) > 1 else RuleResult.not_judged(NO_SECOND_HAND)
 
     def end(self) -> RuleResult:
         """Check that the game goes on until the player chooses to stop or has no money."""
@@ -181,10 +181,10 @@ class GameJudge(HandJudge):
         crashed = [ending for ending in endings if ending.run.error]
         if crashed:
             return self._result_of_crash(crashed[0], "After a hand, you choose to stop.")
-        usual = {prompt.place for prompt in self._three_hands.asked}
+        usual = {prompt.place for prompt in self._three_hands.prompts}
         # An answer may lead to a new question, such as "Are you sure?", behind which the game ends.
-        if any(prompt.place not in usual for ending in endings for prompt in ending.asked):
-            return RuleResult.not_shown("None of the answers that we tried ended the game.")
+        if any(prompt.place not in usual for ending in endings for prompt in ending.prompts):
+            return RuleResult.not_judged("None of the answers that we tried ended the game.")
         return broken_in(one_hand, "After a hand, no answer that we tried ended the game.")
 
     def wording(self, shows_both: bool) -> RuleResult:
@@ -195,7 +195,7 @@ class GameJudge(HandJudge):
         """
         games = [self.driver.play(deal) for deal in self._right_deals]
         if games and (last := games[0].waiting) and last.kind is QuestionKind.BET:
-            quitting = self.driver.play_on(games[0], len(games[0].asked) - 1, "0")
+            quitting = self.driver.play_on(games[0], len(games[0].prompts) - 1, "0")
             if quitting.has_ended:
                 games.append(quitting)
         for game in games:
@@ -203,7 +203,7 @@ class GameJudge(HandJudge):
             model = self._model_transcript(game)
             if not self.results.bets:  # with no bet to stop at, the run went on into the next hand
                 turn_end = game.hands[0].turn_ends_at
-                later = [prompt.position for prompt in game.asked if prompt.position > turn_end]
+                later = [prompt.position for prompt in game.prompts if prompt.position > turn_end]
                 printed = printed[: min(later, default=None)]
             if len(game.hands) < 2:  # the rule "end" already charges for stopping here
                 model = model[: model.rindex("You have $")]
@@ -211,14 +211,16 @@ class GameJudge(HandJudge):
             if shows_both:
                 actual, expected = _CARD_NAMES.sub("#", actual), _CARD_NAMES.sub("#", expected)
             if actual != expected and expected.startswith(actual) and not self.results.are_shown:
-                return RuleResult.not_shown("It stops before it prints the last lines of a hand.")
+                return RuleResult.not_judged("It stops before it prints the last lines of a hand.")
             if difference := first_difference(actual, expected):
                 advice = _advice_on_input(game, model, difference.line)
-                return broken_in(game, around(printed, model, difference.line) + advice)
+                return broken_in(
+                    game, describe_wrong_line(printed, model, difference.line) + advice
+                )
         return (
             KEPT
             if games
-            else RuleResult.not_shown("It did not play any hand correctly to the end.")
+            else RuleResult.not_judged("It did not play any hand correctly to the end.")
         )
 
     @cached_property
@@ -238,13 +240,13 @@ class GameJudge(HandJudge):
         """Return a broken rule for a crash, or "not judged" if the crash is reported elsewhere."""
         error = game.run.error
         if error is None or error.line in self.crash_lines or self.crashes_in_every_hand:
-            return RuleResult.not_shown()
+            return RuleResult.not_judged()
         self.crash_lines.add(error.line)
         return broken_in(game, f"{story} {describe_crash(error)}")
 
     def _ways_to_stop(self, game: PlayedGame) -> Iterator[PlayedGame]:
         """Yield the game with each answer that might end it after the hand, until one does."""
-        for number, prompt in enumerate(game.asked):
+        for number, prompt in enumerate(game.prompts):
             is_between_hands = prompt.position > game.hands[0].turn_ends_at or prompt.hand > 0
             if prompt.question and prompt.kind is not QuestionKind.CARD and is_between_hands:
                 for answer in prompt.question.no:
@@ -254,11 +256,11 @@ class GameJudge(HandJudge):
                         return
 
     def _goes_on_after_a_bet_of_0(self, game: PlayedGame) -> bool:
-        kinds = [prompt.kind for prompt in game.asked]
+        kinds = [prompt.kind for prompt in game.prompts]
         if QuestionKind.BET not in kinds or not self.results.takes_bets:
             return False
         first_bet = kinds.index(QuestionKind.BET)
-        later = self.driver.play_on(game, first_bet, "0").asked[first_bet + 1 :]
+        later = self.driver.play_on(game, first_bet, "0").prompts[first_bet + 1 :]
         return bool(later) and later[0].kind in (QuestionKind.BET, QuestionKind.CARD)
 
     def _fault_in_a_long_game(self) -> RuleResult | None:
@@ -279,9 +281,9 @@ class GameJudge(HandJudge):
         start = self.results.start
         losses = [deal for deal in (LOSS, BUST) if self.results.pays(deal) == -1]
         if not self.results.takes_bets:
-            return RuleResult.not_shown("It did not ask for a bet.")
+            return RuleResult.not_judged("It did not ask for a bet.")
         if start is None or start <= 1 or not losses:
-            return RuleResult.not_shown("No game could use up the bankroll.")
+            return RuleResult.not_judged("No game could use up the bankroll.")
         nearly_broke = self.driver.play(replace(losses[0], bet=int(start) - 1))
         if nearly_broke.has_ended and nearly_broke.hands[0].cards:
             message = f"You bet ${start - 1:g} and lose. The game ended, but you still had $1."
@@ -305,8 +307,10 @@ class GameJudge(HandJudge):
 
     def _declining_more(self, game: PlayedGame) -> PlayedGame:
         """Return the game with a no to any new game that is offered when the money is gone."""
-        usual = {prompt.place for prompt in self._three_hands.asked + self.driver.play(LOSS).asked}
-        for number, prompt in enumerate(game.asked):
+        usual = {
+            prompt.place for prompt in self._three_hands.prompts + self.driver.play(LOSS).prompts
+        }
+        for number, prompt in enumerate(game.prompts):
             if prompt.question and prompt.kind is QuestionKind.AGAIN and prompt.place not in usual:
                 return self.driver.play_on(game, number, prompt.question.no[0])
         return game
@@ -338,7 +342,7 @@ def secret_cards_of(driver: ClassicDriver, *before: Deal) -> list[int]:
 
 def _advice_on_input(game: PlayedGame, model: str, line: int) -> str:
     """Return advice if this line is wrong because `input(question)` did not end it, or else ""."""
-    for prompt in game.asked:
+    for prompt in game.prompts:
         before = game.run.printed[: prompt.position]
         question = before.rpartition("\n")[2].strip()
         if before.count("\n") == line - 1 and question in model.splitlines()[line - 1 : line]:

@@ -27,7 +27,7 @@ def classic_jobs(driver: ClassicDriver) -> list[Job]:
     game, recording = driver.watch(EVERY_JOB)
     hand = game.hands[0]
     events_by_kind = defaultdict(list)
-    for prompt, event in zip(game.asked, recording.every(Asked), strict=False):
+    for prompt, event in zip(game.prompts, recording.every(Asked), strict=False):
         if prompt.hand == 0:
             events_by_kind[prompt.kind].append(event)
     offers = events_by_kind[QuestionKind.CARD]

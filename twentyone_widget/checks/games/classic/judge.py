@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from types import CodeType
 
-from twentyone_widget.checks.functions import SUPPLIED
+from twentyone_widget.checks.functions import SUPPLIED_NAMES
 from twentyone_widget.checks.games.behaviour import (
     KEPT,
     Behaviour,
@@ -52,7 +52,7 @@ _SUPPLIED_FOR = {
 }
 
 
-def rules_of(house: HouseRules) -> dict[str, str]:
+def classic_rules_for(house: HouseRules) -> dict[str, str]:
     """Return the sentence that states each rule, by the rule's name."""
     stands = house.dealer_stands_on
     soft = "draws" if house.dealer_hits_soft else "stands"
@@ -98,7 +98,9 @@ def judge_classic(driver: ClassicDriver, house: HouseRules) -> Behaviour:
             stopped_short = (
                 describe_crash(first_game.run.error) if first_game.run.error else no_offer
             )
-            return Behaviour.of("classic", rules_of(house), results, HIDDEN_BY, stopped_short)
+            return Behaviour.of(
+                "classic", classic_rules_for(house), results, HIDDEN_BY, stopped_short
+            )
 
         results |= {"deal": judge.deal(), "hidden": judge.hidden(), "money": judge.money()}
         _add_results(results, judge.judge_first_hands())
@@ -106,9 +108,11 @@ def judge_classic(driver: ClassicDriver, house: HouseRules) -> Behaviour:
         results["end"] = judge.end()
         results["wording"] = judge.wording(shows_both=results["hidden"] != KEPT)
         _add_results(results, judge.later_hands())
-        return Behaviour.of("classic", rules_of(house), results, HIDDEN_BY, _why_no_result(judge))
+        return Behaviour.of(
+            "classic", classic_rules_for(house), results, HIDDEN_BY, _why_no_result(judge)
+        )
     except CannotFollow as reason:
-        return Behaviour.for_a_person("classic", rules_of(house), reason)
+        return Behaviour.for_a_person("classic", classic_rules_for(house), reason)
 
 
 def _add_results(results: dict[str, RuleResult], more: dict[str, RuleResult]) -> None:
@@ -132,12 +136,14 @@ def _why_no_result(judge: GameJudge) -> str:
 
 def all_kept(house: HouseRules) -> Behaviour:
     """Return every rule as kept, for a program that always prints what the sample does."""
-    return Behaviour.of("classic", rules_of(house), dict.fromkeys(rules_of(house), KEPT), {})
+    return Behaviour.of(
+        "classic", classic_rules_for(house), dict.fromkeys(classic_rules_for(house), KEPT), {}
+    )
 
 
 def own_work_only(behaviour: Behaviour, ran: Collection[CodeType]) -> Behaviour:
     """Return the verdicts with each rule broken that our own code carried out for the student."""
-    ours = {**SUPPLIED, Game.bet.__code__: "Game"}
+    ours = {**SUPPLIED_NAMES, Game.bet.__code__: "Game"}
     borrowed = {name for code, name in ours.items() if code in ran}
     rules = []
     for rule in behaviour.rules:

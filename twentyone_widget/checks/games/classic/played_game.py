@@ -20,7 +20,13 @@ from twentyone_widget.checks.games.questions import (
     answers_to_try,
     place_of,
 )
-from twentyone_widget.student_code.running import Memory, MemoryReader, Run, stop, waiting_frames
+from twentyone_widget.student_code.running import (
+    Memory,
+    MemoryReader,
+    Run,
+    stop_guarded_call,
+    waiting_frames,
+)
 
 SPARE = Card("10:spades")  # for a side that draws more cards than we planned
 SMALL = Card("2:spades")  # keeps a hand from going bust while we try answers
@@ -91,7 +97,7 @@ class PlayedGame:
     trying: tuple[int, Sequence[str]] | None = None
     stops_after_trying: bool = True
     memories: list[Memory] | None = None  # give an empty list, to have one taken at each question
-    asked: list[Prompt] = field(default_factory=list)
+    prompts: list[Prompt] = field(default_factory=list)
     shuffles: list[int] = field(default_factory=list)  # how many cards were out at each
     decks: list[Deck] = field(default_factory=list)  # those that were drawn from
     to_try: list[str] = field(default_factory=list)  # answers for the unknown question
@@ -107,7 +113,7 @@ class PlayedGame:
     @property
     def waiting(self) -> Prompt | None:
         """Return the question at which we stopped the program, if there is one."""
-        return self.asked[-1] if self.asked and self.asked[-1].answer is None else None
+        return self.prompts[-1] if self.prompts and self.prompts[-1].answer is None else None
 
     def draw(self, deck: Deck) -> Card:
         place = place_of(waiting_frames())
@@ -137,12 +143,12 @@ class PlayedGame:
         if question:
             self.follower.asking(question)
         else:
-            since = self.asked[-1].position if self.asked else 0
+            since = self.prompts[-1].position if self.prompts else 0
             prompt = "\n".join(printed[since:].strip().splitlines()[-4:])
             self.to_try = answers_to_try(prompt, frames)
         answer = self._choose(question, place)
         hand = len(self.hands) - 1
-        self.asked.append(Prompt(place, position, question, hand, self.follower.drawn, answer))
+        self.prompts.append(Prompt(place, position, question, hand, self.follower.drawn, answer))
         if answer is None:
             self._stop()
         if question:
@@ -169,7 +175,7 @@ class PlayedGame:
 
     def end_of_hand(self, number: int) -> int:
         """Return how much was printed before the first known question of a later hand."""
-        later = [prompt for prompt in self.asked if prompt.hand > number and prompt.question]
+        later = [prompt for prompt in self.prompts if prompt.hand > number and prompt.question]
         return later[0].position if later else len(self.run.printed)
 
     @property
@@ -180,14 +186,14 @@ class PlayedGame:
     @property
     def _is_trying_an_answer(self) -> bool:
         """Return whether we are trying answers on a question that came during this hand."""
-        tried = self.asked[self.trying[0] :] if self.trying and self.stops_after_trying else []
+        tried = self.prompts[self.trying[0] :] if self.trying and self.stops_after_trying else []
         return bool(tried) and tried[0].drawn > self.follower.hand.first_card
 
     def _choose(self, question: Question | None, place: Place) -> str | None:
         """Return what to type, or None to stop the run."""
-        if self.trying and len(self.asked) >= self.trying[0]:
+        if self.trying and len(self.prompts) >= self.trying[0]:
             first_question, answers = self.trying
-            remaining = answers[len(self.asked) - first_question :]
+            remaining = answers[len(self.prompts) - first_question :]
             if remaining:
                 return remaining[0]
             if self.stops_after_trying:
@@ -208,4 +214,4 @@ class PlayedGame:
 
     def _stop(self) -> NoReturn:
         self.was_stopped = True
-        stop()
+        stop_guarded_call()

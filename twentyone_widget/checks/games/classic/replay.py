@@ -14,7 +14,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from twentyone_widget.cards import Card, Deck
-from twentyone_widget.checks.functions import SUPPLIED
+from twentyone_widget.checks.functions import SUPPLIED_NAMES
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
 from twentyone_widget.checks.games.classic.hand_follower import HandFollower, PlayedHand
 from twentyone_widget.checks.games.questions import Question, QuestionKind, place_of
@@ -24,7 +24,7 @@ from twentyone_widget.student_code.running import (
     MemoryReader,
     Recording,
     Run,
-    stop,
+    stop_guarded_call,
     waiting_frames,
     with_chosen_cards,
 )
@@ -55,7 +55,7 @@ class Replay:
     follows: bool  # whether the program's cards and questions are understood
     follower: HandFollower = field(init=False)
     recording: Recording = field(default_factory=lambda: Recording([], Run()))
-    made: int = 0  # how many of the moves were used. Changed code may not ask for them all
+    moves_made: int = 0  # after the code has changed, it may not ask for every move
     asks: QuestionKind | None = None  # None once the program has ended
     is_unknown: bool = False  # whether that question is yet to be learnt
     waiting: list[CodeType] = field(default_factory=list)  # the running functions, outermost first
@@ -85,7 +85,7 @@ class Replay:
             self.recording = self.driver.runner.record(
                 self.seed,
                 self._answer,
-                also=SUPPLIED,
+                also=SUPPLIED_NAMES,
                 lines=False,
                 steps=steps,
                 from_answer=max(moves_in_play, default=0) if self.follows else len(self.moves),
@@ -141,8 +141,8 @@ class Replay:
         question = known or _UNKNOWN
         self.follower.asking(question)
         kind = QuestionKind.OTHER if question.kind is QuestionKind.AGAIN else question.kind
-        move = self.moves[self.made] if self.made < len(self.moves) else None
-        if self.made in self._last_bets:
+        move = self.moves[self.moves_made] if self.moves_made < len(self.moves) else None
+        if self.moves_made in self._last_bets:
             self.at_the_bet[len(self.follower.hands) - 1] = self._reader.read(frames)
         if move is None or not self._fits(move, kind, printed):
             self.asks = question.kind
@@ -151,12 +151,12 @@ class Replay:
             self.prompt = self._prompt_in(printed)
             self.memories.append(self._reader.read(frames))
             self._game_frames.clear()  # these calls now end only because we stop them
-            stop()
+            stop_guarded_call()
         self._game_frames.update(frames)
         answer = move.answer
         if isinstance(answer, bool):
             answer = question.yes[0] if answer else question.no[0]
-        self.made += 1
+        self.moves_made += 1
         self.typed.append(answer)
         self.answered_at.append((len(self.follower.hands) - 1, len(printed)))
         self.follower.answered(question, answer, len(printed))

@@ -73,7 +73,7 @@ class ResultReader:
         A number that is asked for only once, and changes no bankroll, may be how many hands to
         play.
         """
-        asked = self.driver.play(TIE).asked
+        asked = self.driver.play(TIE).prompts
         asks_again = any(prompt.kind is QuestionKind.BET and prompt.hand for prompt in asked)
         return self.start is not None or asks_again
 

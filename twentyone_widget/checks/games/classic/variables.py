@@ -93,7 +93,7 @@ def _printed_before_the_bet(driver: ClassicDriver) -> Variable | None:
     does not count.
     """
     game = driver.play_with_memory(WIN)
-    for prompt, memory in zip(game.asked, game.memories or (), strict=False):
+    for prompt, memory in zip(game.prompts, game.memories or (), strict=False):
         if prompt.kind is QuestionKind.BET:
             printed = numbers_in(game.run.printed[: prompt.position])
             candidates = {

@@ -16,7 +16,7 @@ from twentyone_widget.checks.games.questions import (
 )
 from twentyone_widget.checks.games.runner import MOST_QUESTIONS, STEPS, CannotFollow, Runner
 from twentyone_widget.checks.games.table.log import NAME, YOU, Answer, Round, rounds_in
-from twentyone_widget.student_code.running import Recording, Run, stop, waiting_frames
+from twentyone_widget.student_code.running import Recording, Run, stop_guarded_call, waiting_frames
 from twentyone_widget.table.rules import CARDS, COMPUTERS
 
 ROUNDS_IN_A_GAME = 30
@@ -38,7 +38,7 @@ _RARE_ROUNDS = {
 }
 
 
-def cards_for(seed: int) -> list[int]:
+def cards_for_round(seed: int) -> list[int]:
     """Return the cards that lesson 08's `play_round` gets. They are more than a round needs."""
     cards = _RARE_ROUNDS.get(seed, []) + Random(seed).choices(CARDS, k=12)
     return cards[:12] + [10] * 8
@@ -75,7 +75,7 @@ class TableRun:
         if self.tried_at is not None or question is None or self._has_had_enough(question):
             self.waiting = place
             self.to_try = answers_to_try(printed[-100:], frames)
-            stop()
+            stop_guarded_call()
         is_yes = True
         if question.kind is QuestionKind.CARD:
             is_yes = self._random.random() < CHANCE_OF_TAKING

@@ -17,7 +17,7 @@ from twentyone_widget.checks.games.behaviour import (
 )
 from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.checks.games.runner import CannotFollow
-from twentyone_widget.checks.games.table.driver import HOW_MANY, TableDriver, cards_for
+from twentyone_widget.checks.games.table.driver import HOW_MANY, TableDriver, cards_for_round
 from twentyone_widget.checks.games.table.log import NAME, YOU, Round
 from twentyone_widget.checks.games.table.round_rules import RoundJudge
 from twentyone_widget.checks.games.table.wording import wording_fault
@@ -148,7 +148,7 @@ class Referee:
                         broken_only_later.add(rule)
         # Totals that are not reset make everything else in a later round look wrong too.
         if "totals" in broken_only_later:
-            results |= dict.fromkeys(broken_only_later - {"totals"}, RuleResult.not_shown())
+            results |= dict.fromkeys(broken_only_later - {"totals"}, RuleResult.not_judged())
         return results
 
     def stopped_short(self) -> str:
@@ -272,14 +272,14 @@ class Referee:
                 message = f"Of {count:,} cards, {cards[card]:,} were a {card}."
                 return RuleResult.broken(f"{message} There should be about {expected:,.0f}.")
         if count < ENOUGH_ROUNDS / 3:
-            return RuleResult.not_shown("It dealt too few different rounds to test this rule.")
+            return RuleResult.not_judged("It dealt too few different rounds to test this rule.")
         return KEPT
 
     def _cards_from_the_front(self) -> dict[str, RuleResult]:
         """Return "deal" as broken if lesson 08's round does not use its list of cards in order."""
         for judge in self.judges:
             cards = [move.card for move in judge.played.moves if not move.is_pass]
-            if cards != cards_for(judge.played.seed)[: len(cards)]:
+            if cards != cards_for_round(judge.played.seed)[: len(cards)]:
                 message = (
                     "It did not deal the cards in their order. Deal from the front of the list."
                 )
@@ -323,7 +323,7 @@ class Referee:
         return any(is_bust(sum(move.card or 10 for move in hand)) for hand in hands)
 
     def _broken_in(self, played: Round, message: str, is_a_crash: bool = False) -> RuleResult:
-        cards = "" if self.driver.has_our_seat else " ".join(map(str, cards_for(played.seed)))
+        cards = "" if self.driver.has_our_seat else " ".join(map(str, cards_for_round(played.seed)))
         return RuleResult.broken(f"{message}\n{self._log_of(played)}", cards, is_a_crash)
 
     def _log_of(self, played: Round) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from twentyone_widget.checks.functions import NO_WINNER, around
+from twentyone_widget.checks.functions import NO_WINNER, describe_wrong_line
 from twentyone_widget.checks.games.questions import QuestionKind
 from twentyone_widget.checks.games.table.log import YOU, LogLine
 from twentyone_widget.checks.games.table.round_rules import RoundJudge
@@ -33,7 +33,7 @@ def wording_fault(judge: RoundJudge, broken: set[str]) -> str:
             return f'The sample has no line like "{line.text[:100]}".'
         if expected != line.text:
             right = "\n".join([*texts[:number], expected, ""])
-            return around("\n".join([*texts[: number + 1], ""]), right, number + 1)
+            return describe_wrong_line("\n".join([*texts[: number + 1], ""]), right, number + 1)
     if not played.has_an_ending:
         return ""
     without_a_pass = [who for who in judge.seats if not played.has_passed(who)]
