@@ -253,13 +253,16 @@ def test_a_suggested_cut_is_one_that_extract_accepts(text):
         each for each in names.values() if "<cell" in str(getattr(each, "__code__", ""))
     ]:
         finding = next((f for f in review(function).findings if f.kind == "long-function"), None)
-        quoted = re.findall(r"`(.*?)`", finding.message) if finding else []
-        if quoted and finding.function == function.__name__:
+        cut = finding and re.search(r"from `(.*?)` to `(.*?)`", finding.message)
+        if cut and finding.function == function.__name__:
             lines = inspect.getsource(function).splitlines()
             starts, ends = (
-                [n for n, line in enumerate(lines, 1) if line.strip() == each] for each in quoted
+                [n for n, line in enumerate(lines, 1) if line.strip() == each]
+                for each in cut.groups()
             )
             assert any(accepts(function, first, last) for first in starts for last in ends)
+        elif finding:
+            assert finding.function != function.__name__ or "Find some lines" in finding.message
 
 
 def accepts(function, first, last):

@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, cached_property
 from random import Random
+from typing import ClassVar
 
 from twentyone_widget import classic, supplied, table
 from twentyone_widget.checks.functions import messages
@@ -42,7 +43,6 @@ LESSON_SEED = 21  # fixed, so that a check says the same thing until the code ch
 MAX_SECONDS = 5  # of processor time, for all of an exercise's cases
 REPEATS = 20  # how many cases are tried a second time
 MEMORISED_SHARE = 0.2  # only a memorised answer gets more than this share of new cases wrong
-ENOUGH_FRESH_CASES = 12  # an answer that gets this many new cases right is not memorised
 _ENGINES = (classic.Game.bet, table.Game.deal)  # a student's answer may not run our games
 
 
@@ -108,6 +108,8 @@ class ComparedExercise(Exercise):
     house: HouseRules = STANDARD
     has_fresh_globals: bool = False  # whether each call starts with new global variables
     seconds: float | None = None  # for one call, in place of the usual budget of steps
+    # After this many new cases with no failure, an answer is surely not memorised.
+    enough_fresh_cases: ClassVar[int | None] = None
 
     def guard(self, function: AnyFunction) -> Guard:
         """Return the guard that stops this function if a call takes too long."""
@@ -221,16 +223,12 @@ class ComparedExercise(Exercise):
         return {id(function.__code__) for function in (own_answer, *_ENGINES)}
 
     def _failure_if_memorised(self, function: AnyFunction, seed: int) -> Failure | None:
-        """Return a failure if the function is wrong on many cases that the lesson does not have.
-
-        An answer that memorises the lesson's cases fails most other cases. So we can stop early if
-        the function is right on the first few.
-        """
+        """Return a failure if the function is wrong on many cases that the lesson does not have."""
         fresh = _fresh_trials(self.model, self.cases, seed)
         failures: list[Failure] = []
         with self.guard(function) as guard:
             for index, expected in enumerate(fresh):
-                if index == ENOUGH_FRESH_CASES and not failures:
+                if index == self.enough_fresh_cases and not failures:
                     break
                 actual = attempt(guard, expected.case)
                 difference = self.compare(actual, expected)

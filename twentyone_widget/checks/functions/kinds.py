@@ -68,6 +68,8 @@ class QuestionExercise(ComparedExercise):
 class PrintingExercise(ComparedExercise):
     """A function that draws, asks or prints. Every printed line is compared."""
 
+    enough_fresh_cases = 12  # as no guess gets the printed lines of that many cases right
+
     def compare(self, actual: Attempt, expected: Attempt) -> Difference | None:
         """Report a wrong line before an error, since the error often follows from that line.
 
