@@ -1,4 +1,4 @@
-"""The small class that the manual's commands and pictures show. Each student is named for a card."""
+"""The small class that the manual's commands and pictures show."""
 
 from zipfile import ZipFile
 
@@ -31,7 +31,7 @@ DISPUTED = changed(
 )
 CLASS = {
     "Hearts, Queen": DISPUTED,
-    "Spades, Jack": PROGRAMS["03"].replace("):\n", ")\n", 1),  # a colon is missing
+    "Spades, Jack": PROGRAMS["05"].replace("else:", "else", 1),  # a colon is missing
     "Clubs, King": PROGRAMS["02"],
     "Diamonds, Ace": PROGRAMS["12"],
     "Hearts, Ten": PROGRAMS["22"],

@@ -1,4 +1,4 @@
-"""The README's and the teacher's guide's commands, as printed, in order and in a real shell."""
+"""The manual's commands and code, as printed, in order and in a real shell. Also its links."""
 
 import csv
 import os
@@ -9,12 +9,14 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import nbformat
+import pytest
 
+from tests.example_class import DISPUTED, PROGRAMS, hand_in
 from tests.grading.submissions import notebook, zipped
 from tests.grading.test_homework import filled
 from tests.students import PROGRAM, cell, edited
 from tests.support import ROOT, SAMPLE_IN, SAMPLE_OUT
-from twentyone_widget import solution
+from twentyone_widget import check, odds, solution
 
 TIES_LOSE = edited('"push" if mine == theirs', '"lose" if mine == theirs')
 EXPORT = """\
@@ -156,3 +158,83 @@ def test_the_guides_own_exercise(tmp_path):
         "ada": "100",
         "bo": "0",
     }
+
+
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def shown_outputs(page, language="sh"):
+    """Each block of code that the page follows with its output."""
+    pattern = rf"```{language}\n([^`]*)```\n\n```text\n(.*?)```"
+    return re.findall(pattern, (ROOT / page).read_text(), re.S)
+
+
+def assert_is_as_shown(actual, shown):
+    """In the manual, ... stands for any text."""
+    pattern = ".*".join(map(re.escape, re.split(r"\s*\.\.\.\s*", shown.strip())))
+    assert re.fullmatch(pattern, actual.strip(), re.S), actual
+
+
+@pytest.mark.slow
+def test_the_guide_shows_what_its_commands_print(tmp_path):
+    hand_in(tmp_path)
+    override = re.search(r"```csv\n.*\n(.*)", (ROOT / "docs/teaching.md").read_text())[1]
+    steps = shown_outputs("docs/teaching.md") + shown_outputs("docs/grading.md")
+    assert len(steps) == 4
+    for command, shown in steps:
+        if "--update" in command:
+            change(tmp_path / "marks/overrides.csv", "spadesjack,102,,", override)
+        assert_is_as_shown(shell(command, tmp_path).stdout, shown)
+
+
+@pytest.mark.slow
+def test_the_disputed_mark_and_its_two_fixes(tmp_path):
+    ((command, shown),) = shown_outputs("docs/marks.md")
+    one_fix = DISPUTED.replace('time.")\n        return 0', 'time.")\n        return -bet')
+    outputs = []
+    for program in (DISPUTED, one_fix, PROGRAMS["01"]):
+        (tmp_path / "game.py").write_text(program)
+        outputs.append(shell(command, tmp_path).stdout)
+    assert_is_as_shown(outputs[0], shown)
+    assert [re.search(r"Mark: (\d+)", output)[1] for output in outputs] == ["75", "95", "100"]
+
+
+@pytest.mark.parametrize("page", ["docs/course.md", "docs/strategy.md"])
+def test_a_page_shows_what_its_python_gives(page):
+    ((code, shown),) = shown_outputs(page, "python")
+    *before, last = code.strip().splitlines()
+    names = cell("\n".join([*before, f"result = {last}"]), check=check, odds=odds)
+    assert_is_as_shown(repr(names["result"]), shown)
+
+
+def test_the_lecture_runs_and_its_answers_are_right():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/lecture.md").read_text(), re.S)
+    names = cell("\n".join(blocks))
+    assert names["turn"]() == ([10, 4, 5], 14)
+    cuts = [names["extract"](names["report"], first, 5) for first in (3, 4)]
+    assert [(sorted(cut.needs), cut.gives) for cut in cuts] == [
+        (["values"], ["total"]),
+        (["total", "values"], ["total"]),
+    ]
+    with pytest.raises(ValueError, match="if"):
+        names["extract"](names["report"], 6, 6)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    links = re.findall(r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)', page.read_text())
+    for path, anchor in links:
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            anchors = [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+            assert anchor in anchors, (path, anchor)
+
+
+def test_the_tour_names_files_that_exist():
+    text = (ROOT / "docs/development.md").read_text()
+    paths = re.findall(r"\b[a-z_]+/[a-z_/]*[a-z_]+\.(?:py|js|toml|txt|sh)\b", text)
+    assert len(paths) > 30
+    folders = ROOT, ROOT / "twentyone_widget"
+    assert [path for path in paths if not any((top / path).exists() for top in folders)] == []
