@@ -16,7 +16,8 @@ from tests.grading.submissions import notebook, zipped
 from tests.grading.test_homework import filled
 from tests.students import PROGRAM, cell, edited
 from tests.support import ROOT, SAMPLE_IN, SAMPLE_OUT
-from twentyone_widget import check, odds, solution
+from twentyone_widget import HouseRules, check, odds, solution
+from twentyone_widget.checks.games import COSTS, TABLE_RULES, classic_rules_for
 
 TIES_LOSE = edited('"push" if mine == theirs', '"lose" if mine == theirs')
 EXPORT = """\
@@ -238,3 +239,10 @@ def test_the_tour_names_files_that_exist():
     assert len(paths) > 30
     folders = ROOT, ROOT / "twentyone_widget"
     assert [path for path in paths if not any((top / path).exists() for top in folders)] == []
+
+
+def test_the_rules_and_costs_on_the_page_are_the_markers():
+    page = (ROOT / "docs/marks.md").read_text()
+    for game, rules in {"classic": classic_rules_for(HouseRules()), "table": TABLE_RULES}.items():
+        for name, sentence in rules.items():
+            assert f"| {sentence} | `{name}` | {COSTS[game][name]:g} |" in page

@@ -12,6 +12,7 @@ from tests.grading.submissions import ONE_ACE, finished, notebook, rows, worked_
 from tests.students import PROGRAM
 from tests.support import COMMAND, twentyone
 from twentyone_widget.course import editions
+from twentyone_widget.course.building.answers import COLUMNS
 from twentyone_widget.grading import time_limits
 from twentyone_widget.grading.intake import download
 
@@ -59,6 +60,11 @@ def marked(tmp_path_factory):
     archive = zipped(folder / "all.zip", {name: entry[0] for name, entry in CLASS.items()})
     assert twentyone("grade", archive, "-o", folder / "out", "--seed", 1).returncode == 0
     return folder / "out"
+
+
+def test_no_exercise_may_take_the_name_of_a_column(marked):
+    any_row = next(iter(rows(marked).values()))
+    assert set(any_row) - {"play_hand", "main"} == COLUMNS
 
 
 def test_every_student_gets_the_right_row(marked):

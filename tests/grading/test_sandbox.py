@@ -1,4 +1,4 @@
-"""What a student's code can reach, in the kernel's sandbox and under the audit hook.
+"""What a student's code can reach, in the operating system's sandbox and under the audit hook.
 
 Every file and listener here is the test's own.
 """
@@ -16,7 +16,7 @@ from tests.support import ROOT, twentyone
 SECRET = "the-exam-answers"
 
 
-@pytest.fixture(params=["kernel's sandbox", "audit hook"])
+@pytest.fixture(params=["operating system's sandbox", "audit hook"])
 def sandbox(request, tmp_path_factory, monkeypatch):
     """Choose a sandbox, and return its name. The hook is used when nono_py cannot be imported."""
     if request.param == "audit hook":

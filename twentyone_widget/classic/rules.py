@@ -1,6 +1,7 @@
 """The rules of the classic game, one small function each.
 
 Nothing here prints or asks. Only `deal` changes what it is given.
+The few rules that a teacher may change are in `house_rules.py`.
 """
 
 from twentyone_widget.cards import Card, Deck, Hand

@@ -23,6 +23,7 @@ from twentyone_widget.student_code.running import (
     plain_text,
 )
 
+SECONDS_TO_RECORD = 2  # of processor time. A call runs more slowly while we record it
 MAX_STEPS_SHOWN = 1000
 MAX_VALUES = 300_000  # in all the steps together, so that huge lists keep no one waiting
 MAX_VALUE_LENGTH = 50  # characters. A longer value is only named, since the picture shows it whole
@@ -55,7 +56,7 @@ def record_steps(
     """Call the function under guard, and return every step of the call."""
     recorder = _StepRecorder()
     answers = answers_left()
-    with Guard(function, recorder.on_event, seconds=2) as guard:
+    with Guard(function, recorder.on_event, seconds=SECONDS_TO_RECORD) as guard:
         recorder.guard = guard
         run = guard.run(*args, answers=list(answers), keywords=keywords)
     for _ in run.reads:

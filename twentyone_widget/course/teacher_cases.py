@@ -25,7 +25,9 @@ from twentyone_widget.checks.functions import (
 from twentyone_widget.student_code.running import Guard, short_repr
 
 MAX_CASES = 1000
-MAX_SECONDS = 4  # of processor time, for the teacher's answer on all of an exercise's cases
+SECONDS_PER_TEACHERS_ANSWER = (
+    4  # of processor time, for the teacher's answer on all of an exercise's cases
+)
 
 
 class Example(NamedTuple):
@@ -59,7 +61,7 @@ class CaseRecorder:
             raise ValueError(
                 f"An exercise may have up to {MAX_CASES:,} seen cases, and as many unseen ones."
             )
-        with Guard(self._answer, steps=sys.maxsize, seconds=MAX_SECONDS) as guard:
+        with Guard(self._answer, steps=sys.maxsize, seconds=SECONDS_PER_TEACHERS_ANSWER) as guard:
             return [
                 self._record_test(guard, case) if callable(case) else self._record_call(guard, case)
                 for case in cases
@@ -98,9 +100,9 @@ class CaseRecorder:
         start = time.process_time()
         result = attempt(guard, case)
         self.seconds.append(time.process_time() - start)
-        if sum(self.seconds) > MAX_SECONDS and not result.run.error:
+        if sum(self.seconds) > SECONDS_PER_TEACHERS_ANSWER and not result.run.error:
             raise ValueError(
-                f"Your `{self._name}` needs over {MAX_SECONDS} seconds for its cases, so a slower "
+                f"Your `{self._name}` needs over {SECONDS_PER_TEACHERS_ANSWER} seconds for its cases, so a slower "
                 "right answer could not be marked. Use smaller cases."
             )
         return result

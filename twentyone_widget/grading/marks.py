@@ -1,8 +1,8 @@
 """A student's marks. Every page, table and gradebook is drawn from this one record.
 
 The mark is 100 less the deductions. For example, deductions of 5 and 10 give a mark of 85.
-A folder of marks stores these classes field by field, so a change to them needs an upgrade in
-`folder/upgrade.py`.
+A folder of marks stores these classes field by field, so a change to their fields needs an upgrade
+in `folder/upgrade.py`.
 """
 
 import re
@@ -66,8 +66,8 @@ class SavedRule:
 
     name: str
     rule: str
-    passed: bool
-    verdict: str
+    passed: bool  # False for a rule that is not judged, as well as for a broken one
+    verdict: str  # "kept", "broken" or "not-judged"
     message: str
 
 

@@ -163,7 +163,7 @@ class ProgramPanel(GamePanel):
         if not replay.is_unknown:
             return replay
         with suppress(CannotFollow):
-            version.driver.play(*map(Deal.as_played, replay.hands[-2:]))
+            version.driver.play(*map(Deal.as_played, replay.played_hands[-2:]))
         return Replay(version.driver, self._seed, self._stacked_cards, moves, version.shows_cards)
 
     def _set_replay(self, version: Version, replay: Replay) -> None:
@@ -175,7 +175,7 @@ class ProgramPanel(GamePanel):
         self._table = table
         _set_class(self, "t21-no-cards", not version.shows_cards)
         # After a deal, every card slides in. While the program waits for a bet, no card does.
-        if len(replay.hands) > 1 and not replay.follower.hand.hits:
+        if len(replay.played_hands) > 1 and not replay.follower.hand.hits:
             self._cards_shown = [] if self._asks_for_a_bet() else [(), ()]
 
     def _max_bet(self) -> int:

@@ -41,6 +41,7 @@ TOO_LONG = Price(
     most=3,
 )
 DOES_MOST = Price("One function has over half of all the statements", ("does-most",), 2, 2)
+# A new kind of finding also needs its line for the class page, in grading/deductions.py.
 PRICES = [
     Price("No function of your own is used", ("no-function",), 10, 10),
     Price(
@@ -51,7 +52,7 @@ PRICES = [
     DOES_MOST,
     Price(
         f"You need {MIN_HELPERS} functions with a parameter. Each one that is missing",
-        ("few-parameters",),
+        ("few-parameters",),  # this counts functions, and not parameters
         1,
         4,
     ),

@@ -24,7 +24,7 @@ from twentyone_widget.student_code.reading import TEACHER_TEST_PREFIX, globals_o
 from twentyone_widget.student_code.running import RunError, name_of, snapshot, student_repr
 
 RANDOM_SEED = 21  # for `random`, so that a test has the same result each time
-MOST_LINES = 14  # of a test, in a message
+MAX_LINES = 14  # of a test, in a message
 _NOTED = "__noted__"  # the name by which the added code reaches a test's `_NotedValues`
 _HAS_A_VALUE = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp)
 
@@ -60,7 +60,7 @@ class Test:
         statement, _ = self._stopped_at(error)
         last = (statement and statement.end_lineno) or self.code.count("\n") + 1
         first = self._definition.body[0].lineno
-        lines = self.code.splitlines()[max(first - 1, last - MOST_LINES) : last]
+        lines = self.code.splitlines()[max(first - 1, last - MAX_LINES) : last]
         return indent(dedent("\n".join(lines)), "    ")
 
     def values_in(self, error: RunError) -> dict[str, object] | None:

@@ -40,7 +40,7 @@ from twentyone_widget.student_code.running import Guard
 Cases = Callable[[Random], list[Case]]  # makes an exercise's cases, with the smallest first
 
 LESSON_SEED = 21  # fixed, so that a check says the same thing until the code changes
-MAX_SECONDS = 5  # of processor time, for all of an exercise's cases
+SECONDS_PER_CHECK = 5  # of processor time, for all of an exercise's cases
 REPEATS = 20  # how many cases are tried a second time
 MEMORISED_SHARE = 0.2  # only a memorised answer gets more than this share of new cases wrong
 _ENGINES = (classic.Game.bet, table.Game.deal)  # a student's answer may not run our games
@@ -145,7 +145,7 @@ class ComparedExercise(Exercise):
 
     def try_on(self, function: AnyFunction, trials: list[Attempt]) -> CheckResult | Failure:
         """Return the first case that fails, or else a result that needs no explanation."""
-        seconds = max(MAX_SECONDS, self.seconds or 0)
+        seconds = max(SECONDS_PER_CHECK, self.seconds or 0)
         deadline = time.process_time() + seconds
         # Some cases are tried again, since what came before must not change an answer.
         repeats = [] if self.has_fresh_globals else trials[:REPEATS]

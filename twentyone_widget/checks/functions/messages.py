@@ -16,7 +16,7 @@ from twentyone_widget.checks.functions.result_types import ResultType
 from twentyone_widget.classic import rules
 from twentyone_widget.student_code.running import Ending, RunError, student_repr
 
-MOST_ANSWERS = 6  # that a sentence lists. If there are more, it gives their number
+MAX_ANSWERS = 6  # that a sentence lists. If there are more, it gives their number
 # The panel calls these functions only after the player's turn.
 _AFTER_STANDING = ("dealer_should_hit", "outcome", "settle")
 _ASKED_AGAIN = "asked again, but the last answer should have been enough."
@@ -182,7 +182,7 @@ def _case_in_words(parameters: list[str], case: Case) -> str:
     else:
         arguments = [f"`{name}` = {value}" for name, value in values.items()]
     phrase = f" for {' and '.join(arguments)}" if arguments else ""
-    if len(case.answers) > MOST_ANSWERS:
+    if len(case.answers) > MAX_ANSWERS:
         phrase += f" when the player typed {len(case.answers)} answers"
     elif case.answers:
         phrase += f" when the player typed {', '.join(case.answers)}"

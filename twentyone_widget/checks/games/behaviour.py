@@ -14,7 +14,7 @@ from twentyone_widget.student_code.running import RunError
 
 FULL_MARKS = 10
 OTHER_RULE = "Rarer hands and longer games are right too."
-MOST_QUOTED = 26  # lines of a log
+MAX_QUOTED = 26  # lines of a log
 
 # A mistake costs 3 if it makes most hands go wrong, and as little as 0.5 if it is rare or harmless.
 # "round" is lesson 08, which is one round of the table game.
@@ -152,7 +152,7 @@ def describe_crash(error: RunError) -> str:
 
 def quoted_log(printed: str) -> str:
     """Return a sentence with the last lines that a program printed."""
-    lines = [line[:120] for line in printed.strip("\n").splitlines()[-MOST_QUOTED:]]
+    lines = [line[:120] for line in printed.strip("\n").splitlines()[-MAX_QUOTED:]]
     if not lines:
         return "It printed nothing."
     return "This is what it printed:\n" + indent("\n".join(lines), "    ")

@@ -36,7 +36,7 @@ from twentyone_widget.student_code.running import (
     short_repr,
 )
 
-MOST_FUNCTIONS_FOR_A_JOB = 2  # such as one that deals hidden cards, and one for face-up cards
+MAX_FUNCTIONS_FOR_A_JOB = 2  # such as one that deals hidden cards, and one for face-up cards
 _ORDER_OPERATORS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _SORTING_FUNCTIONS = ("max", "min", "sorted", "sort")
 
@@ -115,8 +115,8 @@ class JobMap:
         calls = list(dict.fromkeys(filter(None, outermost)))
         names = list(dict.fromkeys(map(function_name, calls)))
         is_in_a_loop = len({call.line for call in calls}) < len(calls)
-        has_few_calls = len(calls) <= MOST_FUNCTIONS_FOR_A_JOB and not is_in_a_loop
-        has_few_functions = len(names) <= MOST_FUNCTIONS_FOR_A_JOB
+        has_few_calls = len(calls) <= MAX_FUNCTIONS_FOR_A_JOB and not is_in_a_loop
+        has_few_functions = len(names) <= MAX_FUNCTIONS_FOR_A_JOB
         if stacks and all(outermost) and has_few_functions and (self._has_seats or has_few_calls):
             return self.alone(job, names)
 

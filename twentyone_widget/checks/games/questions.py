@@ -38,9 +38,9 @@ USUAL_ANSWERS = (
 )
 # What we type before the game if any answer will do. It works as a name too.
 STARTING_MONEY = "500"
-MOST_TRIED = 30  # answers, for one question
+MAX_TRIED = 30  # answers, for one question
 SHORT_WORD = 6  # letters
-MOST_SHORT_WORDS = 6
+MAX_SHORT_WORDS = 6
 CARDS_IN_A_DEAL = 4
 # We play with two bets, to see which printed numbers depend on the bet. There are several pairs,
 # because a program may have a smallest or a largest bet.
@@ -118,11 +118,11 @@ def answers_to_try(prompt: str, frames: Iterable[FrameType]) -> list[str]:
         *(answer for answer in USUAL_ANSWERS if answer in offered),
         *as_in_the_code(USUAL_ANSWERS),
         *USUAL_ANSWERS,
-        *[constant for constant in in_code if len(constant) <= SHORT_WORD][:MOST_SHORT_WORDS],
+        *[constant for constant in in_code if len(constant) <= SHORT_WORD][:MAX_SHORT_WORDS],
         *reversed(words),
         *in_code,
     ]
-    return list(dict.fromkeys(answers))[:MOST_TRIED]
+    return list(dict.fromkeys(answers))[:MAX_TRIED]
 
 
 def _constants_in(frame: FrameType) -> Iterator[object]:

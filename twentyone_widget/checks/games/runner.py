@@ -8,9 +8,11 @@ from typing import Any
 
 from twentyone_widget.student_code.running import Answers, Guard, Recording, Run, record
 
-STEPS = 60_000  # that a program may take for one hand, before we stop it as an endless loop
-MOST_SECONDS = 12  # of processor time, for all of one program's games
-MOST_QUESTIONS = 30  # different ones, in one program
+STEPS_PER_HAND = (
+    60_000  # that a program may take for one hand, before we stop it as an endless loop
+)
+SECONDS_PER_PROGRAM = 12  # of processor time, for all of one program's games
+MAX_QUESTIONS = 30  # different ones, in one program
 
 
 class CannotFollow(Exception):
@@ -44,8 +46,8 @@ class Runner:
     @contextmanager
     def on_the_clock(self) -> Iterator[None]:
         """Count the time that the block takes. Raise `CannotFollow` if no time is left."""
-        if self._seconds > MOST_SECONDS:
-            raise CannotFollow(f"It needed more than {MOST_SECONDS} seconds for its games.")
+        if self._seconds > SECONDS_PER_PROGRAM:
+            raise CannotFollow(f"It needed more than {SECONDS_PER_PROGRAM} seconds for its games.")
         start = time.process_time()
         yield
         self._seconds += time.process_time() - start

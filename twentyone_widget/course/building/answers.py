@@ -17,9 +17,9 @@ from twentyone_widget.course import editions
 from twentyone_widget.course.building.draft import DraftCell, names_checked
 from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.course.teacher_exercises import TEACHER_EXERCISES, TeacherExercise
-from twentyone_widget.student_code.running import MAX_STEPS, Guard, register_source
+from twentyone_widget.student_code.running import STEPS_PER_CALL, Guard, register_source
 
-MAX_SECONDS = 30  # of processor time, for one cell
+SECONDS_PER_CELL = 30  # of processor time, for one cell
 # grades.csv has a column for each exercise, so no exercise may have the name of another column.
 COLUMNS = {"student", "status", "points", "out_of", "decomposition", "id", "late", "file"}
 COLUMNS |= {"note", "feedback", "behaviour", "mark", "attention"}
@@ -76,7 +76,7 @@ def run_answers(cells: list[DraftCell], folder: Path) -> DraftRun:
                 f"check. To change the rule, add `exercise({name}, ...)` above the check.\n"
                 f"{result.message}"
             )
-    return DraftRun(exercises, has_new_answers or bool(exercises), most_steps > MAX_STEPS / 10)
+    return DraftRun(exercises, has_new_answers or bool(exercises), most_steps > STEPS_PER_CALL / 10)
 
 
 def _has_new_answers(cells: list[DraftCell]) -> bool:
@@ -102,7 +102,7 @@ def _run_cell(cell: DraftCell, namespace: dict[str, Any]) -> int:
         if coroutine:
             asyncio.run(coroutine)
 
-    with Guard(execute, steps=sys.maxsize, seconds=MAX_SECONDS) as guard:
+    with Guard(execute, steps=sys.maxsize, seconds=SECONDS_PER_CELL) as guard:
         run = guard.run()
     if run.error and not run.error.lacks_answers:
         if cell.calls("exercise") and type(run.error.raised) is ValueError:

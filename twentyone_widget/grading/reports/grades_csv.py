@@ -20,7 +20,10 @@ def as_safe_cell(cell: object) -> str:
 
 
 def grades_table(students: list[Marks], exercises: list[str]) -> bytes:
-    """Return grades.csv. A student who is not marked yet gets blanks, and never a 0."""
+    """Return grades.csv. A student who is not marked yet gets blanks, and never a 0.
+
+    A new column must also go in `COLUMNS`, in course/building/answers.py.
+    """
     rows = [
         {
             "student": marks.student,

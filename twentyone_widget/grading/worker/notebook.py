@@ -16,8 +16,8 @@ from twentyone_widget.course.lesson import Lesson
 from twentyone_widget.course.teacher_exercises import LARGE_BUDGET
 from twentyone_widget.student_code.reading import Source, is_blank
 from twentyone_widget.student_code.running import (
-    MAX_SECONDS,
-    MAX_STEPS,
+    SECONDS_PER_CALL,
+    STEPS_PER_CALL,
     Guard,
     pretend_kernel,
     register_source,
@@ -50,7 +50,9 @@ class NotebookRun:
         self._at_last_check: dict[str, Namespace] = {}
         self._compiler_flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self._budget = (
-            (sys.maxsize, LARGE_BUDGET) if lesson.has_slow_cells else (MAX_STEPS, MAX_SECONDS)
+            (sys.maxsize, LARGE_BUDGET)
+            if lesson.has_slow_cells
+            else (STEPS_PER_CALL, SECONDS_PER_CALL)
         )
 
         pretend_kernel(self)

@@ -27,9 +27,9 @@ try:
 except ImportError:  # it has no build for Windows
     nono_py = None  # type: ignore[assignment, unused-ignore]
 
-BY_THE_KERNEL = "Students' code ran in the kernel's sandbox."
+BY_THE_KERNEL = "Students' code ran in the operating system's sandbox."
 BY_AN_AUDIT_HOOK = (
-    "This system has no kernel sandbox, so students' code ran under Python's audit hook. "
+    "This operating system has no sandbox, so students' code ran under Python's audit hook. "
     "That stops ordinary Python, but not an attack."
 )
 MAX_WRITTEN_BYTES = 10 * 2**20  # to any one file

@@ -25,8 +25,8 @@ from twentyone_widget.student_code.running.events import (
     Stepped,
 )
 from twentyone_widget.student_code.running.guard import (
-    MAX_SECONDS,
-    MAX_STEPS,
+    SECONDS_PER_CALL,
+    STEPS_PER_CALL,
     Guard,
     Run,
     run,

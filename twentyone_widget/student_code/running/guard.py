@@ -33,8 +33,9 @@ from twentyone_widget.student_code.running.errors import (
 from twentyone_widget.student_code.running.terminal import Answers, Terminal, flush
 from twentyone_widget.student_code.running.values import as_bool
 
-MAX_STEPS = 300_000
-MAX_SECONDS = 1.2  # of processor time, which stops a loop whose steps are few but slow
+# The usual limits. Whole games have their own, in checks/games/runner.py.
+STEPS_PER_CALL = 300_000
+SECONDS_PER_CALL = 1.2  # of processor time, which stops a loop whose steps are few but slow
 MAX_DEPTH = 600
 _SUPPLIED_MODULES = ("twentyone_widget.supplied", "twentyone_widget.classic.rules")
 
@@ -86,8 +87,8 @@ class Guard:
 
     function: Callable[..., Any]
     observer: Observer | None = None
-    steps: int | None = MAX_STEPS
-    seconds: float = MAX_SECONDS
+    steps: int | None = STEPS_PER_CALL
+    seconds: float = SECONDS_PER_CALL
 
     def __enter__(self) -> "Guard":
         self._is_calling = False

@@ -28,7 +28,7 @@ from twentyone_widget.student_code.reading import (
     python_cell,
     stored_names,
 )
-from twentyone_widget.student_code.running.guard import MAX_STEPS, Guard, Run
+from twentyone_widget.student_code.running.guard import STEPS_PER_CALL, Guard, Run
 from twentyone_widget.student_code.running.patches import without_side_effects
 
 PACKAGE = "twentyone_widget"
@@ -177,7 +177,7 @@ def _try(statement: TopStatement, names: Names) -> Run:
     call = partial(exec, statement.code, names)
     with (
         without_side_effects(allows_files=is_import),
-        Guard(call, steps=MAX_STEPS if is_import else MAX_STATEMENT_STEPS) as guard,
+        Guard(call, steps=STEPS_PER_CALL if is_import else MAX_STATEMENT_STEPS) as guard,
     ):
         return guard.run(answers=["1"])  # "1" works as a name and as a number
 

@@ -19,7 +19,13 @@ from twentyone_widget.student_code.reading import (
     students_frames,
 )
 from twentyone_widget.student_code.running import events as ev
-from twentyone_widget.student_code.running.guard import MAX_SECONDS, MAX_STEPS, Guard, Observer, Run
+from twentyone_widget.student_code.running.guard import (
+    SECONDS_PER_CALL,
+    STEPS_PER_CALL,
+    Guard,
+    Observer,
+    Run,
+)
 from twentyone_widget.student_code.running.terminal import Answers
 from twentyone_widget.student_code.running.values import snapshot
 
@@ -59,8 +65,8 @@ def record(
     answers: Answers = (),
     also: Collection[CodeType] = (),
     lines: bool = True,
-    steps: int = MAX_STEPS,
-    seconds: float = MAX_SECONDS,
+    steps: int = STEPS_PER_CALL,
+    seconds: float = SECONDS_PER_CALL,
     from_answer: int = 0,
     most_repeats: int = MAX_EVENTS,
     also_tell: Observer | None = None,

@@ -35,9 +35,9 @@ from twentyone_widget.checks.functions.difference import (
 )
 from twentyone_widget.checks.functions.variants import SUPPLIED_NAMES, AnyFunction
 from twentyone_widget.student_code.running import (
-    MAX_SECONDS,
-    MAX_STEPS,
     RUNAWAY_ENDINGS,
+    SECONDS_PER_CALL,
+    STEPS_PER_CALL,
     Ending,
     Guard,
     record,
@@ -48,7 +48,7 @@ if TYPE_CHECKING:
 
 SECONDS_FOR_ALL_CASES = 2
 # The steps and seconds that a recording may take. A recorded run is slower, so it gets more time.
-BUDGET = (MAX_STEPS, 2 * MAX_SECONDS)
+BUDGET = (STEPS_PER_CALL, 2 * SECONDS_PER_CALL)
 RUNAWAY_BUDGET = (5000, 0.3)  # the student has already waited for this code to be stopped once
 
 Finder = Callable[[Evidence], Iterator[Cause]]

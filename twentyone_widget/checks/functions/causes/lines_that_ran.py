@@ -17,7 +17,7 @@ FIRST_ROWS = 14
 LAST_ROWS = 10
 ALIGNED = 44  # notes are lined up after code of up to this many characters
 LONGEST = 120  # code or a note that is longer than this is cut short
-MOST_ITEMS = 10  # in a list whose value is written out
+MAX_ITEMS = 10  # in a list whose value is written out
 PAGE_WIDTH = 92
 
 
@@ -222,12 +222,12 @@ class _ValueFiller(ast.NodeTransformer):
         match node:
             case ast.Call(ast.Name("range"), [ast.Constant(int(low)), ast.Constant(int(high))]):
                 value = range(low, high)
-        if isinstance(value, range) and 0 < len(value) <= MOST_ITEMS:
+        if isinstance(value, range) and 0 < len(value) <= MAX_ITEMS:
             value = list(value)  # which shows where the range ends
         return ast.Name(student_repr(value)) if _is_plain(value) else self.generic_visit(node)
 
 
 def _is_plain(value: object) -> bool:
     if isinstance(value, list | tuple | set):
-        return len(value) <= MOST_ITEMS and all(map(_is_plain, value))
+        return len(value) <= MAX_ITEMS and all(map(_is_plain, value))
     return value is None or isinstance(value, int | float | str | Card | Hand)

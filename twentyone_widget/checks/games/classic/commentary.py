@@ -87,9 +87,9 @@ class Commentator:
             if table.bankroll not in (None, start) and not replay.moves:
                 table.remarks.append(f"The bankroll should start at ${start}.")
             return table
-        self._lay_out(table, replay, replay.hands[number])
+        self._lay_out(table, replay, replay.played_hands[number])
         if self.driver.asks_for(QuestionKind.CARD):
-            table.remarks += self._faults_in_the_deal(replay, replay.hands[number])
+            table.remarks += self._faults_in_the_deal(replay, replay.played_hands[number])
             table.remarks += self._faults_in_the_play(table, replay, number)
         return table
 
@@ -98,8 +98,8 @@ class Commentator:
 
         A program may deal the next hand before its bet. We do not show that hand yet.
         """
-        for number, hand in reversed(list(enumerate(replay.hands))):
-            awaits_a_bet = hand is replay.hands[-1] and replay.asks is QuestionKind.BET
+        for number, hand in reversed(list(enumerate(replay.played_hands))):
+            awaits_a_bet = hand is replay.played_hands[-1] and replay.asks is QuestionKind.BET
             has_no_bet = self.results.bets and (hand.bet in (None, "0") or awaits_a_bet)
             is_early = has_no_bet and hand.opening is None
             if hand.cards and not is_early:
@@ -110,7 +110,7 @@ class Commentator:
 
     def _hidden_card(self, replay: Replay) -> Card | None:
         """Return the dealer's secret card, if the player's turn has not ended yet."""
-        hand = replay.hands[-1]
+        hand = replay.played_hands[-1]
         is_over = hand.stood or rules.is_bust(Hand(hand.held_by(PLAYER)))
         if replay.asks in (None, QuestionKind.AGAIN):
             return None
@@ -155,8 +155,8 @@ class Commentator:
 
     def _faults_in_the_play(self, table: ShownTable, replay: Replay, number: int) -> list[str]:
         """Return the faults in a hand. Wrong cards come first, as they explain the rest."""
-        hand = replay.hands[number]
-        is_over = number < len(replay.hands) - 1 or replay.asks in (None, QuestionKind.AGAIN)
+        hand = replay.played_hands[number]
+        is_over = number < len(replay.played_hands) - 1 or replay.asks in (None, QuestionKind.AGAIN)
         if faults := list(_misplaced_cards(table, hand)):
             return faults
         player, dealer = Hand(hand.held_by(PLAYER)), Hand(hand.held_by(DEALER))
@@ -176,7 +176,7 @@ class Commentator:
         self, table: ShownTable, replay: Replay, number: int
     ) -> Iterator[str]:
         """Yield the faults in the result and the payment of a hand that was played rightly."""
-        hand = replay.hands[number]
+        hand = replay.played_hands[number]
         expected = table.outcome
         end = next((position for later, position in replay.answered_at if later > number), None)
         ending = replay.run.printed[hand.turn_ends_at : end]

@@ -18,7 +18,7 @@ from twentyone_widget.checks.games.classic.hand_follower import (
     RIGHT_ORDER,
     HandFollower,
 )
-from twentyone_widget.checks.games.classic.played_game import MOST_CARDS, Deal, PlayedGame
+from twentyone_widget.checks.games.classic.played_game import MAX_CARDS, Deal, PlayedGame
 from twentyone_widget.checks.games.questions import (
     BETS,
     CARDS_IN_A_DEAL,
@@ -29,7 +29,7 @@ from twentyone_widget.checks.games.questions import (
     QuestionLearner,
     WhatFollowed,
 )
-from twentyone_widget.checks.games.runner import MOST_QUESTIONS, STEPS, CannotFollow, Runner
+from twentyone_widget.checks.games.runner import MAX_QUESTIONS, STEPS_PER_HAND, CannotFollow, Runner
 from twentyone_widget.student_code.running import Recording, with_chosen_cards
 
 SEED = 2112
@@ -102,7 +102,12 @@ class ClassicDriver:
         game = PlayedGame([deal], self.questions, self.follower())
         with self.runner.on_the_clock(), with_chosen_cards(game.draw, game.shuffle):
             recording = self.runner.record(
-                SEED, game.answer, also=SUPPLIED_NAMES, lines=lines, steps=STEPS, most_repeats=200
+                SEED,
+                game.answer,
+                also=SUPPLIED_NAMES,
+                lines=lines,
+                steps=STEPS_PER_HAND,
+                most_repeats=200,
             )
         game.run = recording.run
         return game, recording
@@ -112,7 +117,7 @@ class ClassicDriver:
         self.play(deal)
         game = PlayedGame([deal], self.questions, self.follower(), memories=[])
         with with_chosen_cards(game.draw, game.shuffle):
-            game.run = self.runner.run(SEED, game.answer, STEPS)
+            game.run = self.runner.run(SEED, game.answer, STEPS_PER_HAND)
         return game
 
     def run_once(
@@ -125,7 +130,7 @@ class ClassicDriver:
         """Run the program once, without learning its questions or remembering the game."""
         game = PlayedGame(deals, self.questions, self.follower(), trying, stops_after_trying)
         with with_chosen_cards(game.draw, game.shuffle):
-            game.run = self.runner.run(seed, game.answer, STEPS * len(deals))
+            game.run = self.runner.run(seed, game.answer, STEPS_PER_HAND * len(deals))
         return game
 
     def _learn_from(self, game: PlayedGame) -> bool:
@@ -135,8 +140,8 @@ class ClassicDriver:
             return True
         if not game.waiting or game.waiting.question:
             return False
-        if len(self.questions) >= MOST_QUESTIONS:
-            raise CannotFollow(f"It asked more than {MOST_QUESTIONS} different questions.")
+        if len(self.questions) >= MAX_QUESTIONS:
+            raise CannotFollow(f"It asked more than {MAX_QUESTIONS} different questions.")
         hand = game.follower.hand
         learner = QuestionLearner(
             game.waiting.place,
@@ -229,8 +234,8 @@ class ClassicDriver:
             # A program that has no cards at all is only unfinished, and gets its mark as usual.
             logs = {self.run_once([QUIET_DEALS[0]], seed=seed).run.printed for seed in (1, 2, 3)}
             return OWN_DECK if len(logs) > 1 or len(self.questions) > 2 else ""
-        if len(game.hands[0].cards) > MOST_CARDS and not offers_cards:
-            return f"It drew over {MOST_CARDS} cards before your turn. Draw cards one by one."
+        if len(game.hands[0].cards) > MAX_CARDS and not offers_cards:
+            return f"It drew over {MAX_CARDS} cards before your turn. Draw cards one by one."
 
         # A program that asks during a hand, and draws after the deal, must mean to offer cards.
         in_the_hand = [

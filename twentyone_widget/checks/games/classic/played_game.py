@@ -30,8 +30,8 @@ from twentyone_widget.student_code.running import (
 
 SPARE = Card("10:spades")  # for a side that draws more cards than we planned
 SMALL = Card("2:spades")  # keeps a hand from going bust while we try answers
-MOST_ASKED = 8  # times at one place, with no card drawn in between
-MOST_CARDS = 40  # in one hand
+MAX_ASKED = 8  # times at one place, with no card drawn in between
+MAX_CARDS = 40  # in one hand
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class PlayedGame:
     def draw(self, deck: Deck) -> Card:
         place = place_of(waiting_frames())
         owner = self.follower.drawing(place)
-        if len(self.hands) > len(self.deals) + 1 or len(self.follower.hand.cards) > MOST_CARDS:
+        if len(self.hands) > len(self.deals) + 1 or len(self.follower.hand.cards) > MAX_CARDS:
             self._stop()
         planned = self._deal.cards[owner][self.follower.hand.owners.count(owner) :]
         card = planned[0] if planned else SPARE
@@ -199,7 +199,7 @@ class PlayedGame:
             if self.stops_after_trying:
                 return None
         self._repeats[place] += 1
-        self.is_stuck = self._repeats[place] > MOST_ASKED
+        self.is_stuck = self._repeats[place] > MAX_ASKED
         if question is None or self.is_stuck:
             return None
         if question.kind in (QuestionKind.AGAIN, QuestionKind.OTHER):

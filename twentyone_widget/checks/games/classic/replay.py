@@ -18,7 +18,7 @@ from twentyone_widget.checks.functions import SUPPLIED_NAMES
 from twentyone_widget.checks.games.classic.driver import ClassicDriver
 from twentyone_widget.checks.games.classic.hand_follower import HandFollower, PlayedHand
 from twentyone_widget.checks.games.questions import Question, QuestionKind, place_of
-from twentyone_widget.checks.games.runner import STEPS
+from twentyone_widget.checks.games.runner import STEPS_PER_HAND
 from twentyone_widget.student_code.running import (
     Memory,
     MemoryReader,
@@ -30,7 +30,7 @@ from twentyone_widget.student_code.running import (
 )
 
 STEPS_FOR_A_MOVE = 5_000
-MOST_MEMORIES = 60
+MAX_MEMORIES = 60
 _DRAW, _SHUFFLE = Deck.draw, Deck.shuffle  # the real ones, which a run has replaced
 _UNKNOWN = Question(QuestionKind.OTHER, ())
 
@@ -64,7 +64,7 @@ class Replay:
     typed: list[str] = field(default_factory=list)
     prompt: str = ""  # the words of the question that is waiting
     # Pictures since the last bet or card. If the program is waiting, the last one is of now.
-    memories: deque[Memory] = field(default_factory=lambda: deque(maxlen=MOST_MEMORIES))
+    memories: deque[Memory] = field(default_factory=lambda: deque(maxlen=MAX_MEMORIES))
     at_the_bet: dict[int, Memory] = field(default_factory=dict)  # by hand, for the latest ones
 
     def __post_init__(self) -> None:
@@ -80,7 +80,7 @@ class Replay:
             for number, move in enumerate(self.moves, start=1)
             if move.kind is not QuestionKind.OTHER
         ]
-        steps = STEPS + STEPS_FOR_A_MOVE * len(self.moves)
+        steps = STEPS_PER_HAND + STEPS_FOR_A_MOVE * len(self.moves)
         with with_chosen_cards(self._draw, self._shuffle):
             self.recording = self.driver.runner.record(
                 self.seed,
@@ -98,7 +98,8 @@ class Replay:
         return self.recording.run
 
     @property
-    def hands(self) -> list[PlayedHand]:
+    def played_hands(self) -> list[PlayedHand]:
+        """Return each hand so far, or none if we cannot follow this program's cards."""
         return self.follower.hands if self.follows else []
 
     @property

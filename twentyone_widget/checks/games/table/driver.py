@@ -14,7 +14,7 @@ from twentyone_widget.checks.games.questions import (
     answers_to_try,
     place_of,
 )
-from twentyone_widget.checks.games.runner import MOST_QUESTIONS, STEPS, CannotFollow, Runner
+from twentyone_widget.checks.games.runner import MAX_QUESTIONS, STEPS_PER_HAND, CannotFollow, Runner
 from twentyone_widget.checks.games.table.log import NAME, YOU, Answer, Round, rounds_in
 from twentyone_widget.student_code.running import Recording, Run, stop_guarded_call, waiting_frames
 from twentyone_widget.table.rules import CARDS, COMPUTERS
@@ -22,7 +22,7 @@ from twentyone_widget.table.rules import CARDS, COMPUTERS
 ROUNDS_IN_A_GAME = 30
 OUR_NAME = "Ada"
 CHANCE_OF_TAKING = 0.55  # this makes us bust in about a third of the rounds
-MOST_ANSWERS = 20 * ROUNDS_IN_A_GAME
+MAX_ANSWERS = 20 * ROUNDS_IN_A_GAME
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")  # of a printed object, which no seed fixes
 # "How many rounds?" It uses the kind BET, as the only number that this game may ask for.
 HOW_MANY = QuestionKind.BET
@@ -94,7 +94,7 @@ class TableRun:
         declined = any(
             answer.kind is QuestionKind.AGAIN and not answer.is_yes for answer in self.answers[-20:]
         )
-        return len(self.answers) > MOST_ANSWERS or (
+        return len(self.answers) > MAX_ANSWERS or (
             declined and question.kind is not QuestionKind.OTHER
         )
 
@@ -139,8 +139,8 @@ class TableDriver:
             game = self._run_once(seed, rounds)
             if game.waiting is None or game.waiting in self.questions:
                 return game
-            if len(self.questions) >= MOST_QUESTIONS:
-                raise CannotFollow(f"It asked more than {MOST_QUESTIONS} different questions.")
+            if len(self.questions) >= MAX_QUESTIONS:
+                raise CannotFollow(f"It asked more than {MAX_QUESTIONS} different questions.")
             if game.run.printed != self._run_once(seed, rounds).run.printed:
                 raise CannotFollow(
                     "It printed different cards on each run, with the same seed for `random`."
@@ -155,7 +155,7 @@ class TableDriver:
 
     def _run_once(self, seed: int, rounds: int, trying: str | None = None) -> TableRun:
         game = TableRun(seed, self.questions, rounds, trying)
-        game.run = self.runner.run(seed, game.answer, 5 * STEPS)
+        game.run = self.runner.run(seed, game.answer, 5 * STEPS_PER_HAND)
         game.run.printed = _ADDRESS.sub(lambda match: "x" * len(match[0]), game.run.printed)
         return game
 

@@ -8,7 +8,7 @@ from textwrap import indent
 
 from twentyone_widget.checks.games.behaviour import (
     KEPT,
-    MOST_QUOTED,
+    MAX_QUOTED,
     Behaviour,
     RuleResult,
     Verdict,
@@ -53,8 +53,8 @@ HIDDEN_BY = {
     "totals": "rounds",
 }
 ENOUGH_ROUNDS = 600  # so that a few of them end with everyone bust
-MOST_GAMES = 150
-MOST_STANDARD_ERRORS = 5  # fair cards are further out in about one program of 170,000
+MAX_GAMES = 150
+MAX_STANDARD_ERRORS = 5  # fair cards are further out in about one program of 170,000
 
 
 def judge_table(driver: TableDriver) -> Behaviour:
@@ -99,7 +99,7 @@ class Referee:
         self.driver = driver
         self.rounds: list[Round] = []
         self.first_run = driver.play(1).run
-        for seed in range(1, MOST_GAMES):
+        for seed in range(1, MAX_GAMES):
             game = driver.play(seed)
             self.rounds += game.rounds()
             is_endless = game.run.error and game.run.error.ran_away
@@ -268,7 +268,7 @@ class Referee:
         for card in sorted({*CARDS}, reverse=True):
             share = CARDS.count(card) / len(CARDS)
             expected = share * count
-            if abs(cards[card] - expected) > MOST_STANDARD_ERRORS * sqrt(expected * (1 - share)):
+            if abs(cards[card] - expected) > MAX_STANDARD_ERRORS * sqrt(expected * (1 - share)):
                 message = f"Of {count:,} cards, {cards[card]:,} were a {card}."
                 return RuleResult.broken(f"{message} There should be about {expected:,.0f}.")
         if count < ENOUGH_ROUNDS / 3:
@@ -336,4 +336,4 @@ class Referee:
         where = "the round"
         if self.driver.has_our_seat:
             where = f"round {played.number}, with the seed {played.seed}"
-        return f"This was {where}:\n" + indent("\n".join(lines[-MOST_QUOTED:]), "    ")
+        return f"This was {where}:\n" + indent("\n".join(lines[-MAX_QUOTED:]), "    ")
