@@ -102,8 +102,8 @@ class CaseRecorder:
         self.seconds.append(time.process_time() - start)
         if sum(self.seconds) > SECONDS_PER_TEACHERS_ANSWER and not result.run.error:
             raise ValueError(
-                f"Your `{self._name}` needs over {SECONDS_PER_TEACHERS_ANSWER} seconds for its cases, so a slower "
-                "right answer could not be marked. Use smaller cases."
+                f"Your `{self._name}` needs over {SECONDS_PER_TEACHERS_ANSWER} seconds for its "
+                "cases, so a slower right answer could not be marked. Use smaller cases."
             )
         return result
 
