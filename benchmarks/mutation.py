@@ -27,6 +27,9 @@ from twentyone_widget.course.exercises import EXERCISES
 from twentyone_widget.student_code.running import run
 
 CHANGES = ("soft_17", "dealer_wins_ties")
+CLASSES = ("Player", "Dealer")  # these are compared by playing the whole table game with them
+GIVEN_METHODS = ("__init__", "take", "take_hidden")
+TABLE_GAME = "\n".join(["import random", *(repr(solution(n)) for n in (*CLASSES, "table_game"))])
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
 STUBS = next(s for c in editions.worked("01")["cells"] if "def pay" in (s := "".join(c["source"])))
 
@@ -63,10 +66,13 @@ def variants(node, names):
 
 def mutants(code):
     tree, found = ast.parse(code), set()
-    for function in tree.body:
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    for function in functions:
         if ast.get_docstring(function):
             del function.body[0]
-    for function in tree.body:
+    for function in functions:
+        if function.name in GIVEN_METHODS:
+            continue
         names = {
             n.id
             for n in ast.walk(function)
@@ -114,6 +120,8 @@ def an_input(name, rng):
     money, choices = rng.choice([1, 2, 100, rng.randint(1, 9999)]), ["y"] * rng.randrange(9) + ["n"]
     if name in ("main", "untangled", *CHANGES):
         return a_game(rng, EXERCISES[name].house, careless=name not in CHANGES)
+    if name in CLASSES:
+        return [rng.randrange(10**6)], [*rng.choices("yyn", k=20), *"nnn"]
     return {
         "outline": ([], []),
         "card_value": ([rng.choice(NEW_DECK)], []),
@@ -152,6 +160,15 @@ def behaviour(exercise, function, seed):
     return exercise.returns and done.value, printed, objects, bool(done.error)
 
 
+def load(name, code):
+    """Return what the exercise checks, and the function that shows how it behaves."""
+    if name in CLASSES:
+        names = cell(f"{TABLE_GAME}\n{code}")
+        return names[name], names["table_game"]
+    function = cell(f"{STUBS}\n{code}")[name]
+    return function, function
+
+
 def measure():
     count, alike, real = 0, 0, []
     for name, exercise in EXERCISES.items():
@@ -161,10 +178,11 @@ def measure():
         seeds = range(300 if isinstance(exercise, GameExercise) or name == "play_round" else 3000)
         right = None
         for mutant in mutants(code):
-            function, count = cell(f"{STUBS}\n{mutant}")[name], count + 1
-            found = exercise.try_on(function, exercise.trials)
+            count += 1
+            answer, function = load(name, mutant)
+            found = exercise.try_on(answer, exercise.trials)
             if isinstance(found, CheckResult) and found.passed:
-                worked = cell(f"{STUBS}\n{code}")[name]
+                _, worked = load(name, code)
                 right = right or [behaviour(exercise, worked, seed) for seed in seeds]
                 if all(behaviour(exercise, function, seed) == right[seed] for seed in seeds):
                     alike += 1
