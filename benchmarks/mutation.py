@@ -28,7 +28,6 @@ from twentyone_widget.student_code.running import run
 
 CHANGES = ("soft_17", "dealer_wins_ties")
 CLASSES = ("Player", "Dealer")  # these are compared by playing the whole table game with them
-GIVEN_METHODS = ("__init__", "take", "take_hidden")
 TABLE_GAME = "\n".join(["import random", *(repr(solution(n)) for n in (*CLASSES, "table_game"))])
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
 STUBS = next(s for c in editions.worked("01")["cells"] if "def pay" in (s := "".join(c["source"])))
@@ -64,15 +63,15 @@ def variants(node, names):
                 yield type(node)(test, node.body, node.orelse)
 
 
-def mutants(code):
+def mutants(code, given):
+    """Return each small change to the code, except in the functions that the lesson gives."""
     tree, found = ast.parse(code), set()
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    functions = [function for function in functions if ast.dump(function) not in given]
     for function in functions:
         if ast.get_docstring(function):
             del function.body[0]
     for function in functions:
-        if function.name in GIVEN_METHODS:
-            continue
         names = {
             n.id
             for n in ast.walk(function)
@@ -176,13 +175,13 @@ def measure():
             continue  # examples, cuts and plans have no one right behaviour
         code = repr(solution(name))
         seeds = range(300 if isinstance(exercise, GameExercise) or name == "play_round" else 3000)
+        _, worked = load(name, code)
         right = None
-        for mutant in mutants(code):
+        for mutant in mutants(code, exercise.given()):
             count += 1
             answer, function = load(name, mutant)
             found = exercise.try_on(answer, exercise.trials)
             if isinstance(found, CheckResult) and found.passed:
-                _, worked = load(name, code)
                 right = right or [behaviour(exercise, worked, seed) for seed in seeds]
                 if all(behaviour(exercise, function, seed) == right[seed] for seed in seeds):
                     alike += 1
