@@ -62,3 +62,12 @@ EDITS = [
 def edited(old, new):
     assert old in PROGRAM
     return PROGRAM.replace(old, new)
+
+
+def busy_for(seconds):
+    """Code that uses this much processor time, on a quick machine and on a slow one."""
+    return f"""import time
+end = time.process_time() + {seconds}
+while time.process_time() < end:
+    sum(range(20_000))
+"""

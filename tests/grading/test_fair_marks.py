@@ -76,6 +76,7 @@ def test_a_process_that_is_killed_once_costs_nothing(tmp_path):
 def test_waiting_for_the_processor_is_not_running_for_too_long(tmp_path, monkeypatch):
     """The worker is held back for longer than any limit, as on a machine that is very busy."""
     monkeypatch.setattr(time_limits, "STEP_SECONDS", 3)
+    monkeypatch.setattr(time_limits, "WAITING_SECONDS", 3)
 
     def hold_back(worker):
         worker.suspend()

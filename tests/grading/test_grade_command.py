@@ -132,6 +132,7 @@ def test_a_folder_for_each_student_over_several_lessons(tmp_path):
 def test_a_cell_that_no_budget_can_stop_costs_nothing_else(tmp_path, monkeypatch, cell):
     monkeypatch.setattr(psutil.Process, "status", lambda _: "running")  # as on macOS and Windows
     monkeypatch.setattr(time_limits, "STEP_SECONDS", 2)
+    monkeypatch.setattr(time_limits, "WAITING_SECONDS", 2)
     archive = zipped(tmp_path / "a.zip", {"ada.ipynb": finished("06", cell)})
     twentyone("grade", archive, "-o", tmp_path / "out")
     row = rows(tmp_path / "out")["ada"]

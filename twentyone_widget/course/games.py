@@ -19,6 +19,7 @@ from twentyone_widget.checks.functions import SAMPLE_RUN, CheckResult, Symptom, 
 from twentyone_widget.checks.games import (
     COSTS,
     OTHER_RULE,
+    OUT_OF_TIME,
     Behaviour,
     CannotFollow,
     ClassicDriver,
@@ -28,6 +29,7 @@ from twentyone_widget.checks.games import (
     all_kept,
     cards_for_round,
     classic_jobs,
+    classic_rules_for,
     judge_classic,
     judge_table,
     own_work_only,
@@ -78,8 +80,11 @@ class ClassicGame:
         """Return the verdict on each rule.
 
         `check_result` comes from comparing whole games with the model. If that check passed, every
-        rule is kept, and the marker does not need to play.
+        rule is kept, and the marker does not need to play. A homework's check has all the time that
+        a program gets, so if it ran out, the marker would too.
         """
+        if self.is_homework and check_result.mistake == Symptom.TOO_SLOW:
+            return Behaviour.for_a_person(self.name, classic_rules_for(self.house), OUT_OF_TIME)
         behaviour = (
             all_kept(self.house) if check_result else judge_classic(self._driver, self.house)
         )

@@ -18,6 +18,7 @@ from twentyone_widget.checks.functions import (
     HomeworkExercise,
     Symptom,
 )
+from twentyone_widget.checks.games import SECONDS_PER_PROGRAM
 from twentyone_widget.classic import STANDARD, HouseRules
 from twentyone_widget.course.exercises import game_exercise
 from twentyone_widget.course.games import (
@@ -74,6 +75,7 @@ def mark_homework(
             sample.cases,
             house=house,
             has_fresh_globals=True,
+            seconds_for_all_cases=SECONDS_PER_PROGRAM,
             is_notebook=is_notebook,
         )
         check_result = sample_check.check(program.play, settings.seed)

@@ -9,7 +9,10 @@ from pathlib import Path
 
 import psutil
 
-STEP_SECONDS = 15  # how long one step may compute, or wait
+# How long one step may compute. It is more than a whole program's games get, so that the marker
+# stops a slow program first, and can say why.
+STEP_SECONDS = 30
+WAITING_SECONDS = 15  # how long one step may wait
 DEADLINE_SECONDS = 300  # how long a whole file may take, by the clock
 SAMPLE_SECONDS = 0.5  # between samples, each of which reads the machine's whole list of processes
 # Even on a very busy machine, a process that wants the processor gets more of it than this.
@@ -46,13 +49,13 @@ class StepTimer:
         if is_new_step:
             self._report_size = size
             self._cpu_before_step = cpu_seconds
-        is_active = cpu_seconds - self._cpu_when_active > WAITING_SHARE * STEP_SECONDS
+        is_active = cpu_seconds - self._cpu_when_active > WAITING_SHARE * WAITING_SECONDS
         if is_new_step or is_active or is_suspended:
             self._active_at = now
             self._cpu_when_active = cpu_seconds
         if cpu_seconds - self._cpu_before_step > STEP_SECONDS:
             return "ran for too long"
-        return "waited for too long" if now - self._active_at > STEP_SECONDS else ""
+        return "waited for too long" if now - self._active_at > WAITING_SECONDS else ""
 
     def _sample(self) -> tuple[float, bool]:
         """Return the seconds of processor time so far, and whether any process is suspended."""

@@ -8,7 +8,7 @@ from itertools import combinations
 import pytest
 
 from tests.grading.submissions import notebook
-from tests.students import cell, examples
+from tests.students import busy_for, cell, examples
 from tests.support import twentyone
 from tests.verdicts import marks_in_short, marks_of, rules_that_are, saved
 from twentyone_widget import check, extract, review
@@ -198,11 +198,16 @@ def test_a_deck_of_its_own_goes_to_a_person_and_stays_out_of_the_gradebook(tmp_p
 
 
 @pytest.mark.slow
-def test_a_right_game_that_is_slow_to_start_goes_to_a_person_and_gets_no_zero():
-    slow = "import time\nend = time.process_time() + 0.15\nwhile time.process_time() < end:\n"
-    marks = marks_of(f"{slow}    sum(range(20_000))\n{RIGHT}")
+@pytest.mark.parametrize(("slips", "mark"), [([], 100), (["tie"], 95)])
+def test_a_game_that_is_slow_to_start_gets_its_usual_mark(slips, mark):
+    assert marks_of(busy_for(0.08) + slipped(*slips))["mark"] == mark
+
+
+@pytest.mark.slow
+def test_a_right_game_that_is_past_the_time_limit_goes_to_a_person_and_gets_no_zero():
+    marks = marks_of(busy_for(0.3) + RIGHT)
     assert marks["mark"] is None
-    assert "more than 12 seconds" in marks["attention"][0]
+    assert "more than 25 seconds" in marks["attention"][0]
 
 
 def test_the_winner_is_placed_whatever_its_function_returns():

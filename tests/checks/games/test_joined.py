@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.students import cell, examples
+from tests.students import busy_for, cell, examples
 from tests.support import twentyone
 from tests.verdicts import marks_in_short, marks_of, rules_that_are, saved
 from twentyone_widget import check, solution
@@ -96,11 +96,10 @@ def test_one_fault_breaks_one_rule(broken, edits):
 
 @pytest.mark.slow
 def test_a_right_game_that_is_slow_goes_to_a_person_and_gets_no_zero(tmp_path):
-    slow = "import time\nend = time.process_time() + 0.7\nwhile time.process_time() < end:\n"
-    (tmp_path / "game.py").write_text(f"import random\n{slow}    sum(range(20_000))\n{changed()}")
+    (tmp_path / "game.py").write_text(f"import random\n{busy_for(0.7)}{changed()}")
     found = json.loads(twentyone("check", tmp_path / "game.py", "--json").stdout)
     assert (found["status"], found["mark"]) == ("marked", None)
-    assert "more than 12 seconds" in found["attention"][0]
+    assert "more than 25 seconds" in found["attention"][0]
 
 
 def test_a_mark_repeats_whatever_seeds_the_program_uses():

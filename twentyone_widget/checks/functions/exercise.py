@@ -108,6 +108,7 @@ class ComparedExercise(Exercise):
     house: HouseRules = STANDARD
     has_fresh_globals: bool = False  # whether each call starts with new global variables
     seconds: float | None = None  # for one call, in place of the usual budget of steps
+    seconds_for_all_cases: float = SECONDS_PER_CHECK
     # After this many new cases with no failure, an answer is surely not memorised.
     enough_fresh_cases: ClassVar[int | None] = None
 
@@ -145,7 +146,7 @@ class ComparedExercise(Exercise):
 
     def try_on(self, function: AnyFunction, trials: list[Attempt]) -> CheckResult | Failure:
         """Return the first case that fails, or else a result that needs no explanation."""
-        seconds = max(SECONDS_PER_CHECK, self.seconds or 0)
+        seconds = max(self.seconds_for_all_cases, self.seconds or 0)
         deadline = time.process_time() + seconds
         # Some cases are tried again, since what came before must not change an answer.
         repeats = [] if self.has_fresh_globals else trials[:REPEATS]

@@ -31,7 +31,7 @@ from twentyone_widget.checks.games.classic.played_game import Deal
 from twentyone_widget.checks.games.classic.replay import Move, Replay
 from twentyone_widget.checks.games.classic.variables import HeldHand
 from twentyone_widget.checks.games.questions import QuestionKind
-from twentyone_widget.checks.games.runner import CannotFollow
+from twentyone_widget.checks.games.runner import OUT_OF_TIME, SECONDS_PER_PROGRAM, CannotFollow
 from twentyone_widget.checks.games.table.driver import TableDriver, cards_for_round
 from twentyone_widget.checks.games.table.jobs import table_jobs
 from twentyone_widget.checks.games.table.referee import TABLE_RULES, judge_table, threshold_fault

@@ -8,10 +8,11 @@ from typing import Any
 
 from twentyone_widget.student_code.running import Answers, Guard, Recording, Run, record
 
-STEPS_PER_HAND = (
-    60_000  # that a program may take for one hand, before we stop it as an endless loop
-)
-SECONDS_PER_PROGRAM = 12  # of processor time, for all of one program's games
+STEPS_PER_HAND = 60_000  # before we stop a program as an endless loop
+# Seconds of processor time for a program's games. We start it 100 to 200 times, and it runs up to
+# five times as slowly under guard. So this leaves room for a start that takes 0.02 seconds.
+SECONDS_PER_PROGRAM = 25
+OUT_OF_TIME = f"It needed more than {SECONDS_PER_PROGRAM} seconds for its games."
 MAX_QUESTIONS = 30  # different ones, in one program
 
 
@@ -47,7 +48,7 @@ class Runner:
     def on_the_clock(self) -> Iterator[None]:
         """Count the time that the block takes. Raise `CannotFollow` if no time is left."""
         if self._seconds > SECONDS_PER_PROGRAM:
-            raise CannotFollow(f"It needed more than {SECONDS_PER_PROGRAM} seconds for its games.")
+            raise CannotFollow(OUT_OF_TIME)
         start = time.process_time()
         yield
         self._seconds += time.process_time() - start
