@@ -78,7 +78,7 @@ def test_the_whole_game_must_do_all_that_the_lesson_asks(old, new, words):
 
 def test_a_broken_rule_comes_with_its_log():
     message = checked("table_game", "winner = None\n        return", "pass\n        return").message
-    assert re.match(r"No one should win, but it named.*This was round", message, re.S)
+    assert re.match(r"No one should win, but your program named.*This was round", message, re.S)
 
 
 def test_the_first_check_says_which_methods_are_left():
@@ -93,7 +93,7 @@ def test_a_rare_crash_is_told_as_a_crash_and_names_no_rule():
     crash = "best = 0 * max(each.total for each in self.players if each.total <= 21)"
     message = checked("table_game", "best = 0", crash).message
     assert re.match(
-        r"`table_game\(\d+\)` stopped with the error ValueError.*It stopped at.*what it printed",
+        r"`table_game\(\d+\)` stopped with the error ValueError.*It stopped at.*program printed",
         message,
         re.S,
     )

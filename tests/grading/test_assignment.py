@@ -81,7 +81,7 @@ def test_the_starter_runs_on_its_seed_and_earns_next_to_nothing(tmp_path):
     assert marks["status"] == "marked"
     assert max(marks["behaviour"], marks["design"]) <= 1
     assert (
-        "We found no question that offers you a card. This is what it printed:"
+        "We found no question that offers you a card. This is what your program printed:"
         in marks["rules"][0]["message"]
     )
 

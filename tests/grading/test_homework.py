@@ -193,7 +193,7 @@ def test_a_lesson_in_place_of_the_homework_is_held_unless_the_lesson_was_set(tmp
     [
         ('[rules]\nties = "dealer"', None, "19 rules earn nothing yet"),
         ('[rules]\nties = "dealer"\n[costs]\ntie = 2', RIGHT, "Mark: 90 out of 100"),
-        ('game = "table"', None, "It showed no card for Manny, Moe or Jack."),
+        ('game = "table"', None, "Your program showed no card for Manny, Moe or Jack."),
         (
             'game = "table"',
             f"import random\n{solution('table_game')!r}".replace("table_game", "main"),

@@ -134,7 +134,11 @@ def test_a_program_with_its_own_kind_of_card_is_shown_as_dealt():
 @pytest.mark.parametrize(
     ("old", "new", "remark"),
     [
-        ("purse += one_hand", "one_hand", "so purse should go from 100 to 110. It is 100."),
+        (
+            "purse += one_hand",
+            "one_hand",
+            "so purse should go from 100 to 110. But its value is 100.",
+        ),
         ("        stake = ask", "        purse = 100\n        stake = ask", "It is 100."),
         ("You win.", "Better luck next time.", "it prints the words for when you lose"),
     ],

@@ -154,9 +154,14 @@ def test_waiting_calls_are_lit_and_the_last_press_shows_its_values():
     ("name", "cards", "answers", "said"),
     [
         ("05_stops_at_21", "10 10 5 9 6", "10 y", "ended your turn on 10, 5, 6"),
-        ("07_higher_unpaid", "10 10 10 9", "10 n", "purse should go from 100 to 110. It is 100."),
+        (
+            "07_higher_unpaid",
+            "10 10 10 9",
+            "10 n",
+            "purse should go from 100 to 110. But its value is 100.",
+        ),
         ("08_soft_17_when_behind", "10 A 10 6 2", "10 n", "dealer drew on Ace, 6"),
-        ("11_own_card_names_shows_both", "2 3 4 5", "10", "so neither is hidden"),
+        ("11_own_card_names_shows_both", "2 3 4 5", "10", "so neither card is hidden"),
     ],
 )
 def test_a_departure_is_told_at_that_moment(name, cards, answers, said):

@@ -191,5 +191,5 @@ def hold_if_unmarkable(result: FileResult, behaviour: Behaviour, name: str) -> N
         result.held = f"{name}: {behaviour.attention}"
     elif behaviour.score == 0:
         broken = ", ".join(rule.id for rule in behaviour.broken)
-        reason = behaviour.stopped_short or f"It breaks these rules: {broken}."
+        reason = behaviour.stopped_short or f"The program breaks these rules: {broken}."
         result.held = f"{name} would get 0 for behaviour. {reason}"

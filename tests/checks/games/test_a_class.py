@@ -83,7 +83,8 @@ def test_three_bugs_are_all_reported_each_with_a_hand():
     marks = marks_of(text)
     assert (rules_that_are("broken", marks), marks["behaviour"]) == (["deal", "dealer", "tie"], 6)
     tie = (
-        "You get 10, 9. The dealer has 10, 9. You should neither win nor lose, but it made you win."
+        "You get 10, 9. The dealer has 10, 9. "
+        "You should neither win nor lose, but your program made you win."
     )
     assert tie in [rule["message"] for rule in marks["rules"]]
 

@@ -81,7 +81,7 @@ def test_a_question_inside_input_is_explained():
 
 def test_a_story_names_only_the_cards_that_were_taken():
     said = messages(marks_of(RIGHT.replace("while score(mine) <= 21", "while score(mine) < 21")))
-    assert "You get 10, 5 and take 6. The dealer has 10, 9. It ended your turn" in said
+    assert "You get 10, 5 and take 6. The dealer has 10, 9. Your program ended your turn" in said
 
 
 def test_a_script_that_never_calls_main_is_told_so():

@@ -154,5 +154,5 @@ def quoted_log(printed: str) -> str:
     """Return a sentence with the last lines that a program printed."""
     lines = [line[:120] for line in printed.strip("\n").splitlines()[-MAX_QUOTED:]]
     if not lines:
-        return "It printed nothing."
-    return "This is what it printed:\n" + indent("\n".join(lines), "    ")
+        return "Your program printed nothing."
+    return "This is what your program printed:\n" + indent("\n".join(lines), "    ")

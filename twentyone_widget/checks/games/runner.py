@@ -12,7 +12,7 @@ STEPS_PER_HAND = 60_000  # before we stop a program as an endless loop
 # Seconds of processor time for a program's games. We start it 100 to 200 times, and it runs up to
 # five times as slowly under guard. So this leaves room for a start that takes 0.02 seconds.
 SECONDS_PER_PROGRAM = 25
-OUT_OF_TIME = f"It needed more than {SECONDS_PER_PROGRAM} seconds for its games."
+OUT_OF_TIME = f"Your program needed more than {SECONDS_PER_PROGRAM} seconds for its games."
 MAX_QUESTIONS = 30  # different ones, in one program
 
 

@@ -147,7 +147,7 @@ class Commentator:
 
     def _faults_in_the_deal(self, replay: Replay, hand: PlayedHand) -> Iterator[str]:
         if hand.first_card not in replay.shuffles:
-            yield "It did not shuffle before this hand."
+            yield "Your program did not shuffle before this hand."
         if self.driver.order != RIGHT_ORDER:
             yield "The cards should go to you, the dealer, you, and the dealer."
         if not self.secret_cards:
@@ -161,7 +161,7 @@ class Commentator:
             return faults
         player, dealer = Hand(hand.held_by(PLAYER)), Hand(hand.held_by(DEALER))
         if rules.is_bust(player) and replay.asks is QuestionKind.CARD and not is_over:
-            return [f"You are bust on {rank_names(player)}, but it offers another card."]
+            return [f"You are bust on {rank_names(player)}, but your program offers another card."]
         decisions = decisions_in(hand, self.house, HandEnd() if is_over else None)
         first_wrong: dict[object, str] = {}  # of each kind
         for decision in decisions:
@@ -185,7 +185,8 @@ class Commentator:
         said = announced[0] if len(announced) == 1 else self.results.said(ending, expected)
         if said is not None and said != expected:
             yield (
-                f"You should {VERBS[expected]}, but it prints the words for when you {VERBS[said]}."
+                f"You should {VERBS[expected]}, "
+                f"but your program prints the words for when you {VERBS[said]}."
             )
 
         # A program may pay only after it has asked whether to play again.
@@ -199,7 +200,8 @@ class Commentator:
             if table.bankroll != after:
                 yield (
                     f"You bet ${bets[0]:.12g} and {VERBS[expected]}, so `{table.bankroll_name}` "
-                    f"should go from {before:.12g} to {after:.12g}. It is {table.bankroll:.12g}."
+                    f"should go from {before:.12g} to {after:.12g}. "
+                    f"But its value is {table.bankroll:.12g}."
                 )
 
 
@@ -208,7 +210,7 @@ def _misplaced_cards(table: ShownTable, hand: PlayedHand) -> Iterator[str]:
     if table.in_no_hand:
         shown = [card for card in table.in_no_hand if card is not table.hidden]
         what = rank_names(shown) if shown == table.in_no_hand else "a card"
-        yield f"It drew {what} from the deck, but did not keep that in a hand."
+        yield f"Your program drew {what} from the deck, but did not keep that in a hand."
         return
     for owner, whose in ((DEALER, "the dealer"), (PLAYER, "you")):
         hands = [held for held in table.hands if owner in held.owners]

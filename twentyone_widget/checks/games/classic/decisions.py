@@ -89,9 +89,9 @@ class Decision:
     def complaint(self) -> str:
         """Return a sentence that says what was wrong with this decision."""
         if self.kind is DecisionKind.OFFER and self.actual:
-            return f"It offered you another card on {with_total(self.player)}."
+            return f"Your program offered you another card on {with_total(self.player)}."
         if self.kind is DecisionKind.OFFER:
-            return f"It ended your turn on {with_total(self.player)}, without asking you."
+            return f"Your program ended your turn on {with_total(self.player)}, without asking you."
         if self.kind is DecisionKind.DRAW and is_bust(self.player):
             return "The dealer drew, but you were already bust."
         if self.kind is DecisionKind.DRAW:
@@ -99,10 +99,10 @@ class Decision:
             return f"The dealer {did} on {with_total(self.dealer)}."
         if self.kind is DecisionKind.RESULT:
             expected, actual = VERBS[str(self.expected)], VERBS[str(self.actual)]
-            return f"You should {expected}, but it made you {actual}."
+            return f"You should {expected}, but your program made you {actual}."
         return (
             f"Your bankroll changed by {self.actual:+.3g} times the bet. "
-            f"It should change by {self.expected:+g} times the bet."
+            f"The change should be {self.expected:+g} times the bet."
         )
 
 

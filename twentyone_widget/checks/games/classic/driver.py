@@ -38,8 +38,9 @@ SEED = 2112
 QUIET_DEALS = Deal("9 9", "9 9"), Deal("9 9 2", "9 9"), Deal("9 9 2 10", "9 9")
 _FIRST_CARDS = ("9", "10", "8", "7")  # of the hands from which we learn the order of the deal
 OWN_DECK = (
-    "It asked its questions, but drew no card from the `Deck` of `twentyone_widget`. So we could "
-    "not choose its cards. Make one `Deck(seed)`, and get each card from its `draw()` method."
+    "Your program asked its questions, but drew no card from the `Deck` of `twentyone_widget`. "
+    "So we could not choose the cards. Make one `Deck(seed)`, and get each card from the deck's "
+    "`draw()` method."
 )
 
 
@@ -141,7 +142,7 @@ class ClassicDriver:
         if not game.waiting or game.waiting.question:
             return False
         if len(self.questions) >= MAX_QUESTIONS:
-            raise CannotFollow(f"It asked more than {MAX_QUESTIONS} different questions.")
+            raise CannotFollow(f"Your program asked more than {MAX_QUESTIONS} different questions.")
         hand = game.follower.hand
         learner = QuestionLearner(
             game.waiting.place,
@@ -229,13 +230,15 @@ class ClassicDriver:
         if game.run.read_ahead or (
             is_silent and attempt_once(self.main, SAMPLE_RUN).run.read_ahead
         ):
-            return "It read all of its answers at once. Ask for each one with `input()`."
+            return "Your program read all of its answers at once. Ask for each one with `input()`."
         if not game.follower.drawn and game.prompts and not game.run.error:
             # A program that has no cards at all is only unfinished, and gets its mark as usual.
             logs = {self.run_once([QUIET_DEALS[0]], seed=seed).run.printed for seed in (1, 2, 3)}
             return OWN_DECK if len(logs) > 1 or len(self.questions) > 2 else ""
         if len(game.hands[0].cards) > MAX_CARDS and not offers_cards:
-            return f"It drew over {MAX_CARDS} cards before your turn. Draw cards one by one."
+            return (
+                f"Your program drew over {MAX_CARDS} cards before your turn. Draw cards one by one."
+            )
 
         # A program that asks during a hand, and draws after the deal, must mean to offer cards.
         in_the_hand = [
@@ -249,7 +252,7 @@ class ClassicDriver:
             return f"We could not find one answer that takes a card and another that stops. {log}"
         if game.is_stuck:
             last_line = game.run.printed.strip().rpartition("\n")[2][-80:]
-            return f'It kept asking "{last_line}", whatever we typed.'
+            return f'Your program kept asking "{last_line}", whatever we typed.'
         return ""
 
     def _learn_the_order(self) -> str:

@@ -24,7 +24,8 @@ from twentyone_widget.classic import Game, rules
 
 NO_SECOND_HAND = "No game got to a second hand."
 SHOWS_BOTH_CARDS = (
-    "What it prints during your turn depends on both of the dealer's cards, so neither is hidden."
+    "What your program prints during your turn depends on both of the dealer's cards, "
+    "so neither card is hidden."
 )
 _LONG_TURN = Deal("2 3 4", "10 9")  # the player is asked twice, so a hit is printed too
 _CARD_NAMES = re.compile(r"(\w+:(clubs|diamonds|hearts|spades) *)+")
@@ -40,8 +41,8 @@ class GameJudge(HandJudge):
             if rules.STARTING_BANKROLL in numbers_in(self.driver.play(WIN).turn()):
                 return KEPT
             if self.results.takes_bets:  # it may have $100, and keep that to itself
-                return RuleResult.not_judged("It does not show a bankroll of $100.")
-            return RuleResult.broken("It does not show a bankroll of $100.")
+                return RuleResult.not_judged("Your program does not show a bankroll of $100.")
+            return RuleResult.broken("Your program does not show a bankroll of $100.")
         if start == rules.STARTING_BANKROLL:
             return KEPT
         return RuleResult.broken(f"Your bankroll starts at ${start:g}.")
@@ -54,9 +55,9 @@ class GameJudge(HandJudge):
             during_the_hand = range(hand.first_card + 1, hand.first_card + len(hand.cards))
             if shuffles != 1:
                 times = f"shuffled {shuffles} times" if shuffles else "did not shuffle"
-                return broken_in(game, f"It {times} before hand {number}.")
+                return broken_in(game, f"Your program {times} before hand {number}.")
             if any(moment in during_the_hand for moment in game.shuffles):
-                return broken_in(game, f"It shuffled in the middle of hand {number}.")
+                return broken_in(game, f"Your program shuffled in the middle of hand {number}.")
         return KEPT if len(hands) > 1 else RuleResult.not_judged(NO_SECOND_HAND)
 
     def seed(self) -> RuleResult:
@@ -64,13 +65,17 @@ class GameJudge(HandJudge):
         if seeds == [SEED]:
             return KEPT
         made = f"{len(seeds)} decks" if len(seeds) != 1 else "a deck with another seed"
-        return RuleResult.broken(f"We gave it the seed {SEED}, but it drew its cards from {made}.")
+        return RuleResult.broken(
+            f"We gave your program the seed {SEED}, but it drew its cards from {made}."
+        )
 
     def deal(self) -> RuleResult:
         game = self.driver.play(Deal("6 8", "7 9"))
         hand = game.hands[0]
         if hand.opening is not None and hand.opening < len(RIGHT_ORDER):
-            return broken_in(game, f"It dealt {hand.opening} cards, not 4, before your turn.")
+            return broken_in(
+                game, f"Your program dealt {hand.opening} cards, not 4, before your turn."
+            )
         if self.driver.order == RIGHT_ORDER:
             return KEPT
         cards = hand.cards[:4]
@@ -92,10 +97,15 @@ class GameJudge(HandJudge):
             story = f"In hand {number + 1}: {describe_hand(game.hands[number])}"
             secret = secret_cards_of(self.driver, *earlier)
             if len(secret) == 2 and not earlier:
-                fault = "During your turn, it did not show either of the dealer's first two cards."
+                fault = (
+                    "During your turn, your program did not show either of the dealer's "
+                    "first two cards."
+                )
                 return broken_in(game, f"{story} {fault}")
             if not secret and self.driver.run_once(game.deals).run.printed != game.run.printed:
-                raise CannotFollow("It prints something different each time, on the same cards.")
+                raise CannotFollow(
+                    "Your program prints something different each time, on the same cards."
+                )
             if not secret:
                 return broken_in(game, f"{story} {SHOWS_BOTH_CARDS}")
         return KEPT
@@ -135,7 +145,7 @@ class GameJudge(HandJudge):
     def money(self) -> RuleResult:
         """Check that some win raises the bankroll, some loss lowers it, and a bet of $1 pays $1."""
         if not self.results.takes_bets:
-            return RuleResult.not_judged("It did not ask for a bet.")
+            return RuleResult.not_judged("Your program did not ask for a bet.")
         bet = self.results.bets[0]
         start = self.results.start
         shows_money = max(numbers_in(self.driver.play(WIN).ending()), default=0) > bet
@@ -144,7 +154,7 @@ class GameJudge(HandJudge):
                 return RuleResult.not_judged()
             paid = [self.results.pays(deal) for deal in deals]
             if paid == [None, None] and (start is not None or not shows_money):
-                return RuleResult.not_judged(f"It showed no bankroll after you {verb}.")
+                return RuleResult.not_judged(f"Your program showed no bankroll after you {verb}.")
             if not any((pays or 0) * sign > 0 for pays in paid):
                 game = self.driver.play(deals[0])
                 direction = "up" if sign > 0 else "down"
@@ -160,7 +170,9 @@ class GameJudge(HandJudge):
             and self.results.pays(self._safe_deal) == 1
             and actual not in (None, expected)
         ):
-            message = f"You win a bet of $1. It then showed ${actual:g}, not ${expected:g}."
+            message = (
+                f"You win a bet of $1. Your program then showed ${actual:g}, not ${expected:g}."
+            )
             return broken_in(small_bet, message)
         return KEPT if len(self._three_hands.hands) > 1 else RuleResult.not_judged(NO_SECOND_HAND)
 
@@ -211,7 +223,9 @@ class GameJudge(HandJudge):
             if shows_both:
                 actual, expected = _CARD_NAMES.sub("#", actual), _CARD_NAMES.sub("#", expected)
             if actual != expected and expected.startswith(actual) and not self.results.are_shown:
-                return RuleResult.not_judged("It stops before it prints the last lines of a hand.")
+                return RuleResult.not_judged(
+                    "Your program stops before it prints the last lines of a hand."
+                )
             if difference := first_difference(actual, expected):
                 advice = _advice_on_input(game, model, difference.line)
                 return broken_in(
@@ -220,7 +234,7 @@ class GameJudge(HandJudge):
         return (
             KEPT
             if games
-            else RuleResult.not_judged("It did not play any hand correctly to the end.")
+            else RuleResult.not_judged("Your program did not play any hand correctly to the end.")
         )
 
     @cached_property
@@ -281,7 +295,7 @@ class GameJudge(HandJudge):
         start = self.results.start
         losses = [deal for deal in (LOSS, BUST) if self.results.pays(deal) == -1]
         if not self.results.takes_bets:
-            return RuleResult.not_judged("It did not ask for a bet.")
+            return RuleResult.not_judged("Your program did not ask for a bet.")
         if start is None or start <= 1 or not losses:
             return RuleResult.not_judged("No game could use up the bankroll.")
         nearly_broke = self.driver.play(replace(losses[0], bet=int(start) - 1))
@@ -302,7 +316,9 @@ class GameJudge(HandJudge):
             if game.run.error:
                 return self._result_of_crash(game, story)
             if game.waiting and game.waiting.kind is QuestionKind.BET and not game.is_stuck:
-                return broken_in(game, f"{story} You had no money left, but it asked for a bet.")
+                return broken_in(
+                    game, f"{story} You had no money left, but your program asked for a bet."
+                )
         return KEPT
 
     def _declining_more(self, game: PlayedGame) -> PlayedGame:

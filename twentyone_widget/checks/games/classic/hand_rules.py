@@ -310,7 +310,7 @@ class HandJudge:
                 if shown not in (None, bankroll):
                     message = (
                         f"In hand {number + 1}, you have ${before:g} and bet ${bet}. "
-                        f"{story} It then showed ${shown:g}, not ${bankroll:g}."
+                        f"{story} Your program then showed ${shown:g}, not ${bankroll:g}."
                     )
                     faults.setdefault("money", broken_in(so_far, message))
         return faults

@@ -140,10 +140,13 @@ class TableDriver:
             if game.waiting is None or game.waiting in self.questions:
                 return game
             if len(self.questions) >= MAX_QUESTIONS:
-                raise CannotFollow(f"It asked more than {MAX_QUESTIONS} different questions.")
+                raise CannotFollow(
+                    f"Your program asked more than {MAX_QUESTIONS} different questions."
+                )
             if game.run.printed != self._run_once(seed, rounds).run.printed:
                 raise CannotFollow(
-                    "It printed different cards on each run, with the same seed for `random`."
+                    "Your program printed different cards on each run, "
+                    "with the same seed for `random`."
                 )
             self.questions[game.waiting] = self._learn(game)
 

@@ -34,7 +34,7 @@ TABLE_RULES = {
     "tie": "If the best total is shared, no one wins.",
     "totals": "The round ends with every player's total.",
     "cards": "A card is from 1 to 10, and a 10 is four times as likely as each other.",
-    "rounds": "It plays as many rounds as you want.",
+    "rounds": "You can play as many rounds as you want.",
     "wording": "Every line is worded and spaced as in the sample run.",
 }
 # Lesson 08 plays one round, with no seat for us, on a list of cards that it is given.
@@ -158,7 +158,8 @@ class Referee:
         if self.first_run.error:
             return describe_crash(self.first_run.error)
         if not self.rounds:
-            return f"It showed no card for Manny, Moe or Jack. {quoted_log(self.first_run.printed)}"
+            log = quoted_log(self.first_run.printed)
+            return f"Your program showed no card for Manny, Moe or Jack. {log}"
         return f"No round ended with a winner. {self._log_of(self.rounds[0])}"
 
     def _refuse_an_unclear_log(self) -> None:
@@ -169,7 +170,7 @@ class Referee:
         """
         printed = self.first_run.printed
         if not self.rounds and len({*NAME.findall(printed)}) > 1 and re.search(r"\d", printed):
-            raise CannotFollow(f"We could not read its moves. {quoted_log(printed)}")
+            raise CannotFollow(f"We could not read the moves of the game. {quoted_log(printed)}")
         parts: dict[str, Callable[[Round], object]] = {
             "deal": lambda played: all(len(played.takes_of(who)) > 1 for who in self.driver.seats),
             "turns": lambda played: any(len(played.takes_of(who)) > 2 for who in COMPUTERS),
@@ -255,7 +256,9 @@ class Referee:
         shown = [played.shown_cards for played in self.rounds]
         # A program that calls `random.seed` in each round repeats itself within one game.
         if len({cards[:5] for cards in shown[1:5]}) == 1 and self.rounds[:5][-1].number > 2:
-            return self._broken_in(self.rounds[1], "It deals the same cards in every round.")
+            return self._broken_in(
+                self.rounds[1], "Your program deals the same cards in every round."
+            )
         # A program with a fixed seed repeats itself from game to game, so only one game counts.
         openings = [played.shown_cards[:5] for played in self.rounds if played.number == 1]
         has_one_seed = len(openings) > 2 and len(set(openings)) == 1
@@ -263,7 +266,7 @@ class Referee:
             shown = [played.shown_cards for played in self.rounds if played.seed == 1]
         cards = Counter(card for round_cards in set(shown) for card in round_cards)
         if strays := sorted(cards.keys() - {*CARDS}):
-            return RuleResult.broken(f"It dealt a card with the value {strays[0]}.")
+            return RuleResult.broken(f"Your program dealt a card with the value {strays[0]}.")
         count = cards.total()
         for card in sorted({*CARDS}, reverse=True):
             share = CARDS.count(card) / len(CARDS)
@@ -272,7 +275,9 @@ class Referee:
                 message = f"Of {count:,} cards, {cards[card]:,} were a {card}."
                 return RuleResult.broken(f"{message} There should be about {expected:,.0f}.")
         if count < ENOUGH_ROUNDS / 3:
-            return RuleResult.not_judged("It dealt too few different rounds to test this rule.")
+            return RuleResult.not_judged(
+                "Your program dealt too few different rounds to test this rule."
+            )
         return KEPT
 
     def _cards_from_the_front(self) -> dict[str, RuleResult]:
@@ -281,7 +286,8 @@ class Referee:
             cards = [move.card for move in judge.played.moves if not move.is_pass]
             if cards != cards_for_round(judge.played.seed)[: len(cards)]:
                 message = (
-                    "It did not deal the cards in their order. Deal from the front of the list."
+                    "Your program did not deal the cards in their order. "
+                    "Deal from the front of the list."
                 )
                 return {"deal": self._broken_in(judge.played, message)}
         return {}
@@ -289,14 +295,14 @@ class Referee:
     def _number_of_rounds(self) -> RuleResult:
         kinds = {question.kind for question in self.driver.questions.values()}
         if not kinds & {QuestionKind.AGAIN, HOW_MANY}:
-            return RuleResult.broken("It never asks whether to play another round.")
+            return RuleResult.broken("Your program never asks whether to play another round.")
         for wanted in (1, 2, 12):
             game = self.driver.play(wanted, rounds=wanted)
             count = len(game.rounds())
             if not game.run.error and (count != wanted or game.waiting):
                 did = "did not stop" if game.waiting else f"played {count}"
                 rounds = "1 round" if wanted == 1 else f"{wanted} rounds"
-                return RuleResult.broken(f"You wanted to play {rounds}, but it {did}.")
+                return RuleResult.broken(f"You wanted to play {rounds}, but your program {did}.")
         return KEPT
 
     def _rare_crash(self, results: dict[str, RuleResult]) -> dict[str, RuleResult]:

@@ -77,11 +77,11 @@ class RoundJudge:
         for who in self.seats:
             first, *others = [move.card for move in self.played.takes_of(who)] or [0]
             if who == YOU and first is None:
-                yield "hidden", "It did not show you your own first card."
+                yield "hidden", "Your program did not show you your own first card."
             elif who != YOU and first:
-                yield "hidden", f"It showed you the first card of {who}."
+                yield "hidden", f"Your program showed you the first card of {who}."
             elif None in others:
-                yield "hidden", f"It hid a face-up card of {who}."
+                yield "hidden", f"Your program hid a face-up card of {who}."
             elif who == YOU and others:
                 yield "hidden", RIGHT
 
@@ -108,7 +108,7 @@ class RoundJudge:
         played = self.played
         said_no = any(not is_yes for _, is_yes in played.answers)
         if self._asks_after_a_pass():
-            yield "pass", "It asked you again after you had passed."
+            yield "pass", "Your program asked you again after you had passed."
         for who in self.seats:
             passes = [move.is_pass for move in self.later_moves if move.who == who]
             if any(passes[:-1]):
@@ -164,9 +164,16 @@ class RoundJudge:
             following = played.moves[place : place + 1]
             took = any(move in our_takes for move in following)
             if is_bust(before):
-                yield "answers", f"It offered you a card on {before}, which is over {LIMIT}."
+                yield (
+                    "answers",
+                    f"Your program offered you a card on {before}, which is over {LIMIT}.",
+                )
             elif took != is_yes and (following or played.is_whole):
-                did = "y, but it showed no card for you" if is_yes else "n, but you got a card"
+                did = (
+                    "y, but your program showed no card for you"
+                    if is_yes
+                    else "n, but you got a card"
+                )
                 yield "answers", f"You typed {did}."
             elif is_yes and total and is_bust(total) and played.has_an_ending:
                 yield "answers", RIGHT
@@ -175,7 +182,7 @@ class RoundJudge:
         is_over = played.has_passed(YOU) or others_went_on
         is_due = total == LIMIT or played.has_passed(YOU)  # below 21, the round may just end early
         if total and total <= LIMIT and is_over and is_due and not said_no:
-            yield "answers", f"It did not offer you a card when your total was {total}."
+            yield "answers", f"Your program did not offer you a card when your total was {total}."
 
     def _totals(self) -> Checks:
         for who in self.seats:
@@ -228,4 +235,4 @@ class RoundJudge:
         if named == expected:
             return RIGHT
         should = f"{expected[0].capitalize()} should win" if expected else "No one should win"
-        return f"{should}, but it named {' and '.join(named) or 'no one'} as the winner."
+        return f"{should}, but your program named {' and '.join(named) or 'no one'} as the winner."
