@@ -123,6 +123,14 @@ def test_a_main_that_leans_on_the_supplied_hand_is_followed():
     assert broken_in(lesson) == ["money"]
 
 
+def test_a_line_in_a_second_file_is_named_with_its_file(tmp_path):
+    start, end = RIGHT.index("def score"), RIGHT.index("def ask_stake")
+    score = RIGHT[start:end]
+    (tmp_path / "game.py").write_text(RIGHT.replace(score, "from scoring import score\n"))
+    (tmp_path / "scoring.py").write_text(score.replace("value_ace1()", "value_ace_1()"))
+    assert "line 3 of scoring.py, in `score`" in twentyone("check", tmp_path / "game.py").stdout
+
+
 def test_a_crash_is_told_once_with_its_line_and_accuses_no_rule():
     feedback = feedback_on(RIGHT.replace("return int(input())", "return input()"))
     assert "A rule is broken" not in feedback

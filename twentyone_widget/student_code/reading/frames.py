@@ -97,9 +97,19 @@ class Line:
     def text(self) -> str:
         return linecache.getline(self.filename, self.number).strip()[:120]
 
+    @property
+    def of_file(self) -> str:
+        """Return words such as " of scoring.py" for a line in a module, and otherwise "".
+
+        A cell has no file, and we compile the program that is being marked under its bare name.
+        """
+        path = Path(self.filename)
+        is_a_module = path.is_absolute() and path.stem.isidentifier() and path.suffix == ".py"
+        return f" of {path.name}" if is_a_module else ""
+
     def __str__(self) -> str:
         """Return words such as "line 3, in `main`:", and below them the line itself."""
-        place = f"line {self.number}"
+        place = f"line {self.number}{self.of_file}"
         if self.function:
             place += f", in `{self.function}`"
         return f"{place}:\n    {self.text}" if self.text else f"{place}."
