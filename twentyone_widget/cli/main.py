@@ -1,6 +1,8 @@
 """The `twentyone` command: its options and its exit status. Start at `main`."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -22,6 +24,9 @@ SANDBOX = (
 def main(argv: list[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     args = _parse(sys.argv[1:] if argv is None else argv)
+    # As Python exits, it searches all that is loaded for garbage, which takes an eighth of the time
+    # of a `check`. It skips objects that are frozen.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
