@@ -64,7 +64,8 @@ def _rows(executed_lines: list[ExecutedLine]) -> list[str]:
     call = None
     for executed, code in zip(executed_lines, codes, strict=True):
         if executed.call is not call:
-            rows.append(f"    in {executed.line.function or 'the main part'}{executed.line.of_file}:")
+            function = executed.line.function or "the main part"
+            rows.append(f"    in {function}{executed.line.of_file}:")
         call = executed.call
         note = _shortened("; ".join(_notes(executed)))
         rows += _with_its_note(f"    {executed.line.number:>2}  {code:{width}}", note)
