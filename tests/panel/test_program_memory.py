@@ -139,8 +139,12 @@ def test_a_program_with_its_own_kind_of_card_is_shown_as_dealt():
             "one_hand",
             "so purse should go from 100 to 110. But its value is 100.",
         ),
-        ("        stake = ask", "        purse = 100\n        stake = ask", "It is 100."),
-        ("You win.", "Better luck next time.", "it prints the words for when you lose"),
+        (
+            "        stake = ask",
+            "        purse = 100\n        stake = ask",
+            "But its value is 100.",
+        ),
+        ("You win.", "Better luck next time.", "your program prints the words for when you lose"),
     ],
 )
 def test_a_win_that_is_not_paid_or_not_told_is_flagged(old, new, remark):
