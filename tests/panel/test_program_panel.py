@@ -80,7 +80,7 @@ def test_the_sample_run_is_played_by_the_buttons(name, as_a_file, tmp_path):
     assert "Ace" not in shown(panel)
     for answer in SAMPLE_IN.split():
         press(panel, answer)
-        assert "Your program breaks a rule" not in notes(panel)
+        assert "A rule is broken" not in notes(panel)
     assert re.findall(r"^(\d+|y|n)$", log(panel), re.M) == SAMPLE_IN.split()
     assert printed(panel) == SAMPLE_OUT
     assert "Bankroll $110" in shown(panel)
@@ -168,8 +168,9 @@ def test_a_departure_is_told_at_that_moment(name, cards, answers, said):
     panel = play(program=main_of(PROGRAMS[name]), deck=cards)
     *earlier, last = answers.split()
     press(panel, " ".join(earlier))
-    assert "Your program breaks a rule" not in notes(panel)
+    assert "A rule is broken" not in notes(panel)
     press(panel, last)
+    assert "A rule is broken" in notes(panel)
     assert said in notes(panel)
 
 
