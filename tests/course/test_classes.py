@@ -93,7 +93,8 @@ def test_a_rare_crash_is_told_as_a_crash_and_names_no_rule():
     crash = "best = 0 * max(each.total for each in self.players if each.total <= 21)"
     message = checked("table_game", "best = 0", crash).message
     assert re.match(
-        r"`table_game\(\d+\)` stopped with the error ValueError.*It stopped at.*program printed",
+        r"`table_game\(\d+\)` stopped with the error ValueError.*It stopped at"
+        r".*what your program printed",
         message,
         re.S,
     )

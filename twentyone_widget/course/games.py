@@ -80,9 +80,9 @@ class ClassicGame:
         """Return the verdict on each rule.
 
         `check_result` comes from comparing whole games with the model. If that check passed, every
-        rule is kept, and the marker does not need to play. A homework's check has all the time that
-        a program gets, so if it ran out, the marker would too.
+        rule is kept, and the marker does not need to play.
         """
+        # A homework's check gets as much time as the marker, which plays even more games.
         if self.is_homework and check_result.mistake == Symptom.TOO_SLOW:
             return Behaviour.for_a_person(self.name, classic_rules_for(self.house), OUT_OF_TIME)
         behaviour = (

@@ -14,6 +14,7 @@ STEPS_PER_HAND = 60_000  # before we stop a program as an endless loop
 SECONDS_PER_PROGRAM = 25
 OUT_OF_TIME = f"Your program needed more than {SECONDS_PER_PROGRAM} seconds for its games."
 MAX_QUESTIONS = 30  # different ones, in one program
+TOO_MANY_QUESTIONS = f"Your program asked more than {MAX_QUESTIONS} different questions."
 
 
 class CannotFollow(Exception):

@@ -99,9 +99,11 @@ class Line:
 
     @property
     def of_file(self) -> str:
-        """Return words such as " of scoring.py" for a line in a module, and otherwise "".
+        """Return the words that name this line's file, as in "line 3 of scoring.py".
 
-        A cell has no file, and we compile the program that is being marked under its bare name.
+        Return "" for a line in a cell or in the main program, where the student looks first.
+        We can tell them by their file names: Jupyter gives a cell a name such as "/tmp/1234.py",
+        and we give the main program a name with no folder, such as "game.py".
         """
         path = Path(self.filename)
         is_a_module = path.is_absolute() and path.stem.isidentifier() and path.suffix == ".py"

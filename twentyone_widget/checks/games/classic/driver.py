@@ -29,7 +29,13 @@ from twentyone_widget.checks.games.questions import (
     QuestionLearner,
     WhatFollowed,
 )
-from twentyone_widget.checks.games.runner import MAX_QUESTIONS, STEPS_PER_HAND, CannotFollow, Runner
+from twentyone_widget.checks.games.runner import (
+    MAX_QUESTIONS,
+    STEPS_PER_HAND,
+    TOO_MANY_QUESTIONS,
+    CannotFollow,
+    Runner,
+)
 from twentyone_widget.student_code.running import Recording, with_chosen_cards
 
 SEED = 2112
@@ -142,7 +148,7 @@ class ClassicDriver:
         if not game.waiting or game.waiting.question:
             return False
         if len(self.questions) >= MAX_QUESTIONS:
-            raise CannotFollow(f"Your program asked more than {MAX_QUESTIONS} different questions.")
+            raise CannotFollow(TOO_MANY_QUESTIONS)
         hand = game.follower.hand
         learner = QuestionLearner(
             game.waiting.place,

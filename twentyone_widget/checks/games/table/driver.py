@@ -14,7 +14,13 @@ from twentyone_widget.checks.games.questions import (
     answers_to_try,
     place_of,
 )
-from twentyone_widget.checks.games.runner import MAX_QUESTIONS, STEPS_PER_HAND, CannotFollow, Runner
+from twentyone_widget.checks.games.runner import (
+    MAX_QUESTIONS,
+    STEPS_PER_HAND,
+    TOO_MANY_QUESTIONS,
+    CannotFollow,
+    Runner,
+)
 from twentyone_widget.checks.games.table.log import NAME, YOU, Answer, Round, rounds_in
 from twentyone_widget.student_code.running import Recording, Run, stop_guarded_call, waiting_frames
 from twentyone_widget.table.rules import CARDS, COMPUTERS
@@ -140,9 +146,7 @@ class TableDriver:
             if game.waiting is None or game.waiting in self.questions:
                 return game
             if len(self.questions) >= MAX_QUESTIONS:
-                raise CannotFollow(
-                    f"Your program asked more than {MAX_QUESTIONS} different questions."
-                )
+                raise CannotFollow(TOO_MANY_QUESTIONS)
             if game.run.printed != self._run_once(seed, rounds).run.printed:
                 raise CannotFollow(
                     "Your program printed different cards on each run, "
