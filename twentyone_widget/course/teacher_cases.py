@@ -6,7 +6,6 @@ A case is an `Example` or a `Test`. Start with `CaseRecorder.record_all`.
 import ast
 import inspect
 import sys
-import time
 from collections.abc import Iterable
 from copy import deepcopy
 from itertools import islice
@@ -22,7 +21,7 @@ from twentyone_widget.checks.functions import (
     describe_failed_test,
     without_numpy,
 )
-from twentyone_widget.student_code.running import Guard, short_repr
+from twentyone_widget.student_code.running import Guard, short_repr, students_seconds
 
 MAX_CASES = 1000
 SECONDS_PER_TEACHERS_ANSWER = (
@@ -97,9 +96,9 @@ class CaseRecorder:
         return first
 
     def _timed_attempt(self, guard: Guard, case: Case) -> Attempt:
-        start = time.process_time()
+        start = students_seconds()
         result = attempt(guard, case)
-        self.seconds.append(time.process_time() - start)
+        self.seconds.append(students_seconds() - start)
         if sum(self.seconds) > SECONDS_PER_TEACHERS_ANSWER and not result.run.error:
             raise ValueError(
                 f"Your `{self._name}` needs over {SECONDS_PER_TEACHERS_ANSWER} seconds for its "

@@ -11,7 +11,6 @@ import ast
 import base64
 import inspect
 import json
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass, field
 from functools import cached_property
@@ -35,7 +34,7 @@ from twentyone_widget.course.teacher_cases import (
     as_test,
     quoted_call,
 )
-from twentyone_widget.student_code.running import Run
+from twentyone_widget.student_code.running import Run, students_seconds
 
 # Seconds of processor time for one call of a student's answer. It gets the usual budget if the
 # teacher's answer is quick, both on each case and on all of them together.
@@ -75,12 +74,12 @@ class TeacherExercise:
         cases = [*self.unseen, *self.seen]
         full_exercise = self._exercise_on(cases)
         failed = []
-        deadline = time.process_time() + self.seconds
+        deadline = students_seconds() + self.seconds
         with full_exercise.guard(answer) as guard:
             for case, expected in zip(cases, full_exercise.trials, strict=True):
                 if full_exercise.compare(attempt(guard, expected.case), expected):
                     failed.append(case)
-                if failed and time.process_time() > deadline:
+                if failed and students_seconds() > deadline:
                     break
         if not failed:
             return CheckResult(True, f"`{self.name}` is right on all {len(cases):,} cases.")

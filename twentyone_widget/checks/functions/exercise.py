@@ -6,7 +6,6 @@ on one case, so it holds both the case and the right answer.
 
 import inspect
 import sys
-import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, cached_property
@@ -35,7 +34,7 @@ from twentyone_widget.student_code.reading import (
     is_unedited,
     references_from,
 )
-from twentyone_widget.student_code.running import Guard
+from twentyone_widget.student_code.running import Guard, students_seconds
 
 Cases = Callable[[Random], list[Case]]  # makes an exercise's cases, with the smallest first
 
@@ -147,7 +146,7 @@ class ComparedExercise(Exercise):
     def try_on(self, function: AnyFunction, trials: list[Attempt]) -> CheckResult | Failure:
         """Return the first case that fails, or else a result that needs no explanation."""
         seconds = max(self.seconds_for_all_cases, self.seconds or 0)
-        deadline = time.process_time() + seconds
+        deadline = students_seconds() + seconds
         # Some cases are tried again, since what came before must not change an answer.
         repeats = [] if self.has_fresh_globals else trials[:REPEATS]
         in_order = [*trials, *reversed(repeats)]
@@ -160,7 +159,7 @@ class ComparedExercise(Exercise):
                 if difference:
                     passed_before = expected.case in [trial.case for trial in in_order[:index]]
                     return Failure(function, actual, expected, difference, passed_before)
-                if time.process_time() > deadline:
+                if students_seconds() > deadline:
                     if index >= len(trials) - 1:  # only the repeats are left
                         break
                     message = (

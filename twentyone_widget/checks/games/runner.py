@@ -1,12 +1,18 @@
 """Running a whole program again and again, within a budget of time."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import CodeType
 from typing import Any
 
-from twentyone_widget.student_code.running import Answers, Guard, Recording, Run, record
+from twentyone_widget.student_code.running import (
+    Answers,
+    Guard,
+    Recording,
+    Run,
+    record,
+    students_seconds,
+)
 
 STEPS_PER_HAND = 60_000  # before we stop a program as an endless loop
 # Seconds of processor time for a program's games. We start it 100 to 200 times, and it runs up to
@@ -50,6 +56,6 @@ class Runner:
         """Count the time that the block takes. Raise `CannotFollow` if no time is left."""
         if self._seconds > SECONDS_PER_PROGRAM:
             raise CannotFollow(OUT_OF_TIME)
-        start = time.process_time()
+        start = students_seconds()
         yield
-        self._seconds += time.process_time() - start
+        self._seconds += students_seconds() - start

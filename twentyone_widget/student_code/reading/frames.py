@@ -35,8 +35,8 @@ def is_students_file(filename: str) -> bool:
 
 def is_students_frame(frame: FrameType) -> bool:
     filename = frame.f_code.co_filename
-    if filename == "<string>":  # the methods that our dataclasses generate have this name too
-        return not is_our_frame(frame)
+    if filename == "<string>":  # a method that `dataclass` wrote belongs to its class's module
+        filename = frame.f_globals.get("__file__") or filename
     return is_students_file(filename)
 
 

@@ -19,11 +19,13 @@ from typing import Any, NoReturn
 from twentyone_widget.student_code.reading import (
     Line,
     is_our_frame,
+    is_students_file,
     is_students_frame,
     students_frames,
 )
 from twentyone_widget.student_code.running import interrupts, stand_ins
 from twentyone_widget.student_code.running.brake import STEP_EVENTS, Brake, Stopped
+from twentyone_widget.student_code.running.clock import set_clock_back, students_seconds
 from twentyone_widget.student_code.running.errors import (
     Ending,
     RunError,
@@ -182,7 +184,8 @@ class Guard:
 
     def _call(self, call: Callable[[], object]) -> BaseException | None:
         """Make the call, and return the exception that it raised, if any."""
-        self._start_clock()
+        self._started_at = students_seconds()
+        self._deadline = time.monotonic() + self.seconds
         self._brake = Brake(sys._getframe())
         outer_guard = stand_ins.current.guard
         outer_streams = sys.stdin, sys.stdout, sys.stderr
@@ -204,17 +207,13 @@ class Guard:
             sys.stdin, sys.stdout, sys.stderr = outer_streams
         return None
 
-    def _start_clock(self) -> None:
-        self._deadline = time.monotonic() + self.seconds
-        self._processor_time_at_start = time.process_time()
-
     def _is_out_of_processor_time(self) -> bool:
         """Return whether the call has used up its seconds of processor time.
 
         A busy machine does not add to processor time, so this limit is fair. But processor time is
         slow to read, so `_on_step` asks only once the ordinary clock has passed the deadline.
         """
-        return time.process_time() - self._processor_time_at_start > self.seconds
+        return students_seconds() - self._started_at > self.seconds
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         """Return the trace function for a call that begins, or None to leave it untraced."""
@@ -222,10 +221,8 @@ class Guard:
         if not self.observer and id(code) in self._borrowed:
             return None  # most calls end here, so this test comes first
         if id(code) in self._borrowed or not is_students_frame(frame):
-            if code.co_name == "exec_module":  # an import begins
-                frame.f_trace_lines = False
-                self._start_clock()
-                return self._after_import
+            if code.co_name == "exec_module":  # Python calls this to import a module
+                return self._skip_library(frame)
             self._borrowed[id(code)] = code
             return self._observe_borrowed(frame, self.observer) if self.observer else None
         if self.observer:
@@ -241,9 +238,20 @@ class Guard:
             return self._brake.on_call(frame)
         return self._on_step
 
-    def _after_import(self, frame: FrameType, event: str, arg: Any) -> None:
-        """Restart the clock. A library can take seconds to import, which is no endless loop."""
-        self._start_clock()
+    def _skip_library(self, frame: FrameType) -> Observer | None:
+        """If this frame imports a library, watch and count nothing until the frame returns."""
+        filename = getattr(frame.f_locals.get("module"), "__file__", None)
+        if filename and is_students_file(filename):
+            return None
+        reading = students_seconds()
+
+        def watch_again(_: FrameType, event: str, __: object) -> None:
+            if event == "return" and not self._brake.pulled:
+                set_clock_back(reading)
+                sys.settrace(self._on_call)
+
+        sys.settrace(lambda *_: None)  # with no trace function, Python would not report the return
+        return watch_again
 
     def _observe_borrowed(self, frame: FrameType, observer: Observer) -> Observer | None:
         """Show the observer a call that is not the student's, but not that call's lines."""

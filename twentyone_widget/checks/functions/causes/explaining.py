@@ -5,7 +5,6 @@ finders are tried in order, and the student is told only the first cause.
 """
 
 import logging
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -41,6 +40,7 @@ from twentyone_widget.student_code.running import (
     Ending,
     Guard,
     record,
+    students_seconds,
 )
 
 if TYPE_CHECKING:
@@ -211,14 +211,14 @@ def _differences_on_every_case(
 
     The list is also empty for a function outside the classic game, which has no known mistakes.
     """
-    deadline = time.process_time() + SECONDS_FOR_ALL_CASES
+    deadline = students_seconds() + SECONDS_FOR_ALL_CASES
     differences = []
     if failure.ran_away or exercise.model.__name__ not in supplied.__all__:
         return []
     with exercise.guard(failure.function) as guard:
         for trial in exercise.trials:
             differences.append(exercise.compare(attempt(guard, trial.case), trial))
-            if time.process_time() > deadline:
+            if students_seconds() > deadline:
                 return []
     return differences
 
