@@ -1,5 +1,6 @@
 """Real JupyterLab in real Chromium, for the tests, the benchmarks and the screenshot."""
 
+import json
 import os
 import secrets
 import shutil
@@ -8,6 +9,8 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 import nbformat
@@ -113,13 +116,16 @@ class Lab:
 
 @contextmanager
 def jupyter_lab(browser, scratch, python=sys.executable, app="lab"):
-    """`twentyone lab`, or else Jupyter Notebook, with settings of its own."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    """`twentyone lab`, or else Jupyter Notebook, with settings of its own.
+
+    A port that we chose could be taken before Jupyter starts. So Jupyter chooses its own, and
+    talks to its kernels through files. Their folder is not in `scratch`, whose path is too long.
+    """
+    runtime = TemporaryDirectory(dir="/tmp")
     token = secrets.token_hex(16)
-    homes = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-    flags = f"""--no-browser --allow-root --ip 127.0.0.1 --port {port}
+    homes = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"]
+    folders = {name: str(scratch / name) for name in homes}
+    flags = f"""--no-browser --allow-root --ip 127.0.0.1 --port 0 --KernelManager.transport=ipc
         --IdentityProvider.token={token}
         --LabApp.news_url=None --LabApp.extension_manager=readonly
         --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"""
@@ -131,13 +137,13 @@ def jupyter_lab(browser, scratch, python=sys.executable, app="lab"):
     with (scratch / "lab.log").open("w") as log:
         server = subprocess.Popen(
             [python, "-m", *program, scratch / "lessons", *flags.split()],
-            env=os.environ | {name: str(scratch / name) for name in homes},
+            env=os.environ | folders | {"JUPYTER_RUNTIME_DIR": runtime.name},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
         )
     try:
-        while not _is_listening(port):
+        while not (port := _listening_port(Path(runtime.name))):
             assert server.poll() is None, (scratch / "lab.log").read_text()
             time.sleep(0.1)
         yield Lab(browser, scratch / "lessons", f"http://127.0.0.1:{port}", token, app)
@@ -148,8 +154,14 @@ def jupyter_lab(browser, scratch, python=sys.executable, app="lab"):
             server.wait(timeout=15)
         server.kill()
         server.wait()
+        runtime.cleanup()
 
 
-def _is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def _listening_port(runtime):
+    """The port of the server that keeps its files in this folder, once the server is listening."""
+    for path in runtime.glob("jpserver-*.json"):
+        with suppress(ValueError, ConnectionError):  # the file is half written, or it is too soon
+            port = json.loads(path.read_text())["port"]
+            socket.create_connection(("127.0.0.1", port)).close()
+            return port
+    return None

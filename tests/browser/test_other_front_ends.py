@@ -4,7 +4,9 @@ import subprocess
 import sys
 import tomllib
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
@@ -25,7 +27,7 @@ SCHOOLS = {"notebook": ["notebook==7.4.7"], "lab": [*FLOORS, "jupyterlab_widgets
 
 
 @pytest.mark.parametrize("app", SCHOOLS, ids=["Notebook 7", "every floor"])
-def test_both_games_play_beside_what_a_school_has(browser, tmp_path, app):
+def test_both_games_play_beside_what_a_school_has(browser, tmp_path, monkeypatch, app):
     python = tmp_path / "venv" / "bin" / "python"
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
     install = [python, "-m", "pip", "install", "--quiet", "--no-compile", *SCHOOLS[app], ROOT]
@@ -48,5 +50,13 @@ def test_both_games_play_beside_what_a_school_has(browser, tmp_path, app):
     for context in browser.contexts:
         context.close()
     if app == "lab":
+        install = [python, "-m", "ipykernel", "install", "--prefix", tmp_path, "--name", "school"]
+        subprocess.run(install, check=True)
+        monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "share" / "jupyter"))
         lessons = sorted((lab.folder / "worked").glob("*.ipynb"))
-        subprocess.run([python.with_name("jupyter"), "execute", *lessons], check=True)
+        assert lessons
+        for path in lessons:
+            resources = {"metadata": {"path": path.parent}}
+            NotebookClient(
+                nbformat.read(path, 4), kernel_name="school", resources=resources
+            ).execute()
