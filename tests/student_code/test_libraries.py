@@ -61,4 +61,6 @@ def test_an_endless_loop_in_the_students_own_module_is_stopped(tmp_path, monkeyp
 def test_an_error_in_a_librarys_dataclass_points_at_the_students_line(library, tmp_path):
     library.write_text(CLASSES)
     (tmp_path / "game.py").write_text("import fonts\nfonts.Font('a') > fonts.Font(1)\n" + PROGRAM)
-    assert "fonts.Font('a') > fonts.Font(1)" in twentyone("check", tmp_path / "game.py").stdout
+    said = twentyone("check", tmp_path / "game.py").stdout
+    assert "fonts.Font('a') > fonts.Font(1)" in said
+    assert "__gt__" not in said
