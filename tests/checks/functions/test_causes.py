@@ -77,6 +77,28 @@ def test_an_earlier_exercise_that_has_not_run_is_asked_for():
     assert check(names["is_bust"]).mistake == "cell-not-run"
 
 
+@pytest.mark.parametrize(
+    ("slip", "mistake"),
+    [
+        ("most", "unknown-name"),
+        ("math.floor(21)", "missing-import"),
+        ("limit()", "not-a-function"),
+        ("hand_value(hand)", "missing-import"),
+    ],
+)
+def test_advice_speaks_of_cells_only_for_a_line_in_a_cell(tmp_path, slip, mistake):
+    code = f"limit = 21\ndef is_bust(hand):\n    return len(hand) > {slip}\n"
+    in_a_cell = cell(code)
+    del in_a_cell["hand_value"]
+    assert "cell" in check(in_a_cell["is_bust"]).message
+    (tmp_path / "scoring.py").write_text(code)
+    in_a_file = {}
+    exec(compile(code, tmp_path / "scoring.py", "exec"), in_a_file)
+    result = check(in_a_file["is_bust"])
+    assert result.mistake == mistake
+    assert "cell" not in result.message
+
+
 def test_a_variable_that_has_an_earlier_exercises_name_is_not_taken_for_that_function():
     names = cell(
         "def settle(bankroll, bet, result):\n    return bankroll if outcome == 'push' else 0"

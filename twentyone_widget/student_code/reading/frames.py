@@ -98,16 +98,20 @@ class Line:
         return linecache.getline(self.filename, self.number).strip()[:120]
 
     @property
+    def is_in_a_cell(self) -> bool:
+        """Check the name of the line's file. A cell has one like "code cell 3" or "/tmp/12.py"."""
+        path = Path(self.filename)
+        return path.suffix != ".py" or (path.is_absolute() and not path.stem.isidentifier())
+
+    @property
     def of_file(self) -> str:
         """Return the words that name this line's file, as in "line 3 of scoring.py".
 
         Return "" for a line in a cell or in the main program, where the student looks first.
-        We can tell them by their file names: Jupyter gives a cell a name such as "/tmp/1234.py",
-        and we give the main program a name with no folder, such as "game.py".
+        We give the main program a name with no folder, such as "game.py".
         """
         path = Path(self.filename)
-        is_a_module = path.is_absolute() and path.stem.isidentifier() and path.suffix == ".py"
-        return f" of {path.name}" if is_a_module else ""
+        return f" of {path.name}" if path.is_absolute() and not self.is_in_a_cell else ""
 
     def __str__(self) -> str:
         """Return words such as "line 3, in `main`:", and below them the line itself."""

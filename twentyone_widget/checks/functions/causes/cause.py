@@ -22,6 +22,8 @@ class Cause:
 
 def seen_cause(name: str, line: Line | None, /, **facts: object) -> Cause:
     """Return the cause with this name in seen.toml, with the facts filled in."""
+    if line and line.is_in_a_cell and f"{name}-in-a-cell" in _entries():
+        name += "-in-a-cell"
     return Cause(id_of(name), _entries()[name][1].format(**facts), line)
 
 

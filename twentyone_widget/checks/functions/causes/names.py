@@ -64,7 +64,8 @@ def _no_function(evidence: Evidence, executed: ExecutedLine, name: str) -> Cause
     for kind in (cards.Hand, cards.Deck):
         if isinstance(vars(kind).get(name), FunctionType):
             return seen_cause("is-a-method", executed.line, name=name, kind=kind.__name__.lower())
-    if name in [exercise.name for exercise in evidence.exercise.builds_on]:
+    earlier_exercises = [exercise.name for exercise in evidence.exercise.builds_on]
+    if name in earlier_exercises and executed.line.is_in_a_cell:
         return seen_cause("cell-not-run", executed.line, name=name)
     if name in supplied.__all__:
         statement = f"from {supplied.__name__} import {name}"
