@@ -1,7 +1,8 @@
-"""The time that a library takes to import, and the code in it, are not the student's."""
+"""A slow library does not change a mark, and its code is not taken for the student's."""
 
 import json
 import sys
+from textwrap import indent
 
 import pytest
 
@@ -32,8 +33,17 @@ def library(tmp_path, monkeypatch):
 
 
 def test_a_homework_keeps_its_mark_when_a_library_is_slow_to_import(library, tmp_path):
-    library.write_text(busy_for(1.5) + CLASSES)
+    library.write_text((busy_for(0.7) + CLASSES) * 3)
     (tmp_path / "game.py").write_text("import fonts\n" + PROGRAM)
+    marks = json.loads(twentyone("check", tmp_path / "game.py", "--json").stdout)
+    assert (marks["behaviour"], marks["attention"]) == (10, [])
+
+
+def test_a_homework_keeps_its_mark_when_a_librarys_first_call_is_slow(library, tmp_path):
+    library.write_text(
+        f"import functools\n@functools.cache\ndef load():\n{indent(busy_for(1.5), ' ')}"
+    )
+    (tmp_path / "game.py").write_text("import fonts\nfonts.load()\n" + PROGRAM)
     marks = json.loads(twentyone("check", tmp_path / "game.py", "--json").stdout)
     assert (marks["behaviour"], marks["attention"]) == (10, [])
 

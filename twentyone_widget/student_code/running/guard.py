@@ -39,6 +39,7 @@ from twentyone_widget.student_code.running.values import as_bool
 STEPS_PER_CALL = 300_000
 SECONDS_PER_CALL = 1.2  # of processor time, which stops a loop whose steps are few but slow
 MAX_DEPTH = 600
+_READINGS_PER_CALL = 50  # processor time is too slow to read at every step
 _SUPPLIED_MODULES = ("twentyone_widget.supplied", "twentyone_widget.classic.rules")
 
 # Python 3.11 reports no lines for `while True: pass`, so there we count instructions.
@@ -184,8 +185,9 @@ class Guard:
 
     def _call(self, call: Callable[[], object]) -> BaseException | None:
         """Make the call, and return the exception that it raised, if any."""
-        self._started_at = students_seconds()
-        self._deadline = time.monotonic() + self.seconds
+        self._seconds_used = 0.0
+        self._last_reading = students_seconds()
+        self._next_reading_at = time.monotonic() + self.seconds / _READINGS_PER_CALL
         self._brake = Brake(sys._getframe())
         outer_guard = stand_ins.current.guard
         outer_streams = sys.stdin, sys.stdout, sys.stderr
@@ -208,12 +210,16 @@ class Guard:
         return None
 
     def _is_out_of_processor_time(self) -> bool:
-        """Return whether the call has used up its seconds of processor time.
+        """Read the clock, and return whether the call has used up its seconds.
 
-        A busy machine does not add to processor time, so this limit is fair. But processor time is
-        slow to read, so `_on_step` asks only once the ordinary clock has passed the deadline.
+        One slow step is not an endless loop: a library may be loading a font, or Python may be
+        freeing memory. So the time between two readings counts as half of the limit at most.
         """
-        return students_seconds() - self._started_at > self.seconds
+        reading = students_seconds()
+        self._seconds_used += min(reading - self._last_reading, self.seconds / 2)
+        self._last_reading = reading
+        self._next_reading_at = time.monotonic() + self.seconds / _READINGS_PER_CALL
+        return self._seconds_used > self.seconds
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         """Return the trace function for a call that begins, or None to leave it untraced."""
@@ -268,7 +274,7 @@ class Guard:
         if event in STEP_EVENTS:
             self._steps_left -= 1
             if self._steps_left < 0 or (
-                time.monotonic() > self._deadline and self._is_out_of_processor_time()
+                time.monotonic() > self._next_reading_at and self._is_out_of_processor_time()
             ):
                 advice = "Is there a loop that never ends?"
                 self._stop_at_next_line(
