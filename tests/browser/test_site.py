@@ -20,6 +20,8 @@ from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
 
+PYODIDE_WAIT = 180_000  # milliseconds. Pyodide is slow to start on a busy machine
+
 OLD_SITES_FIRST_CELL = """%pip install -q ipywidgets numpy tqdm
 %pip install -q --no-deps twentyone-widget"""
 LOG_EACH_QUESTION = """() => {
@@ -85,7 +87,7 @@ def open_lesson(page, host, name):
 def wait_for(page, name):
     is_open = "name => window.jupyterapp?.shell.currentWidget?.context?.path === name"
     page.wait_for_function(is_open, arg=name)
-    page.wait_for_function(KERNEL_IS_READY, timeout=180_000)  # Pyodide is slow on a busy machine
+    page.wait_for_function(KERNEL_IS_READY, timeout=PYODIDE_WAIT)
 
 
 def start(page, code):
@@ -109,7 +111,7 @@ def test_a_lesson_works_in_the_browser_alone_and_survives_a_reload(browser, host
     page = host.new_page(browser)
     open_lesson(page, host, "02_values.ipynb")
     run_all(page)
-    expect(page.get_by_text("○ Not attempted")).to_have_count(4, timeout=120_000)
+    expect(page.get_by_text("○ Not attempted")).to_have_count(4, timeout=PYODIDE_WAIT)
 
     rewrite_cell(page, "def card_value", CARD_VALUE.format(11))
     expect(page.locator(".t21-fail")).to_contain_text("an ace always counts 11")
@@ -211,7 +213,7 @@ def test_a_republish_reaches_a_warm_cache_and_keeps_saved_work(
     page.get_by_role("button", name="Open the new version").click()
     expect(page.locator("p", has_text="New in 02.")).to_be_visible()
     expect(page.get_by_text(NEWER)).to_be_hidden()
-    page.wait_for_function(KERNEL_IS_READY, timeout=180_000)  # Pyodide is slow on a busy machine
+    page.wait_for_function(KERNEL_IS_READY, timeout=PYODIDE_WAIT)
     start(page, "import twentyone_widget\nprint(twentyone_widget.TERM)")
     expect(outputs(page)).to_contain_text("spring")
     command(page, "docmanager:save")
@@ -282,7 +284,9 @@ def test_the_page_names_what_python_could_not_load(blocked, browser, host):
     host.blocked.append(blocked)
     page = host.new_page(browser)
     page.goto(f"{host.url}/class/")
-    expect(page.locator("#course-trouble")).to_contain_text("Python could not load")
+    expect(page.locator("#course-trouble")).to_contain_text(
+        "Python could not load", timeout=PYODIDE_WAIT
+    )
     expect(page.locator("#course-trouble")).to_contain_text(blocked)
 
 
@@ -291,7 +295,9 @@ def test_the_page_names_a_cdn_that_it_cannot_reach(browser, host, site):
     publish(site)
     page = host.new_page(browser)
     page.goto(f"{host.url}/class/")
-    expect(page.locator("#course-trouble")).to_contain_text("may be blocking cdn.jsdelivr.net")
+    expect(page.locator("#course-trouble")).to_contain_text(
+        "may be blocking cdn.jsdelivr.net", timeout=PYODIDE_WAIT
+    )
 
 
 def test_a_download_that_is_not_the_full_release_is_refused_with_the_reason(release, tmp_path):
@@ -331,7 +337,7 @@ def test_a_teachers_course_and_the_homework_work_on_the_site(browser, release, t
         rewrite_cell(page, "def initials", f"{IMPORTS}\ndef initials(name): return name[0]")
         run_all(page)
         expect(page.locator(".t21-fail")).to_contain_text(
-            'the right answer is "AK"', timeout=120_000
+            'the right answer is "AK"', timeout=PYODIDE_WAIT
         )
 
         save = "c => jupyterapp.serviceManager.contents.save('game.ipynb', c).then(() => null)"
@@ -339,7 +345,9 @@ def test_a_teachers_course_and_the_homework_work_on_the_site(browser, release, t
         command(page, "docmanager:open", path="game.ipynb")
         wait_for(page, "game.ipynb")
         run_all(page)
-        expect(page.locator(".t21-pass")).to_contain_text("Mark: 100 out of 100", timeout=180_000)
+        expect(page.locator(".t21-pass")).to_contain_text(
+            "Mark: 100 out of 100", timeout=PYODIDE_WAIT
+        )
         press(page, "Deal")
         expect(page.locator(".t21-waiting b")).to_have_text(["main", "one_hand", "my_turn"])
         press(page, "Stand")
