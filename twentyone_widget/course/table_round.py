@@ -22,7 +22,7 @@ MARKER_RULES = {
     2: {"deal"},
     3: {"deal"},
     4: {"threshold"},
-    5: {"turns"},
+    5: {"deal", "turns"},  # "deal" also checks that no card of the list is skipped
     6: {"pass"},
     7: {"pass", "turns"},
     8: {"winner", "bust", "tie"},

@@ -71,6 +71,47 @@ def test_the_message_says_what_to_look_for(name, edits, phrase):
     assert phrase in check_edited(name, *edits).message
 
 
+def test_hands_that_are_compared_are_shown_with_their_suits():
+    code = """def outcome(player, dealer):
+    if player == dealer:
+        return "push"
+    return "lose" if is_bust(player) or hand_value(player) <= hand_value(dealer) < 22 else "win"
+"""
+    message = check(cell(code)["outcome"]).message
+    left, right = re.search(r"# (Hand.*) == (Hand.*) gives False", message).groups()
+    assert eval(f"{left} != {right}", cell(""))
+
+
+def test_a_return_under_an_else_is_not_said_to_be_under_the_elif():
+    code = """def settle(bankroll, bet, result):
+    if result == "win":
+        bankroll += bet
+    elif result == "lose":
+        bankroll -= bet
+    else:
+        print("Push")
+        return bankroll
+"""
+    assert "It is indented under an `else`" in check(cell(code)["settle"]).message
+
+
+def test_only_an_error_of_int_is_blamed_on_int():
+    assert "`int()` can only" in check_edited("card_value", "Jack", "jack").message
+    assert "`int()`" not in check_edited("card_value", "Jack", "jack", "int(", "float(").message
+
+
+def test_a_dict_is_shown_in_the_students_order():
+    code = "def is_bust(hand):\n    words = {'yes': True, 'no': False}\n    return words['no']"
+    assert "words is {'yes': True, 'no': False}" in check(cell(code)["is_bust"]).message
+
+
+def test_a_long_run_shows_the_line_that_called_a_helper_and_the_helper_once():
+    code = PROGRAM.replace("judge(score(me), score(house))", "judge(score(house), score(me))")
+    table = check(cell(code, __name__="game")["main"]).message.partition("This is what ran")[2]
+    assert "result = judge(score(house), score(me))" in table
+    assert table.count("return total") == 1
+
+
 def test_an_earlier_exercise_that_has_not_run_is_asked_for():
     names = cell(repr(solution("is_bust")))
     del names["hand_value"]

@@ -76,6 +76,7 @@ ALL_BUST = (
                 'if False:\n            print(f"(',
             ],
         ),
+        ("totals", ["waiting.append(player)", "waiting.append(player); player.total += 1"]),
         ("turns", ["waiting.append(player)", "waiting.insert(0, player)"]),
         ("tie", ["elif player.total == best:", "elif False:"]),
         ("bust", ALL_BUST),

@@ -62,10 +62,9 @@ def place_of_mismatch(actual: Any, expected: Any, near_zero: float = 0, path: st
                 return f"{yours} has the {noun} {student_repr(extra[0])}, which it should not have."
         if kind is str and max(len(actual), len(expected)) > SHORT:
             index = length_in_common(actual, expected)
-            part = slice(max(index - 5, 0), index + SHORT)
             return (
-                f"{yours} has {actual[part]!r} around character {index + 1}, "
-                f"and it should have {expected[part]!r}."
+                f"{yours} has {_text_around(index, actual)} around character {index + 1}, "
+                f"and it should have {_text_around(index, expected)}."
             )
         if kind in (dict, list, tuple):
             keys = expected if kind is dict else range(min(len(actual), len(expected)))
@@ -79,6 +78,14 @@ def place_of_mismatch(actual: Any, expected: Any, near_zero: float = 0, path: st
     if not path:
         return ""
     return f"{yours} has {student_repr(actual)}, and it should have {student_repr(expected)}."
+
+
+def _text_around(index: int, text: str) -> str:
+    """Return a part of the text in quotes, with "..." on each side where the text goes on."""
+    start, end = max(index - 5, 0), index + SHORT
+    before = "..." if start > 0 else ""
+    after = "..." if end < len(text) else ""
+    return repr(before + text[start:end] + after)
 
 
 def length_in_common(actual: str, expected: str) -> int:

@@ -17,6 +17,9 @@ class ScriptedAnswers:
     def __init__(self, lines: tuple[object, ...]) -> None:
         self._lines = lines
 
+    def __repr__(self) -> str:
+        return "<the function input, with prepared answers>"
+
     def __enter__(self) -> None:
         self.left = deque(map(str, self._lines))
         self._ran_out = False

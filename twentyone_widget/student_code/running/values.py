@@ -70,6 +70,16 @@ class _ShortRepr(reprlib.Repr):
         self.maxlist = self.maxtuple = self.maxdict = self.maxset = 16
         self.maxlevel = MAX_LEVELS + 1
 
+    def repr_dict(self, value: dict[Any, Any], level: int) -> str:
+        """Keep the keys in the student's order. `reprlib` would sort them."""
+        pairs = islice(value.items(), self.maxdict if level > 0 else 0)
+        parts = [
+            f"{self.repr1(key, level - 1)}: {self.repr1(item, level - 1)}" for key, item in pairs
+        ]
+        if len(parts) < len(value):
+            parts.append("...")
+        return "{" + ", ".join(parts) + "}"
+
     def repr_instance(self, value: Any, level: int) -> str:
         """Write a student's object by its attributes, so that their `__repr__` never runs."""
         code = getattr(type(value).__repr__, "__code__", None)

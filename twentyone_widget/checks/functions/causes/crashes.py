@@ -67,7 +67,7 @@ def missing_item(evidence: Evidence) -> Iterator[Cause]:
 
 def _misuse_of_text(crash: Crash, kinds: list[type]) -> str | None:
     if isinstance(crash.error, ValueError):
-        return "not-digits"
+        return "not-digits" if called_name(crash.node) == "int" else None
     return "text-and-number" if int in kinds else None
 
 

@@ -35,11 +35,30 @@ def describe(evidence: Evidence) -> str:
     is_about_its_end = ran_away or evidence.failure.difference.line or evidence.failure.start
     firsts = [] if is_about_its_end else evidence.first_executions[:FIRST_ROWS]
     is_short = len(executed_lines) <= len(firsts) + LAST_ROWS + 1
-    shown = executed_lines if is_short else {*firsts, *executed_lines[-LAST_ROWS:]}
+    lasts = executed_lines if ran_away or firsts else _without_repeats(executed_lines)
+    shown = {*executed_lines} if is_short else {*firsts, *lasts[-LAST_ROWS:]}
+    # A function's lines make sense only with the line that called it.
+    calls = {executed.call for executed in shown}
+    shown |= {executed for executed in executed_lines if not calls.isdisjoint(executed.calls_made)}
     rows = [heading]
     for is_shown, group in groupby(executed_lines, shown.__contains__):
         rows += _rows(list(group)) if is_shown else ["    ..."]
     return "\n".join(rows)
+
+
+def _without_repeats(executed_lines: list[ExecutedLine]) -> list[ExecutedLine]:
+    """Return each function's last call, with only the last time that each of its lines ran.
+
+    Otherwise, a few calls of a small helper such as `score` would fill the whole table.
+    """
+    last_calls = {executed.call.code: executed.call for executed in executed_lines}
+    last_times = {executed.statement: executed for executed in executed_lines}
+    return [
+        executed
+        for executed in executed_lines
+        if executed.call is last_calls[executed.call.code]
+        and executed is last_times[executed.statement]
+    ]
 
 
 def _does_nothing(executed: ExecutedLine) -> bool:
@@ -214,6 +233,12 @@ class _ValueFiller(ast.NodeTransformer):
         self._executed = executed
 
     def visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.Compare):
+            values = [self._executed.value_of(side) for side in (node.left, *node.comparators)]
+            if all(isinstance(value, Card | Hand) for value in values):
+                # Here the suits decide the result, so they are not left out.
+                left, *others = [ast.Name(repr(value)) for value in values]
+                return ast.Compare(left, node.ops, [*others])
         if isinstance(node, ast.ListComp | ast.SetComp | ast.GeneratorExp):
             node.generators[0].iter = cast(ast.expr, self.visit(node.generators[0].iter))
             return node  # the rest of a comprehension has variables of its own

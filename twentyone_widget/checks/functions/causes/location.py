@@ -91,9 +91,15 @@ def _return_that_was_skipped(evidence: Evidence) -> str:
     value = end.value_of(statement.node.value or statement.node)
     if student_repr(value) != student_repr(evidence.failure.expected.run.value):
         return ""
+    if statement.node in getattr(statement.outer.node, "body", []):
+        block = f"line {statement.outer.line.number}"
+    elif statement.node in getattr(statement.outer.node, "orelse", []):
+        block = "an `else`"
+    else:
+        return ""
     return (
-        f"The `return` on line {last.number} did not run. It is indented under "
-        f"line {statement.outer.line.number}, so it runs only in some cases."
+        f"The `return` on line {last.number} did not run. "
+        f"It is indented under {block}, so it runs only in some cases."
     )
 
 

@@ -45,11 +45,12 @@ def _hand_value(hand: Hand) -> str:
     values = [rules.card_value(card) for card in hand]
     if rules.is_soft(hand):
         values[values.index(1)] = 11
-    return f"That hand is {' + '.join(map(str, values))}."
+    return f"By the rules, that hand is {' + '.join(map(str, values))}."
 
 
 def _low_total(hand: Hand) -> str:
-    return f"That hand is {' + '.join(str(rules.card_value(card)) for card in hand)}."
+    values = [rules.card_value(card) for card in hand]
+    return f"By the rules, that hand is {' + '.join(map(str, values))}."
 
 
 def _is_bust(hand: Hand) -> str:

@@ -140,12 +140,17 @@ class Referee:
         """Return what the rounds show of the rules of play. One fault is enough to break a rule."""
         results: dict[str, RuleResult] = {}
         broken_only_later = set()  # rules that hold in the first round of every game
+        are_answers_in_doubt = False
         for judge in self.judges:
             for rule, fault in judge.checks():
-                if results.setdefault(rule, KEPT) == KEPT and fault:
+                if rule == "answers" and fault and judge.has_a_wrong_total(YOU):
+                    are_answers_in_doubt = True  # it may be right for the total that it believes
+                elif results.setdefault(rule, KEPT) == KEPT and fault:
                     results[rule] = self._broken_in(judge.played, fault)
                     if judge.played.number > 1:
                         broken_only_later.add(rule)
+        if are_answers_in_doubt and results.get("answers", KEPT) == KEPT:
+            results["answers"] = RuleResult.not_judged()
         # Totals that are not reset make everything else in a later round look wrong too.
         if "totals" in broken_only_later:
             results |= dict.fromkeys(broken_only_later - {"totals"}, RuleResult.not_judged())

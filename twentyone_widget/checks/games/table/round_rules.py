@@ -57,6 +57,10 @@ class RoundJudge:
         shown = self.played.shown(who)
         return [total for total in self.played.totals.get(who, []) if total - shown in hidden_sums]
 
+    def has_a_wrong_total(self, who: str) -> bool:
+        """Return whether the program prints a total that this player's cards cannot make."""
+        return bool(self.played.totals.get(who)) and not self.fitting_totals(who)
+
     def sure_total(self, who: str) -> int | None:
         """Return the player's total, if the cards and the ending leave no doubt of it."""
         takes = self.played.takes_of(who)
@@ -189,7 +193,7 @@ class RoundJudge:
             printed = self.played.totals.get(who)
             if not printed:
                 yield "totals", f"The round ends with no total for {who}."
-            elif not self.fitting_totals(who):
+            elif self.has_a_wrong_total(who):
                 yield "totals", f"The cards of {who} cannot add up to {printed[0]}."
         if self.played.number > 1 or YOU not in self.seats:  # totals must start again from 0
             yield "totals", RIGHT
