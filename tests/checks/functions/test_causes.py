@@ -95,6 +95,44 @@ def test_a_return_under_an_else_is_not_said_to_be_under_the_elif():
     assert "It is indented under an `else`" in check(cell(code)["settle"]).message
 
 
+def test_a_helper_that_returns_none_on_purpose_is_not_said_to_lack_a_return():
+    code = """def too_high(hand):
+    if hand_value(hand) > 20:
+        return hand_value(hand)
+    return None
+def is_bust(hand):
+    return too_high(hand) > 21
+"""
+    assert "must reach a `return`" not in check(cell(code)["is_bust"]).message
+    forgotten = code.replace("    return None\n", "")
+    assert "must reach a `return`" in check(cell(forgotten)["is_bust"]).message
+
+
+def test_a_missing_f_is_found_in_a_method_and_never_in_a_printed_set():
+    assert check_edited("Player", 'f"You have', '"You have').mistake == "missing-f"
+    printed_set = check_edited("dealer_turn", '"Dealer takes another card."', "{len(hand), 0}")
+    assert printed_set.mistake == "wrong-transcript"
+
+
+def test_the_result_of_any_method_of_text_must_be_kept():
+    code = """def card_value(card):
+    rank = card.rank
+    rank.replace("Ace", "1")
+    return 10 if rank in ["Jack", "Queen", "King"] else int(rank) if rank.isdigit() else 0
+"""
+    assert check(cell(code)["card_value"]).mistake == "result-dropped"
+
+
+@pytest.mark.parametrize("fits", ["total + 11 <= 21", "total <= 11"])
+def test_adding_11_for_an_ace_that_was_counted_is_a_known_mistake(fits):
+    code = f"""def hand_value(hand):
+    total = hand.value_ace1()
+    has_ace = "Ace" in [card.rank for card in hand]
+    return total + 11 if has_ace and {fits} else total
+"""
+    assert check(cell(code)["hand_value"]).mistake == "ace-counts-12"
+
+
 def test_only_an_error_of_int_is_blamed_on_int():
     assert "`int()` can only" in check_edited("card_value", "Jack", "jack").message
     assert "`int()`" not in check_edited("card_value", "Jack", "jack", "int(", "float(").message

@@ -59,7 +59,7 @@ def none_used(evidence: Evidence) -> Iterator[Cause]:
     for executed in evidence.executed_lines:
         for node in executed.statement.every(ast.Call):
             if _gave_none(executed, node) and _is_needed(evidence, executed, node):
-                yield _why_none(evidence, executed, node)
+                yield from _why_none(evidence, executed, node)
 
 
 def wrong_kinds(evidence: Evidence) -> Iterator[Cause]:
@@ -173,20 +173,22 @@ def _needs_a_value(parent: ast.AST) -> bool:
     return not isinstance(parent, (*harmless, ast.ListComp, ast.Lambda))
 
 
-def _why_none(evidence: Evidence, executed: ExecutedLine, node: ast.Call) -> Cause:
-    """Return the cause that fits the function that gave None."""
+def _why_none(evidence: Evidence, executed: ExecutedLine, node: ast.Call) -> Iterator[Cause]:
+    """Yield the cause that fits the function that gave None, unless it was told to return that."""
     calls = executed.calls_at(node)
     end = executed.calls_made[calls[0]] if calls else None
     last = statement_at(end.line) if end and calls[0].is_students else None
+    name = _callee_name(node)
     if last is None or calls[0].code in evidence.ready:
-        entry = "print-returned" if _callee_name(node) == "print" else "none-caught"
-        return seen_cause(entry, executed.line, name=_callee_name(node))
-    if not last.function.results:
-        return seen_cause("helper-no-return", executed.line, name=_callee_name(node))
-    call = f"{calls[0].name}({', '.join(_argument_texts(calls[0]))})"
-    return seen_cause(
-        "path-no-return", executed.line, call=call, name=_callee_name(node), last=last.line.number
-    )
+        entry = "print-returned" if name == "print" else "none-caught"
+        yield seen_cause(entry, executed.line, name=name)
+    elif not last.function.results:
+        yield seen_cause("helper-no-return", executed.line, name=name)
+    elif not (isinstance(last.node, ast.Return) and last.node.value):
+        call = f"{calls[0].name}({', '.join(_argument_texts(calls[0]))})"
+        yield seen_cause(
+            "path-no-return", executed.line, call=call, name=name, last=last.line.number
+        )
 
 
 def _is_for_its_result(evidence: Evidence, executed: ExecutedLine, node: ast.Call) -> bool:
@@ -194,7 +196,8 @@ def _is_for_its_result(evidence: Evidence, executed: ExecutedLine, node: ast.Cal
     calls = executed.calls_at(node)
     result = executed.value_of(node)
     if not calls:
-        return _callee_name(node) in _BUILTINS_WITH_ONLY_A_RESULT
+        owner = executed.value_of(node.func.value) if isinstance(node.func, ast.Attribute) else None
+        return isinstance(owner, str) or _callee_name(node) in _BUILTINS_WITH_ONLY_A_RESULT
     end = executed.calls_made[calls[0]]
     if end is None or result is None or result is UNKNOWN:
         return False

@@ -69,6 +69,7 @@ FINDERS: list[Finder] = [
     crashes.misplaced_bracket,
     crashes.wrong_operands,
     crashes.missing_item,
+    lines.missing_f,
     lines.inexact_print,
     state.kept_in_a_global,
     state.kept_in_a_default,

@@ -70,6 +70,12 @@ def upgrading_below_21(hand: Hand) -> int:
     return hand_value(hand) if hand_value(hand) < 21 else hard_total(hand)
 
 
+def adding_11(hand: Hand, up_to: int) -> int:
+    """Add 11 for an ace that has already been counted as 1, if the total is at most `up_to`."""
+    has_ace = any(card.rank == "Ace" for card in hand)
+    return hard_total(hand) + 11 if has_ace and hard_total(hand) <= up_to else hard_total(hand)
+
+
 def hits_soft_17(hand: Hand) -> bool:
     return dealer_should_hit(hand) or (hand_value(hand) == 17 and is_soft(hand))
 

@@ -26,7 +26,7 @@ _VOCABULARIES = (RANKS, tuple(RESULTS))
 
 
 def inexact_print(evidence: Evidence) -> Iterator[Cause]:
-    """Find a printed line that is wrong only in its spaces, its newline or a missing `f`."""
+    """Find a printed line that is wrong only in its spaces or its newline."""
     printed = evidence.wrong_print
     difference = evidence.failure.difference
     if printed is None or not difference.expected:
@@ -36,11 +36,20 @@ def inexact_print(evidence: Evidence) -> Iterator[Cause]:
     for prompt in evidence.recording.every(Printed):
         if prompt.is_prompt and prompt.start == line_start and prompt.text == expected.rstrip("\n"):
             yield seen_cause("prompt-newline", prompt.line)
-    for gap in re.findall(r"\{\w[^{}]*\}", printed.text):
-        yield seen_cause("missing-f", printed.line, gap=gap)
     if "".join(difference.actual.split()) == "".join(expected.split()):
         has_cards = evidence.exercise.lesson and re.search(r"\w:\w", expected)  # as in King:clubs
         yield seen_cause("spaces-around-cards" if has_cards else "wrong-spaces", printed.line)
+
+
+def missing_f(evidence: Evidence) -> Iterator[Cause]:
+    """Find text such as "You have {total}" that is printed with its curly brackets."""
+    for executed in evidence.first_executions:
+        for node in executed.statement.every(ast.Constant):
+            goes_to_print = called_name(executed.statement.parent_of(node)) in ("print", "input")
+            for gap in re.findall(r"\{[a-zA-Z_][^{}]*\}", str(node.value)):
+                is_printed = goes_to_print or gap in evidence.recording.run.printed
+                if is_printed and gap not in evidence.failure.expected.run.printed:
+                    yield seen_cause("missing-f", executed.line, gap=gap)
 
 
 def always_true(evidence: Evidence) -> Iterator[Cause]:

@@ -58,6 +58,8 @@ MISTAKES = [
     Mistake("last-ace-only", "hand_value", partial(faulty.seeing_aces_in, slice(-1, None))),
     Mistake("one-ace-demoted", "hand_value", partial(faulty.demoting_aces, most=1)),
     Mistake("all-aces-demoted", "hand_value", faulty.demoting_all_aces),
+    Mistake("ace-counts-12", "hand_value", partial(faulty.adding_11, up_to=10)),
+    Mistake("ace-counts-12", "hand_value", partial(faulty.adding_11, up_to=11)),
     Mistake("ace-decided-early", "hand_value", faulty.deciding_aces_in_turn),
     Mistake("soft-21-missed", "hand_value", faulty.upgrading_below_21),
     Mistake("bust-at-21", "is_bust", lambda hand: rules.hand_value(hand) >= 21),
