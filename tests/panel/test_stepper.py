@@ -1,11 +1,12 @@
 """`step_through` draws what the variables really hold, at every step."""
 
 import sys
+from textwrap import indent
 
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.students import cell
+from tests.students import busy_for, cell
 from twentyone_widget import answers, step_through
 from twentyone_widget.cards import Hand
 
@@ -187,6 +188,15 @@ def test_an_error_is_the_last_step_and_shows_the_calls_that_led_to_it():
     last = steps(step_through(cell(CODE)["down"], 2))[-1]
     assert "ZeroDivisionError" in words(last)
     assert len(last.select(".t21-is-waiting")) == 2
+
+
+def test_a_call_whose_values_are_slow_to_draw_is_not_called_endless():
+    library = {}
+    slow_class = f"class Table:\n def __repr__(self):\n{indent(busy_for(0.02), '  ')}  return 'T'"
+    exec(compile(slow_class, "site-packages/tables.py", "exec"), library)
+    count = cell("def count(table):\n    for n in range(200):\n        pass\n    return n")["count"]
+    stepper = step_through(count, library["Table"]())
+    assert words(step(stepper, stepper.slider.max)).endswith("In the end, count returned 199.")
 
 
 @pytest.mark.parametrize(

@@ -21,9 +21,12 @@ from twentyone_widget.student_code.running import (
     answers_left,
     name_of,
     plain_text,
+    set_clock_back,
+    students_seconds,
 )
 
 SECONDS_TO_RECORD = 2  # of processor time. A call runs more slowly while we record it
+SECONDS_TO_READ_MEMORY = 2  # for all the steps together. This time is ours, and not the student's
 MAX_STEPS_SHOWN = 1000
 MAX_VALUES = 300_000  # in all the steps together, so that huge lists keep no one waiting
 MAX_VALUE_LENGTH = 50  # characters. A longer value is only named, since the picture shows it whole
@@ -120,10 +123,15 @@ class _StepRecorder:
         self._started_generators: list[FrameType] = []
         self._characters_printed = 0
         self._values_saved = 0
+        self._seconds_reading = 0.0
 
     @property
     def is_full(self) -> bool:
-        return len(self.steps) >= MAX_STEPS_SHOWN or self._values_saved > MAX_VALUES
+        return (
+            len(self.steps) >= MAX_STEPS_SHOWN
+            or self._values_saved > MAX_VALUES
+            or self._seconds_reading > SECONDS_TO_READ_MEMORY
+        )
 
     def on_event(self, frame: FrameType, event: str, value: Any) -> None:
         """Handle one of Python's trace events, or the guard's own event "print"."""
@@ -181,7 +189,11 @@ class _StepRecorder:
             self.memory_at_error = memory
 
     def _read_memory(self, **result: object) -> Memory:
-        return self.reader.read(list(filter(_is_shown, self.guard.waiting_frames())), **result)
+        start = students_seconds()
+        memory = self.reader.read(list(filter(_is_shown, self.guard.waiting_frames())), **result)
+        self._seconds_reading += students_seconds() - start
+        set_clock_back(start)
+        return memory
 
     def _add_step(self, sentence: str, memory: Memory) -> None:
         self.steps.append(CallStep(sentence, memory, self._characters_printed))

@@ -6,7 +6,7 @@ and `programs.py` makes a whole program of a script or a notebook.
 Only this folder traces or patches. It needs no threads, so it also works in a browser.
 """
 
-from twentyone_widget.student_code.running.clock import students_seconds
+from twentyone_widget.student_code.running.clock import set_clock_back, students_seconds
 from twentyone_widget.student_code.running.errors import (
     RUNAWAY_ENDINGS,
     Ending,
