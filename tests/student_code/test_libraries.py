@@ -1,6 +1,5 @@
 """A slow library does not change a mark, and its code is not taken for the student's."""
 
-import json
 import sys
 from textwrap import indent
 
@@ -8,6 +7,7 @@ import pytest
 
 from tests.students import PROGRAM, busy_for, last_function
 from tests.support import twentyone
+from tests.verdicts import marks_of
 from twentyone_widget import check
 
 # Python writes the methods of these two classes, so they have no file of the library's.
@@ -32,19 +32,17 @@ def library(tmp_path, monkeypatch):
     sys.modules.pop("fonts", None)
 
 
-def test_a_homework_keeps_its_mark_when_a_library_is_slow_to_import(library, tmp_path):
+def test_a_homework_keeps_its_mark_when_a_library_is_slow_to_import(library):
     library.write_text((busy_for(0.7) + CLASSES) * 3)
-    (tmp_path / "game.py").write_text("import fonts\n" + PROGRAM)
-    marks = json.loads(twentyone("check", tmp_path / "game.py", "--json").stdout)
+    marks = marks_of("import fonts\n" + PROGRAM)
     assert (marks["behaviour"], marks["attention"]) == (10, [])
 
 
-def test_a_homework_keeps_its_mark_when_a_librarys_first_call_is_slow(library, tmp_path):
+def test_a_homework_keeps_its_mark_when_a_librarys_first_call_is_slow(library):
     library.write_text(
         f"import functools\n@functools.cache\ndef load():\n{indent(busy_for(1.5), ' ')}"
     )
-    (tmp_path / "game.py").write_text("import fonts\nfonts.load()\n" + PROGRAM)
-    marks = json.loads(twentyone("check", tmp_path / "game.py", "--json").stdout)
+    marks = marks_of("import fonts\nfonts.load()\n" + PROGRAM)
     assert (marks["behaviour"], marks["attention"]) == (10, [])
 
 

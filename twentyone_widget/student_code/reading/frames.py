@@ -99,7 +99,10 @@ class Line:
 
     @property
     def is_in_a_cell(self) -> bool:
-        """Check the name of the line's file. A cell has one like "code cell 3" or "/tmp/12.py"."""
+        """Return whether the line is in a notebook's cell, and not in a script or a module.
+
+        A cell's file name is one that no module can have, such as "code cell 3" or "/tmp/12.py".
+        """
         path = Path(self.filename)
         return path.suffix != ".py" or (path.is_absolute() and not path.stem.isidentifier())
 

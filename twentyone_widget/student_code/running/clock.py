@@ -1,7 +1,7 @@
-"""The clock for every time limit on a student's code.
+"""The clock for the time limits on a call, a check and a program's games.
 
-It counts processor time, so a busy machine does not change a mark. It leaves out the time that a
-library takes to import. That can be many seconds, and the student can do nothing about it.
+It counts processor time, so a busy machine does not change a mark. It leaves out time that is not
+the student's: the import of a library, and the copies of memory that `step_through` makes.
 """
 
 import time
@@ -10,7 +10,7 @@ _seconds_left_out = 0.0
 
 
 def students_seconds() -> float:
-    """Return the clock's reading. Subtract an earlier one to learn how long something took."""
+    """Return the seconds of processor time so far, less those that `set_clock_back` left out."""
     return time.process_time() - _seconds_left_out
 
 

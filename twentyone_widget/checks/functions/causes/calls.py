@@ -174,7 +174,7 @@ def _needs_a_value(parent: ast.AST) -> bool:
 
 
 def _why_none(evidence: Evidence, executed: ExecutedLine, node: ast.Call) -> Iterator[Cause]:
-    """Yield the cause that fits the function that gave None, unless it was told to return that."""
+    """Yield why a call gave None. Yield nothing if a line such as `return None` chose that."""
     calls = executed.calls_at(node)
     end = executed.calls_made[calls[0]] if calls else None
     last = statement_at(end.line) if end and calls[0].is_students else None

@@ -71,9 +71,9 @@ def upgrading_below_21(hand: Hand) -> int:
 
 
 def adding_11(hand: Hand, up_to: int) -> int:
-    """Add 11 for an ace that has already been counted as 1, if the total is at most `up_to`."""
-    has_ace = any(card.rank == "Ace" for card in hand)
-    return hard_total(hand) + 11 if has_ace and hard_total(hand) <= up_to else hard_total(hand)
+    """Count each ace as 1. If a soft hand then has at most `up_to`, add 11 where 10 is right."""
+    low = hard_total(hand)
+    return low + 11 if is_soft(hand) and low <= up_to else low
 
 
 def hits_soft_17(hand: Hand) -> bool:

@@ -45,8 +45,10 @@ def missing_f(evidence: Evidence) -> Iterator[Cause]:
     """Find text such as "You have {total}" that is printed with its curly brackets."""
     for executed in evidence.first_executions:
         for node in executed.statement.every(ast.Constant):
-            goes_to_print = called_name(executed.statement.parent_of(node)) in ("print", "input")
             for gap in re.findall(r"\{[a-zA-Z_][^{}]*\}", str(node.value)):
+                # A test may catch what is printed, so the recording does not always have it.
+                parent = executed.statement.parent_of(node)
+                goes_to_print = called_name(parent) in ("print", "input")
                 is_printed = goes_to_print or gap in evidence.recording.run.printed
                 if is_printed and gap not in evidence.failure.expected.run.printed:
                     yield seen_cause("missing-f", executed.line, gap=gap)

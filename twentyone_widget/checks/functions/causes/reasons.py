@@ -45,11 +45,14 @@ def _hand_value(hand: Hand) -> str:
     values = [rules.card_value(card) for card in hand]
     if rules.is_soft(hand):
         values[values.index(1)] = 11
-    return f"By the rules, that hand is {' + '.join(map(str, values))}."
+    return _as_a_sum(values)
 
 
 def _low_total(hand: Hand) -> str:
-    values = [rules.card_value(card) for card in hand]
+    return _as_a_sum([rules.card_value(card) for card in hand])
+
+
+def _as_a_sum(values: list[int]) -> str:
     return f"By the rules, that hand is {' + '.join(map(str, values))}."
 
 
